@@ -1,0 +1,139 @@
+// Reads the calls that start at the cursor. Whether they are meant or only quoted is for calls.ts to say.
+import { isObject, type Json, type JsonObject } from '../base/json.ts'
+import type { Cursor } from './cursor.ts'
+import { ANY_OPEN, FORMATS, PARAMETER_TAG, PARAMETERS } from './formats.ts'
+import { refuseSpill } from './prose.ts'
+import { Fault } from './refusal.ts'
+import { hasMore, readKeywords, readValue, readWhole, setOnce, toArguments } from './value.ts'
+
+export interface Call {
+  name: string
+  arguments: JsonObject
+}
+
+export const NAME = /[\p{L}_][\p{L}\p{N}_./:-]{0,255}/uy
+/** Gemma and Gemini wrap a call as `print(default_api.name(...))`. */
+export const PRINT = /print\(\s*(?:default_api\.)?(?=[\w.]+\()/y
+export const CALL_LIST = new RegExp(`\\[\\s*${NAME.source}\\(`, 'uy')
+const MISTRAL_ARGS = /(?:\[CALL_ID\]\w+)?\[ARGS\]/y
+const SEPARATOR = /[,;]/y
+const END_TAG = /<\//y
+const END_PAREN = /\s*\)/y
+const END_BRACKET = 93
+/** A section holds a call, which holds a function. */
+const MAX_WRAPPERS = 3
+
+const NAME_KEYS = ['name', 'tool', 'tool_name', 'function']
+const ARGUMENT_KEYS = ['arguments', 'parameters', 'args', 'params', 'input', 'tool_input']
+const WRAPPER_KEYS = ['tool_calls', 'tool_call', 'function_call', 'function']
+const IDLE_KEYS = ['id', 'call_id', 'tool_call_id', 'type', 'index', 'role', 'content', 'refusal']
+
+/** Reads a call in one of the marked formats, from its opening tag to its end tag. */
+export function readMarked(cursor: Cursor, depth = 1): Call[] {
+  const format = FORMATS.find(({ open }) => cursor.skip(open))
+  if (!format || depth > MAX_WRAPPERS) throw cursor.unexpected('invalid-call')
+  const { head, close, mayStayOpen } = format
+  const calls: Call[] = []
+  if (head) {
+    const name = cursor.take(head)?.[1]
+    if (!name) throw cursor.text.includes('{', cursor.at) ? cursor.unexpected('invalid-call') : new Fault('truncated')
+    calls.push({ name, arguments: readNamedArguments(cursor, close) })
+  } else {
+    do {
+      cursor.next()
+      for (const call of cursor.sees(ANY_OPEN) ? readMarked(cursor, depth + 1) : readUnmarked(cursor)) calls.push(call)
+      cursor.next()
+    } while (close && !cursor.sees(close) && (cursor.skip(SEPARATOR) || !mayStayOpen))
+  }
+  cursor.next()
+  if (close && !cursor.skip(close) && !mayStayOpen) throw cursor.unexpected('invalid-call')
+  return calls
+}
+
+/** Reads call objects in JSON, a Python call, a list of those, or a name and its arguments. */
+export function readUnmarked(cursor: Cursor): Call[] {
+  if (cursor.sees(CALL_LIST)) {
+    const calls: Call[] = []
+    cursor.at++
+    do calls.push(readNamed(cursor))
+    while (hasMore(cursor, 'python', END_BRACKET))
+    return calls
+  }
+  if (cursor.sees(NAME)) return [readNamed(cursor)]
+  const calls = toCalls(readValue(cursor), cursor, true)
+  refuseSpill(cursor)
+  if (!calls) throw new Fault('invalid-call')
+  return calls
+}
+
+function readNamed(cursor: Cursor): Call {
+  cursor.next()
+  const printed = cursor.skip(PRINT)
+  const name = cursor.take(NAME)?.[0]
+  if (!name) throw cursor.unexpected('invalid-call')
+  if (cursor.text[cursor.at] !== '(') {
+    cursor.skip(MISTRAL_ARGS)
+    return { name, arguments: readNamedArguments(cursor, END_TAG) }
+  }
+  cursor.at++
+  const call = { name, arguments: readKeywords(cursor) }
+  if (printed && !cursor.skip(END_PAREN)) throw cursor.unexpected('invalid-call')
+  return call
+}
+
+/** A JSON object, or XML parameters. Only the `end` tag shows that no parameter is missing. */
+function readNamedArguments(cursor: Cursor, end: RegExp | undefined): JsonObject {
+  cursor.next()
+  if (cursor.text[cursor.at] === '{') {
+    const object = toArguments(readValue(cursor))
+    refuseSpill(cursor)
+    return object
+  }
+  const object: JsonObject = {}
+  while (readParameter(cursor, object)) cursor.next()
+  if (!end || !cursor.sees(end)) throw cursor.unexpected('invalid-call')
+  return object
+}
+
+function readParameter(cursor: Cursor, object: JsonObject): boolean {
+  for (const { open, close, padding } of PARAMETERS) {
+    const { key, json } = cursor.take(open)?.groups ?? {}
+    if (!key) continue
+    const end = cursor.text.indexOf(close, cursor.at)
+    if (end < 0) throw new Fault('truncated')
+    const text = cursor.text.slice(cursor.at, end)
+    if (PARAMETER_TAG.test(text)) throw new Fault('invalid-call', 'a parameter is not closed')
+    setOnce(object, key.trim(), json ? readWhole(text, cursor, 1) : padding ? text.replace(padding, '') : text)
+    cursor.at = end + close.length
+    return true
+  }
+  return false
+}
+
+/** The calls that a JSON value spells, if any. Where it is not `marked` as a call, a name alone is just data. */
+export function toCalls(value: Json, cursor: Cursor, marked: boolean): Call[] | undefined {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => toCalls(item, cursor, marked))
+    if (items.every((item) => item !== undefined)) return items.flat()
+    if (items.some((item) => item?.length)) throw new Fault('invalid-call')
+    return undefined
+  }
+  if (!isObject(value)) return undefined
+  const keys = Object.keys(value).filter(
+    (key) => !IDLE_KEYS.includes(key) && (value[key] !== null || !WRAPPER_KEYS.includes(key)),
+  )
+  const wrapper = keys.find((key) => WRAPPER_KEYS.includes(key) && typeof value[key] === 'object')
+  if (wrapper) {
+    const sure = marked || wrapper !== 'function'
+    const calls = toCalls(value[wrapper] ?? null, cursor, sure)
+    if (calls ? keys.length > 1 : sure) throw new Fault('invalid-call')
+    return calls
+  }
+  const name = value[keys.find((key) => NAME_KEYS.includes(key)) ?? 'name']
+  const held = keys.find((key) => ARGUMENT_KEYS.includes(key))
+  if (typeof name !== 'string' || !(held || marked)) return undefined
+  // A further key may be an argument in the wrong place, or show that this describes a tool.
+  if (keys.length > (held ? 2 : 1) || (value.content ?? null) !== null || (!held && Object.keys(value).length > 1))
+    throw new Fault('invalid-call', 'it has keys besides the name and the arguments')
+  return [{ name, arguments: held ? toArguments(value[held] ?? {}, cursor) : {} }]
+}

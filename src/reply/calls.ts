@@ -1,0 +1,236 @@
+// Walks a reply and tells the calls that are meant from those that are drafted or quoted.
+import { isObject } from '../base/json.ts'
+import { quoted } from '../base/visible.ts'
+import { CALL_LIST, type Call, NAME, PRINT, readMarked, readUnmarked, toCalls } from './call.ts'
+import { Cursor } from './cursor.ts'
+import { ANY_OPEN, PARAMETER_TAG } from './formats.ts'
+import { anyOf, LINE_END, OBJECT_START, pastDrafts, REASONING, refuseSpill, skipReasoning } from './prose.ts'
+import { attempt, Fault, type Refused } from './refusal.ts'
+import { readValue } from './value.ts'
+
+export type CallsReading = { calls: Call[]; repairs: string[] } | Refused
+
+const LANDMARK = anyOf([/[\n`]|~~~/, ANY_OPEN, REASONING, OBJECT_START], 'g')
+const MARKER = anyOf([ANY_OPEN, /"tool_calls"/], '')
+const WORDS = /[\p{L}\p{N}_./:-]+/gu
+const CONTROL_TOKEN = /<\|start\|>assistant|<\|channel\|>\w+|<[|｜][\w▁]{1,32}[|｜]>|<\/s>|<end_of_turn>/y
+const SEPARATOR = /[,;]/y
+const FENCE = /(`{3,}|~{3,})[\w-]*|`/y
+const FENCE_RUN = /`{3,}|~{3,}/g
+const REST_OF_LINE = /[ \t]*(?:[\r\n]|$)/y
+const INLINE_CODE = /``[^\n]{1,2000}?``|`[^`\n]*`|`/y
+const BLOCK_QUOTE = />.*/y
+const STARTS_LINE = /(?<=(?:^|\n)[ \t]{0,16})/y
+const MENTIONED_TAG = /<[^<>]{1,32}>(?:[.,;:)"']| +\p{L}+[ .,])/uy
+const ARGUMENTS = /\s*\{|\(\s*(?:[)"'{[\d-]|[\p{L}\p{N}_$-]*\s*(?:=|$))/uy
+const NEXT_CALL = new RegExp(`\\[?${NAME.source}(?:\\(|\\s*\\{)`, 'uy')
+const SENTENCE_END = /[.!?。！？]$/
+const RESULT = /^Observation:|<tool_response>/
+/** Words that announce an example. They can only hold a call back. */
+const EXAMPLE =
+  /(?:\b(?:examples?|for instance|e\.g\.|looks? like|ejemplo|exemplo|exemple|esempio|beispiel)|пример|例如|示例|例えば)(?:[^.!?。]*[:：]|,)?$/i
+const CUT_TAIL =
+  /(?:<[^\s<>]*|\[[\w.]*|\{\s*\w*|<\|[^\n]*to|(?:^|\n)(?:`[`\w]*(?<!`{3})|Action(?::[^\n]*(?:\n[\w ]*)?)?))$/
+
+/** Reads the tool calls that a model wrote as text. Prose, and calls that are only quoted, give none. */
+export function readCalls(text: string, tools: readonly string[]): CallsReading {
+  return attempt(text, () => {
+    const known = new Set(tools)
+    const cursor = new Cursor(text)
+    let calls: Call[]
+    try {
+      calls = pastDrafts(cursor, () => new Walk(cursor, known).run())
+    } catch (fault) {
+      // Broken JSON in a reply that has nothing to do with tools is only text.
+      if (!(fault instanceof Fault) || fault.code === 'truncated' || concernsTools(text, known)) throw fault
+      calls = []
+    }
+    const unknown = calls.find(({ name }) => !known.has(name))
+    if (unknown) throw new Fault('unknown-tool', quoted(unknown.name))
+    return { calls, repairs: calls.length ? cursor.repairs : [] }
+  })
+}
+
+function concernsTools(text: string, tools: ReadonlySet<string>): boolean {
+  if (MARKER.test(text) || new Cursor(text.trimStart()).sees(CALL_LIST)) return true
+  for (const [word] of text.matchAll(WORDS)) if (tools.has(word)) return true
+  return false
+}
+
+/** What has been seen since the reasoning ended. */
+class Seen {
+  calls: Call[] = []
+  /** The latest stretch of prose, and where the latest call ended. */
+  prose = ''
+  callEnd = 0
+  /** Calls past this count are examples if prose follows: anywhere (they are fenced), or on their line. */
+  fencedFrom: number | undefined
+  inlineFrom: number | undefined
+  /** The model has made up a tool's result, on which any later call would rest. */
+  imagined = false
+  ambiguous = false
+  strayTag = false
+}
+
+class Walk {
+  private readonly cursor: Cursor
+  private readonly tools: ReadonlySet<string>
+  private seen = new Seen()
+  /** Prose comes earlier on this line. */
+  private inline = false
+  private fenceOpen = false
+
+  constructor(cursor: Cursor, tools: ReadonlySet<string>) {
+    this.cursor = cursor
+    this.tools = tools
+  }
+
+  run(): Call[] {
+    const { cursor } = this
+    for (cursor.next(); !cursor.done; cursor.next()) {
+      if (cursor.sees(STARTS_LINE)) [this.inline, this.seen.inlineFrom] = [false, undefined]
+      this.step()
+    }
+    const { calls, ambiguous, strayTag, prose } = this.seen
+    if (calls.length && this.endsInCut()) throw new Fault('truncated')
+    if (ambiguous || (strayTag && calls.length)) throw new Fault('ambiguous-call')
+    if (prose) cursor.repair('surrounding-text')
+    return calls
+  }
+
+  private step(): void {
+    const { cursor, seen } = this
+    const start = cursor.at
+    const reasoning = skipReasoning(cursor)
+    if (reasoning === 'before')
+      [this.seen, this.inline, this.fenceOpen, cursor.repairs] = [new Seen(), false, false, []]
+    if (reasoning) return
+    if (cursor.sees(ANY_OPEN) && !(this.inline && cursor.sees(MENTIONED_TAG))) this.addMarked(readMarked(cursor))
+    else if (cursor.skip(CONTROL_TOKEN) || (seen.calls.length && !this.inline && cursor.skip(SEPARATOR))) return
+    else if (cursor.sees(FENCE)) this.code()
+    else if (cursor.sees(OBJECT_START)) this.json()
+    else if (!this.inline && this.seesBareCall()) {
+      const listed = cursor.sees(CALL_LIST)
+      this.addBare(readUnmarked(cursor), start, listed)
+    } else {
+      if (this.inline || !cursor.skip(BLOCK_QUOTE)) cursor.at++
+      cursor.seek(LANDMARK)
+      this.addProse(start)
+    }
+  }
+
+  private seesBareCall(): boolean {
+    const { cursor } = this
+    if (cursor.sees(CALL_LIST)) return true
+    const start = cursor.at
+    cursor.skip(PRINT)
+    const name = cursor.take(NAME)?.[0]
+    // Straight after a call, anything shaped like one is one: to skip it would run only part of the plan.
+    const expected = this.seen.calls.length > 0 && !this.seen.prose
+    const found = name !== undefined && (expected || this.tools.has(name)) && cursor.sees(ARGUMENTS)
+    cursor.at = start
+    return found
+  }
+
+  /** JSON is read even where it is only data, so that a tag inside one of its strings stays data. */
+  private json(): void {
+    const { cursor } = this
+    const start = cursor.at
+    const value = readValue(cursor)
+    const wrapped = isObject(value) && 'tool_calls' in value
+    const calls = wrapped || !this.inline ? toCalls(value, cursor, false) : undefined
+    if (calls) refuseSpill(cursor)
+    if (calls && wrapped) this.addMarked(calls)
+    else if (calls) this.addBare(calls, start, true)
+    else this.addProse(start)
+  }
+
+  /** Code is a quotation, unless the reply holds nothing else. */
+  private code(): void {
+    const { cursor, seen } = this
+    const start = cursor.at
+    const fence = cursor.take(FENCE)?.[1]
+    if (!seen.prose) {
+      this.fenceOpen = !this.fenceOpen
+      seen.fencedFrom ??= seen.calls.length
+      return
+    }
+    if (this.fenceOpen) this.fenceOpen = false
+    else if (fence) this.skipFence(fence)
+    else {
+      cursor.at = start
+      cursor.skip(INLINE_CODE)
+    }
+    this.addProse(start)
+  }
+
+  private skipFence(fence: string): void {
+    const { cursor } = this
+    const oneLine = !cursor.sees(REST_OF_LINE)
+    for (let run = cursor.take(FENCE_RUN); run; run = cursor.take(FENCE_RUN))
+      if (run[0].startsWith(fence) && (oneLine || cursor.sees(REST_OF_LINE))) return
+    if (this.seen.calls.length) throw new Fault('truncated')
+    cursor.at = cursor.text.length
+  }
+
+  private addMarked(calls: Call[]): void {
+    const { seen } = this
+    if (this.fenceOpen && seen.prose) return
+    const leadIn = seen.prose.slice(-120)
+    if (EXAMPLE.test(leadIn)) return
+    if (this.inline && !SENTENCE_END.test(leadIn)) seen.inlineFrom ??= seen.calls.length
+    this.add(calls)
+  }
+
+  /** With no tag to mark it, a call must open the reply, and only a `bracketed` one may have an explanation below. */
+  private addBare(calls: Call[], start: number, bracketed: boolean): void {
+    const { cursor, seen } = this
+    const { at } = cursor
+    cursor.skip(SEPARATOR)
+    cursor.next()
+    const last = cursor.done || cursor.sees(FENCE) || cursor.sees(CONTROL_TOKEN)
+    const followed = cursor.sees(OBJECT_START) || this.seesNextCall(calls)
+    cursor.at = at
+    const ownLine = followed || last || cursor.sees(LINE_END)
+    if (!seen.prose && (last || followed || (bracketed && ownLine))) {
+      this.add(calls)
+      return
+    }
+    const meant = ownLine && !this.fenceOpen && !EXAMPLE.test(seen.prose.slice(-120))
+    if (seen.calls.length || (meant && calls.some(({ name }) => this.tools.has(name)))) seen.ambiguous = true
+    this.addProse(start)
+  }
+
+  private seesNextCall(calls: Call[]): boolean {
+    return calls.length > 0 && (this.cursor.sees(NEXT_CALL) || this.cursor.sees(ANY_OPEN))
+  }
+
+  private add(calls: Call[]): void {
+    const { seen } = this
+    if (seen.imagined) seen.ambiguous = true
+    for (const call of calls) seen.calls.push(call)
+    seen.callEnd = this.cursor.at
+  }
+
+  private addProse(start: number): void {
+    const { cursor, seen } = this
+    seen.prose = cursor.text.slice(start, cursor.at).trimEnd()
+    this.inline = true
+    if (!seen.calls.length) {
+      seen.fencedFrom = undefined
+      return
+    }
+    seen.calls.length = seen.fencedFrom ?? seen.inlineFrom ?? seen.calls.length
+    seen.fencedFrom = seen.inlineFrom = undefined
+    seen.imagined ||= RESULT.test(seen.prose)
+    seen.strayTag ||= PARAMETER_TAG.test(seen.prose)
+  }
+
+  /** Whether the reply ends in the first characters of a further call. */
+  private endsInCut(): boolean {
+    const tail = this.cursor.text.slice(this.seen.callEnd).trim().slice(-300)
+    if (!tail) return false
+    const line = tail.slice(tail.lastIndexOf('\n') + 1).replace(/^[\s,;]+/, '')
+    return CUT_TAIL.test(tail) || [...this.tools].some((name) => name.startsWith(line))
+  }
+}

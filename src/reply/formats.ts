@@ -1,0 +1,88 @@
+// How models mark a tool call in text. To support another model, add a row.
+import { anyOf } from './prose.ts'
+
+export interface Format {
+  open: RegExp
+  /** Follows `open` and captures the tool's name, so that only arguments remain. Otherwise whole calls follow. */
+  head?: RegExp
+  close?: RegExp
+  /** Servers often strip the end tag as a stop word. That is harmless after arguments that close themselves. */
+  mayStayOpen?: true
+}
+
+export const FORMATS: readonly Format[] = [
+  // Hermes, Qwen, GLM, Granite 20B, Nemotron
+  { open: /<tool_call>/y, close: /<\/tool_call>/y, mayStayOpen: true },
+  { open: /<function_?call>/y, close: /<\/function_?call>/y, mayStayOpen: true },
+  {
+    open: /<(?:tool_calls|TOOLCALL|tool_use|\w{1,9}:tool_call)>/y,
+    close: /<\/(?:tool_calls|TOOLCALL|tool_use|\w+:tool_call)>/y,
+  },
+  // Qwen-coder, Llama
+  { open: /<function=/y, head: /["']?([^\s<>"']+)["']?>/y, close: /<\/function>/y, mayStayOpen: true },
+  // Claude style, MiniMax, DeepSeek V3.2
+  { open: /<(?:｜DSML｜)?function_calls>/y, close: /<\/(?:｜DSML｜)?function_calls>/y },
+  { open: /<(?:｜DSML｜)?invoke\s/y, head: /\s*name=["']([^<>"']+)["']\s*>/y, close: /<\/(?:｜DSML｜)?invoke>/y },
+  // Llama, Granite 3, Mistral, Phi
+  {
+    open: /<\|python_tag\|>|<\|tool_call\|>|\[TOOL_CALLS\]|functools(?=\[)/y,
+    close: /<\|\/tool_call\|>/y,
+    mayStayOpen: true,
+  },
+  // Llama 4, LFM, Command R
+  {
+    open: /<\|(?:python_start|tool_call_start|START_ACTION)\|>/y,
+    close: /<\|(?:python_end|tool_call_end|END_ACTION)\|>/y,
+  },
+  // DeepSeek V3, R1 and V3.1
+  { open: /<｜tool▁calls▁begin｜>/y, close: /<｜tool▁calls▁end｜>/y },
+  {
+    open: /<｜tool▁call▁begin｜>/y,
+    head: /(?:function<｜tool▁sep｜>(?=\w))?([^\s<]+)(?:<｜tool▁sep｜>|\s*```json)/y,
+    close: /(?:```\s*)?<｜tool▁call▁end｜>/y,
+  },
+  // Kimi
+  { open: /<\|tool_calls_section_begin\|>/y, close: /<\|tool_calls_section_end\|>/y },
+  {
+    open: /<\|tool_call_begin\|>/y,
+    head: /\s*(?:functions\.)?([^\s<:]+):\d+\s*<\|tool_call_argument_begin\|>/y,
+    close: /<\|tool_call_end\|>/y,
+  },
+  // gpt-oss
+  {
+    open: /(?:<\|channel\|>(?:commentary|analysis)|<\|start\|>assistant) to=/y,
+    head: /(?:functions\.)?([^\s<]{1,256})(?=[\s<])[^{\n]{0,80}?<\|message\|>/y,
+    close: /<\|call\|>/y,
+    mayStayOpen: true,
+  },
+  // Gemma
+  { open: /```tool_(?:code|call)\b/y, close: /```/y },
+  // ReAct
+  { open: /Action:(?=[^\n]{1,256}\n\s{0,16}Action Input:)/y, head: /\s*(\S+)\s+Action Input:/y },
+]
+
+export const ANY_OPEN = anyOf(
+  FORMATS.map(({ open }) => open),
+  'y',
+)
+
+export interface ParameterFormat {
+  /** Captures `key`, and `json` where the format says that the value is not text. */
+  open: RegExp
+  close: string
+  /** The format's own line breaks around a value. */
+  padding?: RegExp
+}
+
+export const PARAMETERS: readonly ParameterFormat[] = [
+  { open: /<parameter=["']?(?<key>[^<>"']+)["']?>/y, close: '</parameter>', padding: /^\r?\n|\r?\n$/g },
+  { open: /<parameter name=["'](?<key>[^<>"']+)["'](?: string="(?:true|(?<json>false))")?>/y, close: '</parameter>' },
+  {
+    open: /<｜DSML｜parameter name="(?<key>[^<>"]+)" string="(?:true|(?<json>false))">/y,
+    close: '</｜DSML｜parameter>',
+  },
+  { open: /<arg_key>(?<key>[^<>]+)<\/arg_key>\s*<arg_value>/y, close: '</arg_value>' },
+]
+
+/** Inside a value or outside a call, such a tag leaves it unclear where a value ends. */
+export const PARAMETER_TAG = /<(?:｜DSML｜)?parameter[= ]|<\/(?:｜DSML｜)?parameter>|<\/?arg_(?:key|value)>/

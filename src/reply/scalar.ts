@@ -1,0 +1,76 @@
+import type { Cursor } from './cursor.ts'
+import { Fault } from './refusal.ts'
+
+/** Python calls have tuples and their own escapes; JSON may have comments. */
+export type Dialect = 'json' | 'python'
+
+const BACKSLASH = 92
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', '"': '"', '\\': '\\' }
+const CODE_POINT = /u[\da-fA-F]{4}|x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y
+const PYTHON_KEEPS = /[^\davxuUN\r\n]/y
+const NUMBER = /-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?(?![\w.])/y
+/** A double holds any decimal of this many digits. */
+const SURE_DIGITS = 15
+
+/** Reads the string whose opening quote is at the cursor. */
+export function readString(cursor: Cursor, dialect: Dialect): string {
+  const { text } = cursor
+  const quote = text.charCodeAt(cursor.at)
+  const tripled = (at: number): boolean => text.charCodeAt(at + 1) === quote && text.charCodeAt(at + 2) === quote
+  const width = dialect === 'python' && tripled(cursor.at) ? 3 : 1
+  if (quote === 39 && dialect === 'json') cursor.repair('single-quotes')
+  let value = ''
+  let from = cursor.at + width
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code === quote && (width === 1 || tripled(at))) {
+      cursor.at = at + width
+      return value + text.slice(from, at)
+    }
+    if (code === BACKSLASH) {
+      cursor.at = at + 1
+      value += text.slice(from, at) + readEscape(cursor, dialect)
+      from = cursor.at
+      at = from - 1
+    } else if (code < 32 && width === 1) cursor.repair('raw-control-character')
+  }
+  throw new Fault('truncated')
+}
+
+function readEscape(cursor: Cursor, dialect: Dialect): string {
+  const letter = cursor.text.charAt(cursor.at)
+  const plain = letter === "'" || (letter === '/' && dialect === 'json') ? letter : ESCAPES[letter]
+  if (plain) {
+    if (letter === "'" && dialect === 'json') cursor.repair('python-escape')
+    cursor.at++
+    return plain
+  }
+  // In JSON, \x64 is as likely to be part of a Windows path as a letter.
+  const point = (letter === 'u' || dialect === 'python') && cursor.take(CODE_POINT)
+  if (point) return String.fromCodePoint(Number.parseInt(point[0].slice(1), 16))
+  if (dialect === 'python' && cursor.sees(PYTHON_KEEPS)) return '\\'
+  throw cursor.unexpected('invalid-escape')
+}
+
+/** Reads a number, if a double gives back every digit that was written. */
+export function readNumber(cursor: Cursor): number {
+  const from = cursor.at
+  if (!cursor.skip(NUMBER)) throw cursor.unexpected('invalid-json')
+  const written = cursor.text.slice(from, cursor.at)
+  const value = Number(written)
+  const size = Math.abs(value)
+  if (size < 1 && /^-?\./.test(written)) cursor.repair('leading-dot')
+  if (written.length <= SURE_DIGITS && (written === '0' || (size > 1e-300 && size < 1e15))) return value
+  if (size > Number.MAX_SAFE_INTEGER && !/e/i.test(written)) throw new Fault('unsafe-integer')
+  if (size === Number.POSITIVE_INFINITY) throw new Fault('number-overflow')
+  const digits = significant(written)
+  if (digits === significant(String(size))) return value
+  // Some printers spell 0.1 as 0.10000000000000001: the same double, in more digits.
+  if (digits.length <= 100 && digits === significant(size.toPrecision(digits.length))) return value
+  throw new Fault('inexact-number')
+}
+
+function significant(number: string): string {
+  const digits = number.replace(/[eE].*|[-.]/g, '')
+  return /[1-9](?:\d*[1-9])?/.exec(digits)?.[0] ?? ''
+}
