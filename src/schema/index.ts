@@ -1,0 +1,7 @@
+export { coerce } from './coerce.ts'
+export { compileJsonSchema } from './json-schema.ts'
+export { JSON_SCHEMA_KEYWORDS } from './keywords.ts'
+export { linearPattern, type Pattern } from './pattern.ts'
+export { childPath, type Problem } from './problem.ts'
+export { type Checked, compileSchema, type Infer, type Schema, toJsonSchema } from './standard.ts'
+export type { JsonSchema } from './tree.ts'

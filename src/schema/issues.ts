@@ -1,0 +1,66 @@
+import type { StandardSchemaV1 as Standard } from '@standard-schema/spec'
+import { isObject } from '../base/json.ts'
+import { mustBeType, mustHave, TYPES } from './keywords.ts'
+import { type Key, mustBeOneOf, type Report } from './problem.ts'
+
+/** The fields of a library's issue that come from the schema. Its `message` may quote the value, and is never used. */
+interface Facts {
+  readonly code?: string
+  readonly type?: string
+  readonly kind?: string
+  readonly expected?: unknown
+  readonly minimum?: number
+  readonly maximum?: number
+  readonly inclusive?: boolean
+  readonly requirement?: unknown
+  readonly rule?: unknown
+  readonly format?: string
+  readonly validation?: unknown
+  readonly values?: unknown[]
+  readonly options?: unknown[]
+  readonly keys?: string[]
+}
+
+export function reportIssue(issue: Standard.Issue, input: unknown, report: Report): void {
+  const facts = issue as Facts
+  const keys = Array.from(issue.path ?? [], (step): Key => {
+    const key = typeof step === 'object' ? step.key : step
+    return typeof key === 'number' ? key : String(key)
+  })
+  const parent = keys.slice(0, -1).reduce(own, input)
+  const last = keys.at(-1)
+  const value = last === undefined ? input : own(parent, last)
+  const absent = last !== undefined && isObject(parent) && value === undefined
+  report.keys.push(...(absent ? keys.slice(0, -1) : keys))
+  if (absent) report.missing(last)
+  else if (facts.code === 'unrecognized_keys') for (const key of facts.keys ?? []) report.unknown(key)
+  else if (last !== undefined && facts.type === 'strict_object' && facts.expected === 'never')
+    report.unknown(report.keys.pop() as Key)
+  else report.invalid(describe(facts, value))
+  report.keys.length = 0
+}
+
+function own(value: unknown, key: Key): unknown {
+  return typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined
+}
+
+function describe(facts: Facts, value: unknown): string {
+  const name = facts.code ?? facts.type ?? ''
+  if (name === 'custom') return "does not pass the tool's own check"
+  const limit = facts.minimum ?? facts.maximum ?? facts.requirement ?? facts.rule
+  if (typeof limit === 'number' && /^(too_|(min|max)(_value|_?length)?$)/i.test(name)) {
+    const side = /small|min/.test(name) ? 'least' : 'most'
+    if (typeof value === 'string' && !/value/.test(name)) return mustHave(side, limit, 'character')
+    if (Array.isArray(value)) return mustHave(side, limit, 'item')
+    if (facts.inclusive === false) return `must be ${side === 'least' ? 'more' : 'less'} than ${limit}`
+    if (typeof facts.expected !== 'string' || !facts.code) return `must be at ${side} ${limit}`
+  }
+  const values = facts.values ?? facts.options
+  if (Array.isArray(values) && values.length) return mustBeOneOf(values)
+  const type = facts.expected === 'int' ? 'integer' : String(facts.expected).toLowerCase()
+  if (Object.hasOwn(TYPES, type)) return mustBeType([type])
+  if (['picklist', 'enum', 'literal', 'domain', 'unit', 'min', 'max', 'divisor'].includes(name))
+    return `must be ${facts.expected}`
+  const format = facts.format ?? facts.validation ?? (facts.kind === 'validation' ? name : undefined)
+  return typeof format === 'string' ? `must pass the ${format} check` : 'is not valid'
+}

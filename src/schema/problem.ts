@@ -1,0 +1,69 @@
+import { DoorwardError } from '../base/error.ts'
+import { quoted, visible } from '../base/visible.ts'
+
+export interface Problem {
+  /** Such as `bcc[0]` or `a.b`; empty for the root. */
+  readonly path: string
+  readonly kind: 'unknown' | 'missing' | 'invalid'
+  /** Follows the path in a sentence, such as "must be at most 200". Never quotes the value. */
+  readonly message: string
+  readonly keyword?: string
+}
+
+export type Key = string | number
+
+const MAX_PROBLEMS = 20
+const PLAIN_KEY = /^[A-Za-z_$][\w$-]{0,63}$/
+
+/** The path one step further in. A key that is not a short plain name is quoted and cut, as a model chose it. */
+export function childPath(path: string, key: Key): string {
+  if (typeof key === 'number') return `${path}[${key}]`
+  if (!PLAIN_KEY.test(key)) return `${path}[${quoted(key)}]`
+  return path ? `${path}.${key}` : key
+}
+
+/** Collects problems during a walk. Paths are only spelt out when there is one to report. */
+export class Report {
+  readonly problems: Problem[] = []
+  /** Where the walk stands. */
+  readonly keys: Key[] = []
+
+  get full(): boolean {
+    return this.problems.length >= MAX_PROBLEMS
+  }
+
+  invalid(message: string, keyword?: string): false {
+    return this.add(this.keys, { kind: 'invalid', message, ...(keyword && { keyword }) })
+  }
+
+  missing(key: Key, keyword = 'required'): false {
+    return this.add([...this.keys, key], { kind: 'missing', message: 'is required', keyword })
+  }
+
+  unknown(key: Key): false {
+    return this.add([...this.keys, key], { kind: 'unknown', message: 'is not known', keyword: 'additionalProperties' })
+  }
+
+  private add(keys: readonly Key[], problem: Omit<Problem, 'path'>): false {
+    if (this.full) return false
+    const path = keys.reduce(childPath, '')
+    if (!this.problems.some((known) => known.path === path && known.message === problem.message))
+      this.problems.push({ path, ...problem })
+    return false
+  }
+}
+
+/** Names a schema's own values, as many as fit in a sentence. */
+export function mustBeOneOf(values: readonly unknown[]): string {
+  const shown = values.slice(0, 20).map((value) => (typeof value === 'string' ? quoted(value) : brief(value)))
+  const more = values.length > shown.length ? ` or ${values.length - shown.length} more` : ''
+  return `must be ${values.length === 1 ? '' : 'one of '}${shown.join(', ')}${more}`
+}
+
+function brief(value: unknown): string {
+  return visible(typeof value === 'object' ? JSON.stringify(value) : String(value)).slice(0, 64)
+}
+
+export function badSchema(message: string): DoorwardError {
+  return new DoorwardError('bad-schema', message)
+}

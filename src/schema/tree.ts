@@ -1,0 +1,227 @@
+import { messageOf } from '../base/error.ts'
+import { isObject, type Json, MAX_DEPTH } from '../base/json.ts'
+import { visible } from '../base/visible.ts'
+import { FORMATS, HINTS } from './formats.ts'
+import { CONSTRAINTS, type Constraint, count, demand, JSON_SCHEMA_KEYWORDS, TYPES } from './keywords.ts'
+import { linearPattern, type Pattern } from './pattern.ts'
+import { badSchema } from './problem.ts'
+
+/** Draft-07 or 2020-12. */
+export type JsonSchema = boolean | { readonly [keyword: string]: unknown }
+
+/** One subschema, checked for sense and with both drafts in one spelling. */
+export class Node {
+  never = false
+  constraints: Constraint[] = []
+  /** Its `enum` or `const` has no string. */
+  listsNoString = false
+  properties?: Map<string, Node>
+  patterns: [Pattern, Node][] = []
+  additional?: Node
+  unevaluatedProperties?: Node
+  names?: Node
+  required: string[] = []
+  prefix: Node[] = []
+  items?: Node
+  unevaluatedItems?: Node
+  contains?: { node: Node; min: number; max: number }
+  /** `allOf` and `$ref`. */
+  all: Node[] = []
+  choices: { keyword: 'anyOf' | 'oneOf'; options: Node[] }[] = []
+  not?: Node
+  condition?: { test: Node; yes?: Node; no?: Node }
+  dependents: [key: string, Node][] = []
+  /** The subschemas above that may describe this same value. */
+  branches: Node[] = []
+  /** Reached in several ways, so worth remembering: else nested unions could take exponential time. */
+  shared = false
+}
+
+/** Verdicts of shared nodes, for the length of one check. */
+export type Memo = { verdicts?: Map<Node, Map<Json, boolean>> }
+
+const UNSUPPORTED = ['$dynamicRef', '$recursiveRef', 'formatMinimum', 'formatMaximum']
+const fold = (keyword: string): string => keyword.toLowerCase().replace(/[-_]/g, '')
+const SPELLINGS = new Map(JSON_SCHEMA_KEYWORDS.map((keyword) => [fold(keyword), keyword]))
+
+/** With `outline`, patterns and formats are left out: for reading the shape of a schema that is enforced elsewhere. */
+export function readTree(root: JsonSchema, outline = false): Node {
+  const nodes = new Map<unknown, Node>()
+  // A queue, so that a long chain of references does not count as depth.
+  const queue: { schema: Record<string, unknown>; node: Node; at: string; depth: number; embedded: boolean }[] = []
+  const nodeFor = (schema: unknown, at: string, depth: number, embedded: boolean): Node => {
+    if (typeof schema === 'boolean') return Object.assign(new Node(), { never: !schema })
+    if (!isObject(schema)) throw badSchema(`The schema at ${visible(at)} must be an object, true or false.`)
+    if (depth > 2 * MAX_DEPTH) throw badSchema(`The schema is nested more than ${2 * MAX_DEPTH} levels deep.`)
+    const known = nodes.get(schema)
+    if (known) return Object.assign(known, { shared: true })
+    const node = new Node()
+    nodes.set(schema, node)
+    const based = schema !== root && typeof schema.$id === 'string' && !schema.$id.startsWith('#')
+    queue.push({ schema, node, at, depth, embedded: embedded || based })
+    return node
+  }
+
+  const top = nodeFor(root, '#', 0, false)
+  for (const { schema, node, at, depth, embedded } of queue) {
+    for (const [keyword, setting] of Object.entries(schema)) {
+      if (setting === undefined || (outline && (keyword === 'pattern' || keyword === 'format'))) continue
+      const here = `${at}/${keyword}`
+      try {
+        if (keyword === '$ref') {
+          demand(!embedded, 'outside any subschema with its own $id')
+          node.all.push(nodeFor(resolve(root, setting), setting as string, 0, false))
+        } else {
+          const sub: Sub = (child, key) => {
+            demand(typeof child === 'boolean' || isObject(child), `a schema${key ? ` at ${visible(key)}` : ''}`)
+            return nodeFor(child, key ? `${here}/${key}` : here, depth + 1, embedded)
+          }
+          readKeyword(node, schema, keyword, sub)
+        }
+      } catch (error) {
+        throw badSchema(`The schema cannot be enforced at ${visible(here)}. ${messageOf(error)}`)
+      }
+    }
+    const { test, yes, no } = node.condition ?? {}
+    const options = node.choices.flatMap((choice) => choice.options)
+    const dependents = node.dependents.map(([, dependent]) => dependent)
+    node.branches = [...node.all, ...options, ...dependents, test, yes, no].filter((branch) => branch !== undefined)
+  }
+  refuseLoops(nodes.values())
+  return top
+}
+
+type Sub = (schema: unknown, key?: string) => Node
+
+function readKeyword(node: Node, schema: Record<string, unknown>, keyword: string, sub: Sub): void {
+  const setting = schema[keyword]
+  const list = (): Node[] => {
+    demand(Array.isArray(setting) && (setting.length || keyword.endsWith('tems')), 'a list of schemas')
+    return setting.map((child, index) => sub(child, String(index)))
+  }
+  const entries = (): [string, unknown][] => {
+    demand(isObject(setting), 'an object')
+    return Object.entries(setting)
+  }
+  const optional = (child: unknown): Node | undefined => (child === undefined ? undefined : sub(child))
+
+  switch (keyword) {
+    case 'properties':
+      node.properties = new Map(entries().map(([key, child]) => [key, sub(child, key)]))
+      break
+    case 'patternProperties':
+      node.patterns = entries().map(([source, child]) => [linearPattern(source), sub(child, source)])
+      break
+    case 'additionalProperties':
+      node.additional = sub(setting)
+      break
+    case 'propertyNames':
+      node.names = sub(setting)
+      break
+    case 'required':
+      node.required = names(setting)
+      break
+    case 'dependencies':
+    case 'dependentRequired':
+    case 'dependentSchemas':
+      for (const [key, child] of entries())
+        node.dependents.push([key, sub(Array.isArray(child) ? { required: names(child) } : child, key)])
+      break
+    case 'prefixItems':
+      demand(!Array.isArray(schema.items), 'the only list of item schemas')
+      node.prefix = list()
+      break
+    case 'items':
+      if (Array.isArray(setting)) node.prefix = list()
+      node.items = Array.isArray(setting) ? optional(schema.additionalItems) : sub(setting)
+      break
+    case 'contains': {
+      const max = schema.maxContains === undefined ? Infinity : count(schema.maxContains)
+      node.contains = { node: sub(setting), min: count(schema.minContains ?? 1), max }
+      break
+    }
+    case 'allOf':
+      node.all.push(...list())
+      break
+    case 'anyOf':
+    case 'oneOf':
+      node.choices.push({ keyword, options: list() })
+      break
+    case 'if':
+      node.condition = { test: sub(setting), yes: optional(schema.then), no: optional(schema.else) }
+      break
+    case 'not':
+    case 'unevaluatedItems':
+    case 'unevaluatedProperties':
+      node[keyword] = sub(setting)
+      break
+    default:
+      readConstraint(node, schema, keyword)
+  }
+}
+
+function readConstraint(node: Node, schema: Record<string, unknown>, keyword: string): void {
+  let setting = schema[keyword]
+  if (UNSUPPORTED.includes(keyword)) throw new Error('This keyword is not supported. Write the schema without it.')
+  const meant = SPELLINGS.get(fold(keyword)) ?? keyword
+  if (meant !== keyword) throw new Error(`Did you mean ${meant}?`)
+  if (keyword === 'format' && formatIsHint(schema)) return
+  if (keyword === 'type' && schema.nullable === true) setting = [setting, 'null'].flat()
+  const made = Object.hasOwn(CONSTRAINTS, keyword) && CONSTRAINTS[keyword]?.(setting)
+  if (keyword === 'enum' || keyword === 'const')
+    node.listsNoString ||= !(keyword === 'enum' ? (setting as Json[]) : [setting]).some(TYPES.string)
+  if (made) node.constraints[keyword === 'type' ? 'unshift' : 'push']({ keyword, ...made })
+}
+
+/** A format of someone's own is no constraint if a pattern spells it out or it is not about strings (`int32`). */
+function formatIsHint({ format, pattern, type = 'string' }: Record<string, unknown>): boolean {
+  if (typeof format !== 'string' || FORMATS.has(format)) return false
+  return HINTS.has(format) || pattern !== undefined || ![type].flat().includes('string')
+}
+
+function names(setting: unknown): string[] {
+  demand(Array.isArray(setting) && setting.every((name) => typeof name === 'string'), 'a list of names')
+  return [...setting]
+}
+
+function resolve(root: JsonSchema, ref: unknown): unknown {
+  demand(typeof ref === 'string' && /^#(?:\/|$)/.test(ref), 'a pointer into this schema, such as #/$defs/name')
+  let target: unknown = root
+  for (const step of decodeURIComponent(ref).split('/').slice(1)) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~')
+    demand(target && typeof target === 'object' && Object.hasOwn(target, key), 'a pointer to something that exists')
+    target = (target as Record<string, unknown>)[key]
+  }
+  return target
+}
+
+function refuseLoops(nodes: Iterable<Node>): void {
+  const done = new Set<Node>()
+  const visit = (node: Node, depth: number): void => {
+    if (done.has(node)) return
+    if (depth > 2 * MAX_DEPTH) throw badSchema('The schema refers to itself without going into a property or an item.')
+    for (const branch of node.not ? [...node.branches, node.not] : node.branches) visit(branch, depth + 1)
+    done.add(node)
+  }
+  for (const node of nodes) visit(node, 0)
+}
+
+/** The subschemas of `node` itself that describe one key or index. */
+export function childrenAt(node: Node, key: string | number): Node[] {
+  const listed = typeof key === 'number' ? node.prefix[key] : node.properties?.get(key)
+  const found = listed ? [listed] : []
+  if (typeof key === 'string') for (const [pattern, child] of node.patterns) if (pattern.test(key)) found.push(child)
+  const rest = typeof key === 'number' ? node.items : node.additional
+  return found.length || !rest ? found : [rest]
+}
+
+/** Whether a value of this one's type could pass. */
+export function takesTypeOf(node: Node, value: Json): boolean {
+  return (
+    !node.never &&
+    !(node.listsNoString && typeof value === 'string') &&
+    node.constraints.every(({ keyword, test }) => keyword !== 'type' || test(value)) &&
+    node.all.every((part) => takesTypeOf(part, value)) &&
+    node.choices.every(({ options }) => options.some((option) => takesTypeOf(option, value)))
+  )
+}
