@@ -1,0 +1,111 @@
+// The part of a decision that depends on the store. It runs in one transaction, so parallel calls cannot slip past it.
+import type { JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { type Decision, type Policy, weighRisk } from '../policy/index.ts'
+import type { Key, Transaction } from '../store/transaction.ts'
+import { approvalKey, callKey, denied, end, eventOf, keysOf, standing, type Ticket, type Waiting } from './calls.ts'
+import type { Checked, Passed } from './check.ts'
+import { charge, type Meter, metersOf, overLimits } from './limits.ts'
+import { because } from './reasons.ts'
+import { countRepeat, fingerprintOf, type State, stateKey, stateOf } from './state.ts'
+import { switchedOff, switchKeysOf } from './switches.ts'
+import type { Outcome } from './types.ts'
+
+/** A call, and all the rows that bear on it. */
+export interface Case {
+  readonly policy: Policy
+  readonly ticket: Ticket
+  readonly state: Key<State>
+  readonly meters: readonly Meter[]
+  readonly keys: readonly string[]
+}
+
+/** Leave to run. It exists only once its record is durable. */
+export interface Start extends Pick<Passed, 'tool' | 'args'> {
+  readonly reasons: readonly Reason[]
+  readonly edited: boolean
+}
+
+export type Step = { readonly outcome: Outcome } | { readonly waiting: Waiting } | { readonly start: Start }
+
+/** Time for a tool's end to be written after its time-out, before the call counts as lost. */
+const GRACE_MS = 30_000
+
+export function caseOf(policy: Policy, ticket: Ticket): Case {
+  const state = stateKey(ticket)
+  const meters = metersOf(policy, ticket)
+  const keys = [...keysOf(ticket.call), state, ...switchKeysOf(ticket.tool), ...meters.map((meter) => meter.key)]
+  return { policy, ticket, state, meters, keys }
+}
+
+function outline(args: JsonObject | undefined): string[] {
+  return Object.keys(args ?? {}).slice(0, 50)
+}
+
+function obstacles(tx: Transaction, { ticket, meters }: Case, args: JsonObject): Reason[] {
+  return [...switchedOff(tx, ticket.tool), ...overLimits(tx, meters, args)]
+}
+
+function start(tx: Transaction, { ticket, meters }: Case, leave: Start, by?: string): Step {
+  charge(tx, meters, leave.args)
+  const until = tx.now + leave.tool.entry.timeout + GRACE_MS
+  tx.delete(approvalKey(ticket.call))
+  tx.set(callKey(ticket.call), { running: ticket, until }, until)
+  tx.record(eventOf('allowed', ticket, { args: outline(leave.args), reasons: leave.reasons, by }))
+  return { start: leave }
+}
+
+/** What would happen to a call that passed its checks. It writes nothing. Denial comes before asking. */
+export function judge(tx: Transaction, at: Case, { tool, args, asks, notes }: Passed, fingerprint: string): Decision {
+  const state = stateOf(tx, at.state)
+  const stops = state.rejected.includes(fingerprint) ? [because.alreadyRejected] : obstacles(tx, at, args)
+  if (stops.length) return { decision: 'deny', reasons: stops, args }
+  const risk = weighRisk(tool.entry, { untrusted: state.untrusted })
+  if (risk.decision === 'allow' && !asks.length)
+    return { decision: 'allow', reasons: [...risk.reasons, ...notes], args }
+  return { decision: 'ask', reasons: [...(risk.decision === 'ask' ? risk.reasons : []), ...asks, ...notes], args }
+}
+
+/** Takes in a call from the model. One that is already known just says where it stands. */
+export function admit(tx: Transaction, at: Case, checked: Checked): Step {
+  const { ticket, policy } = at
+  const known = standing(tx, ticket.call)
+  if (known) return known
+  const details = { args: outline(checked.args) }
+  if ('refusal' in checked) return { outcome: end(tx, ticket, checked.refusal, details) }
+
+  const { tool, args } = checked
+  const fingerprint = fingerprintOf(ticket.tool, args)
+  const { decision, reasons } = judge(tx, at, checked, fingerprint)
+  if (decision === 'deny') return { outcome: end(tx, ticket, denied(...reasons), details) }
+  if (countRepeat(tx, at.state, fingerprint) > policy.repeats)
+    return { outcome: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
+  if (decision === 'allow') return start(tx, at, { tool, args, reasons, edited: false })
+
+  const expiresAt = tx.now + policy.approvals.expire
+  const waiting: Waiting = { ticket, args, entry: tool.entry.hash, reasons, askedAt: tx.now, expiresAt }
+  tx.set(approvalKey(ticket.call), waiting, expiresAt)
+  tx.record(eventOf('asked', ticket, { ...details, reasons }))
+  return { waiting }
+}
+
+/** Uses up an approval whose arguments were just checked again. Of all who try at once, one gets to start. */
+export function claim(tx: Transaction, at: Case, checked: Checked): Step {
+  const { ticket } = at
+  const known = standing(tx, ticket.call)
+  if (!known || !('waiting' in known)) return known ?? { outcome: end(tx, ticket, denied(because.noApproval)) }
+  const { approved, entry, args } = known.waiting
+  if (!approved) return known
+
+  const details = { args: outline(args) }
+  if ('refusal' in checked) return { outcome: end(tx, ticket, checked.refusal, details) }
+  const stops = entry === checked.tool.entry.hash ? obstacles(tx, at, args) : [because.policyChanged]
+  if (stops.length) return { outcome: end(tx, ticket, denied(...stops), details) }
+  const { by, edited } = approved
+  return start(
+    tx,
+    at,
+    { tool: checked.tool, args: checked.args, reasons: [edited ? because.edited : because.approved], edited },
+    by,
+  )
+}

@@ -1,0 +1,107 @@
+// Everything about a call that can be judged without the store: its schema, the policy's rules, the tool's own check.
+import { within } from '../base/deadline.ts'
+import { messageOf } from '../base/error.ts'
+import { canonical, isObject, type JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { checkArguments, type Policy } from '../policy/index.ts'
+import { coerce } from '../schema/index.ts'
+import { reasonFor } from '../schema/reason.ts'
+import { denied, type Ending } from './calls.ts'
+import { because } from './reasons.ts'
+import type { BoundTool, Toolbox } from './toolbox.ts'
+import type { Objection, ToolContext, Who } from './types.ts'
+
+export interface Rules {
+  readonly policy: Policy
+  readonly tools: Toolbox
+  readonly protectedPaths: readonly string[]
+}
+
+export interface Passed {
+  readonly tool: BoundTool
+  /** The final arguments. */
+  readonly args: JsonObject
+  /** Reasons to ask a person, whatever the tool's risk. */
+  readonly asks: readonly Reason[]
+  /** Changes to the arguments that the log should show. */
+  readonly notes: readonly Reason[]
+}
+
+export type Checked = Passed | { readonly refusal: Ending; readonly args?: JsonObject }
+
+/**
+ * How much of the tool's schema applies. Approved arguments have been through it, and a second pass could
+ * transform them twice. Edited ones have not.
+ */
+type Origin = 'model' | 'approved' | 'edited'
+
+/** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
+export function copyArguments(args: unknown): JsonObject {
+  if (!isObject(args)) throw new TypeError('it is not an object')
+  canonical(args)
+  return JSON.parse(JSON.stringify(args))
+}
+
+async function parse(tool: BoundTool, given: JsonObject): Promise<{ args: JsonObject } | { refusal: Ending }> {
+  if (!tool.validate) return { args: given }
+  const checked = await tool.validate(given)
+  if ('problems' in checked) return { refusal: denied(...checked.problems.map(reasonFor)) }
+  try {
+    return { args: copyArguments(checked.value) }
+  } catch (error) {
+    return { refusal: denied(because.schemaOutput(messageOf(error))) }
+  }
+}
+
+function weigh(objection: Objection, name: string): { asks: Reason[] } | { refusal: Ending } {
+  if (objection === undefined) return { asks: [] }
+  if (typeof objection === 'string') return { refusal: denied(because.objection(objection, name)) }
+  if (typeof objection?.ask === 'string') return { asks: [because.objection(objection.ask, name)] }
+  throw new TypeError('check() must return a sentence to deny, { ask: sentence } to ask, or nothing')
+}
+
+async function inspect(
+  { policy, protectedPaths }: Rules,
+  tool: BoundTool,
+  given: JsonObject,
+  origin: Origin,
+  context: ToolContext,
+): Promise<Checked> {
+  const { name } = tool.entry
+  const coerced = origin === 'model' && tool.entry.coerce ? coerce(tool.definition.parameters, given) : undefined
+  const notes = coerced?.changed.length ? [because.coerced(coerced.changed)] : []
+  const parsed = origin === 'approved' ? { args: given } : await parse(tool, (coerced?.value as JsonObject) ?? given)
+  if ('refusal' in parsed) return { ...parsed, args: given }
+
+  const lists = Object.fromEntries(await Promise.all(tool.lists.map(async ([key, list]) => [key, await list(context)])))
+  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
+  const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
+  if (reasons.length) return { refusal: denied(...reasons), args }
+  if (origin !== 'model' && canonical(args) !== canonical(given))
+    return { refusal: denied(because.argumentsChanged), args: given }
+
+  const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
+  return { tool, args, notes, ...verdict }
+}
+
+export async function checkCall(
+  rules: Rules,
+  who: Who,
+  name: string,
+  args: JsonObject,
+  origin: Origin,
+): Promise<Checked> {
+  const tool = rules.tools.get(name)
+  if (!tool) {
+    const unlisted = rules.policy.tool(name) ? undefined : checkArguments(rules.policy, { tool: name, args }, {})
+    return { refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])), args }
+  }
+  try {
+    const { user, conversation } = who
+    return await within(tool.entry.timeout, (signal) =>
+      inspect(rules, tool, args, origin, { user, conversation, signal }),
+    )
+  } catch (error) {
+    return { refusal: { ...denied(because.checkFailed), error: messageOf(error) }, args }
+  }
+}

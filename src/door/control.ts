@@ -1,0 +1,100 @@
+import { DoorwardError } from '../base/error.ts'
+import { quoted } from '../base/visible.ts'
+import type { Policy } from '../policy/index.ts'
+import { type LogQuery, readRecords } from '../store/log.ts'
+import type { AuditRecord } from '../store/record.ts'
+import type { Store } from '../store/store.ts'
+import { valuesOf } from '../store/transaction.ts'
+import { headOf, spellLink, type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
+import { type Answered, approve, reject, requireName, unanswered } from './answer.ts'
+import { Ledger } from './ledger.ts'
+import { SWITCHES, type Switch, switchKey } from './switches.ts'
+import type { Approval, No, Yes } from './types.ts'
+import { prune, Upkeep } from './upkeep.ts'
+
+export interface Audit {
+  /** The records that match, oldest first. As JSON lines, they are an export that can be verified alone. */
+  records(query?: LogQuery): AsyncIterable<AuditRecord>
+  verify(options?: VerifyOptions): Promise<Verification>
+  /** The last record, as `seq:hash`. Keep it where the store's writers cannot reach. */
+  head(): Promise<string>
+  /** Drops the records from before a time, and returns how many. The rest still verifies. */
+  prune(before: Date, options: { readonly by: string }): Promise<number>
+}
+
+/** The people's side of the door. It needs only the store, so any process can do it. */
+export interface Control {
+  approvals(): Promise<Approval[]>
+  /** Lets the call run once, when its conversation resumes or retries it. */
+  approve(id: string, answer: Yes): Promise<Answered>
+  reject(id: string, answer: No): Promise<Answered>
+  /** The kill switch for one tool or, with `*`, for all. Every process obeys it at its next call. */
+  disable(tool: string, options: No): Promise<void>
+  /** Returns whether that switch was off. `*` undoes `disable('*')` and leaves single tools as they are. */
+  enable(tool: string, options: { readonly by: string }): Promise<boolean>
+  disabled(): Promise<Switch[]>
+  readonly audit: Audit
+  /** Closes the store. */
+  close(): Promise<void>
+}
+
+export function controlOf(ledger: Ledger, upkeep: Upkeep, policy?: Policy): Control {
+  const { store } = ledger
+  return {
+    async approvals() {
+      await upkeep.sweep()
+      return unanswered(ledger)
+    },
+    approve: (id, answer) => approve(ledger, id, answer),
+    reject: (id, answer) => reject(ledger, id, answer),
+    async disable(tool, options) {
+      const by = requireName(options?.by, '`by`, who disables,')
+      // A misspelt name would leave the real tool running while everyone believes that it is off.
+      if (requireName(tool, 'The tool') !== '*' && policy && !policy.tool(tool))
+        throw new DoorwardError(
+          'unknown-tool',
+          `The policy has no tool ${quoted(tool)}, so nothing was switched off. It has: ${policy.toolNames.join(', ')}.`,
+        )
+      const { reason } = options
+      await ledger.update([switchKey(tool)], (tx) => {
+        tx.set(switchKey(tool), { tool, by, reason, at: new Date(tx.now).toISOString() })
+        tx.record({ event: 'disabled', tool, by, reasons: reason ? [{ code: 'disabled', message: reason }] : [] })
+      })
+    },
+    async enable(tool, options) {
+      const by = requireName(options?.by, '`by`, who enables,')
+      return ledger.update([switchKey(tool)], (tx) => {
+        if (!tx.get(switchKey(tool))) return false
+        tx.delete(switchKey(tool))
+        tx.record({ event: 'enabled', tool, by })
+        return true
+      })
+    },
+    disabled: () => valuesOf(store, SWITCHES),
+    audit: {
+      async *records(query) {
+        await upkeep.sweep()
+        yield* readRecords(store, query)
+      },
+      verify: (options) => verifyStore(store, options),
+      head: async () => spellLink((await headOf(store)).last),
+      prune: async (before, options) => prune(ledger, before, requireName(options?.by, '`by`, who prunes,')),
+    },
+    async close() {
+      await upkeep.stop()
+      await store.close()
+    },
+  }
+}
+
+/** Approvals, switches and the log for a process that runs no tools. With a policy, tool names are checked. */
+export function createControl({
+  store,
+  policy,
+}: {
+  readonly store: Store
+  readonly policy?: Policy | undefined
+}): Control {
+  const ledger = new Ledger(store)
+  return controlOf(ledger, new Upkeep(ledger, undefined), policy)
+}

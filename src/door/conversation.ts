@@ -1,0 +1,58 @@
+import type { Reason } from '../base/reason.ts'
+import type { Decision } from '../policy/index.ts'
+import { readCalls } from '../reply/index.ts'
+import { eventOf } from './calls.ts'
+import type { Rules } from './check.ts'
+import type { Ledger } from './ledger.ts'
+import type { Runner } from './runner.ts'
+import { changeState, type State, stateKey } from './state.ts'
+import type { Call, Outcome, Who } from './types.ts'
+
+export interface ReplyOutcome {
+  /** One for each call in the reply, in order. None if it was plain text, or was refused. */
+  readonly outcomes: readonly Outcome[]
+  /** Why the reply could not be read. Nothing in it ran. */
+  readonly refused?: Reason
+}
+
+/** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
+export interface Conversation {
+  /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
+  run(call: Call): Promise<Outcome>
+  /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
+  runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
+  /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
+  resume(approvalId: string, call?: Call): Promise<Outcome>
+  /** What `run` would decide now. Nothing runs, and nothing is recorded. */
+  check(call: Call): Promise<Decision>
+  /** Call it when the user speaks. Rejected calls may be asked about again, and repeats count from zero. */
+  startTurn(): Promise<void>
+  /** Call it before the model reads outside text that did not come through a tool: a pasted mail, a retrieved page. */
+  markUntrusted(): Promise<void>
+}
+
+export function conversationOf(who: Who, rules: Rules, ledger: Ledger, runner: Runner): Conversation {
+  const change = (state: Partial<State>): Promise<void> => {
+    const key = stateKey(who)
+    return ledger.update([key], (tx) => changeState(tx, key, state))
+  }
+  return {
+    run: (call) => runner.run(who, call),
+    async runReply(text, { id } = {}) {
+      const read = readCalls(text, [...rules.tools.keys()])
+      if ('refused' in read) {
+        const event = eventOf('denied', { ...who, id, policy: rules.policy.hash }, { reasons: [read.refused] })
+        await ledger.update([], (tx) => tx.record(event)).catch(() => ledger.announce(event))
+        return { outcomes: [], refused: read.refused }
+      }
+      const outcomes: Outcome[] = []
+      for (const [place, call] of read.calls.entries())
+        outcomes.push(await runner.run(who, { id: id && `${id}:${place}`, tool: call.name, args: call.arguments }))
+      return { outcomes }
+    },
+    resume: (approvalId, call) => runner.resume(who, approvalId, call),
+    check: (call) => runner.preview(who, call),
+    startTurn: () => change({ rejected: [], recent: [] }),
+    markUntrusted: () => change({ untrusted: true }),
+  }
+}

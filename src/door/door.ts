@@ -1,0 +1,59 @@
+import { DoorwardError } from '../base/error.ts'
+import { definePolicy, type Policy, type PolicyInput } from '../policy/index.ts'
+import type { Store } from '../store/store.ts'
+import { requireName } from './answer.ts'
+import { type Control, controlOf } from './control.ts'
+import { type Conversation, conversationOf } from './conversation.ts'
+import { Ledger, type Listener } from './ledger.ts'
+import { Runner } from './runner.ts'
+import { createToolbox } from './toolbox.ts'
+import type { Approver, LiveList, Tool, ToolDefinition } from './types.ts'
+import { Upkeep } from './upkeep.ts'
+
+export interface DoorOptions<Schemas = Record<string, unknown>> {
+  readonly policy: Policy | PolicyInput
+  readonly tools: { readonly [Name in keyof Schemas]: Tool<Schemas[Name]> }
+  /** `sqlite()` from `doorward/sqlite`, or `memory()` for tests. */
+  readonly store: Store
+  /** Asks there and then. Without one, a call that needs a person comes back `pending`. */
+  readonly approver?: Approver | undefined
+  /** The live lists that the policy's `in` rules name. */
+  readonly lists?: Readonly<Record<string, LiveList>>
+  /** Hears each decision once it is on record. */
+  readonly onEvent?: Listener
+}
+
+export interface Door extends Control {
+  readonly policy: Policy
+  /** The tools to tell the model about. */
+  readonly tools: readonly ToolDefinition[]
+  /** Opens a conversation, new or known. Take `user` from your own sign-in, never from the model. */
+  conversation(options: { readonly id: string; readonly user: string }): Conversation
+}
+
+export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
+  const { store, approver, lists, onEvent } = options
+  if (typeof store?.commit !== 'function')
+    throw new DoorwardError(
+      'no-store',
+      "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
+    )
+  const policy = definePolicy(options.policy)
+  const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
+  const rules = { policy, tools, protectedPaths: store.files ?? [] }
+  const ledger = new Ledger(store, onEvent)
+  const upkeep = new Upkeep(ledger, policy.retention.log)
+  const runner = new Runner(rules, ledger, upkeep, approver)
+  return {
+    ...controlOf(ledger, upkeep, policy),
+    policy,
+    tools: [...tools.values()].map((tool) => tool.definition),
+    conversation({ id, user }) {
+      const who = {
+        user: requireName(user, "A conversation's `user`"),
+        conversation: requireName(id, "A conversation's `id`"),
+      }
+      return conversationOf(who, rules, ledger, runner)
+    },
+  }
+}

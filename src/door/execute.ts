@@ -1,0 +1,37 @@
+import { Timeout, within } from '../base/deadline.ts'
+import { messageOf } from '../base/error.ts'
+import { MAX_LENGTH } from '../base/json.ts'
+import type { Start } from './admit.ts'
+import type { Ending, Ticket } from './calls.ts'
+import { because } from './reasons.ts'
+
+/** JSON would silently turn these into `{}`, or throw. */
+function keepAsJson(_key: string, value: unknown): unknown {
+  if (value instanceof Map) return Object.fromEntries(value)
+  if (value instanceof Set) return [...value]
+  return typeof value === 'bigint' ? String(value) : value
+}
+
+/** The result goes through JSON at once, so that the first caller and a later retry get the same thing. */
+function ran(returned: unknown, { reasons }: Start): Ending {
+  try {
+    const text = JSON.stringify(returned, keepAsJson) ?? 'null'
+    if (text.length <= MAX_LENGTH) return { status: 'ran', reasons, result: JSON.parse(text) }
+    return { status: 'ran', reasons: [because.resultDropped(`it is longer than ${MAX_LENGTH} characters`)] }
+  } catch {
+    return { status: 'ran', reasons: [because.resultDropped('it cannot be written as JSON')] }
+  }
+}
+
+/** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
+export async function execute({ user, conversation, call }: Ticket, start: Start): Promise<Ending> {
+  const { code, entry } = start.tool
+  const edit = start.edited && { editedTo: structuredClone(start.args) }
+  try {
+    const returned = await within(entry.timeout, (signal) => code.run(start.args, { user, conversation, call, signal }))
+    return { ...ran(returned, start), ...edit }
+  } catch (error) {
+    if (error instanceof Timeout) return { status: 'failed', reasons: [because.timedOut(entry.timeout)], ...edit }
+    return { status: 'failed', reasons: [because.toolFailed], error: messageOf(error).slice(0, 10_000), ...edit }
+  }
+}

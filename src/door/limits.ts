@@ -1,0 +1,69 @@
+import type { JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import type { Limit, Policy } from '../policy/index.ts'
+import type { Key, Transaction } from '../store/transaction.ts'
+import { nameOf, type Ticket } from './calls.ts'
+import { because } from './reasons.ts'
+
+/** What was used, and when last. */
+type Use = [at: number, amount: number]
+
+/** A limit, and the row that counts toward it for one caller. */
+export interface Meter {
+  readonly limit: Limit
+  readonly key: Key<Use[]>
+}
+
+/** Uses within one slice of the window share an entry, which bounds the row. It can only refill late, never early. */
+const SLICES = 60
+
+export function metersOf(policy: Policy, { tool, user, conversation }: Ticket): Meter[] {
+  const owners = { user: [user], conversation: [user, conversation], everyone: [] }
+  // The key leaves `max` out, so that changing it in the policy does not forget what was spent.
+  const meter = (limit: Limit, scope: string | null): Meter => ({
+    limit,
+    key: `limit:${nameOf(scope, limit.per, limit.sum, owners[limit.by])}`,
+  })
+  return [
+    ...policy.limits.map((limit) => meter(limit, null)),
+    ...(policy.tool(tool)?.limits ?? []).map((limit) => meter(limit, tool)),
+  ]
+}
+
+function usesOf(tx: Transaction, { limit, key }: Meter): Use[] {
+  return (tx.get(key) ?? []).filter(([at]) => at > tx.now - (limit.per ?? Number.POSITIVE_INFINITY))
+}
+
+/** NaN for anything but a number that is zero or more: a negative or absent amount must not refill or dodge a budget. */
+function amountOf({ sum }: Limit, args: JsonObject): number {
+  const amount = sum === undefined ? 1 : args[sum]
+  return typeof amount === 'number' && amount >= 0 ? amount : Number.NaN
+}
+
+/** Drops binary noise from sums of decimals, so that 0.1 + 0.2 fits a budget of 0.3. */
+const add = (a: number, b: number): number => (Number.isInteger(a + b) ? a + b : Number((a + b).toPrecision(15)))
+
+export function overLimits(tx: Transaction, meters: readonly Meter[], args: JsonObject): Reason[] {
+  return meters.flatMap((meter) => {
+    const { max, per, sum, rule } = meter.limit
+    const amount = amountOf(meter.limit, args)
+    if (sum !== undefined && Number.isNaN(amount)) return because.badAmount(sum, rule)
+    const total = usesOf(tx, meter).reduce((spent, [, used]) => add(spent, used), amount)
+    return total <= max ? [] : because.overLimit(sum === undefined && per ? 'rate-limit' : 'budget', rule, max)
+  })
+}
+
+export function charge(tx: Transaction, meters: readonly Meter[], args: JsonObject): void {
+  // Limits that differ only in `max` share a row, which is charged once.
+  for (const meter of new Map(meters.map((one) => [one.key, one])).values()) {
+    const { per } = meter.limit
+    const slice = (at: number): number => (per ? Math.floor((at * SLICES) / per) : 0)
+    const uses = usesOf(tx, meter)
+    const latest = uses.at(-1)
+    const amount = amountOf(meter.limit, args)
+    if (latest && slice(latest[0]) >= slice(tx.now))
+      uses.splice(-1, 1, [Math.max(latest[0], tx.now), add(latest[1], amount)])
+    else uses.push([tx.now, amount])
+    tx.set(meter.key, uses, per ? tx.now + per : null)
+  }
+}

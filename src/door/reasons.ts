@@ -1,0 +1,100 @@
+import type { Reason } from '../base/reason.ts'
+import { quoted } from '../base/visible.ts'
+
+const reason = (code: string, message: string, forModel: string = message): Reason => ({ code, message, forModel })
+
+const NO_RETRY = 'Do not retry it; tell the user.'
+const BROKEN = 'The call could not be checked. Tell the user.'
+const MAY_HAVE_RUN = `It may or may not have taken effect. ${NO_RETRY}`
+
+/** Every reason that the door itself gives. The policy and the reply reader have their own. */
+export const because = {
+  notJson: (cause: string): Reason =>
+    reason('invalid-arguments', `The arguments must be one plain JSON object, but ${cause}.`),
+  schemaOutput: (cause: string): Reason =>
+    reason(
+      'check-failed',
+      `What the tool's schema returns must be a plain JSON object, so that it can be shown and stored, but ${cause}. Convert such values inside run().`,
+      BROKEN,
+    ),
+  notProvided: (tool: string): Reason =>
+    reason(
+      'unknown-tool',
+      `The policy lists ${quoted(tool)}, but this door was given no such tool.`,
+      `There is no tool named ${quoted(tool)}.`,
+    ),
+  coerced: (names: readonly string[]): Reason => reason('coerced', `Read from quoted text: ${names.join(', ')}.`),
+  objection: (sentence: string, tool: string): Reason => ({ ...reason('tool-check', sentence), rule: `${tool}.check` }),
+  checkFailed: reason(
+    'check-failed',
+    "The tool's schema, list or check threw or timed out. The outcome's `error` has the cause.",
+    BROKEN,
+  ),
+  storeFailed: (cause: string): Reason =>
+    reason('store-failed', `The store could not record the decision: ${cause}`, BROKEN),
+
+  disabled: (tool: string, by: string): Reason =>
+    reason(
+      'disabled',
+      `${tool === '*' ? 'Every tool' : quoted(tool)} was switched off by ${quoted(by)}. \`doorward enable\` switches it on.`,
+      `This tool is switched off. ${NO_RETRY}`,
+    ),
+  overLimit: (code: 'rate-limit' | 'budget', rule: string, max: number): Reason => ({
+    ...reason(code, `This call would go over the limit of ${max}.`, `This call would go over a limit. ${NO_RETRY}`),
+    rule,
+  }),
+  badAmount: (arg: string, rule: string): Reason => ({
+    ...reason('invalid-argument', `${arg} counts toward a budget, so it must be a number, zero or more.`),
+    arg,
+    rule,
+  }),
+  repeated: (times: number): Reason => ({
+    ...reason('repeated', `The same call was already made ${times} times. Do something else, or tell the user.`),
+    rule: 'repeats',
+  }),
+
+  rejected: (why: string | undefined): Reason => {
+    const said = why ? ` Their reason: ${why}` : ''
+    return reason('rejected', `A person declined this call.${said}`, `A person declined this call. ${NO_RETRY}${said}`)
+  },
+  alreadyRejected: reason(
+    'already-rejected',
+    'A person already declined this same call in this turn.',
+    `A person declined this call. ${NO_RETRY}`,
+  ),
+  approved: reason('approved', 'A person approved this call.'),
+  edited: reason('edited', 'A person changed the arguments and approved them.'),
+  approverFailed: reason(
+    'approver-failed',
+    'The approver threw, or its answer was not true, false, nothing or { approve, by }.',
+    'Nobody could be asked for approval. Tell the user.',
+  ),
+  expired: reason('approval-expired', 'The approval expired before the call ran.'),
+  noApproval: reason(
+    'unknown-approval',
+    'No such approval is waiting: it was answered, it expired, or the id is wrong.',
+  ),
+  alreadyApproved: reason('already-approved', 'This call is already approved. It can still be rejected until it runs.'),
+  mismatch: reason('approval-mismatch', 'The approval does not match the call that it was issued for.'),
+  argumentsChanged: reason(
+    'approval-mismatch',
+    'Checking the approved arguments again would change them, so they are not what would run.',
+  ),
+  policyChanged: reason('policy-changed', "The tool's policy entry changed after approval was asked for. Ask again."),
+
+  toolFailed: reason('tool-failed', "The tool threw. The outcome's `error` has the cause.", 'The tool failed.'),
+  timedOut: (ms: number): Reason =>
+    reason(
+      'timeout',
+      `The tool did not finish within ${ms} ms and was told to stop. It may still have taken effect.`,
+      `The tool timed out. ${MAY_HAVE_RUN}`,
+    ),
+  unknown: reason(
+    'outcome-unknown',
+    'The call started, but its end is not on record: it is still running elsewhere, or its process or the store failed. It will not run again.',
+    `The outcome of this call is unknown. ${MAY_HAVE_RUN}`,
+  ),
+  resultDropped: (cause: string): Reason =>
+    reason('result-dropped', `The tool ran, but its result was not kept: ${cause}.`),
+  resultExpired: reason('result-expired', 'This call was already made. Its result is no longer kept.'),
+} as const

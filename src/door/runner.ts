@@ -1,0 +1,191 @@
+import { Timeout, within } from '../base/deadline.ts'
+import { messageOf } from '../base/error.ts'
+import { canonical, type JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import type { Decision } from '../policy/index.ts'
+import { admit, type Case, caseOf, claim, judge, type Start, type Step } from './admit.ts'
+import { approve, reject } from './answer.ts'
+import {
+  approvalOf,
+  denied,
+  type Ending,
+  end,
+  eventOf,
+  keysOf,
+  nameOf,
+  nameOfWho,
+  outcomeOf,
+  pendingOutcome,
+  standing,
+  type Ticket,
+  UNKNOWN,
+  type Waiting,
+} from './calls.ts'
+import { type Checked, checkCall, copyArguments, type Rules } from './check.ts'
+import { execute } from './execute.ts'
+import type { Ledger } from './ledger.ts'
+import { because } from './reasons.ts'
+import { changeState, fingerprintOf } from './state.ts'
+import type { Answer, Approver, Call, Outcome, Who } from './types.ts'
+import type { Upkeep } from './upkeep.ts'
+
+type Arguments = { readonly args: JsonObject } | { readonly refusal: Ending }
+
+function argumentsOf({ args = {} }: Call): Arguments {
+  try {
+    return { args: copyArguments(args) }
+  } catch (error) {
+    return { refusal: denied(because.notJson(messageOf(error))) }
+  }
+}
+
+function answerOf(given: Answer | boolean): Answer {
+  if (typeof given === 'boolean') return { approve: given, by: 'approver' }
+  if (typeof given?.approve === 'boolean') return given
+  throw new TypeError('An approver returns true, false, nothing or { approve, by }')
+}
+
+/** Takes each call from the model's request to its one outcome: check, admit, ask, claim, run, record. */
+export class Runner {
+  readonly #rules: Rules
+  readonly #ledger: Ledger
+  readonly #upkeep: Upkeep
+  readonly #approver: Approver | undefined
+  readonly #inFlight = new Map<string, Promise<Outcome>>()
+
+  constructor(rules: Rules, ledger: Ledger, upkeep: Upkeep, approver: Approver | undefined) {
+    this.#rules = rules
+    this.#ledger = ledger
+    this.#upkeep = upkeep
+    this.#approver = approver
+  }
+
+  run(who: Who, call: Call): Promise<Outcome> {
+    const given = argumentsOf(call)
+    const ticket = this.#ticket(who, call, given)
+    // A retry that arrives while the first try is under way in this process shares its outcome.
+    const shared =
+      this.#inFlight.get(ticket.call) ??
+      this.#failClosed(ticket, async () => {
+        const at = caseOf(this.#rules.policy, ticket)
+        const checked = await this.#check(ticket, given)
+        const step = await this.#ledger.update(at.keys, (tx) => admit(tx, at, checked))
+        return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting) : step)
+      }).finally(() => this.#inFlight.delete(ticket.call))
+    this.#inFlight.set(ticket.call, shared)
+    return shared
+  }
+
+  resume(who: Who, approval: string, call?: Call): Promise<Outcome> {
+    const claimed = this.#ticket(who, call ?? { id: approval, tool: '' }, argumentsOf(call ?? { tool: '' }))
+    const about = { ...claimed, call: String(approval) }
+    return this.#failClosed(about, async () => {
+      const step = await this.#ledger.update(keysOf(about.call), (tx): Step => {
+        const known = standing(tx, about.call)
+        if (known?.who === nameOfWho(who) && (!call || claimed.call === about.call)) return known
+        // Only recorded: a forged message must not use up or cancel the real approval.
+        const reasons = [known ? because.mismatch : because.noApproval]
+        tx.record(eventOf('denied', about, { reasons }))
+        return { outcome: outcomeOf(about, denied(...reasons)) }
+      })
+      const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
+      return this.#advance(caseOf(this.#rules.policy, ticket), step)
+    })
+  }
+
+  async preview(who: Who, call: Call): Promise<Decision> {
+    const given = argumentsOf(call)
+    const at = caseOf(this.#rules.policy, this.#ticket(who, call, given))
+    const checked = await this.#check(at.ticket, given)
+    const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args ?? {} })
+    if ('refusal' in checked) return deny(checked.refusal.reasons)
+    return this.#ledger
+      .update(at.keys, (tx) => judge(tx, at, checked, fingerprintOf(at.ticket.tool, checked.args)))
+      .catch((error) => deny([because.storeFailed(messageOf(error))]))
+  }
+
+  /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
+  #ticket({ user, conversation }: Who, call: Call, given: Arguments): Ticket {
+    const { hash, retention } = this.#rules.policy
+    const id = String(call.id ?? '') || crypto.randomUUID()
+    const tool = String(call.tool)
+    const name = nameOf(user, conversation, id, tool, 'args' in given && canonical(given.args))
+    return { user, conversation, call: name, id, tool, policy: hash, keep: retention.results }
+  }
+
+  async #check(ticket: Ticket, given: Arguments): Promise<Checked> {
+    return 'args' in given ? checkCall(this.#rules, ticket, ticket.tool, given.args, 'model') : given
+  }
+
+  async #failClosed(ticket: Ticket, work: () => Promise<Outcome>): Promise<Outcome> {
+    this.#upkeep.nudge()
+    try {
+      return await work()
+    } catch (error) {
+      return this.#unrecorded(ticket, denied(), error)
+    }
+  }
+
+  /** The log cannot take this outcome, so the listener at least hears of it. */
+  #unrecorded(ticket: Ticket, { status, reasons: earlier }: Ending, error: unknown): Outcome {
+    const reasons = [...earlier, because.storeFailed(messageOf(error))]
+    this.#ledger.announce(eventOf(status, ticket, { reasons }))
+    return outcomeOf(ticket, { status, reasons })
+  }
+
+  async #ask(waiting: Waiting): Promise<Step> {
+    const approver = this.#approver
+    if (!approver || waiting.approved) return { waiting }
+    const { ticket, expiresAt } = waiting
+    let failure: Ending | undefined
+    try {
+      const given = await within(expiresAt - Date.now(), (signal) => approver(approvalOf(waiting), { signal }))
+      if (given !== undefined) {
+        const answer = answerOf(given)
+        const done = await (answer.approve ? approve : reject)(this.#ledger, ticket.call, answer)
+        if ('refused' in done && done.refused.code === 'invalid-arguments') failure = denied(done.refused)
+      }
+    } catch (error) {
+      failure =
+        error instanceof Timeout
+          ? denied(because.expired)
+          : { ...denied(because.approverFailed), error: messageOf(error) }
+    }
+    return this.#ledger.update(keysOf(ticket.call), (tx): Step => {
+      const known = standing(tx, ticket.call)
+      if (known && !(failure && 'waiting' in known)) return known
+      return { outcome: end(tx, ticket, failure ?? denied(because.noApproval)) }
+    })
+  }
+
+  async #advance(at: Case, step: Step): Promise<Outcome> {
+    if ('outcome' in step) return step.outcome
+    if ('start' in step) return this.#finish(at, step.start)
+    const { args, approved, expiresAt } = step.waiting
+    if (!approved) {
+      this.#upkeep.wakeAt(expiresAt)
+      return pendingOutcome(step.waiting)
+    }
+    const checked = await checkCall(
+      this.#rules,
+      at.ticket,
+      at.ticket.tool,
+      args,
+      approved.edited ? 'edited' : 'approved',
+    )
+    return this.#advance(at, await this.#ledger.update(at.keys, (tx) => claim(tx, at, checked)))
+  }
+
+  async #finish({ ticket, state }: Case, start: Start): Promise<Outcome> {
+    const ending = await execute(ticket, start)
+    try {
+      return await this.#ledger.update([...keysOf(ticket.call), state], (tx) => {
+        // In the same transaction as the result, so the model never reads one that the door has not counted.
+        if (!start.tool.entry.trustedResult) changeState(tx, state, { untrusted: true })
+        return end(tx, ticket, ending)
+      })
+    } catch (error) {
+      return this.#unrecorded(ticket, UNKNOWN, error)
+    }
+  }
+}

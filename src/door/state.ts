@@ -1,0 +1,52 @@
+// What the door remembers of a conversation. It is small and bounded, and holds no text.
+import { canonical, type JsonObject } from '../base/json.ts'
+import type { Key, Transaction } from '../store/transaction.ts'
+import { nameOf, nameOfWho } from './calls.ts'
+import type { Who } from './types.ts'
+
+export interface State {
+  /** It has read text that an outsider could have written. */
+  readonly untrusted: boolean
+  /** The calls that a person rejected in this turn. */
+  readonly rejected: readonly string[]
+  /** The latest different calls, and how often each was made since the last new one. */
+  readonly recent: readonly (readonly [fingerprint: string, times: number])[]
+  readonly lastCallAt: number
+}
+
+const FRESH: State = { untrusted: false, rejected: [], recent: [], lastCallAt: 0 }
+const REJECTIONS_KEPT = 1000
+/** Loops of up to this many different calls are caught. */
+const LONGEST_LOOP = 8
+/** After a pause this long, the same call is polling rather than a loop. */
+const LOOP_PAUSE_MS = 5 * 60_000
+
+export const stateKey = (who: Who): Key<State> => `conversation:${nameOfWho(who)}`
+
+/** The same for the same tool and arguments, whatever the call's id. */
+export const fingerprintOf = (tool: string, args: JsonObject): string => nameOf(tool, canonical(args))
+
+export function stateOf(tx: Transaction, key: Key<State>): State {
+  return tx.get(key) ?? FRESH
+}
+
+export function changeState(tx: Transaction, key: Key<State>, change: Partial<State>): void {
+  tx.set(key, { ...stateOf(tx, key), ...change })
+}
+
+export function noteRejection(tx: Transaction, key: Key<State>, fingerprint: string): void {
+  changeState(tx, key, { rejected: [...stateOf(tx, key).rejected, fingerprint].slice(-REJECTIONS_KEPT) })
+}
+
+/** Counts this call, and returns how often it has now been made with nothing new in between. */
+export function countRepeat(tx: Transaction, key: Key<State>, fingerprint: string): number {
+  const state = stateOf(tx, key)
+  const recent = new Map(tx.now - state.lastCallAt < LOOP_PAUSE_MS ? state.recent : [])
+  // Something new is progress: running the tests after each edit is not a loop.
+  if (!recent.has(fingerprint)) for (const other of recent.keys()) recent.set(other, 0)
+  const times = (recent.get(fingerprint) ?? 0) + 1
+  recent.delete(fingerprint)
+  recent.set(fingerprint, times)
+  changeState(tx, key, { recent: [...recent].slice(-LONGEST_LOOP), lastCallAt: tx.now })
+  return times
+}

@@ -1,0 +1,22 @@
+import type { Reason } from '../base/reason.ts'
+import type { Key, Transaction } from '../store/transaction.ts'
+import { because } from './reasons.ts'
+
+/** A kill switch that is off. The tool `*` stands for all. */
+export interface Switch {
+  readonly tool: string
+  readonly by: string
+  readonly reason?: string | undefined
+  readonly at: string
+}
+
+export const SWITCHES: Key<Switch> = 'switch:'
+export const switchKey = (tool: string): Key<Switch> => SWITCHES + JSON.stringify(tool)
+export const switchKeysOf = (tool: string): Key<Switch>[] => [switchKey('*'), switchKey(tool)]
+
+export function switchedOff(tx: Transaction, tool: string): Reason[] {
+  return switchKeysOf(tool).flatMap((key) => {
+    const off = tx.get(key)
+    return off ? because.disabled(off.tool, off.by) : []
+  })
+}

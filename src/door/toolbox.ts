@@ -1,0 +1,67 @@
+import { DoorwardError, messageOf } from '../base/error.ts'
+import { isObject, type Json } from '../base/json.ts'
+import { quoted } from '../base/visible.ts'
+import type { Policy, ToolPolicy } from '../policy/index.ts'
+import { type Checked, compileSchema, type JsonSchema, toJsonSchema } from '../schema/index.ts'
+import type { LiveList, Tool, ToolDefinition } from './types.ts'
+
+/** A tool's code, joined to its policy entry. */
+export interface BoundTool {
+  readonly entry: ToolPolicy
+  readonly code: Tool
+  readonly definition: ToolDefinition
+  /** The tool's own schema, if it has one. */
+  readonly validate?: (args: Json) => Checked | Promise<Checked>
+  readonly lists: readonly (readonly [name: string, list: LiveList])[]
+}
+
+export type Toolbox = ReadonlyMap<string, BoundTool>
+
+const misuse = (name: string, problem: string): DoorwardError =>
+  new DoorwardError('bad-tool', `The tool ${quoted(name)} ${problem}`)
+
+/** A rule on a misspelt argument would never apply, and the real argument would go unchecked. */
+function checkArgNames({ name, argNames }: ToolPolicy, schema: JsonSchema | undefined): void {
+  if (!isObject(schema) || !isObject(schema.properties)) return
+  const known = Object.keys(schema.properties)
+  const stray = argNames.find((arg) => !known.includes(arg))
+  if (stray !== undefined && !(schema.allOf || schema.anyOf || schema.oneOf || schema.$ref))
+    throw misuse(name, `has no argument ${quoted(stray)}, which its policy entry names. It has: ${known.join(', ')}.`)
+}
+
+function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, LiveList>>): BoundTool {
+  const { name } = entry
+  if (typeof code?.run !== 'function') throw misuse(name, 'needs a run function: { run(args) { … } }.')
+  const own = code.args && toJsonSchema(code.args)
+  checkArgNames(entry, own)
+  const bound: BoundTool = {
+    entry,
+    code,
+    definition: { name, description: entry.description ?? code.description ?? '', parameters: own ?? entry.schema },
+    lists: entry.lists.map((list) => {
+      const source = Object.hasOwn(lists, list) && lists[list]
+      if (source) return [list, source]
+      throw misuse(name, `has a rule on the list ${quoted(list)}. Pass a function for it in \`lists\`.`)
+    }),
+  }
+  try {
+    return code.args ? { ...bound, validate: compileSchema(code.args) } : bound
+  } catch (error) {
+    throw misuse(name, `has a schema that cannot be enforced: ${messageOf(error)}`)
+  }
+}
+
+/** Joins tools to the policy. Whatever does not fit is an error now, not a surprise at the first call. */
+export function createToolbox(
+  policy: Policy,
+  tools: Readonly<Record<string, Tool>>,
+  lists: Readonly<Record<string, LiveList>> = {},
+): Toolbox {
+  return new Map(
+    Object.entries(tools).map(([name, code]) => {
+      const entry = policy.tool(name)
+      if (entry) return [name, bind(entry, code, lists)]
+      throw misuse(name, `is not in the policy. Add it under \`tools\` with a risk, or leave it out of the door.`)
+    }),
+  )
+}

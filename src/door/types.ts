@@ -1,0 +1,100 @@
+import type { Json, JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import type { Infer, JsonSchema, Schema } from '../schema/index.ts'
+
+/** What a model asks for. */
+export interface Call {
+  /** The same id, tool and arguments in one conversation is a retry, and gets the stored outcome. Default: a new id. */
+  readonly id?: string | undefined
+  readonly tool: string
+  readonly args?: unknown
+}
+
+/** Whom a call is for. It comes from the application, never from the model. */
+export interface Who {
+  readonly user: string
+  readonly conversation: string
+}
+
+export interface ToolContext extends Who {
+  /** Aborted when the time is up. */
+  readonly signal: AbortSignal
+}
+
+/** A sentence denies the call, `{ ask }` makes it wait for a person, and nothing is no objection. */
+export type Objection = string | { readonly ask: string } | undefined
+
+type ArgsOf<S> = unknown extends S ? JsonObject : S extends Schema ? Infer<S> : JsonObject
+
+export interface Tool<S = unknown> {
+  readonly description?: string
+  /** Any Standard Schema, or a JSON Schema. Without one, the policy's `args` is the schema. */
+  readonly args?: S & Schema
+  /** A rule across arguments. It sees them after every other rule has passed. */
+  check?(args: ArgsOf<S>, context: ToolContext): Objection | PromiseLike<Objection>
+  /** `context.call` is the same on a retry, so it serves as an idempotency key. */
+  run(args: ArgsOf<S>, context: ToolContext & { readonly call: string }): unknown
+}
+
+/** A tool as a model is told of it. */
+export interface ToolDefinition {
+  readonly name: string
+  readonly description: string
+  readonly parameters: JsonSchema
+}
+
+type ListValues = readonly (string | number)[]
+
+/** The values that an `in` rule allows right now. */
+export type LiveList = (context: ToolContext) => ListValues | PromiseLike<ListValues>
+
+/** A call that waits for a person. */
+export interface Approval extends Who {
+  readonly id: string
+  readonly tool: string
+  /** Exactly what the tool will get. */
+  readonly args: JsonObject
+  /** All of `args` as text that is safe to show: control and direction characters are spelled out. */
+  readonly display: string
+  readonly reasons: readonly Reason[]
+  readonly askedAt: string
+  readonly expiresAt: string
+}
+
+export interface Yes {
+  /** Who answered, for the log. */
+  readonly by: string
+  /** Replaces all of the arguments. They are checked again before the run. */
+  readonly args?: JsonObject | undefined
+}
+
+export interface No {
+  readonly by: string
+  /** Told to the model, and logged. */
+  readonly reason?: string | undefined
+}
+
+export type Answer = ({ readonly approve: true } & Yes) | ({ readonly approve: false } & No)
+
+/** Asks a person there and then. With no answer the call stays pending. The signal aborts when the approval expires. */
+export type Approver = (
+  approval: Approval,
+  context: { readonly signal: AbortSignal },
+) => Answer | boolean | undefined | PromiseLike<Answer | boolean | undefined>
+
+interface OutcomeBase {
+  readonly id: string
+  readonly tool: string
+  readonly reasons: readonly Reason[]
+  /** What to give the model as this call's result, whatever the status. */
+  readonly forModel: string
+  /** What the application's own tool, check or approver threw. It is not logged. */
+  readonly error?: string
+}
+
+export type Outcome = OutcomeBase &
+  (
+    | { readonly status: 'ran'; readonly result: Json }
+    | { readonly status: 'failed' | 'denied' }
+    | { readonly status: 'pending'; readonly approval: Approval }
+  )

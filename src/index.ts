@@ -1,0 +1,35 @@
+export { DoorwardError } from './base/error.ts'
+export type { Json, JsonObject } from './base/json.ts'
+export type { Reason } from './base/reason.ts'
+export type { Answered } from './door/answer.ts'
+export { type Audit, type Control, createControl } from './door/control.ts'
+export type { Conversation, ReplyOutcome } from './door/conversation.ts'
+export { createDoor, type Door, type DoorOptions } from './door/door.ts'
+export type { Switch } from './door/switches.ts'
+export type {
+  Answer,
+  Approval,
+  Approver,
+  Call,
+  LiveList,
+  Objection,
+  Outcome,
+  Tool,
+  ToolContext,
+  ToolDefinition,
+} from './door/types.ts'
+export {
+  type Decision,
+  decide,
+  definePolicy,
+  type Facts,
+  loadPolicy,
+  type Policy,
+  type PolicyInput,
+} from './policy/index.ts'
+export type { JsonSchema, Schema } from './schema/index.ts'
+export type { LogQuery } from './store/log.ts'
+export { memory } from './store/memory.ts'
+export type { AuditRecord, DoorEvent } from './store/record.ts'
+export type { Store } from './store/store.ts'
+export type { Verification } from './store/verify.ts'

@@ -1,0 +1,94 @@
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import Database from 'libsql'
+import { DoorwardError } from '../base/error.ts'
+
+/** The driver aborts the whole process when given a boolean or a buffer, so nothing else may be bound. */
+type Parameter = string | number | null
+
+export interface Connection {
+  all<Result>(sql: string, ...parameters: Parameter[]): Result[]
+  run(sql: string, ...parameters: Parameter[]): void
+  /** Runs `work` holding the file's write lock, and undoes it all if it throws. */
+  exclusively<T>(work: () => T): T
+  close(): void
+}
+
+/** Marks the file as ours ("DOOR"), so that another program's database is never written to. */
+const APPLICATION_ID = 0x444f4f52
+
+/** The file's `user_version` is the number of these that it has been through. */
+const MIGRATIONS = [
+  `CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL, due INTEGER);
+   CREATE INDEX state_due ON state (due) WHERE due IS NOT NULL;
+   CREATE TABLE log (seq INTEGER PRIMARY KEY, text TEXT NOT NULL);
+   PRAGMA application_id = ${APPLICATION_ID};`,
+]
+
+function createPrivately(file: string): void {
+  const folder = dirname(file)
+  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, '.gitignore'), '*\n')
+  if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 })
+}
+
+function versionOf(connection: Connection, file: string): number {
+  const [found = { id: 0, version: 0, tables: 0 }] = connection.all<{ id: number; version: number; tables: number }>(
+    `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_master) AS tables
+     FROM pragma_application_id, pragma_user_version`,
+  )
+  if (found.id !== APPLICATION_ID && found.tables > 0)
+    throw new DoorwardError('not-a-store', `${file} is another program's database. Give Doorward a file of its own.`)
+  if (found.version > MIGRATIONS.length)
+    throw new DoorwardError('store-too-new', `${file} was written by a newer Doorward. Upgrade this one.`)
+  return found.version
+}
+
+function wrap(database: Database.Database): Connection {
+  const statements = new Map<string, Database.Statement>()
+  const use = <T>(sql: string, work: (statement: Database.Statement) => T): T => {
+    const statement = statements.get(sql) ?? database.prepare(sql)
+    statements.set(sql, statement)
+    return work(statement)
+  }
+  return {
+    all: <Result>(sql: string, ...parameters: Parameter[]) =>
+      use(sql, (statement) => statement.all(parameters) as Result[]),
+    run: (sql, ...parameters) => use(sql, (statement) => statement.run(parameters)),
+    exclusively(work) {
+      database.exec('BEGIN EXCLUSIVE')
+      try {
+        const result = work()
+        database.exec('COMMIT')
+        return result
+      } finally {
+        if (database.inTransaction) database.exec('ROLLBACK')
+      }
+    },
+    close: () => database.close(),
+  }
+}
+
+/** Opens the store's file, creating and migrating it as needed. */
+export function connect(file: string): Connection {
+  createPrivately(file)
+  const database = new Database(file)
+  const connection = wrap(database)
+  try {
+    const version = versionOf(connection, file)
+    const { mode } = statSync(file)
+    if (mode & 0o077) chmodSync(file, mode & 0o700)
+    // Not WAL: this SQLite predates the fix for a WAL bug that corrupts files shared by several writers.
+    // A truncated journal and secure_delete also leave no trace of arguments that were dropped.
+    database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON')
+    if (version < MIGRATIONS.length)
+      connection.exclusively(() => {
+        // Read again under the lock: another process may have got here first.
+        for (const migration of MIGRATIONS.slice(versionOf(connection, file))) database.exec(migration)
+        database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`)
+      })
+    return connection
+  } catch (error) {
+    connection.close()
+    throw error
+  }
+}

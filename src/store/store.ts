@@ -1,0 +1,59 @@
+/** A piece of state: an approval, a call's result, a counter, a switch. */
+export interface Row {
+  readonly key: string
+  /** JSON text. */
+  readonly value: string
+  /** When the row next needs attention (it expires, say), in epoch milliseconds. */
+  readonly due: number | null
+}
+
+export interface Due {
+  readonly key: string
+  readonly due: number
+}
+
+/** One audit record, as the exact text that was hashed. */
+export interface Line {
+  readonly seq: number
+  readonly text: string
+}
+
+export interface Changes {
+  readonly put: readonly Row[]
+  readonly remove: readonly string[]
+  readonly append: readonly Line[]
+  /** Drop the lines up to and including this one. */
+  readonly pruneThrough?: number | undefined
+}
+
+/** Given the rows under the keys that it asked for, says what to write. It may be called again on a retry. */
+export type Change = (rows: readonly Row[]) => Changes
+
+/**
+ * Rows and an append-only log, changed atomically. A store knows nothing of approvals or limits:
+ * that logic is written once, on top, so every store behaves alike.
+ */
+export interface Store {
+  /** Signs the log, so that someone who can write to the store cannot rewrite it unseen. */
+  readonly auditKey?: string | undefined
+  /** The store's own files, which no path argument may reach. */
+  readonly files?: readonly string[]
+  /** Applies `change` whole or not at all, with no other writer in between. Resolves once it is durable. */
+  commit(keys: readonly string[], change: Change): Promise<void>
+  /** The rows whose key starts with `prefix`. */
+  rows(prefix: string): Promise<Row[]>
+  /** The `limit` rows that fall due soonest, in that order. */
+  due(limit: number): Promise<Due[]>
+  /** Up to `limit` lines after `seq` or, going backward, before it. */
+  lines(seq: number, limit: number, backward?: boolean): Promise<Line[]>
+  close(): Promise<void>
+}
+
+export interface StoreOptions {
+  /** The key that signs the log. Default: the environment's `DOORWARD_AUDIT_KEY`, else none. */
+  readonly auditKey?: string | undefined
+}
+
+export function auditKeyOf(options: StoreOptions): string | undefined {
+  return options.auditKey || globalThis.process?.env?.DOORWARD_AUDIT_KEY || undefined
+}

@@ -1,0 +1,103 @@
+import { within } from '../base/deadline.ts'
+import { chain, HEAD_KEY, type Link, readHead, writeHead } from './chain.ts'
+import type { AuditRecord, DoorEvent } from './record.ts'
+import type { Changes, Line, Row, Store } from './store.ts'
+
+/** A row's key, carrying the type of its value. */
+export type Key<Value> = string & { readonly value?: Value }
+
+const STORE_TIMEOUT_MS = 15_000
+
+/** Reads and writes on keys that were named up front, so that a store can lock and fetch them in one go. */
+export class Transaction {
+  /** One moment for the whole transaction, taken once the lock is held. */
+  readonly now: number = Date.now()
+  readonly records: AuditRecord[] = []
+  readonly #keys: ReadonlySet<string>
+  readonly #rows: Map<string, Row>
+  readonly #written = new Set<string>()
+  readonly #events: DoorEvent[] = []
+  #pruned: Link | undefined
+
+  constructor(keys: ReadonlySet<string>, rows: readonly Row[]) {
+    this.#keys = keys
+    this.#rows = new Map(rows.map((row) => [row.key, row]))
+  }
+
+  #named(key: string): string {
+    if (!this.#keys.has(key)) throw new Error(`The transaction did not name the key ${key}`)
+    return key
+  }
+
+  get<Value>(key: Key<Value>): Value | undefined {
+    const row = this.#rows.get(this.#named(key))
+    return row && JSON.parse(row.value)
+  }
+
+  isDue(key: string): boolean {
+    return (this.#rows.get(this.#named(key))?.due ?? Number.POSITIVE_INFINITY) <= this.now
+  }
+
+  set<Value>(key: Key<Value>, value: NoInfer<Value>, due: number | null = null): void {
+    this.#written.add(this.#named(key))
+    this.#rows.set(key, { key, value: JSON.stringify(value), due })
+  }
+
+  delete(key: string): void {
+    if (this.#rows.delete(this.#named(key))) this.#written.add(key)
+  }
+
+  /** Adds to the log. The record and the change that it describes land together or not at all. */
+  record(event: Omit<DoorEvent, 'at'>): void {
+    this.#events.push({ at: new Date(this.now).toISOString(), ...event })
+  }
+
+  prune(through: Link): void {
+    this.#pruned = through
+  }
+
+  changes(auditKey: string | undefined): Changes {
+    const put = [...this.#written].flatMap((key) => this.#rows.get(key) ?? [])
+    const remove = [...this.#written].filter((key) => !this.#rows.has(key))
+    const append: Line[] = []
+    if (!this.#events.length) return { put, remove, append }
+
+    let { pruned, last } = readHead(this.#rows.get(HEAD_KEY)?.value, auditKey)
+    for (const event of this.#events) {
+      const { text, record } = chain(event, last, auditKey)
+      append.push({ seq: record.seq, text })
+      this.records.push(record)
+      last = { seq: record.seq, hash: record.hash }
+    }
+    if (this.#pruned && this.#pruned.seq > pruned.seq) pruned = this.#pruned
+    put.push({ key: HEAD_KEY, value: writeHead({ pruned, last }, auditKey), due: null })
+    return { put, remove, append, pruneThrough: this.#pruned?.seq }
+  }
+}
+
+/** Runs `work` as one transaction. It must have no effect but through its argument: a store may run it again. */
+export async function transact<Result>(
+  store: Store,
+  keys: readonly string[],
+  work: (tx: Transaction) => Result,
+): Promise<{ result: Result; records: AuditRecord[] }> {
+  const named = new Set(keys)
+  let done: { result: Result; records: AuditRecord[] } | undefined
+  await within(STORE_TIMEOUT_MS, (signal) =>
+    store.commit([...named, HEAD_KEY], (rows) => {
+      // The caller has been told that this failed, so it must not happen after all.
+      signal.throwIfAborted()
+      const tx = new Transaction(named, rows)
+      done = { result: work(tx), records: tx.records }
+      return tx.changes(store.auditKey)
+    }),
+  )
+  if (!done) throw new Error('The store reported a commit that it never made')
+  return done
+}
+
+/** The values of the rows whose key starts with `prefix`, outside any transaction. */
+export async function valuesOf<Value>(store: Store, prefix: Key<Value>): Promise<Value[]> {
+  const rows = await within(STORE_TIMEOUT_MS, () => store.rows(prefix))
+  return rows.map((row): Value => JSON.parse(row.value))
+}
