@@ -59,6 +59,9 @@ function closes(node: Node, value: Json, memo: Memo): boolean {
   if (node.properties) return true
   return (
     demanded(node, value, memo).some((part) => closes(part, value, memo)) ||
-    node.choices.some(({ options }) => fitting(options, value, memo).every((option) => closes(option, value, memo)))
+    node.choices.some(({ options }) => {
+      const fit = fitting(options, value, memo)
+      return fit.length > 0 && fit.every((option) => closes(option, value, memo))
+    })
   )
 }

@@ -34,9 +34,14 @@ function piped(first: Standard, into: Standard): Shape {
   return isShapeless(first) ? { prepare: (value) => first['~standard'].validate(value), into } : { all: [first] }
 }
 
-function isShapeless(schema: Standard): boolean {
+/** Whether it lets any keys through. Looks only a few levels in, as lazy schemas have no end. */
+function isShapeless(schema: Standard, depth = 0): boolean {
+  if (depth > 8) return false
+  const inner = (part: Standard): boolean => isShapeless(part, depth + 1)
   const shape = shapeOf(schema)
-  return !shape || ('all' in shape ? shape.all.every(isShapeless) : 'into' in shape && isShapeless(shape.into))
+  if (shape && 'fields' in shape && shape.rest && !Object.keys(shape.fields).length)
+    return shape.rest === true || inner(shape.rest)
+  return !shape || ('all' in shape ? shape.all.every(inner) : 'into' in shape && inner(shape.into))
 }
 
 function zod4(def: Definition, internals: Definition): Shape | undefined {

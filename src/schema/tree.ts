@@ -40,6 +40,7 @@ export class Node {
 /** Verdicts of shared nodes, for the length of one check. */
 export type Memo = { verdicts?: Map<Node, Map<Json, boolean>> }
 
+const MAX_BRANCHES = 20_000
 const UNSUPPORTED = ['$dynamicRef', '$recursiveRef', 'formatMinimum', 'formatMaximum']
 const fold = (keyword: string): string => keyword.toLowerCase().replace(/[-_]/g, '')
 const SPELLINGS = new Map(JSON_SCHEMA_KEYWORDS.map((keyword) => [fold(keyword), keyword]))
@@ -195,15 +196,18 @@ function resolve(root: JsonSchema, ref: unknown): unknown {
   return target
 }
 
+/** Branches are followed without using up any of the value, so they must neither loop nor multiply. */
 function refuseLoops(nodes: Iterable<Node>): void {
-  const done = new Set<Node>()
-  const visit = (node: Node, depth: number): void => {
-    if (done.has(node)) return
+  const sizes = new Map<Node, number>()
+  const sizeOf = (node: Node, depth: number): number => {
     if (depth > 2 * MAX_DEPTH) throw badSchema('The schema refers to itself without going into a property or an item.')
-    for (const branch of node.not ? [...node.branches, node.not] : node.branches) visit(branch, depth + 1)
-    done.add(node)
+    const branches = node.not ? [...node.branches, node.not] : node.branches
+    const size = sizes.get(node) ?? branches.reduce((sum, branch) => sum + sizeOf(branch, depth + 1), 1)
+    if (size > MAX_BRANCHES) throw badSchema(`The schema has more than ${MAX_BRANCHES} branches for one value.`)
+    sizes.set(node, size)
+    return size
   }
-  for (const node of nodes) visit(node, 0)
+  for (const node of nodes) sizeOf(node, 0)
 }
 
 /** The subschemas of `node` itself that describe one key or index. */

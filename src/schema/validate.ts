@@ -84,7 +84,9 @@ function branchesPass(node: Node, value: Json, memo: Memo, report?: Report): boo
     if (matches || !report) return matches > 0
     const [meant, ...others] = options.filter((option) => takesTypeOf(option, value))
     if (meant && !others.length) return passes(meant, value, memo, report)
-    return report.invalid('must fit one of its allowed forms', keyword)
+    const faults = new Set(options.map((option) => option.constraints.find(({ test }) => !test(value))?.message))
+    const brief = faults.size <= 4 && !faults.has(undefined)
+    return report.invalid(brief ? [...faults].join(', or ') : 'must fit one of its allowed forms', keyword)
   })
 }
 
@@ -102,10 +104,10 @@ export function demanded(node: Node, value: Json, memo: Memo): Node[] {
   return consequence ? [...parts, consequence] : parts
 }
 
-/** The options that the value fits or, so as not to blame its keys for another fault, all if it fits none. */
+/** The options that the value fits or, so as not to blame its keys for another fault, all of its type if it fits none. */
 export function fitting(options: Node[], value: Json, memo: Memo): Node[] {
   const fit = options.filter((option) => passes(option, value, memo))
-  return fit.length ? fit : options
+  return fit.length ? fit : options.filter((option) => takesTypeOf(option, value))
 }
 
 /** `node` and every branch of it that describes this value. */
