@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
+import type { JsonSchema } from '../schema/index.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
 export type Verdict = 'allow' | 'ask' | 'deny'
@@ -37,4 +38,52 @@ export interface Limit {
   readonly sum?: string
   /** Where it stands in the policy, such as `tools.refund.limits[0]`. */
   readonly rule: string
+}
+
+/** A proposed call. `args` is whatever the model sent; leaving it out means no arguments. */
+export interface ProposedCall {
+  readonly tool: string
+  readonly args?: unknown
+}
+
+/** The final arguments, and why they were refused. No reasons means that they passed. */
+export interface Checked {
+  readonly args: JsonObject
+  readonly reasons: Reason[]
+}
+
+/** One tool's entry, loaded and frozen. Times are in milliseconds. */
+export interface ToolPolicy {
+  readonly name: string
+  readonly risk: Risk
+  readonly description?: string
+  /** Of this entry alone, with its roots resolved. Approvals bind to it. */
+  readonly hash: string
+  /** `args` as plain JSON Schema: no rule keywords, and implied types spelled out. */
+  readonly schema: JsonSchema
+  readonly argNames: readonly string[]
+  /** The live lists that its `in` rules need. */
+  readonly lists: readonly string[]
+  readonly trustedResult: boolean
+  readonly coerce: boolean
+  readonly timeout: number
+  readonly limits: readonly Limit[]
+  /** The compiled `args`. It may throw, so call `checkArguments` instead. */
+  readonly check: (args: JsonObject, facts: Facts) => Checked
+}
+
+/** A policy, loaded and frozen. Times are in milliseconds. */
+export interface Policy {
+  readonly hash: string
+  /** The absolute path that it was loaded from. */
+  readonly file?: string
+  readonly tool: (name: string) => ToolPolicy | undefined
+  readonly toolNames: readonly string[]
+  /** Over all tools together. */
+  readonly limits: readonly Limit[]
+  /** How many identical calls in a row are allowed. */
+  readonly repeats: number
+  readonly approvals: { readonly expire: number }
+  /** Without `log`, the log is kept for ever. */
+  readonly retention: { readonly results: number; readonly log?: number }
 }

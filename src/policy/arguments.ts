@@ -1,0 +1,110 @@
+import { isObject, type Json, type JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { childPath, compileJsonSchema, type Problem } from '../schema/index.ts'
+import { type Entry, rulesIn, toSchema } from './entry.ts'
+import { typesOf } from './keywords.ts'
+import { Refusal, type Rule } from './rules/rule.ts'
+import type { Facts, ToolPolicy } from './types.ts'
+
+const MOST_REASONS = 20
+
+const EMPTY = new Refusal('invalid-argument', 'must not be an empty list.')
+
+/** Gives a value's final form without changing it, and adds to `reasons` what it refuses. */
+type Step = (value: Json, arg: string, facts: Facts, reasons: Reason[]) => Json
+
+/** Rules run first, because they settle the final arguments. The schema then sees those. */
+export function compileArguments(args: Entry): ToolPolicy['check'] {
+  const steps = compileSteps(args)
+  const closed = compileJsonSchema(toSchema(args, false))
+  let open: typeof closed | undefined
+  return (given, facts) => {
+    const reasons: Reason[] = []
+    const final = run(steps, given, '', facts, reasons) as JsonObject
+    if (facts.ownSchema) open ??= compileJsonSchema(toSchema(args, true), { open: true })
+    const problems = (facts.ownSchema && open ? open : closed)(final)
+    for (const problem of problems) {
+      if (reasons.length >= MOST_REASONS) break
+      if (!reasons.some(({ arg }) => arg === problem.path)) reasons.push(fromProblem(problem, args))
+    }
+    return { args: final, reasons }
+  }
+}
+
+function run(steps: readonly Step[], value: Json, arg: string, facts: Facts, reasons: Reason[]): Json {
+  let final = value
+  for (const step of steps) final = step(final, arg, facts, reasons)
+  return final
+}
+
+// A value of the wrong shape passes these steps untouched: the type that `items` or `properties` implies refuses it.
+function compileSteps(entry: Entry): Step[] {
+  const { items, properties } = entry
+  const steps = entry.rules.map(([keyword, rule]) => ruleStep(rule, `${entry.setting}.${keyword}`, entry))
+  if (items && rulesIn(items).length > 0) {
+    const inner = compileSteps(items)
+    const needed = items.needsValue && !items.optional
+    steps.push((value, arg, facts, reasons) => {
+      if (!Array.isArray(value)) return value
+      if (needed && value.length === 0) refuse(EMPTY, arg, items.setting, reasons)
+      return Array.from(value, (item, i) => run(inner, item, childPath(arg, i), facts, reasons))
+    })
+  }
+  if (properties) {
+    const ruled = [...properties].filter(([, field]) => rulesIn(field).length > 0)
+    const fields = ruled.map(([name, field]) => ({ name, top: childPath('', name), inner: compileSteps(field) }))
+    steps.push((value, arg, facts, reasons) => {
+      if (!isObject(value)) return value
+      const copy = { ...value }
+      for (const { name, top, inner } of fields) {
+        const field = Object.hasOwn(copy, name) ? copy[name] : undefined
+        if (field !== undefined) copy[name] = run(inner, field, arg ? childPath(arg, name) : top, facts, reasons)
+      }
+      return copy
+    })
+  }
+  return steps
+}
+
+function ruleStep(rule: Rule, setting: string, { keywords }: Entry): Step {
+  const nullable = !rule.needsValue && (typesOf(keywords).includes('null') || keywords.nullable === true)
+  const wrongType = new Refusal('invalid-argument', `must be a ${rule.types.join(' or a ')}.`)
+  const one: Step = (value, arg, facts, reasons) => {
+    const judged = rule.types.includes(typeof value) ? rule.judge(value as string | number, facts) : wrongType
+    if (!(judged instanceof Refusal)) return judged
+    refuse(judged, arg, setting, reasons)
+    return value
+  }
+  return (value, arg, facts, reasons) => {
+    if (value === null && nullable) return value
+    if (!Array.isArray(value)) return one(value, arg, facts, reasons)
+    if (rule.needsValue && value.length === 0) refuse(EMPTY, arg, setting, reasons)
+    return Array.from(value, (item, i) =>
+      reasons.length < MOST_REASONS ? one(item, childPath(arg, i), facts, reasons) : item,
+    )
+  }
+}
+
+function refuse({ code, fault, advice }: Refusal, arg: string, rule: string, reasons: Reason[]): void {
+  if (reasons.length >= MOST_REASONS) return
+  const forModel = `${arg} ${fault}`
+  reasons.push({ code, message: advice ? `${forModel} ${advice}` : forModel, forModel, arg, rule })
+}
+
+function fromProblem({ path, kind, message, keyword }: Problem, args: Entry): Reason {
+  const { setting } = entryAt(args, path)
+  const rule = kind === 'invalid' && keyword ? `${setting}.${keyword}` : setting
+  const sentence = `${path || 'The arguments'} ${message}.`
+  return { code: `${kind}-argument`, message: sentence, forModel: sentence, ...(path && { arg: path }), rule }
+}
+
+/** The innermost entry that covers a path such as `files[2].name`. */
+function entryAt(entry: Entry, path: string, reached = ''): Entry {
+  const index = /^\[\d+\]/.exec(path.slice(reached.length))
+  if (index) return entry.items ? entryAt(entry.items, path, reached + index[0]) : entry
+  for (const [name, field] of entry.properties ?? []) {
+    const next = childPath(reached, name)
+    if (path.startsWith(next) && '.['.includes(path.charAt(next.length))) return entryAt(field, path, next)
+  }
+  return entry
+}

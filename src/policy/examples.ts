@@ -1,0 +1,39 @@
+import { decide } from './decide.ts'
+import type { Place } from './place.ts'
+import { about, choice, flag, list, mapping, named, plain, refine, section, text, type ValueOf } from './setting.ts'
+import { nearest } from './suggest.ts'
+import type { Policy } from './types.ts'
+
+const member = plain<string | number>(
+  { type: ['string', 'number'] },
+  'text or a number',
+  (value) => typeof value === 'string' || typeof value === 'number',
+)
+
+export const example = section(
+  {
+    tool: text,
+    args: mapping,
+    expect: about('One of allow, ask and deny.', choice('allow', 'ask', 'deny')),
+    code: about('A code that one of the reasons must have.', text),
+    user: about("The conversation's user.", refine(member, String)),
+    untrusted: about('The conversation has read untrusted text.', flag),
+    lists: about(
+      'The values of live lists.',
+      refine(named(list(member)), (lists) => Object.fromEntries(lists)),
+    ),
+    ownSchema: about('The tool brings its own schema, so args only narrows it.', flag),
+  },
+  ['tool', 'expect'],
+)
+
+export function checkExample(policy: Policy, written: ValueOf<typeof example>, at: Place): void {
+  const { tool, args, expect, code, ...facts } = written
+  // A misspelt tool is denied too, and the example would prove nothing.
+  const meant = !policy.tool(tool) && !code && nearest(tool, policy.toolNames)
+  if (meant) at.child('tool').fail(`is not listed. Did you mean "${meant}"? If not, add code: unknown-tool.`)
+  const { decision, reasons } = decide(policy, { tool, args }, facts)
+  if (decision === expect && (!code || reasons.some((reason) => reason.code === code))) return
+  const why = reasons.map((reason) => `${reason.message} (${reason.code})`).join(' ')
+  at.fail(`expects ${expect}${code ? ` (${code})` : ''}, but the policy says ${decision}: ${why}`)
+}

@@ -1,0 +1,40 @@
+import type { JsonObject } from '../base/json.ts'
+import { entrySchema } from './entry.ts'
+import { example } from './examples.ts'
+import { sharedLimits } from './limits.ts'
+import { about, count, duration, list, named, plain, section, text } from './setting.ts'
+import { tool } from './tool.ts'
+
+export const VERSION = 1
+
+/** The sections of a policy. The loader and policy.schema.json both come from this table. */
+export const format = section(
+  {
+    $schema: text,
+    version: about(
+      `Write version: ${VERSION}.`,
+      plain({ const: VERSION }, `the number ${VERSION}`, (value) => value === VERSION),
+    ),
+    tools: about('The tools that exist, by name. Any other is denied.', named(tool)),
+    limits: about('Rate limits over all tools together.', sharedLimits),
+    timeout: about('How long a tool may run, unless it says otherwise. The default is 60s.', duration),
+    repeats: about('How many identical calls in a row are allowed. The default is 5.', count),
+    approvals: section({ expire: about('How long an approval lasts. The default is 15m.', duration) }),
+    retention: section({
+      results: about('How long results are kept for retries. The default is 7d.', duration),
+      log: about('How long log records are kept. The default is for ever.', duration),
+    }),
+    examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
+  },
+  ['version', 'tools'],
+)
+
+/** The contents of policy.schema.json. */
+export function editorSchema(): JsonObject {
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'Doorward policy',
+    ...format.schema,
+    definitions: { argument: entrySchema() },
+  }
+}

@@ -1,0 +1,57 @@
+import type { Facts, Limit, Risk, Verdict } from './types.ts'
+
+/** The policy file as a typed object. docs/policy.md explains each setting. */
+export interface PolicyInput {
+  readonly $schema?: string
+  readonly version: 1
+  readonly tools: Readonly<Record<string, ToolInput>>
+  readonly limits?: readonly Omit<LimitInput, 'sum'>[]
+  readonly timeout?: Duration
+  readonly repeats?: number
+  readonly approvals?: { readonly expire?: Duration }
+  readonly retention?: { readonly results?: Duration; readonly log?: Duration }
+  readonly examples?: readonly ExampleInput[]
+}
+
+export type Duration = `${number}${'ms' | 's' | 'm' | 'h' | 'd'}`
+
+export interface ToolInput {
+  readonly risk: Risk
+  readonly description?: string
+  readonly args?: Readonly<Record<string, ArgumentInput>>
+  readonly result?: { readonly trusted?: boolean }
+  readonly coerce?: boolean
+  readonly timeout?: Duration
+  readonly limits?: readonly LimitInput[]
+}
+
+type OneOrMore<T> = T | readonly T[]
+
+/** Rule keywords, beside any JSON Schema keyword. */
+export interface ArgumentInput {
+  readonly optional?: boolean
+  readonly path?: OneOrMore<string> | { readonly root: OneOrMore<string>; readonly deny?: OneOrMore<string> }
+  readonly url?: OneOrMore<string>
+  readonly recipient?: OneOrMore<string>
+  readonly owner?: true
+  readonly in?: string
+  readonly type?: OneOrMore<'string' | 'number' | 'integer' | 'boolean' | 'array' | 'object' | 'null'>
+  readonly items?: ArgumentInput
+  readonly properties?: Readonly<Record<string, ArgumentInput>>
+  readonly [keyword: string]: unknown
+}
+
+export interface LimitInput {
+  readonly max: number
+  readonly per?: Duration
+  readonly by?: Limit['by']
+  readonly sum?: string
+}
+
+export interface ExampleInput extends Pick<Facts, 'user' | 'untrusted' | 'lists' | 'ownSchema'> {
+  readonly tool: string
+  readonly args?: Readonly<Record<string, unknown>>
+  readonly expect: Verdict
+  /** A code that one of the reasons must have. */
+  readonly code?: string
+}

@@ -1,0 +1,39 @@
+import type { Entry } from './entry.ts'
+import { typesOf } from './keywords.ts'
+import type { Place } from './place.ts'
+import { about, choice, count, duration, list, plain, refine, type Setting, section, text } from './setting.ts'
+import { suggest } from './suggest.ts'
+import type { Limit } from './types.ts'
+
+const amount = plain<number>(
+  { type: 'number', exclusiveMinimum: 0 },
+  'a number above zero',
+  (value) => typeof value === 'number' && value > 0,
+)
+
+const fields = {
+  max: about('The most calls, or the largest sum.', amount),
+  per: about('The sliding window. Without it, the limit never refills.', duration),
+  by: about('Whose calls count together. The default is user.', choice('user', 'conversation', 'everyone')),
+}
+
+function toLimit(limit: Partial<Limit> & Pick<Limit, 'max'>, at: Place): Limit {
+  if (limit.sum === undefined) count.read(limit.max, at.child('max'))
+  return { by: 'user', ...limit, rule: at.name }
+}
+
+export const sharedLimits: Setting<Limit[]> = list(refine(section(fields, ['max']), toLimit))
+
+export const toolLimits: Setting<Limit[]> = list(
+  refine(section({ ...fields, sum: about('The numeric argument to add up.', text) }, ['max']), toLimit),
+)
+
+/** Narrows the argument that a budget adds up to a number that is present and cannot refill the budget. */
+export function summed(args: ReadonlyMap<string, Entry>, name: string, at: Place): Entry {
+  const entry = args.get(name) ?? at.fail(`names no argument under args. ${suggest(name, [...args.keys()])}`)
+  const { keywords } = entry
+  if (keywords.nullable || typesOf(keywords).some((type) => type !== 'number'))
+    at.fail('must name an argument of type number or integer.')
+  if (Number(keywords.minimum) < 0) at.fail('names an argument with a negative minimum, which would refill the budget.')
+  return { ...entry, needsValue: true, keywords: { type: 'number', minimum: 0, ...keywords } }
+}

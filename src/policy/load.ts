@@ -1,0 +1,79 @@
+import type { Document } from 'yaml'
+import { builtin } from '../base/builtin.ts'
+import { DoorwardError, messageOf } from '../base/error.ts'
+import { buildPolicy } from './define.ts'
+import { invalidPolicy, type Key } from './place.ts'
+import type { Policy } from './types.ts'
+
+type Yaml = typeof import('yaml')
+
+const NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
+const LARGEST_FILE = 4 * 1024 * 1024
+const MOST_ALIASES = 10_000
+
+/** Loads a policy file, YAML or JSON. With no path, it looks in the working folder. */
+export async function loadPolicy(path: string = findPolicy()): Promise<Policy> {
+  const file = builtin('node:path').resolve(path)
+  const text = readText(path)
+  const yaml = await import('yaml')
+  const lineCounter = new yaml.LineCounter()
+  // JSON is YAML too, and this way it gets line numbers and a check for repeated keys.
+  const document = yaml.parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true })
+  const where = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`
+
+  const problems = [...document.errors, ...document.warnings].map(({ pos, code, message }) => {
+    return `${where(pos[0])}: ${code === 'MULTIPLE_DOCS' ? 'A policy is one document. Remove this ---.' : message}`
+  })
+  const anchors = new Set<string | undefined>()
+  yaml.visit(document, {
+    Node(_, node) {
+      if (!yaml.isAlias(node)) anchors.add(node.anchor)
+      else if (!anchors.has(node.source))
+        problems.push(`${where(node.range?.[0] ?? 0)}: A value that starts with * needs quotes, as in "*@example.com".`)
+    },
+  })
+  if (problems.length > 0) throw invalidPolicy(problems)
+
+  let input: unknown
+  try {
+    input = document.toJS({ maxAliasCount: MOST_ALIASES })
+  } catch (error) {
+    throw invalidPolicy([`${path}: ${messageOf(error)}`])
+  }
+  return buildPolicy(input, { file, locate: (keys) => where(offsetOf(keys, document, yaml)) })
+}
+
+function findPolicy(): string {
+  const [first, second] = NAMES.filter((name) => builtin('node:fs').existsSync(name))
+  if (!first)
+    throw new DoorwardError('no-policy', `There is no ${NAMES[0]} in ${process.cwd()}. Make one with: doorward init`)
+  if (second) throw invalidPolicy([`Both ${first} and ${second} exist. Remove one, or name the one to use.`])
+  return first
+}
+
+function readText(path: string): string {
+  const fs = builtin('node:fs')
+  try {
+    const found = fs.statSync(path, { throwIfNoEntry: false })
+    if (!found) throw new DoorwardError('no-policy', `There is no ${path}. Check the path, or run: doorward init`)
+    if (!found.isFile() || found.size > LARGEST_FILE) throw invalidPolicy([`${path}: must be a file of at most 4 MB.`])
+    return new TextDecoder('utf-8', { fatal: true }).decode(fs.readFileSync(path))
+  } catch (error) {
+    if (error instanceof DoorwardError) throw error
+    throw invalidPolicy([`${path}: cannot be read as UTF-8 text. ${messageOf(error)}`])
+  }
+}
+
+/** Where a setting starts in the text or, if it is not written there, where its nearest parent does. */
+function offsetOf(keys: readonly Key[], document: Document, yaml: Yaml): number {
+  let node: unknown = document.contents
+  let offset = 0
+  for (const key of keys) {
+    if (yaml.isAlias(node)) node = node.resolve(document)
+    const pair = yaml.isMap(node) ? node.items.find((item) => String(item.key) === key) : undefined
+    node = yaml.isSeq(node) ? node.items[Number(key)] : pair?.value
+    const start = pair?.key ?? node
+    if (yaml.isNode(start)) offset = start.range?.[0] ?? offset
+  }
+  return offset
+}

@@ -1,0 +1,88 @@
+import { DoorwardError, messageOf } from '../base/error.ts'
+import { visible } from '../base/visible.ts'
+
+export type Key = string | number
+
+/** Where a policy came from. */
+export interface Source {
+  /** The absolute path of its file. */
+  readonly file?: string
+  /** The `file:line` of a setting. */
+  readonly locate?: (keys: readonly Key[]) => string
+}
+
+const MOST_SHOWN = 50
+
+/** Abandons a setting whose problems are already noted. */
+const NOTED = Symbol('noted')
+
+export function invalidPolicy(problems: readonly string[]): DoorwardError {
+  const lines = problems.slice(0, MOST_SHOWN).map((problem) => `\n  ${visible(problem)}`)
+  if (problems.length > MOST_SHOWN) lines.push(`\n  and ${problems.length - MOST_SHOWN} more`)
+  const count = problems.length === 1 ? 'a problem' : `${problems.length} problems`
+  return new DoorwardError('invalid-policy', `The policy has ${count}:${lines.join('')}`)
+}
+
+/** A position in the policy being read. Problems are gathered, so that one load reports them all. */
+export class Place {
+  readonly source: Source
+  readonly #keys: readonly Key[]
+  readonly #problems: string[]
+
+  private constructor(source: Source, keys: readonly Key[], problems: string[]) {
+    this.source = source
+    this.#keys = keys
+    this.#problems = problems
+  }
+
+  /** Reads a whole policy, or throws one error that lists its problems. */
+  static read<T>(source: Source, read: (top: Place) => T): T {
+    const top = new Place(source, [], [])
+    const result = top.#attempt(() => read(top))
+    if (result === NOTED) throw invalidPolicy(top.#problems)
+    return result
+  }
+
+  /** Such as `tools.refund.limits[0]`. */
+  get name(): string {
+    return this.#keys.map((key, i) => (typeof key === 'number' ? `[${key}]` : i ? `.${key}` : key)).join('')
+  }
+
+  get key(): Key | undefined {
+    return this.#keys.at(-1)
+  }
+
+  child(...keys: Key[]): Place {
+    return new Place(this.source, [...this.#keys, ...keys], this.#problems)
+  }
+
+  fail(problem: string): never {
+    this.#problems.push([this.source.locate?.(this.#keys), this.name, problem].filter(Boolean).join(': '))
+    throw NOTED
+  }
+
+  /** Reads every item, going on past those that fail, and then fails if any did. */
+  each<Item, T>(items: readonly Item[], read: (item: Item, index: number) => T): T[] {
+    const results = items.map((item, index) => this.#attempt(() => read(item, index)))
+    if (results.includes(NOTED)) throw NOTED
+    return results as T[]
+  }
+
+  /** Runs `work`, and reports what it throws as a problem of this place. */
+  blame<T>(work: () => T): T {
+    try {
+      return work()
+    } catch (error) {
+      return this.fail(messageOf(error))
+    }
+  }
+
+  #attempt<T>(read: () => T): T | typeof NOTED {
+    try {
+      return read()
+    } catch (error) {
+      if (error === NOTED) return NOTED
+      throw error
+    }
+  }
+}

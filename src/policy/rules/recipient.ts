@@ -1,0 +1,78 @@
+import { visible } from '../../base/visible.ts'
+import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
+import { isDomain, matchesHost, readHost } from './host.ts'
+import { Refusal, type Rule } from './rule.ts'
+
+const MALFORMED = new Refusal(
+  'invalid-recipient',
+  'must hold plain e-mail addresses, as name@example.com or Name <name@example.com>, with commas between them.',
+)
+const NOT_LISTED = new Refusal(
+  'recipient-not-allowed',
+  'names a recipient who is not allowed.',
+  'To allow the address, list it.',
+)
+
+// Narrower than the standard: mail servers reroute on quotes, % and !, decode =?…?=, and take a leading - as an option.
+const LOCAL = /^\w[\w+'.=&#-]{0,63}$/
+// One of `"Quoted, name" <address>`, `Name <address>` and `address`, then a separator.
+const MAILBOX = /(?:(?:"([^"\\]*)" *|([^"<>,;:()\\[\]]*))<([^<>]*)>|([^ ,;]+)) *(?:[,;] *|$)/y
+const PLAIN_ASCII = /^[ -~]*$/
+
+interface Address {
+  readonly local: string
+  readonly domain: string
+}
+
+function parseAddress(address: string): Address | undefined {
+  const split = address.indexOf('@')
+  // Tested before the case is folded, which would turn the Kelvin sign into a k.
+  if (split < 0 || !PLAIN_ASCII.test(address)) return undefined
+  const local = address.slice(0, split).toLowerCase()
+  const domain = address.slice(split + 1).toLowerCase()
+  return LOCAL.test(local) && isDomain(domain) ? { local, domain } : undefined
+}
+
+/** Every address in a header's value, or nothing unless all of the text reads in just one way. */
+function parseAddresses(header: string): Address[] | undefined {
+  if (!PLAIN_ASCII.test(header) && visible(header) !== header) return undefined
+  const line = header.trim()
+  const addresses: Address[] = []
+  MAILBOX.lastIndex = 0
+  do {
+    const [, quotedName, bareName, bracketed, bare] = MAILBOX.exec(line) ?? []
+    const written = bracketed ?? bare ?? ''
+    const name = (quotedName ?? bareName)?.trim()
+    // A name that looks like another address misleads the approver, and some mailers send to it.
+    if (name && name !== written && /[@<>]|=\?/.test(name.normalize('NFKC'))) return undefined
+    const address = parseAddress(written)
+    if (!address) return undefined
+    addresses.push(address)
+  } while (MAILBOX.lastIndex < line.length)
+  return addresses
+}
+
+const matcher = refine(text, (pattern, at): ((address: Address) => boolean) => {
+  if (pattern === '*') return () => true
+  const expected = 'an address, *@example.com, *@*.example.com, or * for anyone'
+  const split = pattern.indexOf('@')
+  const name = pattern.slice(0, split).toLowerCase()
+  if (split < 0 || (name !== '*' && !LOCAL.test(name))) at.fail(`must be ${expected}.`)
+  const host = readHost(pattern.slice(split + 1), at, expected)
+  return ({ local, domain }) => (name === '*' || name === local) && matchesHost(host, domain)
+})
+
+export const recipient: Setting<Rule> = about(
+  'The e-mail addresses that the value may name: ana@example.com, *@example.com or *@*.example.com.',
+  refine(
+    oneOrMore(matcher),
+    (matchers): Rule => ({
+      types: ['string'],
+      judge(value: string) {
+        const addresses = parseAddresses(value)
+        if (!addresses) return MALFORMED
+        return addresses.every((address) => matchers.some((matches) => matches(address))) ? value : NOT_LISTED
+      },
+    }),
+  ),
+)

@@ -1,0 +1,31 @@
+import type { Json } from '../../base/json.ts'
+import type { Facts } from '../types.ts'
+
+/** Why a rule refuses a value. Each part continues a sentence that starts with the argument's name. */
+export class Refusal {
+  readonly code: string
+  /** What is wrong and what the model can do. It names neither the value nor what the policy lists. */
+  readonly fault: string
+  /** The next step for a person. */
+  readonly advice: string
+
+  constructor(code: string, fault: string, advice = '') {
+    this.code = code
+    this.fault = fault
+    this.advice = advice
+  }
+}
+
+/** One use of a rule keyword, compiled. */
+export interface Rule {
+  /** The JSON types that it can judge. */
+  readonly types: readonly string[]
+  /** Gives the final value, or refuses. It gets one value of one of its `types`, never a list. */
+  judge(value: string | number, facts: Facts): string | number | Refusal
+  /** What the setting resolved to, where that depends on more than its text. It goes into the tool's hash. */
+  readonly resolved?: Json
+  /** The live list that it reads. */
+  readonly list?: string
+  /** Sending no value would get round it. */
+  readonly needsValue?: boolean
+}

@@ -1,0 +1,65 @@
+import { digest } from '../base/digest.ts'
+import { messageOf } from '../base/error.ts'
+import { canonical, type JsonObject } from '../base/json.ts'
+import { visible } from '../base/visible.ts'
+import { compileJsonSchema } from '../schema/index.ts'
+import { compileArguments } from './arguments.ts'
+import { type Entry, entries, resolved, rulesIn, toSchema } from './entry.ts'
+import { summed, toolLimits } from './limits.ts'
+import type { Place } from './place.ts'
+import { about, choice, duration, flag, type Setting, section, text } from './setting.ts'
+import type { ToolPolicy } from './types.ts'
+
+const fields = section(
+  {
+    risk: about(
+      'One of safe (runs), sensitive (asks once untrusted text was read) and dangerous (always asks).',
+      choice('safe', 'sensitive', 'dangerous'),
+    ),
+    description: about('Shown to the model.', text),
+    args: about('Each argument, with JSON Schema keywords and rule keywords.', entries),
+    result: section({ trusted: about('No outsider can write any part of the result. The default is false.', flag) }),
+    coerce: about('Convert arguments that were sent as text, such as "5", to their type. The default is false.', flag),
+    timeout: about('How long the tool may run.', duration),
+    limits: about('Rate limits and budgets for this tool.', toolLimits),
+  },
+  ['risk'],
+)
+
+/** A tool's entry, before the policy gives it its name and the default time-out. */
+type Loaded = Omit<ToolPolicy, 'name' | 'timeout'> & { readonly timeout?: number }
+
+export const tool: Setting<Loaded> = { schema: fields.schema, read: readTool }
+
+function readTool(written: unknown, at: Place): Loaded {
+  const { args = new Map<string, Entry>(), result, coerce = false, limits = [], ...rest } = fields.read(written, at)
+  const name = String(at.key)
+  if (!/^[^\s*]+$/.test(name) || visible(name) !== name)
+    at.fail("must be one tool's exact name, with no wildcard, space or hidden character.")
+  at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
+  const all: Entry = { setting: at.child('args').name, keywords: { type: 'object' }, rules: [], properties: args }
+  const { args: properties = {}, ...settings } = written as JsonObject
+  return {
+    ...rest,
+    hash: digest(canonical([name, settings, resolved({ properties }, all)])),
+    schema: toSchema(all, false),
+    argNames: [...args.keys()],
+    lists: [...new Set(rulesIn(all).flatMap((rule) => rule.list ?? []))],
+    trustedResult: result?.trusted ?? false,
+    coerce,
+    limits,
+    check: compile(all, at.child('args')),
+  }
+}
+
+function compile(all: Entry, at: Place): ToolPolicy['check'] {
+  try {
+    return compileArguments(all)
+  } catch (error) {
+    // Compiled one by one, the arguments at fault are reported with their own lines.
+    at.each([...(all.properties ?? [])], ([name, arg]) =>
+      at.child(name).blame(() => compileJsonSchema(toSchema(arg, false))),
+    )
+    return at.fail(messageOf(error))
+  }
+}
