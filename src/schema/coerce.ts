@@ -28,8 +28,17 @@ export function coerce(schema: JsonSchema, input: Json): { value: Json; changed:
       ? Object.fromEntries(Object.entries(value).map(([key, field]) => [key, inner(key, field)]))
       : value.map((item, index) => inner(index, item))
   }
-  const value = repair([readTree(schema, true)], input, '')
+  const value = repair([treeOf(schema)], input, '')
   return { value: changed.length ? value : input, changed }
+}
+
+const trees = new WeakMap<object, Node>()
+
+function treeOf(schema: JsonSchema): Node {
+  if (typeof schema === 'boolean') return readTree(schema)
+  const tree = trees.get(schema) ?? readTree(schema, true)
+  trees.set(schema, tree)
+  return tree
 }
 
 /** Null unless writing the value back gives the same tokens, which rounding and duplicate keys do not. */
