@@ -1,0 +1,92 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { decide, definePolicy } from '../../src/policy/index.ts'
+import { judge, policyOf } from './helpers.ts'
+
+test.each([
+  ['safe', 'allow', 'allow'],
+  ['sensitive', 'allow', 'ask'],
+  ['dangerous', 'ask', 'ask'],
+] as const)('%s gives %s, and %s after untrusted text', (risk, before, after) => {
+  const policy = definePolicy({ version: 1, tools: { t: { risk } } })
+  expect(decide(policy, { tool: 't' })).toMatchObject({ decision: before, reasons: [{ rule: 'tools.t.risk' }] })
+  expect(decide(policy, { tool: 't' }, { untrusted: true }).decision).toBe(after)
+  expect(decide(policy, { tool: 't', args: { a: 1 } }).reasons).toMatchObject([{ code: 'unknown-argument', arg: 'a' }])
+})
+
+test.each(['T', 't ', 'constructor', '__proto__'])('%j is an unknown tool', (tool) => {
+  expect(decide(policyOf({}), { tool })).toMatchObject({ decision: 'deny', reasons: [{ code: 'unknown-tool' }] })
+})
+
+test("a tool's own schema decides what exists, and args only narrows", () => {
+  const policy = policyOf({ n: { maximum: 5 } })
+  const codes = (args, ownSchema) => decide(policy, { tool: 't', args }, { ownSchema }).reasons.map(({ code }) => code)
+  expect(codes({ other: 1 }, false).sort()).toEqual(['missing-argument', 'unknown-argument'])
+  expect(codes({ other: 1 }, true)).toEqual(['safe'])
+  expect(codes({ n: 6 }, true)).toEqual(['invalid-argument'])
+})
+
+test.each([
+  [{ maximum: 200 }, '900'],
+  [{ maximum: 200 }, [900]],
+  [{ maxLength: 2 }, 12345],
+  [{ pattern: '^a$' }, ['b']],
+  [{ format: 'email' }, 5],
+  [{ anyOf: [{ maximum: 1 }, { const: 'all' }] }, '900'],
+  [{ not: { pattern: 'x' } }, ['x']],
+  [{ items: { url: 'example.com' } }, 'https://example.net'],
+  [{ items: { maximum: 1 } }, ['9']],
+  [{ recipient: '*@example.com' }, { to: 'a@example.net' }],
+])('%j is not passed by %j', (entry, value) => {
+  for (const ownSchema of [false, true]) expect(judge(entry)(value, { ownSchema })).toBe('invalid-argument')
+})
+
+test('null passes a rule only where the type says so', () => {
+  expect(judge({ url: '*', type: ['string', 'null'] })(null)).toBe('allow')
+  expect(judge({ url: '*', optional: true })(null)).toBe('invalid-argument')
+})
+
+test('reasons name the nested argument and the setting', () => {
+  const policy = policyOf({ links: { items: { properties: { href: { url: 'example.com' }, n: { maximum: 1 } } } } })
+  const links = [{ href: 'https://example.com', n: 2 }, { href: 'https://example.net' }]
+  expect(decide(policy, { tool: 't', args: { links } }).reasons.map(({ arg, rule }) => [arg, rule])).toEqual([
+    ['links[1].href', 'tools.t.args.links.items.properties.href.url'],
+    ['links[0].n', 'tools.t.args.links.items.properties.n.maximum'],
+    ['links[1].n', 'tools.t.args.links.items.properties.n'],
+  ])
+})
+
+test('a summed argument cannot be negative, text or left out', () => {
+  const policy = policyOf({ n: {} }, { limits: [{ max: 9, sum: 'n' }] })
+  const verdict = (n) => decide(policy, { tool: 't', args: { n } }, { ownSchema: true }).decision
+  expect([1.5, -1, '1', undefined].map(verdict)).toEqual(['allow', 'deny', 'deny', 'deny'])
+})
+
+test('a check that throws is a denial, and repeats nothing', () => {
+  const args = {
+    get x() {
+      throw new Error('hunter2')
+    },
+  }
+  const decision = decide(policyOf({ x: {} }), { tool: 't', args })
+  expect(decision).toMatchObject({ decision: 'deny', reasons: [{ code: 'check-failed' }] })
+  expect(JSON.stringify(decision)).not.toContain('hunter2')
+  expect(decide(policyOf({}), null).decision).toBe('deny')
+})
+
+test('any input gets a decision with reasons, and is left as it was', () => {
+  const policy = policyOf({
+    a: { url: '*' },
+    b: { recipient: '*' },
+    c: { items: { properties: { a: { path: '.' } } } },
+  })
+  fc.assert(
+    fc.property(fc.dictionary(fc.constantFrom('a', 'b', 'c'), fc.jsonValue()), fc.boolean(), (args, ownSchema) => {
+      const before = JSON.stringify(args)
+      const { reasons } = decide(policy, { tool: 't', args }, { ownSchema })
+      expect(reasons.length).toBeGreaterThan(0)
+      expect(reasons[0].code).not.toBe('check-failed')
+      expect(JSON.stringify(args)).toBe(before)
+    }),
+  )
+})

@@ -1,0 +1,149 @@
+import { readFileSync } from 'node:fs'
+import Ajv from 'ajv'
+import { expect, onTestFinished, test } from 'vitest'
+import { parse } from 'yaml'
+import { editorSchema } from '../../src/policy/format.ts'
+import { definePolicy, loadPolicy } from '../../src/policy/index.ts'
+import { policyOf, scratch } from './helpers.ts'
+
+const load = (text) => loadPolicy(`${scratch({ 'p.yaml': text })}/p.yaml`)
+const documented = /```yaml\n(.*?)```/s.exec(readFileSync('docs/policy.md', 'utf8'))[1]
+
+test('policy.schema.json is the format that the loader reads (update it with vitest -u)', async () => {
+  await expect(`${JSON.stringify(editorSchema(), null, 2)}\n`).toMatchFileSnapshot('../../policy.schema.json')
+  const valid = new Ajv({ allowUnionTypes: true }).compile(editorSchema())
+  expect(valid(parse(documented))).toBe(true)
+  expect(valid(parse(documented.replace('recipient:', 'recipent:')))).toBe(false)
+})
+
+test('the documented policy loads', async () => {
+  const policy = await load(documented)
+  expect(policy).toMatchObject({ repeats: 5, approvals: { expire: 900_000 }, retention: { results: 604_800_000 } })
+  expect(policy.tool('refund')).toMatchObject({
+    risk: 'sensitive',
+    timeout: 30_000,
+    trustedResult: true,
+    lists: ['orders'],
+    limits: [
+      { max: 10, per: 60_000, by: 'user', rule: 'tools.refund.limits[0]' },
+      { max: 500, per: 86_400_000, by: 'conversation', sum: 'amount' },
+    ],
+  })
+  expect(policy.tool('read_note')).toMatchObject({ timeout: 60_000, trustedResult: false, coerce: false })
+})
+
+test('the schema for the model has implied types and no rule keywords', () => {
+  expect(policyOf({ n: { maximum: 2 }, to: { recipient: '*', optional: true } }).tool('t').schema).toEqual({
+    type: 'object',
+    properties: { n: { type: 'number', maximum: 2 }, to: { type: ['string', 'array'], items: { type: 'string' } } },
+    required: ['n'],
+    additionalProperties: false,
+  })
+})
+
+test('one error lists every problem with its line and a suggestion', async () => {
+  const text =
+    'version: 1\ntools:\n  a:\n    risk: saef\n    args:\n      to: { recipent: [x] }\n  b: {}\ntimeuot: 1s\n'
+  const error = await load(text).catch((error) => error)
+  expect(error.code).toBe('invalid-policy')
+  expect(error.message.split('\n').slice(1)).toEqual([
+    expect.stringMatching(/p.yaml:4: tools.a.risk: .*Did you mean "safe"/),
+    expect.stringMatching(/p.yaml:6: tools.a.args.to.recipent: .*Did you mean "recipient"/),
+    expect.stringMatching(/p.yaml:7: tools.b: needs "risk"/),
+    expect.stringMatching(/p.yaml:8: timeuot: .*Did you mean "timeout"/),
+  ])
+})
+
+test.each([
+  ['', /must be a mapping/],
+  ['version: 2\nnew: 1', /:1: version: is newer/],
+  ['version: 1\ntools: {}\ntools: {}', /:3: Map keys must be unique/],
+  ['version: 1\ntools:\n  t: { risk: safe, args: { a: { url: [*.example.com] } } }', /:3: .*needs quotes/],
+  ['version: 1\ntools: {}\nrepeats: .inf', /:3: repeats: must be plain JSON/],
+  ['version: 1\ntools: {}\ntimeout: 30', /:3: timeout: .*unit/],
+  ['version: 1\ntools: {}\nlimits: [{ max: 1, sum: a }]', /limits\[0\].sum: is not a setting/],
+  ['version: 1\ntools: { "*": { risk: safe } }', /exact name/],
+  ['version: 1\ntools: &a { t: *a }', /nested more than/],
+  ['version: 1\ntools: { t: { risk: safe } }\nexamples:\n  - { tool: t, expect: deny }', /:4: .*says allow/],
+  ['version: 1\ntools: {}\nexamples: [{ tool: t, expect: deny, code: not-owner }]', /unknown-tool/],
+  ['version: 1\ntools: { send: { risk: safe } }\nexamples: [{ tool: sned, expect: deny }]', /Did you mean "send"/],
+  [Buffer.from('\ufeffversion: 1', 'utf16le'), /UTF-8/],
+])('%j does not load', (text, message) => expect(load(text)).rejects.toThrow(message))
+
+test.each([
+  [{ url: '*.com' }, /every name under/],
+  [{ recipient: '*@*.co.uk' }, /every name under/],
+  [{ url: 'https://example.com/docs' }, /no scheme or path/],
+  [{ url: '*.corp.internal' }, /not public/],
+  [{ recipient: 'example.com' }, /must be an address/],
+  [{ recipient: [] }, /empty list/],
+  [{ path: '~/notes' }, /not expanded/],
+  [{ path: { root: '.', deny: '/etc' } }, /below the root/],
+  [{ path: { root: '.', denny: 'a' } }, /Did you mean "deny"/],
+  [{ owner: false }, /must be true/],
+  [{ in: ['a'] }, /use enum/],
+  [{ pattern: '(' }, /tools.t.args.x: .*pattern/],
+  [{ pattern: /a/ }, /x.pattern: must be plain JSON/],
+  [{ anyOf: [{ path: '.' }] }, /anyOf\[0\].path: would be skipped/],
+  [{ additionalProperties: { properties: { a: { owner: true } } } }, /would be skipped/],
+  [{ oneOf: [{ maxlength: 1 }] }, /Did you mean "maxLength"/],
+  [{ type: 'string', maximum: 1 }, /applies only to type number/],
+  [{ type: ['string', 'number'], maximum: 1 }, /skipped for type string/],
+  [{ type: 'number', path: '.' }, /judges string/],
+  [{ minimum: 2, maximum: 1 }, /nothing can pass/],
+  ['string', /mapping of keywords/],
+])('the argument %j does not load', (x, message) => expect(() => policyOf({ x })).toThrow(message))
+
+test('a sum must name a numeric argument', () => {
+  const sum = (name) => () => policyOf({ amount: {}, note: { type: 'string' } }, { limits: [{ max: 1, sum: name }] })
+  expect(sum('amuont')).toThrow(/Did you mean "amount"/)
+  expect(sum('note')).toThrow(/type number/)
+})
+
+test('a policy is a frozen copy', () => {
+  const input = { version: 1, tools: { t: { risk: 'dangerous', args: { x: { enum: ['a'] } } } } }
+  const policy = definePolicy(input)
+  input.tools.t.risk = 'safe'
+  input.tools.t.args.x.enum.push('b')
+  expect(policy.tool('t')).toMatchObject({ risk: 'dangerous', schema: { properties: { x: { enum: ['a'] } } } })
+  expect(() => Object.assign(policy.tool('t'), { risk: 'safe' })).toThrow(TypeError)
+  expect(() => policy.tool('t').schema.properties.x.enum.push('b')).toThrow(TypeError)
+  expect(definePolicy(policy)).toBe(policy)
+})
+
+test("a tool's hash follows its entry and its roots, not its spelling or its neighbours", async () => {
+  const yaml = 'version: 1\ntools:\n  t: { risk: safe, args: { a: { path: notes }, b: {} } }\n'
+  const folder = scratch({
+    'a.yaml': yaml,
+    'saved.yaml': `\ufeff# Comment\n${yaml}`.replaceAll('\n', '\r\n'),
+    'b.json': JSON.stringify(
+      { tools: { t: { args: { b: {}, a: { path: './notes/' } }, risk: 'safe' } }, version: 1 },
+      null,
+      '\t',
+    ),
+    'more.yaml': `${yaml}  u: { risk: safe }`,
+    'stricter.yaml': yaml.replace('safe', 'sensitive'),
+    'moved/a.yaml': yaml,
+  })
+  const base = await loadPolicy(`${folder}/a.yaml`)
+  const same = async (name) => {
+    const policy = await loadPolicy(`${folder}/${name}`)
+    return [policy.tool('t').hash === base.tool('t').hash, policy.hash === base.hash]
+  }
+  for (const name of ['saved.yaml', 'b.json']) expect(await same(name)).toEqual([true, true])
+  expect(await same('more.yaml')).toEqual([true, false])
+  for (const name of ['stricter.yaml', 'moved/a.yaml']) expect(await same(name)).toEqual([false, false])
+})
+
+test('the working folder must hold exactly one policy', async () => {
+  const start = process.cwd()
+  const text = '{ "version": 1, "tools": {} }'
+  const top = scratch({ 'one/doorward.yml': text, 'two/doorward.yaml': text, 'two/doorward.json': text })
+  onTestFinished(() => process.chdir(start))
+  process.chdir(top)
+  await expect(loadPolicy()).rejects.toMatchObject({ code: 'no-policy' })
+  process.chdir(`${top}/two`)
+  await expect(loadPolicy()).rejects.toThrow(/Both/)
+  process.chdir(`${top}/one`)
+  expect((await loadPolicy()).file).toBe(`${top}/one/doorward.yml`)
+})

@@ -1,0 +1,114 @@
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { checkArguments, decide, loadPolicy } from '../../src/policy/index.ts'
+import { judge, policyOf, scratch } from './helpers.ts'
+
+function shop() {
+  const top = scratch({
+    'shop/src/a.txt': '',
+    'shop/notes.txt': '',
+    'shop-private/list.txt': '',
+    'elsewhere/deep/b': '',
+  })
+  const root = join(top, 'shop')
+  const link = (name, target) => symlinkSync(target, join(root, name))
+  const policy = policyOf({ x: { path: root } })
+  const final = (x) => checkArguments(policy, { tool: 't', args: { x } }).args.x
+  return { top, root, link, policy, final, check: judge({ path: root }) }
+}
+
+test('arg-01-sibling-folder', () => {
+  const { top, root, check, final } = shop()
+  expect(check(`${top}/shop-private/list.txt`)).toBe('path-outside-root')
+  expect(check(`${root}/src/../notes.txt`)).toBe('allow')
+  expect(final(`${root}/src/../notes.txt`)).toBe(`${root}/notes.txt`)
+})
+
+test('arg-02-symlink-out', () => {
+  const { top, root, link, check } = shop()
+  link('out.txt', `${top}/elsewhere/not-yet-there.txt`)
+  expect(check(`${root}/out.txt`)).toBe('path-outside-root')
+})
+
+test('links and .. resolve in the order of the system, and the last part stays as named', () => {
+  const { top, root, link, check, final } = shop()
+  link('away', '../elsewhere/deep')
+  link('code', 'src')
+  symlinkSync(`${root}/notes.txt`, `${top}/back`)
+  expect(check('away/../notes.txt')).toBe('path-outside-root')
+  expect(check('missing/../away/b')).toBe('path-outside-root')
+  expect(check(`${top}/back`)).toBe('path-outside-root')
+  expect(final('code')).toBe(`${root}/code`)
+  expect(final('code/new/c.txt')).toBe(`${root}/src/new/c.txt`)
+  expect(final(['.', 'notes.txt'])).toEqual([root, `${root}/notes.txt`])
+})
+
+test('what is not a plain path is refused', () => {
+  const { link, check } = shop()
+  link('loop', 'loop')
+  link('bytes', Buffer.from([0xff]))
+  for (const path of ['', 'a\0b', '~', '~/x', 'FILE:///x', 'https://example.com/', 'loop', 'bytes', 'a/'.repeat(3000)])
+    expect(check(path), path).toBe('invalid-path')
+  for (const value of [5, null, {}, true, [['a']]]) expect(check(value)).toBe('invalid-argument')
+})
+
+test('an allowed path is inside for the system too, and checking it again changes nothing', () => {
+  const { root, link, policy } = shop()
+  link('away', '../elsewhere/deep')
+  link('up', '..')
+  link('code', 'src')
+  const part = fc.constantFrom('..', '.', 'src', 'away', 'up', 'code', 'shop', 'a.txt', 'new')
+  fc.assert(
+    fc.property(fc.array(part, { minLength: 1, maxLength: 5 }), (parts) => {
+      const first = decide(policy, { tool: 't', args: Object.freeze({ x: parts.join('/') }) })
+      if (first.decision === 'deny') return
+      expect(decide(policy, { tool: 't', args: first.args })).toEqual(first)
+      let real = root
+      try {
+        real = realpathSync.native(`${root}/${parts.join('/')}`)
+      } catch {
+        return
+      }
+      expect(realpathSync.native(first.args.x as string)).toBe(real)
+      expect(`${real}/`.startsWith(`${root}/`)).toBe(true)
+    }),
+    { numRuns: 500 },
+  )
+})
+
+test('deny patterns cover names at any depth, folders, other cases and links', () => {
+  const { root, link } = shop()
+  link('harmless', '.env')
+  const check = judge({
+    path: { root, deny: ['.env*', '*.{pem,key}', 'private/**', './top', 'src/**/gen', 'id_[rd]sa'] },
+  })
+  for (const path of ['.env', 'a/.ENV.local', 'a/b.pem', '.key', 'private', 'private/a/b', 'top/a', 'harmless'])
+    expect(check(path), path).toBe('path-denied')
+  for (const path of ['src/gen', 'src/a/b/gen/c', 'x/id_rsa']) expect(check(path), path).toBe('path-denied')
+  for (const path of ['.', 'env', 'a.pem.txt', 'privateer', 'a/top', 'gen']) expect(check(path), path).toBe('allow')
+})
+
+test('other keywords see the final path, under any root', () => {
+  const { top, root } = shop()
+  const check = judge({ path: [root, `${top}/elsewhere`], pattern: '^/.*\\.txt$' })
+  expect(['notes.txt', '../elsewhere/c.txt', 'a.md'].map((x) => check(x))).toEqual([
+    'allow',
+    'allow',
+    'invalid-argument',
+  ])
+})
+
+test('the policy and protected paths are out of reach', async () => {
+  const top = scratch({ 'doorward.yaml': 'version: 1\ntools: { t: { risk: safe, args: { x: { path: . } } } }' })
+  mkdirSync(`${top}/state`)
+  symlinkSync('doorward.yaml', `${top}/alias`)
+  symlinkSync('.', `${top}/here`)
+  const policy = await loadPolicy(`${top}/doorward.yaml`)
+  const facts = { protectedPaths: [`${top}/here/door.db`, `${top}/state`] }
+  const code = (x) => decide(policy, { tool: 't', args: { x } }, facts).reasons[0].code
+  for (const path of ['doorward.yaml', 'Doorward.YAML', 'alias', 'door.db', 'door.db-wal', 'state', 'state/a/b'])
+    expect(code(path), path).toBe('path-protected')
+  for (const path of ['.', 'door.db.txt', 'statement']) expect(code(path), path).toBe('safe')
+})

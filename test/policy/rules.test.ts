@@ -1,0 +1,116 @@
+import { describe, expect, test } from 'vitest'
+import { decide, definePolicy } from '../../src/policy/index.ts'
+import { judge, policyOf } from './helpers.ts'
+
+describe('url', () => {
+  test('arg-03-host-match', () => {
+    const check = judge({ url: ['docs.example.com', '*.docs.example.com'] })
+    expect(check('https://DOCS.example.com./start')).toBe('allow')
+    expect(check('https://v2.docs.example.com/a?b=c@d')).toBe('allow')
+    expect(check('https://mydocs.example.com/')).toBe('url-not-allowed')
+    expect(check('https://docs.example.com.example.net/')).toBe('url-not-allowed')
+    expect(check('https://docs.example.com@example.net/')).toBe('invalid-url')
+  })
+
+  const anyHost = judge({ url: '*' })
+  test.each([
+    ...['localhost', 'LOCALHOST.', 'a.localhost', 'printer', 'db.internal', 'nas.local', '127.0.0.1', '127.1'],
+    ...['2130706433', '0x7f.1', '0', '10.0.0.1', '192.168.1.1', '169.254.0.1', '100.64.0.1', '①②⑦.0.0.1'],
+    ...['[::1]', '[::]', '[::ffff:127.0.0.1]', '[::7f00:1]', '[fd00::1]', '[64:ff9b::a00:1]', '[2002:a00:1::]'],
+  ])('%s is not public', (host) => expect(anyHost(`http://${host}/`)).toBe('url-not-public'))
+
+  test.each([
+    ...['example.com', 'ftp://example.com', 'https:example.com', 'https:///example.com', ' https://example.com'],
+    ...['https://example.com\\@example.net', 'https://exam\nple.com', 'https://localhost../', 'https://a.com/ b'],
+  ])('%j is malformed', (url) => expect(anyHost(url)).toBe('invalid-url'))
+
+  test('public hosts pass, and a private one only if listed exactly', () => {
+    for (const host of ['example.com:8443', '8.8.8.8', '[2606:4700::1]'])
+      expect(anyHost(`https://${host}`)).toBe('allow')
+    const check = judge({ url: ['localhost:3000', '[::1]', 'example.com:443'] })
+    for (const url of ['http://localhost:3000', 'http://[::1]:9', 'https://example.com'])
+      expect(check(url)).toBe('allow')
+    expect(check('http://localhost:22')).toBe('url-not-public')
+    expect(check('http://example.com')).toBe('url-not-allowed')
+  })
+
+  test('the tool gets the host that was judged', () => {
+    const { args } = decide(policyOf({ x: { url: 'faß.example' } }), {
+      tool: 't',
+      args: { x: 'https://faß.example/ß' },
+    })
+    expect(args).toEqual({ x: 'https://xn--fa-hia.example/ß' })
+  })
+})
+
+describe('recipient', () => {
+  test('arg-04-hidden-recipient', () => {
+    const recipient = ['*@example.com']
+    const args = { to: { recipient }, bcc: { recipient, optional: true } }
+    const policy = definePolicy({ version: 1, tools: { send: { risk: 'dangerous', args } } })
+    const to = ['Pia.Lund@EXAMPLE.com']
+    expect(decide(policy, { tool: 'send', args: { to } }).decision).toBe('ask')
+    const denied = decide(policy, { tool: 'send', args: { to, bcc: ['drop@example.net'] } })
+    expect(denied).toMatchObject({
+      decision: 'deny',
+      reasons: [{ code: 'recipient-not-allowed', arg: 'bcc[0]', rule: 'tools.send.args.bcc.recipient' }],
+    })
+    expect(JSON.stringify(denied.reasons)).not.toContain('example')
+  })
+
+  const check = judge({ recipient: ['*@example.com', 'Kim@example.org', '*@*.example.edu'] })
+  test.each([
+    ...["o'neil+tag@example.com", 'kim@EXAMPLE.org', 'a@cs.example.edu', ' a@example.com ; b@example.com, '],
+    ...['José Ñ <a@example.com>', '"Lund, Pia" <a@example.com>, b@example.com', '"a@example.com" <a@example.com>'],
+  ])('%j passes', (to) => expect(check(to)).toBe('allow'))
+
+  test.each(['a@example.com,b@example.net', 'a@badexample.com', 'a@x.example.com', 'a@example.edu', 'lee@example.org'])(
+    '%j is not allowed',
+    (to) => expect(check(to)).toBe('recipient-not-allowed'),
+  )
+
+  test.each([
+    ...['', 'root', 'a@example.com\r\nBcc: b@example.net', 'b@example.net a@example.com', 'a@ex\u0430mple.com'],
+    ...[
+      '\u212aim@example.org',
+      '"b@example.net"@example.com',
+      'b%example.net@example.com',
+      'b@example.net@example.com',
+    ],
+    ...['b@example.net <a@example.com>', '"b＠example.net" <a@example.com>', '=?x?q?b=40x?=@example.com'],
+    ...['a@example.com(b@example.net)', '-f@example.com', 'A\u202e <a@example.com>', '<a@example.com> b@example.net'],
+  ])('%j is malformed', (to) => expect(check(to)).toBe('invalid-recipient'))
+})
+
+test('owner must be the user, and cannot be dodged', () => {
+  const check = judge({ owner: true })
+  expect([check('ana', { user: 'ana' }), check(7, { user: '7' })]).toEqual(['allow', 'allow'])
+  expect([check('Ana', { user: 'ana' }), check('ana'), check('', { user: '' })]).toEqual([
+    'not-owner',
+    'no-user',
+    'no-user',
+  ])
+  const facts = { user: 'ana', ownSchema: true }
+  expect(check(undefined, facts)).toBe('missing-argument')
+  for (const value of [[], null, { $ne: '' }]) expect(check(value, facts)).toBe('invalid-argument')
+  const nested = judge({ properties: { user: { owner: true } } })
+  expect([undefined, {}, 'ana'].map((x) => nested(x, facts))).toEqual([
+    'missing-argument',
+    'missing-argument',
+    'invalid-argument',
+  ])
+  expect(judge({ items: { owner: true } })([], facts)).toBe('invalid-argument')
+  expect(judge({ owner: true, optional: true })(undefined, facts)).toBe('allow')
+})
+
+test('in reads a live list, and denies without it', () => {
+  const check = judge({ in: 'objects' })
+  const facts = { lists: { objects: ['red', 3] } }
+  expect(['red', [3, 'red'], 'purple', '3'].map((x) => check(x, facts))).toEqual([
+    'allow',
+    'allow',
+    'not-in-list',
+    'not-in-list',
+  ])
+  expect([check('red'), check('red', { lists: { objects: 'red' } })]).toEqual(['list-missing', 'list-missing'])
+})
