@@ -18,7 +18,10 @@ export function definePolicy(input: PolicyInput | Policy): Policy {
 
 export function buildPolicy(input: unknown, source: Source): Policy {
   return Place.read(source, (at) => {
-    if (!isObject(input)) return at.fail(`A policy must be a mapping that has version: ${VERSION} and tools.`)
+    if (!isObject(input))
+      return at.fail(
+        `The policy is empty or of the wrong shape. It must be a mapping that has version: ${VERSION} and tools.`,
+      )
     // Said alone, because a newer format's settings would all be reported as mistakes.
     if (Number(input.version) >= VERSION + 1)
       at.child('version').fail(`is newer than this Doorward, which reads version ${VERSION}. Upgrade the package.`)

@@ -11,19 +11,33 @@ const NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
 const LARGEST_FILE = 4 * 1024 * 1024
 const MOST_ALIASES = 10_000
 
+/** What pasting leaves in a file, and the parser's messages do not name. */
+const SUSPECTS = [
+  [/^```/m, 'is a Markdown fence: remove it.'],
+  [/^[ \t]*\/[/*]/m, 'is a comment that JSON and YAML do not have: remove it.'],
+  [/\u00a0/, 'has a no-break space: use a plain one.'],
+  [/^ *\t+ *[\w-]/m, 'is indented with a tab: use spaces.'],
+] as const
+
 /** Loads a policy file, YAML or JSON. With no path, it looks in the working folder. */
 export async function loadPolicy(path: string = findPolicy()): Promise<Policy> {
   const file = builtin('node:path').resolve(path)
-  const text = readText(path)
+  const text = readText(path).replace(/\r\n?/g, '\n')
   const yaml = await import('yaml')
   const lineCounter = new yaml.LineCounter()
   // JSON is YAML too, and this way it gets line numbers and a check for repeated keys.
   const document = yaml.parseDocument(text, { lineCounter, merge: true, prettyErrors: false, stringKeys: true })
   const where = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`
 
-  const problems = [...document.errors, ...document.warnings].map(({ pos, code, message }) => {
-    return `${where(pos[0])}: ${code === 'MULTIPLE_DOCS' ? 'A policy is one document. Remove this ---.' : message}`
-  })
+  // Only the first: those after a syntax error mostly follow from it.
+  const [error] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0])
+  if (error) {
+    const suspect = SUSPECTS.find(([pattern]) => pattern.test(text))
+    const hint = suspect ? ` Line ${lineCounter.linePos(text.search(suspect[0])).line} ${suspect[1]}` : ''
+    const cause = error.code === 'MULTIPLE_DOCS' ? 'A policy is one document, so remove this ---' : error.message
+    throw invalidPolicy([`${where(error.pos[0])}: ${cause}.${hint}`])
+  }
+  const problems: string[] = []
   const anchors = new Set<string | undefined>()
   yaml.visit(document, {
     Node(_, node) {

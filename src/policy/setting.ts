@@ -1,5 +1,6 @@
 // The words that the policy's format is written in. Each gives both the loader's check and the editors' JSON Schema.
 import { isObject, type JsonObject } from '../base/json.ts'
+import { visible } from '../base/visible.ts'
 import type { Place } from './place.ts'
 import { suggest } from './suggest.ts'
 
@@ -90,7 +91,11 @@ export function named<T>(item: Setting<T>): Setting<Map<string, T>> {
     schema: { type: 'object', additionalProperties: item.schema },
     read: (value, at) =>
       new Map(
-        at.each(Object.entries(mapping.read(value, at)), ([name, entry]) => [name, item.read(entry, at.child(name))]),
+        at.each(Object.entries(mapping.read(value, at)), ([name, entry]) => {
+          // It would look like the real name, and its rules would apply to nothing.
+          if (visible(name).trim() !== name) at.child(name).fail('has a stray space or a hidden character in its name.')
+          return [name, item.read(entry, at.child(name))]
+        }),
       ),
   }
 }

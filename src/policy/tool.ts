@@ -1,7 +1,6 @@
 import { digest } from '../base/digest.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
-import { visible } from '../base/visible.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
 import { type Entry, entries, resolved, rulesIn, toSchema } from './entry.ts'
@@ -34,8 +33,7 @@ export const tool: Setting<Loaded> = { schema: fields.schema, read: readTool }
 function readTool(written: unknown, at: Place): Loaded {
   const { args = new Map<string, Entry>(), result, coerce = false, limits = [], ...rest } = fields.read(written, at)
   const name = String(at.key)
-  if (!/^[^\s*]+$/.test(name) || visible(name) !== name)
-    at.fail("must be one tool's exact name, with no wildcard, space or hidden character.")
+  if (!/^[^\s*]+$/.test(name)) at.fail("must be one tool's exact name, with no wildcard or space.")
   at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
   const all: Entry = { setting: at.child('args').name, keywords: { type: 'object' }, rules: [], properties: args }
   const { args: properties = {}, ...settings } = written as JsonObject

@@ -56,6 +56,9 @@ test('one error lists every problem with its line and a suggestion', async () =>
 
 test.each([
   ['', /must be a mapping/],
+  ['```yaml\nversion: 1\n```', /Line 1 is a Markdown fence/],
+  ['version:\u00a01\ntools: {}', /no-break space/],
+  ['version: 1\ntools: { t: { risk: safe, args: { cc\u200b: {} } } }', /hidden character/],
   ['version: 2\nnew: 1', /:1: version: is newer/],
   ['version: 1\ntools: {}\ntools: {}', /:3: Map keys must be unique/],
   ['version: 1\ntools:\n  t: { risk: safe, args: { a: { url: [*.example.com] } } }', /:3: .*needs quotes/],
@@ -80,6 +83,7 @@ test.each([
   [{ path: '~/notes' }, /not expanded/],
   [{ path: { root: '.', deny: '/etc' } }, /below the root/],
   [{ path: { root: '.', denny: 'a' } }, /Did you mean "deny"/],
+  [{ path: { root: '.', deny: '.env, *.pem' } }, /as a list/],
   [{ owner: false }, /must be true/],
   [{ in: ['a'] }, /use enum/],
   [{ pattern: '(' }, /tools.t.args.x: .*pattern/],
@@ -121,6 +125,7 @@ test("a tool's hash follows its entry and its roots, not its spelling or its nei
       null,
       '\t',
     ),
+    'cr.yaml': yaml.replaceAll('\n', '\r'),
     'more.yaml': `${yaml}  u: { risk: safe }`,
     'stricter.yaml': yaml.replace('safe', 'sensitive'),
     'moved/a.yaml': yaml,
@@ -130,7 +135,7 @@ test("a tool's hash follows its entry and its roots, not its spelling or its nei
     const policy = await loadPolicy(`${folder}/${name}`)
     return [policy.tool('t').hash === base.tool('t').hash, policy.hash === base.hash]
   }
-  for (const name of ['saved.yaml', 'b.json']) expect(await same(name)).toEqual([true, true])
+  for (const name of ['saved.yaml', 'cr.yaml', 'b.json']) expect(await same(name)).toEqual([true, true])
   expect(await same('more.yaml')).toEqual([true, false])
   for (const name of ['stricter.yaml', 'moved/a.yaml']) expect(await same(name)).toEqual([false, false])
 })

@@ -15,6 +15,7 @@ function translate(glob: string): string {
       return `(?:${choices.map((choice) => translate(choice.trim())).join('|')})`
     }
     if ('[]{}'.includes(token)) throw new Error('has an unmatched or nested bracket.')
+    if (token === ',') throw new Error('has a comma. Write several patterns as a list, and ? for a comma in a name.')
     return '$()+.^|'.includes(token) ? `\\${token}` : token
   })
 }
