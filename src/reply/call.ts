@@ -16,7 +16,7 @@ export const NAME = /[\p{L}_][\p{L}\p{N}_./:-]{0,255}/uy
 export const PRINT = /print\(\s*(?:default_api\.)?(?=[\w.]+\()/y
 export const CALL_LIST = new RegExp(`\\[\\s*${NAME.source}\\(`, 'uy')
 const MISTRAL_ARGS = /(?:\[CALL_ID\]\w+)?\[ARGS\]/y
-const SEPARATOR = /[,;]/y
+export const SEPARATOR = /[,;](?: ?\\\r?\n)?/y
 const END_TAG = /<\//y
 const END_PAREN = /\s*\)/y
 const END_BRACKET = 93

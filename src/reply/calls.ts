@@ -1,9 +1,9 @@
 // Walks a reply and tells the calls that are meant from those that are drafted or quoted.
 import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
-import { CALL_LIST, type Call, NAME, PRINT, readMarked, readUnmarked, toCalls } from './call.ts'
+import { CALL_LIST, type Call, NAME, PRINT, readMarked, readUnmarked, SEPARATOR, toCalls } from './call.ts'
 import { Cursor } from './cursor.ts'
-import { ANY_OPEN, PARAMETER_TAG } from './formats.ts'
+import { ANY_OPEN, STRAY_TAG } from './formats.ts'
 import { anyOf, LINE_END, OBJECT_START, pastDrafts, REASONING, refuseSpill, skipReasoning } from './prose.ts'
 import { attempt, Fault, type Refused } from './refusal.ts'
 import { readValue } from './value.ts'
@@ -14,23 +14,23 @@ const LANDMARK = anyOf([/[\n`]|~~~/, ANY_OPEN, REASONING, OBJECT_START], 'g')
 const MARKER = anyOf([ANY_OPEN, /"tool_calls"/], '')
 const WORDS = /[\p{L}\p{N}_./:-]+/gu
 const CONTROL_TOKEN = /<\|start\|>assistant|<\|channel\|>\w+|<[|｜][\w▁]{1,32}[|｜]>|<\/s>|<end_of_turn>/y
-const SEPARATOR = /[,;]/y
-const FENCE = /(`{3,}|~{3,})[\w-]*|`/y
+const FENCE = /(`{3,}|~{3,})[\w-]*|`{1,2}/y
 const FENCE_RUN = /`{3,}|~{3,}/g
 const REST_OF_LINE = /[ \t]*(?:[\r\n]|$)/y
 const INLINE_CODE = /``[^\n]{1,2000}?``|`[^`\n]*`|`/y
 const BLOCK_QUOTE = />.*/y
-const STARTS_LINE = /(?<=(?:^|\n)[ \t]{0,16})/y
+const STARTS_LINE = /(?<=(?:^|\n)[ \t]*)/y
 const MENTIONED_TAG = /<[^<>]{1,32}>(?:[.,;:)"']| +\p{L}+[ .,])/uy
-const ARGUMENTS = /\s*\{|\(\s*(?:[)"'{[\d-]|[\p{L}\p{N}_$-]*\s*(?:=|$))/uy
+const ARGUMENTS = /\s*\{|\(\s*(?:\)|$|[\p{L}_$][\p{L}\p{N}_$-]*\s*(?:=|$))/uy
+const POSITIONAL = /\(\s*["'{[\d-]/y
 const NEXT_CALL = new RegExp(`\\[?${NAME.source}(?:\\(|\\s*\\{)`, 'uy')
 const SENTENCE_END = /[.!?。！？]$/
 const RESULT = /^Observation:|<tool_response>/
 /** Words that announce an example. They can only hold a call back. */
 const EXAMPLE =
-  /(?:\b(?:examples?|for instance|e\.g\.|looks? like|ejemplo|exemplo|exemple|esempio|beispiel)|пример|例如|示例|例えば)(?:[^.!?。]*[:：]|,)?$/i
+  /(?:(?:\b(?:(?:for|an|^) ?example|for instance|e\.g\.|ejemplo|exemplo|exemple|esempio|beispiel)\b|пример|例如|示例|例えば)(?:[^.!?。]{0,40}[:：]|,)?|\blooks? like(?: this| so)?:?)$/i
 const CUT_TAIL =
-  /(?:<[^\s<>]*|\[[\w.]*|\{\s*\w*|<\|[^\n]*to|(?:^|\n)(?:`[`\w]*(?<!`{3})|Action(?::[^\n]*(?:\n[\w ]*)?)?))$/
+  /(?:<[^\s<>]*|\[[\w.]*|\{\s*\w*|<\|(?:start|channel)\|>[\w ]*|(?:^|\n)(?:`[`\w]*(?<!`{3})|Action(?::[^\n]*(?:\n[\w ]*)?)?))$/
 
 /** Reads the tool calls that a model wrote as text. Prose, and calls that are only quoted, give none. */
 export function readCalls(text: string, tools: readonly string[]): CallsReading {
@@ -63,8 +63,9 @@ class Seen {
   /** The latest stretch of prose, and where the latest call ended. */
   prose = ''
   callEnd = 0
-  /** Calls past this count are examples if prose follows: anywhere (they are fenced), or on their line. */
-  fencedFrom: number | undefined
+  /** The reply opens with a code fence, so its calls are examples if any prose follows. */
+  fenced = false
+  /** Calls past this count began in mid-sentence, and are examples if the sentence goes on. */
   inlineFrom: number | undefined
   /** The model has made up a tool's result, on which any later call would rest. */
   imagined = false
@@ -78,7 +79,8 @@ class Walk {
   private seen = new Seen()
   /** Prose comes earlier on this line. */
   private inline = false
-  private fenceOpen = false
+  /** The marks of the code fence that opened the reply, until it closes. */
+  private fence = ''
 
   constructor(cursor: Cursor, tools: ReadonlySet<string>) {
     this.cursor = cursor
@@ -102,8 +104,7 @@ class Walk {
     const { cursor, seen } = this
     const start = cursor.at
     const reasoning = skipReasoning(cursor)
-    if (reasoning === 'before')
-      [this.seen, this.inline, this.fenceOpen, cursor.repairs] = [new Seen(), false, false, []]
+    if (reasoning === 'before') [this.seen, this.inline, this.fence, cursor.repairs] = [new Seen(), false, '', []]
     if (reasoning) return
     if (cursor.sees(ANY_OPEN) && !(this.inline && cursor.sees(MENTIONED_TAG))) this.addMarked(readMarked(cursor))
     else if (cursor.skip(CONTROL_TOKEN) || (seen.calls.length && !this.inline && cursor.skip(SEPARATOR))) return
@@ -127,7 +128,8 @@ class Walk {
     const name = cursor.take(NAME)?.[0]
     // Straight after a call, anything shaped like one is one: to skip it would run only part of the plan.
     const expected = this.seen.calls.length > 0 && !this.seen.prose
-    const found = name !== undefined && (expected || this.tools.has(name)) && cursor.sees(ARGUMENTS)
+    const shaped = cursor.sees(ARGUMENTS) || (!this.seen.prose && cursor.sees(POSITIONAL))
+    const found = name !== undefined && shaped && (expected || this.tools.has(name))
     cursor.at = start
     return found
   }
@@ -149,19 +151,24 @@ class Walk {
   private code(): void {
     const { cursor, seen } = this
     const start = cursor.at
-    const fence = cursor.take(FENCE)?.[1]
-    if (!seen.prose) {
-      this.fenceOpen = !this.fenceOpen
-      seen.fencedFrom ??= seen.calls.length
-      return
+    const [marks = '', block] = cursor.take(FENCE) ?? []
+    if (marks === this.fence) {
+      this.fence = ''
+      seen.callEnd = cursor.at
+    } else if (this.fence) {
+      if (cursor.done && seen.calls.length) throw new Fault('truncated')
+      this.addProse(start)
+    } else if (!seen.prose && (!seen.calls.length || seen.fenced)) {
+      this.fence = block ?? marks
+      seen.fenced = true
+    } else {
+      if (block) this.skipFence(block)
+      else {
+        cursor.at = start
+        cursor.skip(INLINE_CODE)
+      }
+      this.addProse(start)
     }
-    if (this.fenceOpen) this.fenceOpen = false
-    else if (fence) this.skipFence(fence)
-    else {
-      cursor.at = start
-      cursor.skip(INLINE_CODE)
-    }
-    this.addProse(start)
   }
 
   private skipFence(fence: string): void {
@@ -175,7 +182,7 @@ class Walk {
 
   private addMarked(calls: Call[]): void {
     const { seen } = this
-    if (this.fenceOpen && seen.prose) return
+    if (this.fence && seen.prose) return
     const leadIn = seen.prose.slice(-120)
     if (EXAMPLE.test(leadIn)) return
     if (this.inline && !SENTENCE_END.test(leadIn)) seen.inlineFrom ??= seen.calls.length
@@ -196,7 +203,7 @@ class Walk {
       this.add(calls)
       return
     }
-    const meant = ownLine && !this.fenceOpen && !EXAMPLE.test(seen.prose.slice(-120))
+    const meant = ownLine && !this.fence && !EXAMPLE.test(seen.prose.slice(-120))
     if (seen.calls.length || (meant && calls.some(({ name }) => this.tools.has(name)))) seen.ambiguous = true
     this.addProse(start)
   }
@@ -216,14 +223,12 @@ class Walk {
     const { cursor, seen } = this
     seen.prose = cursor.text.slice(start, cursor.at).trimEnd()
     this.inline = true
-    if (!seen.calls.length) {
-      seen.fencedFrom = undefined
-      return
-    }
-    seen.calls.length = seen.fencedFrom ?? seen.inlineFrom ?? seen.calls.length
-    seen.fencedFrom = seen.inlineFrom = undefined
+    if (seen.calls.length) seen.calls.length = seen.fenced ? 0 : (seen.inlineFrom ?? seen.calls.length)
+    seen.fenced = false
+    seen.inlineFrom = undefined
+    if (!seen.calls.length) return
     seen.imagined ||= RESULT.test(seen.prose)
-    seen.strayTag ||= PARAMETER_TAG.test(seen.prose)
+    seen.strayTag ||= STRAY_TAG.test(seen.prose)
   }
 
   /** Whether the reply ends in the first characters of a further call. */
@@ -231,6 +236,6 @@ class Walk {
     const tail = this.cursor.text.slice(this.seen.callEnd).trim().slice(-300)
     if (!tail) return false
     const line = tail.slice(tail.lastIndexOf('\n') + 1).replace(/^[\s,;]+/, '')
-    return CUT_TAIL.test(tail) || [...this.tools].some((name) => name.startsWith(line))
+    return CUT_TAIL.test(tail) || [...this.tools, 'Action'].some((name) => name.startsWith(line))
   }
 }

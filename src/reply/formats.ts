@@ -84,5 +84,9 @@ export const PARAMETERS: readonly ParameterFormat[] = [
   { open: /<arg_key>(?<key>[^<>]+)<\/arg_key>\s*<arg_value>/y, close: '</arg_value>' },
 ]
 
-/** Inside a value or outside a call, such a tag leaves it unclear where a value ends. */
+/** Inside a value, such a tag leaves it unclear where the value ends. */
 export const PARAMETER_TAG = /<(?:｜DSML｜)?parameter[= ]|<\/(?:｜DSML｜)?parameter>|<\/?arg_(?:key|value)>/
+
+const END_TAGS = FORMATS.flatMap(({ close }) => (close?.source.startsWith('<') ? [close] : []))
+/** After a call, such a tag shows that the call went on past the part that was read. */
+export const STRAY_TAG = anyOf([PARAMETER_TAG, ...END_TAGS], '')

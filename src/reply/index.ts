@@ -1,3 +1,4 @@
+export { type Answer, type Failure, type ReadAsOptions, readAs, type Shape, type Source, type ValueOf } from './as.ts'
 export type { Call } from './call.ts'
 export { type CallsReading, readCalls } from './calls.ts'
 export { type JsonReading, readArguments, readJson } from './json.ts'

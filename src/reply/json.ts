@@ -10,13 +10,17 @@ const LANDMARK = anyOf([/`<\/?\w+>`/, REASONING, /[{}[\]()]/], 'g')
 const STRING_LIST = /\[[\s[]*(?:"[^"\n]*(?:"\s*(?:[,"]|\](?!\()|$)|$)|'[^'\n]*'\s*(?:,|\](?!\()|$))/y
 /** Sentences hold these too (`[1]`, `{}`), so they count only at the start of a line or after a colon or tag. */
 const SET_APART =
-  /(?<=(?:^|[\n:：>`]|`json)\s{0,16})(?:\{\s*["'}]|\[[\s[]*(?:["'{\]]|$|(?:-?\d[\d.eE]*|true|false|null|True|False|None)\s*(?:[,\]]|$)|-?\d+\s+\d))/y
+  /(?<=(?:^|[\n:：>`]|`json)\s*)(?:\{\s*["'}]|\[[\s[]*(?:["'{\]]|$|(?:-?\d[\d.]*(?:[eE][+-]?\d*)?|true|false|null|True|False|None)\s*(?:[,\]]|$)|-?\d+\s+\d))/y
 const SCALAR = /^(?:"|'[^']*'$|-?\d[\d.eE+-]*$|(?:true|false|null|True|False|None)$)/
 const CUT_AT_BRACKET = /\[\s*$/y
 
 /** Finds the one JSON value in a reply: alone, in chat, in a code fence or after reasoning. */
 export function readJson(text: string): JsonReading {
-  return attempt(text, () => pastDrafts(new Cursor(text), findJson))
+  return attempt(text, () => {
+    // Brackets inside a reply that is one string are not values.
+    const string = text.trimEnd().endsWith('"') && attempt(text, (whole) => readScalar(whole, false))
+    return string && 'value' in string ? string : pastDrafts(new Cursor(text), findJson)
+  })
 }
 
 /** Reads the `arguments` string of a provider's native tool call: one object, or nothing at all. */

@@ -53,7 +53,7 @@ export function unwrap(text: string): string {
 }
 
 const FIRST_KEY =
-  /"[^"\n]*(?:"\s*(?::|$)|$)|'[^'\n]*(?:'\s*(?::|$)|$)|\w+\s*:\s*(?:["'{[\d]|true|false|null|$)|\/[/*]|$/
+  /"[^"\n]*(?:"\s*(?::|$)|$)|'[^'\n]*(?:'\s*(?::|$)|$)|\w+\s*:\s*(?:["'{[\d]|[-.]\d|[Tt]rue|[Ff]alse|null|None|$)|\/[/*]|$/
 /** An object, or a list of them, that cannot be mistaken for braces in a sentence. */
 export const OBJECT_START = new RegExp(`(?:\\[\\s*){0,4}\\{\\s*(?:${FIRST_KEY.source})`, 'y')
 export const LINE_END = /[ \t.]*(?:[\r\n`<]|$)/y

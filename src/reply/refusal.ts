@@ -29,7 +29,7 @@ const FAULTS = {
 } as const
 
 export type ReplyCode = keyof typeof FAULTS
-export type Refused = { refused: Reason<ReplyCode> }
+export type Refused<Code extends string = ReplyCode> = { refused: Reason<Code> }
 
 /** `detail` may name a key, a tool or a place, but never a value. */
 export function reasonFor(code: ReplyCode, detail?: string): Reason<ReplyCode> {

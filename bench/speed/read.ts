@@ -1,0 +1,30 @@
+import { deepStrictEqual } from 'node:assert'
+import { jsonrepair } from 'jsonrepair'
+import { readJson } from '../../dist/reply.js'
+import { compare, type Row } from '../measure.ts'
+
+const item = (id: number): object => ({
+  id,
+  title: `Note ${id} about the boiler`,
+  tags: ['home', 'repair'],
+  cost: 12.5,
+  done: false,
+})
+
+export async function* rows(): AsyncIterable<Row> {
+  for (const [size, count] of [
+    ['100 B', 1],
+    ['10 KB', 105],
+    ['1 MB', 10_300],
+  ] as const) {
+    const value = { notes: Array.from({ length: count }, (_, id) => item(id)) }
+    const clean = JSON.stringify(value)
+    const broken = `\`\`\`json\n${clean.replaceAll('"', "'").replaceAll('false', 'False,')}\n\`\`\``
+    for (const [kind, text] of Object.entries({ 'clean JSON': clean, 'JSON that needs repair': broken })) {
+      const ours = (): unknown => readJson(text)
+      const theirs = (): unknown => JSON.parse(jsonrepair(text))
+      deepStrictEqual([(ours() as { value: unknown }).value, theirs()], [value, value])
+      yield await compare(`Read ${size} of ${kind}`, ours, 'jsonrepair', theirs)
+    }
+  }
+}

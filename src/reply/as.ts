@@ -1,0 +1,123 @@
+import { within } from '../base/deadline.ts'
+import { DoorwardError } from '../base/error.ts'
+import { canonical, type Json } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { visible } from '../base/visible.ts'
+import { compileSchema, type Infer, type Schema } from '../schema/index.ts'
+import { readJson } from './json.ts'
+import { unwrap } from './prose.ts'
+import { attempt, type Refused, reasonFor } from './refusal.ts'
+
+/** What a reply must be: a fit for a schema, or one of a closed list of labels. */
+export type Shape = Schema | readonly string[]
+export type ValueOf<S extends Shape> = S extends readonly string[] ? S[number] : S extends Schema ? Infer<S> : never
+export type Source = 'model' | 'fallback' | 'default'
+
+export interface Failure {
+  source: Source
+  reason: Reason
+}
+
+export type Answer<T> = { source: Source; value: T; failures: Failure[] } | { source: 'none'; failures: Failure[] }
+
+export interface ReadAsOptions {
+  /** Asked when the reply fails. It answers with a value or with text, which is read like a reply. */
+  fallback?: (failed: { text: string; reason: Reason; signal: AbortSignal }) => unknown
+  /** The last resort. It is checked like any other answer. */
+  default?: unknown
+  /** How long the fallback, and each check, may take. 30 seconds unless set. */
+  timeoutMs?: number
+}
+
+type Outcome = { value: unknown } | { refused: Reason }
+
+interface Reader {
+  read(text: string): { value: Json } | Refused
+  check(value: Json): Outcome | Promise<Outcome>
+}
+
+const TIMEOUT_MS = 30_000
+const PROBLEMS_SHOWN = 5
+
+/**
+ * Reads a reply against a schema or labels; failing that, asks the fallback; failing that, takes the default.
+ * Where a provider gave no usable text, pass the reason in its place.
+ */
+export async function readAs<const S extends Shape>(
+  reply: string | Refused<string>,
+  shape: S,
+  options: ReadAsOptions = {},
+): Promise<Answer<ValueOf<S>>> {
+  const { fallback, timeoutMs = TIMEOUT_MS } = options
+  const reader = isLabels(shape) ? labelReader(shape) : schemaReader(shape)
+  const failures: Failure[] = []
+
+  const check = async (value: unknown): Promise<Outcome> => {
+    try {
+      // A copy, so that only JSON gets through and no two answers share the default.
+      return await within(timeoutMs, () => reader.check(JSON.parse(canonical(value))))
+    } catch {
+      return { refused: reasonFor('check-failed', 'it is not JSON, or the schema threw or timed out') }
+    }
+  }
+  const read = (text: string): Outcome | Promise<Outcome> => {
+    const reading = reader.read(text)
+    return 'refused' in reading ? reading : check(reading.value)
+  }
+  const askFallback = async (reason: Reason): Promise<Outcome> => {
+    const text = typeof reply === 'string' ? reply : ''
+    try {
+      const answer = await within(timeoutMs, (signal) => fallback?.({ text, reason, signal }))
+      if (answer === undefined) return { refused: reasonFor('no-answer') }
+      return typeof answer === 'string' ? read(answer) : check(answer)
+    } catch (error) {
+      // Its message may quote the reply or a key, so only the kind of error is kept.
+      return {
+        refused: reasonFor('no-answer', `the fallback failed with ${error instanceof Error ? error.name : 'a throw'}`),
+      }
+    }
+  }
+
+  let source: Source = 'model'
+  let outcome = typeof reply === 'object' && reply ? reply : await read(reply)
+  if ('refused' in outcome && fallback) {
+    failures.push({ source, reason: outcome.refused })
+    ;[source, outcome] = ['fallback', await askFallback(outcome.refused)]
+  }
+  if ('refused' in outcome && options.default !== undefined) {
+    failures.push({ source, reason: outcome.refused })
+    ;[source, outcome] = ['default', await check(options.default)]
+  }
+  if ('refused' in outcome) return { source: 'none', failures: [...failures, { source, reason: outcome.refused }] }
+  return { source, value: outcome.value as ValueOf<S>, failures }
+}
+
+const isLabels = (shape: Shape): shape is readonly string[] => Array.isArray(shape)
+
+function labelReader(labels: readonly string[]): Reader {
+  if (!labels.length || labels.some((label) => typeof label !== 'string'))
+    throw new DoorwardError('invalid-labels', 'Labels must be a list of one or more strings.')
+  return {
+    read: (text) =>
+      attempt(text, () => {
+        const answer = unwrap(text)
+        return labels.includes(answer) || !/^["']/.test(answer) ? { value: answer } : readJson(answer)
+      }),
+    check: (value) =>
+      labels.includes(value as string) ? { value } : { refused: reasonFor('unknown-label', labels.join(', ')) },
+  }
+}
+
+function schemaReader(schema: Schema): Reader {
+  const validate = compileSchema(schema)
+  return {
+    read: readJson,
+    async check(value) {
+      const checked = await validate(value)
+      if ('value' in checked) return checked
+      const shown = checked.problems.slice(0, PROBLEMS_SHOWN)
+      const detail = shown.map(({ path, message }) => `${path || 'it'} ${message}`).join('; ')
+      return { refused: reasonFor('schema-mismatch', visible(detail)) }
+    },
+  }
+}

@@ -1,0 +1,109 @@
+// Writers for each format: `call` spells one call, and a reply is `before`, the calls joined by `between`, `after`.
+const json = JSON.stringify
+const object = (call) => json({ name: call.name, arguments: call.arguments })
+const each = (call, spell, joiner = '') =>
+  Object.entries(call.arguments)
+    .map(([key, value]) => spell(key, value))
+    .join(joiner)
+const python = (call) => `${call.name}(${each(call, (key, value) => `${key}=${json(value)}`, ', ')})`
+
+/** `close` is an end tag that a server may strip. `text` formats carry only strings. */
+export const WRITERS = {
+  hermes: { call: (c) => `<tool_call>\n${object(c)}\n`, close: '</tool_call>', between: '\n' },
+  granite20b: { call: (c) => `<function_call> ${object(c)}`, between: ' ' },
+  granite3: { before: '<|tool_call|>[', call: object, between: ', ', after: ']' },
+  nemotron: { before: '<TOOLCALL>[', call: python, between: ', ', after: ']</TOOLCALL>' },
+  qwenCoder: {
+    text: true,
+    call: (c) =>
+      `<tool_call>\n<function=${c.name}>\n${each(c, (k, v) => `<parameter=${k}>\n${v}\n</parameter>\n`)}</function>\n`,
+    close: '</tool_call>',
+    between: '\n',
+  },
+  claude: {
+    text: true,
+    before: 'I will look.\n<function_calls>\n',
+    call: (c) => `<invoke name="${c.name}">${each(c, (k, v) => `<parameter name="${k}">${v}</parameter>`)}</invoke>`,
+    after: '\n</function_calls>',
+  },
+  glm: {
+    text: true,
+    call: (c) =>
+      `<tool_call>${c.name}\n${each(c, (k, v) => `<arg_key>${k}</arg_key>\n<arg_value>${v}</arg_value>\n`)}</tool_call>`,
+    between: '\n',
+  },
+  llamaTag: { before: '<|python_tag|>', call: (c) => json({ name: c.name, parameters: c.arguments }), between: '; ' },
+  llamaFunction: { call: (c) => `<function=${c.name}>${json(c.arguments)}`, close: '</function>' },
+  mistral: { before: '[TOOL_CALLS] [', call: object, between: ', ', after: ']' },
+  mistralArgs: { call: (c) => `[TOOL_CALLS]${c.name}[ARGS]${json(c.arguments)}` },
+  deepseek3: {
+    before: '<｜tool▁calls▁begin｜>',
+    call: (c) =>
+      `<｜tool▁call▁begin｜>function<｜tool▁sep｜>${c.name}\n\`\`\`json\n${json(c.arguments)}\n\`\`\`<｜tool▁call▁end｜>`,
+    between: '\n',
+    after: '<｜tool▁calls▁end｜>',
+  },
+  deepseek31: {
+    before: '<｜tool▁calls▁begin｜>',
+    call: (c) => `<｜tool▁call▁begin｜>${c.name}<｜tool▁sep｜>${json(c.arguments)}<｜tool▁call▁end｜>`,
+    after: '<｜tool▁calls▁end｜>',
+  },
+  deepseek32: {
+    before: '<｜DSML｜function_calls>',
+    call: (c) =>
+      `<｜DSML｜invoke name="${c.name}">${each(c, (k, v) => `<｜DSML｜parameter name="${k}" string="false">${json(v)}</｜DSML｜parameter>`)}</｜DSML｜invoke>`,
+    after: '</｜DSML｜function_calls>',
+  },
+  kimi: {
+    before: '<|tool_calls_section_begin|>',
+    call: (c) =>
+      `<|tool_call_begin|>functions.${c.name}:0<|tool_call_argument_begin|>${json(c.arguments)}<|tool_call_end|>`,
+    after: '<|tool_calls_section_end|>',
+  },
+  harmony: {
+    before: '<|channel|>analysis<|message|>Maybe wipe().<|end|>',
+    call: (c) =>
+      `<|start|>assistant<|channel|>commentary to=functions.${c.name} <|constrain|>json<|message|>${json(c.arguments)}`,
+    close: '<|call|>',
+  },
+  gemma: {
+    before: 'On it.\n```tool_code\n',
+    call: (c) => `print(default_api.${python(c)})`,
+    between: '\n',
+    after: '\n```',
+  },
+  openai: {
+    before: '{"role":"assistant","content":null,"tool_calls":[',
+    call: (c) => json({ id: 'c1', type: 'function', function: { name: c.name, arguments: json(c.arguments) } }),
+    between: ',',
+    after: ']}',
+  },
+  react: {
+    before: 'Thought: I need a tool.\n',
+    call: (c) => `Action: ${c.name}\nAction Input: ${json(c.arguments)}`,
+    between: '\n',
+  },
+  nameThenJson: { call: (c) => `${c.name}\n${json(c.arguments)}`, between: '\n' },
+  jsonLines: { call: object, between: '\n' },
+  fencedList: { before: '```json\n[', call: object, between: ', ', after: ']', trailer: '\n```' },
+  pythonList: { before: '<think>[wipe()]? No.</think>\n[', call: python, between: ', ', after: ']' },
+  pythonLines: { call: python, between: '\n' },
+}
+
+/** The reply, and for each cut that falls between whole calls, how many calls come before it. */
+export function write({ before = '', call, close = '', between = '', after = '', trailer = '' }, calls) {
+  const whole = new Map()
+  let text = before
+  const add = (piece, count) => {
+    text += piece
+    if (count) whole.set(text.trimEnd().length, count)
+  }
+  calls.forEach((one, i) => {
+    add(i ? between : '', 0)
+    add(call(one), after ? 0 : i + 1)
+    add(close, after ? 0 : i + 1)
+  })
+  add(after, calls.length)
+  add(trailer, calls.length)
+  return { text, whole }
+}
