@@ -1,0 +1,26 @@
+import type { Command } from 'commander'
+import { describeApproval } from '../hosts/terminal.ts'
+import { count, examples, print, printAll, printJson } from './output.ts'
+import { type StoreFlags, storeOption, withStore } from './store.ts'
+
+function run(flags: StoreFlags & { readonly json?: boolean }): Promise<void> {
+  return withStore(flags, async (control) => {
+    const waiting = await control.approvals()
+    for (const approval of waiting)
+      await (flags.json ? printJson(approval) : printAll([...describeApproval(approval), '']))
+    if (flags.json) return
+    const next = 'Answer with: doorward approve ID, or: doorward reject ID'
+    await print(waiting.length ? `${count(waiting.length, 'call')} waiting. ${next}` : 'No call is waiting.')
+  })
+}
+
+export function define(program: Command): void {
+  program
+    .command('approvals')
+    .summary('list the calls that wait for a person')
+    .description('Lists the calls that wait for a person, oldest first, with all of their arguments.')
+    .addOption(storeOption())
+    .option('--json', 'print one JSON object a line')
+    .addHelpText('after', examples('doorward approvals', 'doorward approvals --store /srv/app/door.db --json'))
+    .action(run)
+}

@@ -1,0 +1,75 @@
+import { setTimeout } from 'node:timers/promises'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { LogQuery } from '../store/log.ts'
+import { type AuditRecord, EVENTS } from '../store/record.ts'
+import { examples, print, printJson, warn } from './output.ts'
+import { type StoreFlags, storeOption, withStore } from './store.ts'
+import { timeOf } from './time.ts'
+
+interface Flags extends StoreFlags, Omit<LogQuery, 'by'> {
+  readonly all?: boolean
+  readonly follow?: boolean
+  readonly json?: boolean
+}
+
+const POLL_MS = 250
+
+function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('Give a whole number.')
+}
+
+function describe({ seq, at, event, tool, user, call, by, reasons = [] }: AuditRecord): string {
+  const facts = [tool, user && `user=${user}`, by && `by=${by}`, call && `call=${call}`].filter(Boolean)
+  const why = reasons.map(({ code, message }) => `[${code}] ${message}`)
+  return [String(seq).padStart(4), at, event.padEnd(8), ...facts, ...why].join('  ')
+}
+
+function run(flags: Flags): Promise<void> {
+  return withStore(flags, async ({ audit }) => {
+    const show = async (query: LogQuery): Promise<number | undefined> => {
+      let newest: number | undefined
+      for await (const record of audit.records(query)) {
+        await (flags.json ? printJson(record) : print(describe(record)))
+        newest = record.seq
+      }
+      return newest
+    }
+    let query: LogQuery = { ...flags, last: flags.all ? undefined : flags.last }
+    if (!flags.follow) {
+      if ((await show(query)) === undefined) warn('No record matches.')
+      return
+    }
+    for (;;) {
+      // From the head, so that records that match no filter are not read again at each poll.
+      const head = Number.parseInt(await audit.head(), 10)
+      const newest = await show(query)
+      query = { ...flags, last: undefined, after: Math.max(head, newest ?? 0) }
+      await setTimeout(POLL_MS)
+    }
+  })
+}
+
+export function defineTail(audit: Command): void {
+  audit
+    .command('tail', { isDefault: true })
+    .description('show the newest records that match, oldest first (the default)')
+    .option('-n, --last <count>', 'how many', wholeNumber, 20)
+    .option('--all', 'all that match')
+    .option('-f, --follow', 'keep showing new records, until Ctrl-C')
+    .addOption(new Option('--event <kind>', 'only this kind').choices(EVENTS))
+    .option('--tool <name>', 'only this tool')
+    .option('--user <name>', 'only this user')
+    .option('--conversation <id>', 'only this conversation')
+    .option('--call <id>', 'only this call, by its whole id')
+    .option('--by <name>', 'only what this person did')
+    .option('--since <time>', 'from an age (2h), a day in UTC or a time with its zone', timeOf)
+    .option('--until <time>', 'up to such a time', timeOf)
+    .option('--json', 'print whole records, one a line')
+    .addOption(storeOption())
+    .addHelpText(
+      'after',
+      examples('doorward audit tail -f', 'doorward audit tail --event denied --since 2h --all --json'),
+    )
+    .action(run)
+}

@@ -1,0 +1,102 @@
+import type { Command } from 'commander'
+import { auditKeyOf } from '../store/store.ts'
+import type { Verification } from '../store/verify.ts'
+import { defineTail } from './audit-tail.ts'
+import { badInput, linesOf } from './input.ts'
+import { count, EXIT, examples, print, printJson, write } from './output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
+import { timeOf } from './time.ts'
+
+interface VerifyFlags extends StoreFlags {
+  readonly head?: string
+  readonly json?: boolean
+}
+
+function report(found: Verification, { head, json }: VerifyFlags, exported: boolean): Promise<void> {
+  if (!found.ok) process.exitCode = EXIT.broken
+  if (json) return printJson(found)
+  if (!found.ok) return print(`The log does not verify (${found.code}). ${found.message}`)
+  const from = found.pruned ? `, from record ${found.pruned + 1} on` : ''
+  const lines = [`The log verifies: ${count(found.records, 'record')}${from}.`, `Head: ${found.head}`]
+  if (head !== undefined) lines.push('It holds the head that you gave.')
+  else if (exported) lines.push('Only --head can show that the end of an export was cut off.')
+  else if (found.keyed) lines.push('Keep the head elsewhere: with --head, a store put back to an older copy shows too.')
+  else lines.push('Keep the head elsewhere: with no key, only --head shows a log that was rewritten whole.')
+  return print(...lines)
+}
+
+async function* recordsIn(file: string): AsyncGenerator<string> {
+  let empty = true
+  for await (const line of linesOf(file)) {
+    if (typeof line !== 'string') throw badInput(`${file} is not an export. ${line.message} For a store, use --store.`)
+    empty = false
+    yield line
+  }
+  if (empty) throw badInput('The export holds no record, so there is nothing to verify. Export the log again.')
+}
+
+async function verify(file: string | undefined, flags: VerifyFlags): Promise<void> {
+  const { head } = flags
+  if (file === undefined)
+    return withStore(flags, async ({ audit }) => report(await audit.verify({ head }), flags, false))
+  const { verifyLines } = await import('../store/verify.ts')
+  await report(await verifyLines(recordsIn(file), { head, auditKey: auditKeyOf({}) }), flags, true)
+}
+
+function exportLog(flags: StoreFlags): Promise<void> {
+  return withStore(flags, async (_, store) => {
+    const { readLines } = await import('../store/log.ts')
+    // The hashes cover the exact text, so only a screen gets it with hidden characters spelled out.
+    for await (const line of readLines(store)) await (process.stdout.isTTY ? print(line) : write(`${line}\n`))
+  })
+}
+
+function prune(flags: StoreFlags & { readonly before: Date }): Promise<void> {
+  return withStore(flags, async ({ audit }) => {
+    const dropped = await audit.prune(flags.before, { by: personOf(flags) })
+    await print(`Dropped ${count(dropped, 'record')} from before ${flags.before.toISOString()}.`)
+  })
+}
+
+export function define(program: Command): void {
+  const audit = program
+    .command('audit')
+    .summary('show, verify, export or prune the log')
+    .description('The log of every decision. If it is signed, set DOORWARD_AUDIT_KEY as the application does.')
+    .addHelpText(
+      'after',
+      examples('doorward audit --event denied --since 2h', 'doorward audit verify', 'doorward audit tail --help'),
+    )
+  const subcommand = (name: string, description: string, ...shown: string[]): Command =>
+    audit
+      .command(name)
+      .description(description)
+      .addOption(storeOption())
+      .addHelpText('after', examples(...shown))
+
+  defineTail(audit)
+  subcommand(
+    'verify',
+    'find an edited, removed, reordered or cut-off record (exit 1)',
+    'doorward audit verify',
+    'doorward audit verify log.jsonl --head "$(cat head.txt)"',
+  )
+    .argument('[file]', 'an export to check instead of the store, or - for standard input')
+    .option('--head <seq:hash>', 'a head that you kept; the log must still hold it')
+    .option('--json', 'print the result as JSON')
+    .action(verify)
+  subcommand(
+    'head',
+    "print the last record's number and hash, to keep elsewhere",
+    'doorward audit head > head.txt',
+  ).action((flags: StoreFlags) => withStore(flags, async (control) => print(await control.audit.head())))
+  subcommand(
+    'export',
+    'print the whole log as JSON lines that verify alone',
+    'doorward audit export > log.jsonl',
+  ).action(exportLog)
+  subcommand('prune', 'drop old records for good; the rest still verifies', 'doorward audit prune --before 90d')
+    .requiredOption('--before <time>', 'an age (90d), a day in UTC or a time with its zone', timeOf)
+    .addOption(byOption())
+    .action(prune)
+}

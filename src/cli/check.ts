@@ -1,0 +1,95 @@
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import type { JsonObject } from '../base/json.ts'
+import { quoted } from '../base/visible.ts'
+import type { Decision, Facts, ProposedCall } from '../policy/index.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
+import { commaList, pairOf, policyOption, repeated } from './flags.ts'
+import { badInput, objectOf, textOf } from './input.ts'
+import { EXIT, examples, printAll, printJson } from './output.ts'
+import { storeOption } from './store.ts'
+
+interface Flags extends BatchFlags {
+  readonly policy?: string
+  readonly store: string
+  readonly user?: string
+  readonly untrusted?: boolean
+  readonly list?: string[]
+  readonly ownSchema?: boolean
+  readonly json?: boolean
+}
+
+const MEANING = { allow: 'would run', ask: 'would wait for a person', deny: 'would not run' } as const
+
+function listOf(flag: string): [string, (string | number)[]] {
+  const [name, values] = pairOf(flag, '--list')
+  // A flag has no types, so 7 stands for both the text and the number.
+  return [
+    name,
+    commaList(values).flatMap((value) => (String(Number(value)) === value ? [value, Number(value)] : value)),
+  ]
+}
+
+function callOf(line: JsonObject): ProposedCall {
+  const tool = stringField(line, 'tool')
+  // Judging {tool, arguments} as a call with no arguments would answer a question that nobody asked.
+  const stray = Object.keys(line).find((key) => /^(arg(s|uments)|param(s|eters)|input)$/i.test(key) && key !== 'args')
+  if (stray) throw badInput(`The arguments go under "args", not ${quoted(stray)}.`)
+  return { tool, args: line.args }
+}
+
+async function oneCall(tool: string | undefined, args: string | undefined, { file }: Flags): Promise<ProposedCall> {
+  if (tool === undefined || tool === '-' || tool.trimStart().startsWith('{')) {
+    if (args !== undefined) throw badInput('Give a tool and its arguments, or one whole call, but not both.')
+    return callOf(objectOf(await textOf(tool, file), 'The call'))
+  }
+  if (args === undefined && file === undefined) return { tool }
+  return { tool, args: objectOf(await textOf(args, file), 'The text of the arguments') }
+}
+
+function explain(tool: string, { decision, reasons, args }: Decision): string[] {
+  const lines = [`${decision}: ${quoted(tool)} ${MEANING[decision]}`]
+  for (const { code, message, rule } of reasons) lines.push(`  ${message}`, `    ${code}${rule ? `, by ${rule}` : ''}`)
+  return decision === 'deny' ? lines : [...lines, `  The tool would get: ${JSON.stringify(args)}`]
+}
+
+async function run(first: string | undefined, second: string | undefined, flags: Flags): Promise<void> {
+  const { decide, loadPolicy } = await import('../policy/index.ts')
+  const policy = await loadPolicy(flags.policy)
+  const { user, untrusted, ownSchema } = flags
+  const lists = Object.fromEntries(flags.list?.map(listOf) ?? [])
+  const facts: Facts = { user, untrusted, ownSchema, lists, protectedPaths: [resolve(flags.store)] }
+  if (flags.jsonl) return answerLines(first, flags, (line) => decide(policy, callOf(line), facts))
+  const call = await oneCall(first, second, flags)
+  const decided = decide(policy, call, facts)
+  process.exitCode = EXIT[decided.decision]
+  await (flags.json ? printJson(decided) : printAll(explain(call.tool, decided)))
+}
+
+export function define(program: Command): void {
+  batchCommand(program, 'check', '{tool, args}')
+    .summary('explain what the policy says about a call')
+    .description(
+      'Explains what the policy says about a call: allow (exit 0), deny (2) or ask (3). Nothing runs or is recorded. ' +
+        "Limits, switches and a tool's own schema belong to a running door, and are not consulted.",
+    )
+    .argument('[tool]', 'the tool, or a whole call as {"tool", "args"} (with --jsonl, a file)')
+    .argument('[args]', 'its arguments as JSON, or - for standard input')
+    .addOption(policyOption())
+    .option('--user <name>', "the conversation's user, for owner rules")
+    .option('--untrusted', 'the conversation has read untrusted text')
+    .option('--list <name=a,b>', 'the values of a live list, for in rules; repeat for more lists', repeated)
+    .option('--own-schema', 'the tool brings its own schema, so the policy only narrows its arguments')
+    .addOption(storeOption('the store that no path may reach; it is not opened'))
+    .option('--json', 'print the decision as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        `doorward check read_note '{"path": "ideas.md"}'`,
+        `doorward check write_note '{"path": "ideas.md", "text": "Hi"}' --untrusted`,
+        `doorward check pick_up '{"object": "cup"}' --list objects=cup,key`,
+        'doorward check --jsonl < calls.jsonl',
+      ),
+    )
+    .action(run)
+}

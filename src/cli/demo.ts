@@ -1,0 +1,24 @@
+import { spawnSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import type { Command } from 'commander'
+import { EXIT } from './output.ts'
+
+/** The example is an application like any other, above the package. So it is started, not imported. */
+function run(words: string[]): void {
+  const example = new URL('dist/examples/notes/main.js', import.meta.resolve('doorward/package.json'))
+  const { status, error } = spawnSync(process.execPath, [fileURLToPath(example), ...words], { stdio: 'inherit' })
+  if (error) throw error
+  process.exitCode = status ?? EXIT.broken
+}
+
+export function define(program: Command): void {
+  program
+    .command('demo')
+    .summary('watch a door guard a folder of notes')
+    .argument('[options...]')
+    .helpOption(false)
+    .passThroughOptions()
+    .allowUnknownOption()
+    .action(run)
+    .configureHelp({ formatHelp: () => 'The example has its own help: doorward demo --help\n' })
+}

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import type { Policy } from '../policy/index.ts'
+import { policyOption } from './flags.ts'
+import { badInput } from './input.ts'
+import { examples, print, warn } from './output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
+import { nameOfSwitch, printSwitches, switchOf } from './switches.ts'
+
+interface Flags extends StoreFlags {
+  readonly all?: boolean
+  readonly list?: boolean
+  readonly reason?: string
+  readonly policy?: string | false
+}
+
+/** The policy only catches a misspelt name. A missing or broken one must not stand in the way of a kill switch. */
+async function policyFor(tool: string, path: Flags['policy']): Promise<Policy | undefined> {
+  if (tool === '*' || path === false) return undefined
+  const { loadPolicy } = await import('../policy/index.ts')
+  return loadPolicy(path).catch(() => undefined)
+}
+
+async function run(named: string | undefined, flags: Flags): Promise<void> {
+  if (flags.list) {
+    if (named !== undefined || flags.all)
+      throw badInput('--list only shows what is off. Leave it out to switch something off.')
+    return withStore(flags, printSwitches)
+  }
+  const tool = switchOf(named, flags.all)
+  const policy = await policyFor(tool, flags.policy)
+  await withStore(
+    flags,
+    async (control) => {
+      await control.disable(tool, { by: personOf(flags), reason: flags.reason })
+      await print(
+        `Switched off ${nameOfSwitch(tool)} in ${resolve(flags.store)}. Running doors obey at their next call.`,
+      )
+      await printSwitches(control)
+      if (tool !== '*' && !policy && flags.policy !== false)
+        warn('No policy could be loaded, so the spelling of the name was not checked. Name one with --policy.')
+    },
+    policy,
+  )
+}
+
+export function define(program: Command): void {
+  program
+    .command('disable')
+    .summary('switch off one tool, or all')
+    .description('The kill switch. Every door on the store refuses the tool from its next call on, approved or not.')
+    .argument('[tool]', 'the tool to switch off')
+    .option('--all', 'switch off every tool')
+    .option('--list', 'only show what is off')
+    .option('--reason <text>', 'why, for the log')
+    .addOption(policyOption())
+    .option('--no-policy', 'do not check the name against a policy')
+    .addOption(byOption())
+    .addOption(storeOption())
+    .addHelpText(
+      'after',
+      examples(
+        'doorward disable send_email --reason "Wrong template"',
+        'doorward disable --all',
+        'doorward disable --list',
+      ),
+    )
+    .action(run)
+}

@@ -1,0 +1,15 @@
+import { Option } from 'commander'
+import { badInput } from './input.ts'
+
+export const policyOption = (): Option => new Option('--policy <path>', 'the policy file (default: doorward.yaml)')
+
+/** Gathers the values of a flag that may be repeated. */
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value]
+
+export const commaList = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || [])
+
+export function pairOf(text: string, flag: string): [name: string, value: string] {
+  const at = text.indexOf('=')
+  if (at < 1) throw badInput(`${flag} takes a name, an equals sign and a value: ${flag} NAME=VALUE.`)
+  return [text.slice(0, at), text.slice(at + 1)]
+}

@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { messageOf } from '../base/error.ts'
+import { EXIT, warn } from './output.ts'
+
+/** In the order that the help lists them. A run loads only the file of the command that it names. */
+const COMMANDS = new Map(
+  Object.entries({
+    init: () => import('./init.ts'),
+    demo: () => import('./demo.ts'),
+    read: () => import('./read.ts'),
+    check: () => import('./check.ts'),
+    approvals: () => import('./approvals.ts'),
+    approve: () => import('./approve.ts'),
+    reject: () => import('./reject.ts'),
+    audit: () => import('./audit.ts'),
+    disable: () => import('./disable.ts'),
+    enable: () => import('./enable.ts'),
+  }),
+)
+
+function fail(error: unknown): void {
+  process.exitCode = EXIT.broken
+  warn(messageOf(error))
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has seen enough.
+  if (error.code !== 'EPIPE') fail(error)
+  process.exit()
+})
+
+try {
+  const named = COMMANDS.get(process.argv[2] ?? '')
+  const { createProgram } = await import('./program.ts')
+  const program = createProgram()
+  for (const load of named ? [named] : COMMANDS.values()) (await load()).define(program)
+  await program.parseAsync()
+} catch (error) {
+  fail(error)
+}

@@ -1,0 +1,51 @@
+import type { Command } from 'commander'
+import type { Json } from '../base/json.ts'
+import { type CallsReading, readCalls } from '../reply/calls.ts'
+import { type JsonReading, readJson } from '../reply/json.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
+import { commaList } from './flags.ts'
+import { badInput, textOf } from './input.ts'
+import { EXIT, examples, printJson, warn } from './output.ts'
+
+interface Flags extends BatchFlags {
+  readonly tools?: string[]
+}
+
+function read(text: string, tools: Json | undefined): JsonReading | CallsReading {
+  if (tools === undefined) return readJson(text)
+  if (Array.isArray(tools) && tools.every((tool) => typeof tool === 'string')) return readCalls(text, tools)
+  throw badInput('"tools" must be a list of names, such as ["read_note"].')
+}
+
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  if (flags.jsonl)
+    return answerLines(argument, flags, (line) => {
+      const found = read(stringField(line, 'text'), line.tools ?? flags.tools)
+      if (!('refused' in found)) return found
+      const { code, message, forModel } = found.refused
+      return { refused: code, message, forModel }
+    })
+  const found = read(await textOf(argument, flags.file), flags.tools)
+  if (!('refused' in found)) return printJson('calls' in found ? found.calls : found.value, 2)
+  process.exitCode = EXIT.deny
+  warn(`refused (${found.refused.code}): ${found.refused.message}`)
+}
+
+export function define(program: Command): void {
+  batchCommand(program, 'read', '{text, tools?}')
+    .summary("find the JSON or the tool calls in a model's reply")
+    .description(
+      "Prints the JSON, or the tool calls, in a model's reply. A cut-off or ambiguous one is refused (exit 2).",
+    )
+    .argument('[text]', 'the reply (with --jsonl, a file)')
+    .option('--tools <names>', 'read tool calls; the tools that exist, with commas between', commaList)
+    .addHelpText(
+      'after',
+      examples(
+        `doorward read "Sure! {'mood': 'happy',}"`,
+        'doorward read --tools read_note,delete_note --file reply.txt',
+        'doorward read --jsonl < replies.jsonl',
+      ),
+    )
+    .action(run)
+}

@@ -1,0 +1,62 @@
+// What the commands that read or control a store share.
+import { statSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import { resolve } from 'node:path'
+import { Option } from 'commander'
+import { DoorwardError, messageOf } from '../base/error.ts'
+import type { Control } from '../door/control.ts'
+import type { Policy } from '../policy/index.ts'
+import type { Store } from '../store/store.ts'
+
+// Not imported from the SQLite store, which would load its driver for every command.
+const DEFAULT_STORE = '.doorward/door.db'
+
+export interface StoreFlags {
+  readonly store: string
+  readonly by?: string
+}
+
+export const storeOption = (description = "the door's SQLite file"): Option =>
+  new Option('--store <path>', description).env('DOORWARD_STORE').default(DEFAULT_STORE)
+
+export const byOption = (): Option => new Option('--by <name>', 'who does this, for the log (default: your login name)')
+
+export function personOf({ by }: StoreFlags): string {
+  try {
+    return by ?? userInfo().username
+  } catch {
+    throw new DoorwardError('bad-name', 'This account has no name for the log. Give one with --by.')
+  }
+}
+
+/** Opens a store that exists. A kill switch thrown in a new, empty store would look like success. */
+export async function withStore(
+  flags: StoreFlags,
+  work: (control: Control, store: Store) => Promise<void>,
+  policy?: Policy,
+): Promise<void> {
+  const file = resolve(flags.store)
+  const found = statSync(file, { throwIfNoEntry: false })
+  if (!found?.isFile() || found.size === 0)
+    throw new DoorwardError(
+      'no-store',
+      `There is no store at ${file}, so nothing was done. Name your door's file with --store or DOORWARD_STORE.`,
+    )
+  const [{ createControl }, { sqlite }] = await Promise.all([
+    import('../door/control.ts'),
+    import('../store/sqlite.ts'),
+  ])
+  const store = sqlite(file)
+  const control = createControl({ store, policy })
+  try {
+    await work(control, store)
+  } catch (error) {
+    if (error instanceof DoorwardError) throw error
+    throw new DoorwardError(
+      'store-failed',
+      `Cannot use ${file} (${messageOf(error)}). Check --store, its rights and the disk.`,
+    )
+  } finally {
+    await control.close()
+  }
+}

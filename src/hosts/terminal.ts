@@ -1,0 +1,138 @@
+import { closeSync, openSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import { createInterface } from 'node:readline/promises'
+import { setTimeout } from 'node:timers/promises'
+import { ReadStream, WriteStream } from 'node:tty'
+import { visible } from '../base/visible.ts'
+import type { Answer, Approval, Approver } from '../door/types.ts'
+import { readArguments } from '../reply/json.ts'
+
+export { visible }
+
+export interface TerminalOptions {
+  /** Who answers, for the log. Default: the login name. */
+  readonly by?: string | undefined
+}
+
+interface Terminal {
+  readonly input: ReadStream
+  readonly output: WriteStream
+}
+
+interface Dialogue {
+  show(lines: readonly string[]): void
+  ask(prompt: string, draft?: string): Promise<string>
+}
+
+/** Keys that arrive this soon were typed before the call was shown, so they answer nothing. */
+const TYPE_AHEAD_MS = 150
+
+/** An approval as lines that are safe to print: who asks, why, and every argument. */
+export function describeApproval(approval: Approval): string[] {
+  const row = (label: string, text: string): string => visible(`  ${label.padEnd(10)} ${text}`)
+  return [
+    visible(`${approval.tool}  (${approval.id})`),
+    row('for', `${approval.user}, in conversation ${approval.conversation}`),
+    ...approval.reasons.map(({ message }) => row('because', message)),
+    row('expires', approval.expiresAt),
+    ...approval.display.split('\n').map((line, place) => row(place ? '' : 'arguments', line)),
+  ]
+}
+
+/** The controlling terminal, not standard input: that may carry data, and data must never answer. */
+function openTerminal(): Terminal | undefined {
+  const [keys, screen] = process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty']
+  let reading: number
+  try {
+    reading = openSync(keys, 'r+')
+  } catch {
+    return undefined
+  }
+  const writing = openSync(screen, 'r+')
+  return { input: release(new ReadStream(reading), reading), output: release(new WriteStream(writing), writing) }
+}
+
+/** Node mostly reopens a terminal for itself, and then never closes the descriptor that it was given. */
+function release<Stream extends ReadStream | WriteStream>(stream: Stream, given: number): Stream {
+  const own = (stream as { _handle?: { fd?: number } })._handle?.fd ?? -1
+  if (own >= 0 && own !== given) closeSync(given)
+  return stream
+}
+
+async function converse({ show, ask }: Dialogue, approval: Approval, by: string): Promise<Answer | undefined> {
+  let shown = approval
+  show(['', ...describeApproval(shown)])
+  for (;;) {
+    const choice = (await ask('Run it? [y]es, [n]o, [e]dit, [l]ater: ')).trim().toLowerCase()
+    if (/^y(es)?$/.test(choice)) return { approve: true, by, args: shown === approval ? undefined : shown.args }
+    if (/^no?$/.test(choice))
+      return { approve: false, by, reason: (await ask('Why not? (optional): ')).trim() || undefined }
+    if (/^l(ater)?$/.test(choice)) return undefined
+    if (!/^e(dit)?$/.test(choice)) continue
+    const typed = await ask('Arguments: ', visible(JSON.stringify(shown.args)))
+    if (!typed.trim()) continue
+    const read = readArguments(typed)
+    if ('refused' in read) show([`Nothing changed. ${read.refused.forModel.replace('Your reply', 'The edit')}`])
+    else {
+      shown = { ...approval, args: read.value, display: JSON.stringify(read.value, null, 2) }
+      show(['', ...describeApproval(shown)])
+    }
+  }
+}
+
+async function prompt(
+  { input, output }: Terminal,
+  approval: Approval,
+  by: string,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
+  const closed = new AbortController()
+  const abandon = (): void => closed.abort()
+  // Ctrl-C is only a key while the terminal is raw.
+  const interrupt = (): void => {
+    abandon()
+    input.setRawMode(false)
+    process.kill(process.pid, 'SIGINT')
+  }
+  output.on('error', abandon)
+  input.on('error', abandon).setRawMode(true).resume()
+  await setTimeout(TYPE_AHEAD_MS)
+  const reader = createInterface({ input, output, signal, historySize: 0 })
+  reader.on('close', abandon).on('error', abandon).on('SIGINT', interrupt)
+  const dialogue: Dialogue = {
+    show: (lines) => output.write(`${lines.join('\n')}\n`),
+    ask(question, draft) {
+      const answer = reader.question(question, { signal: closed.signal })
+      if (draft) reader.write(draft)
+      return answer
+    },
+  }
+  try {
+    return await converse(dialogue, approval, by)
+  } catch (error) {
+    // Ctrl-D, a terminal that went away or an approval that expired: no answer.
+    if (closed.signal.aborted || (error as Error).name === 'AbortError') return undefined
+    throw error
+  } finally {
+    reader.close()
+  }
+}
+
+/** Asks on the controlling terminal, one call at a time. With no terminal it gives no answer, so the call stays pending. */
+export function terminalApprover({ by }: TerminalOptions = {}): Approver {
+  let queue: Promise<unknown> = Promise.resolve()
+  return (approval, { signal }) => {
+    const answer = queue.then(async () => {
+      const terminal = signal.aborted ? undefined : openTerminal()
+      if (!terminal) return undefined
+      try {
+        return await prompt(terminal, approval, by ?? userInfo().username, signal)
+      } finally {
+        terminal.input.destroy()
+        terminal.output.destroy()
+      }
+    })
+    queue = answer.catch(() => {})
+    return answer
+  }
+}
