@@ -1,0 +1,59 @@
+import type { Json, JsonObject } from '../base/json.ts'
+import type { JsonSchema } from '../schema/index.ts'
+
+export type Part =
+  /** `untrusted` marks text that is not the user's own words: pasted, attached or retrieved. */
+  | { readonly type: 'text'; readonly text: string; readonly untrusted?: boolean }
+  /** A link or a `data:` URL. It is passed on as it is. */
+  | { readonly type: 'image'; readonly url: string }
+
+/** A tool call as the provider gave it. Text arguments are parsed by the door, strictly. */
+export interface ModelCall {
+  readonly id: string
+  readonly tool: string
+  readonly args: string | JsonObject
+}
+
+export type Message =
+  | { readonly role: 'system'; readonly content: string }
+  | { readonly role: 'user'; readonly content: string | readonly Part[] }
+  | {
+      readonly role: 'assistant'
+      readonly content: string
+      readonly calls?: readonly ModelCall[]
+      /** What the provider wants back unchanged, such as signed reasoning. */
+      readonly opaque?: Json
+    }
+  | { readonly role: 'tool'; readonly id: string; readonly tool: string; readonly content: string }
+
+/** A tool as a model is told of it. */
+export interface ToolDefinition {
+  readonly name: string
+  readonly description: string
+  readonly parameters: JsonSchema
+}
+
+export interface ModelRequest {
+  readonly messages: readonly Message[]
+  readonly tools?: readonly ToolDefinition[]
+  /** The reply should be JSON that fits this. It is checked whether or not the provider enforces it. */
+  readonly schema?: JsonSchema
+  /** Present when the caller wants a stream. A model that cannot stream ignores it. */
+  readonly onText?: (chunk: string) => void
+  readonly signal: AbortSignal
+}
+
+export interface ModelReply {
+  /** All of the text, streamed or not. */
+  readonly text: string
+  readonly calls?: readonly ModelCall[]
+  /** `length` is the token limit. `incomplete` is any stop that is not known to be a clean end. */
+  readonly stop: 'done' | 'length' | 'refused' | 'incomplete'
+  readonly opaque?: Json
+}
+
+/** A model is a plain function. A string stands for a whole reply that ended cleanly. */
+export type Model = (request: ModelRequest) => ModelReply | string | PromiseLike<ModelReply | string>
+
+/** How likely a text of any length is to be a prompt injection, from 0 to 1. It throws rather than guess. */
+export type GuardModel = (text: string, context: { readonly signal: AbortSignal }) => number | PromiseLike<number>
