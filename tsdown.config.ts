@@ -5,8 +5,13 @@ export default defineConfig({
     index: 'src/index.ts',
     reply: 'src/reply/index.ts',
     sqlite: 'src/store/sqlite.ts',
+    terminal: 'src/hosts/terminal.ts',
     cli: 'src/cli/main.ts',
+    'examples/notes/main': 'examples/notes/main.ts',
   },
+  // The examples reach the package through its exports, as a user's code does.
+  deps: { neverBundle: [/^doorward(\/|$)/] },
+  copy: ({ outDir }) => [{ from: 'examples/notes/doorward.yaml', to: `${outDir}/examples/notes` }],
   fixedExtension: false,
   dts: true,
 })

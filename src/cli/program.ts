@@ -1,5 +1,5 @@
+import { createRequire } from 'node:module'
 import { Command } from 'commander'
-import manifest from '../../package.json' with { type: 'json' }
 import { warn } from './output.ts'
 
 const FOOTER = `
@@ -10,7 +10,7 @@ Exit codes: 0 allowed, 1 broken, 2 denied, 3 needs approval.`
 export function createProgram(): Command {
   return new Command('doorward')
     .description('The only door between a language model and what it can do.')
-    .version(manifest.version)
+    .version(createRequire(import.meta.url)('doorward/package.json').version)
     .enablePositionalOptions()
     .addHelpText('after', FOOTER)
     .configureOutput({
