@@ -6,8 +6,11 @@ import { EXIT } from './output.ts'
 /** The example is an application like any other, above the package. So it is started, not imported. */
 function run(words: string[]): void {
   const example = new URL('dist/examples/notes/main.js', import.meta.resolve('doorward/package.json'))
-  const { status, error } = spawnSync(process.execPath, [fileURLToPath(example), ...words], { stdio: 'inherit' })
+  const { status, signal, error } = spawnSync(process.execPath, [fileURLToPath(example), ...words], {
+    stdio: 'inherit',
+  })
   if (error) throw error
+  if (signal) process.kill(process.pid, signal)
   process.exitCode = status ?? EXIT.broken
 }
 
