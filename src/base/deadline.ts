@@ -6,7 +6,16 @@ export class Timeout extends Error {
 export const LONGEST_WAIT = 2 ** 31 - 1
 
 /** Waits at most `ms` for `work`, then aborts its signal and throws a `Timeout`. */
-export async function within<T>(ms: number, work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
+export function within<T>(ms: number, work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
+  return timed(ms, ({ signal }) => work(signal))
+}
+
+export interface Deadline {
+  readonly signal: AbortSignal
+}
+
+/** `within` for hot paths. A signal costs more than a whole decision, so it is made only if `work` reads it. */
+export async function timed<T>(ms: number, work: (deadline: Deadline) => T | PromiseLike<T>): Promise<T> {
   const controller = new AbortController()
   let timer: ReturnType<typeof setTimeout> | undefined
   const late = new Promise<never>((_, reject) => {
@@ -20,7 +29,7 @@ export async function within<T>(ms: number, work: (signal: AbortSignal) => T | P
     )
   })
   try {
-    return await Promise.race([work(controller.signal), late])
+    return await Promise.race([work(controller), late])
   } finally {
     clearTimeout(timer)
   }

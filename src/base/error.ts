@@ -9,6 +9,11 @@ export class DoorwardError extends Error {
   }
 }
 
+/** Never throws, whatever was thrown: it runs on the paths that report a failure. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  try {
+    return String(error instanceof Error ? error.message : error)
+  } catch {
+    return 'a value that cannot be shown'
+  }
 }

@@ -3,7 +3,18 @@ import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { type Decision, type Policy, weighRisk } from '../policy/index.ts'
 import type { Key, Transaction } from '../store/transaction.ts'
-import { approvalKey, callKey, denied, end, eventOf, keysOf, standing, type Ticket, type Waiting } from './calls.ts'
+import {
+  approvalKey,
+  callKey,
+  clipped,
+  denied,
+  end,
+  eventOf,
+  keysOf,
+  standing,
+  type Ticket,
+  type Waiting,
+} from './calls.ts'
 import type { Checked, Passed } from './check.ts'
 import { charge, type Meter, metersOf, overLimits } from './limits.ts'
 import { because } from './reasons.ts'
@@ -39,7 +50,9 @@ export function caseOf(policy: Policy, ticket: Ticket): Case {
 }
 
 function outline(args: JsonObject | undefined): string[] {
-  return Object.keys(args ?? {}).slice(0, 50)
+  return Object.keys(args ?? {})
+    .slice(0, 50)
+    .map(clipped)
 }
 
 function obstacles(tx: Transaction, { ticket, meters }: Case, args: JsonObject): Reason[] {
@@ -66,11 +79,11 @@ export function judge(tx: Transaction, at: Case, { tool, args, asks, notes }: Pa
   return { decision: 'ask', reasons: [...(risk.decision === 'ask' ? risk.reasons : []), ...asks, ...notes], args }
 }
 
-/** Takes in a call from the model. One that is already known just says where it stands. */
+/** Takes in a call from the model. A retry says where it stands, but is never asked about again if it would now be denied. */
 export function admit(tx: Transaction, at: Case, checked: Checked): Step {
   const { ticket, policy } = at
   const known = standing(tx, ticket.call)
-  if (known) return known
+  if (known && ('outcome' in known || known.waiting.approved)) return known
   const details = { args: outline(checked.args) }
   if ('refusal' in checked) return { outcome: end(tx, ticket, checked.refusal, details) }
 
@@ -78,12 +91,13 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
   const fingerprint = fingerprintOf(ticket.tool, args)
   const { decision, reasons } = judge(tx, at, checked, fingerprint)
   if (decision === 'deny') return { outcome: end(tx, ticket, denied(...reasons), details) }
+  if (known) return known
   if (countRepeat(tx, at.state, fingerprint) > policy.repeats)
     return { outcome: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
   if (decision === 'allow') return start(tx, at, { tool, args, reasons, edited: false })
 
   const expiresAt = tx.now + policy.approvals.expire
-  const waiting: Waiting = { ticket, args, entry: tool.entry.hash, reasons, askedAt: tx.now, expiresAt }
+  const waiting: Waiting = { ticket, args, fingerprint, entry: tool.entry.hash, reasons, askedAt: tx.now, expiresAt }
   tx.set(approvalKey(ticket.call), waiting, expiresAt)
   tx.record(eventOf('asked', ticket, { ...details, reasons }))
   return { waiting }

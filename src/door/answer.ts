@@ -7,7 +7,7 @@ import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type W
 import { copyArguments } from './check.ts'
 import type { Ledger } from './ledger.ts'
 import { because } from './reasons.ts'
-import { fingerprintOf, noteRejection, stateKey } from './state.ts'
+import { noteRejection, stateKey } from './state.ts'
 import type { Approval, No, Yes } from './types.ts'
 
 export type Answered = { readonly approval: Approval } | { readonly refused: Reason }
@@ -53,9 +53,9 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
 export async function reject(ledger: Ledger, id: string, no: No): Promise<Answered> {
   const by = requireName(no?.by, '`by`, who rejects,')
   return answer(ledger, id, (tx, waiting) => {
-    const { ticket, args } = waiting
+    const { ticket, fingerprint } = waiting
     end(tx, ticket, denied(because.rejected(no.reason)), { by })
-    noteRejection(tx, stateKey(ticket), fingerprintOf(ticket.tool, args))
+    noteRejection(tx, stateKey(ticket), fingerprint)
     return { approval: approvalOf(waiting) }
   })
 }

@@ -22,6 +22,8 @@ export interface Ticket extends Who {
 export interface Waiting {
   readonly ticket: Ticket
   readonly args: JsonObject
+  /** Of what the model asked for, whatever a person has edited since. */
+  readonly fingerprint: string
   /** The hash of the tool's policy entry when the question was put. */
   readonly entry: string
   readonly reasons: readonly Reason[]
@@ -52,14 +54,14 @@ export const keysOf = (call: string): string[] => [approvalKey(call), callKey(ca
 export const nameOf = (...parts: readonly unknown[]): string => digest(JSON.stringify(parts)).slice(0, 24)
 export const nameOfWho = ({ user, conversation }: Who): string => nameOf(user, conversation)
 
-/** A model chooses ids and tool names, and must not be able to flood the log with them. */
-const LONGEST_NAME = 200
+/** A model chooses ids and the names of tools and arguments, and must not be able to flood the log with them. */
+export const clipped = (name: string): string => name.slice(0, 200)
 
 type Details = Pick<DoorEvent, 'args' | 'by'> & { readonly reasons: readonly Reason[] }
 
 export function eventOf(event: DoorEvent['event'], about: Partial<Ticket>, details: Details): Omit<DoorEvent, 'at'> {
   const { user, conversation, policy } = about
-  const [call, id, tool] = [about.call, about.id, about.tool].map((name) => name?.slice(0, LONGEST_NAME))
+  const [call, id, tool] = [about.call, about.id, about.tool].map((name) => name && clipped(name))
   const reasons = details.reasons.map(({ forModel, ...logged }) => logged)
   return { event, user, conversation, call, id, tool, ...details, reasons, policy }
 }

@@ -1,9 +1,9 @@
 // Everything about a call that can be judged without the store: its schema, the policy's rules, the tool's own check.
-import { within } from '../base/deadline.ts'
+import { type Deadline, timed } from '../base/deadline.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, isObject, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
-import { checkArguments, type Policy } from '../policy/index.ts'
+import { checkArguments, type Facts, type Policy } from '../policy/index.ts'
 import { coerce } from '../schema/index.ts'
 import { reasonFor } from '../schema/reason.ts'
 import { denied, type Ending } from './calls.ts'
@@ -42,6 +42,16 @@ export function copyArguments(args: unknown): JsonObject {
   return JSON.parse(JSON.stringify(args))
 }
 
+export function contextOf({ user, conversation }: Who, deadline: Deadline): ToolContext {
+  return {
+    user,
+    conversation,
+    get signal() {
+      return deadline.signal
+    },
+  }
+}
+
 async function parse(tool: BoundTool, given: JsonObject): Promise<{ args: JsonObject } | { refusal: Ending }> {
   if (!tool.validate) return { args: given }
   const checked = await tool.validate(given)
@@ -60,6 +70,15 @@ function weigh(objection: Objection, name: string): { asks: Reason[] } | { refus
   throw new TypeError('check() must return a sentence to deny, { ask: sentence } to ask, or nothing')
 }
 
+async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<Facts['lists']> {
+  const fetched = lists.map(async ([name, list]) => {
+    const values = await list(context)
+    if (Array.isArray(values)) return [name, values]
+    throw new TypeError(`The list ${name} must be an array of strings or numbers`)
+  })
+  return Object.fromEntries(await Promise.all(fetched))
+}
+
 async function inspect(
   { policy, protectedPaths }: Rules,
   tool: BoundTool,
@@ -73,7 +92,7 @@ async function inspect(
   const parsed = origin === 'approved' ? { args: given } : await parse(tool, (coerced?.value as JsonObject) ?? given)
   if ('refusal' in parsed) return { ...parsed, args: given }
 
-  const lists = Object.fromEntries(await Promise.all(tool.lists.map(async ([key, list]) => [key, await list(context)])))
+  const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
   const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
   const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
   if (reasons.length) return { refusal: denied(...reasons), args }
@@ -97,10 +116,7 @@ export async function checkCall(
     return { refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])), args }
   }
   try {
-    const { user, conversation } = who
-    return await within(tool.entry.timeout, (signal) =>
-      inspect(rules, tool, args, origin, { user, conversation, signal }),
-    )
+    return await timed(tool.entry.timeout, (deadline) => inspect(rules, tool, args, origin, contextOf(who, deadline)))
   } catch (error) {
     return { refusal: { ...denied(because.checkFailed), error: messageOf(error) }, args }
   }

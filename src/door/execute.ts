@@ -1,8 +1,9 @@
-import { Timeout, within } from '../base/deadline.ts'
+import { Timeout, timed } from '../base/deadline.ts'
 import { messageOf } from '../base/error.ts'
 import { MAX_LENGTH } from '../base/json.ts'
 import type { Start } from './admit.ts'
 import type { Ending, Ticket } from './calls.ts'
+import { contextOf } from './check.ts'
 import { because } from './reasons.ts'
 
 /** JSON would silently turn these into `{}`, or throw. */
@@ -24,11 +25,13 @@ function ran(returned: unknown, { reasons }: Start): Ending {
 }
 
 /** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
-export async function execute({ user, conversation, call }: Ticket, start: Start): Promise<Ending> {
+export async function execute(ticket: Ticket, start: Start): Promise<Ending> {
   const { code, entry } = start.tool
   const edit = start.edited && { editedTo: structuredClone(start.args) }
   try {
-    const returned = await within(entry.timeout, (signal) => code.run(start.args, { user, conversation, call, signal }))
+    const returned = await timed(entry.timeout, (deadline) =>
+      code.run(start.args, Object.assign(contextOf(ticket, deadline), { call: ticket.call })),
+    )
     return { ...ran(returned, start), ...edit }
   } catch (error) {
     if (error instanceof Timeout) return { status: 'failed', reasons: [because.timedOut(entry.timeout)], ...edit }

@@ -39,6 +39,9 @@ function argumentsOf({ args = {} }: Call): Arguments {
   }
 }
 
+/** A model's id or name may be any JSON. `String` would make `["pay"]` a tool's name, and throws on some objects. */
+const textOf = (value: unknown): string => (typeof value === 'string' || typeof value === 'number' ? String(value) : '')
+
 function answerOf(given: Answer | boolean): Answer {
   if (typeof given === 'boolean') return { approve: given, by: 'approver' }
   if (typeof given?.approve === 'boolean') return given
@@ -52,6 +55,7 @@ export class Runner {
   readonly #upkeep: Upkeep
   readonly #approver: Approver | undefined
   readonly #inFlight = new Map<string, Promise<Outcome>>()
+  readonly #running = new Map<string, Promise<Outcome>>()
 
   constructor(rules: Rules, ledger: Ledger, upkeep: Upkeep, approver: Approver | undefined) {
     this.#rules = rules
@@ -78,7 +82,7 @@ export class Runner {
 
   resume(who: Who, approval: string, call?: Call): Promise<Outcome> {
     const claimed = this.#ticket(who, call ?? { id: approval, tool: '' }, argumentsOf(call ?? { tool: '' }))
-    const about = { ...claimed, call: String(approval) }
+    const about = { ...claimed, call: textOf(approval) }
     return this.#failClosed(about, async () => {
       const step = await this.#ledger.update(keysOf(about.call), (tx): Step => {
         const known = standing(tx, about.call)
@@ -107,8 +111,8 @@ export class Runner {
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
   #ticket({ user, conversation }: Who, call: Call, given: Arguments): Ticket {
     const { hash, retention } = this.#rules.policy
-    const id = String(call.id ?? '') || crypto.randomUUID()
-    const tool = String(call.tool)
+    const id = textOf(call.id) || crypto.randomUUID()
+    const tool = textOf(call.tool)
     const name = nameOf(user, conversation, id, tool, 'args' in given && canonical(given.args))
     return { user, conversation, call: name, id, tool, policy: hash, keep: retention.results }
   }
@@ -159,8 +163,15 @@ export class Runner {
   }
 
   async #advance(at: Case, step: Step): Promise<Outcome> {
-    if ('outcome' in step) return step.outcome
-    if ('start' in step) return this.#finish(at, step.start)
+    const { call } = at.ticket
+    // The store cannot say how a running call will end, but the process that runs it can wait and see.
+    if ('outcome' in step)
+      return (step.outcome.reasons[0] === because.unknown && this.#running.get(call)) || step.outcome
+    if ('start' in step) {
+      const outcome = this.#finish(at, step.start).finally(() => this.#running.delete(call))
+      this.#running.set(call, outcome)
+      return outcome
+    }
     const { args, approved, expiresAt } = step.waiting
     if (!approved) {
       this.#upkeep.wakeAt(expiresAt)

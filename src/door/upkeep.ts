@@ -1,6 +1,7 @@
 import { LONGEST_WAIT } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { readLines } from '../store/log.ts'
+import { inTime } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { follow, headOf } from '../store/verify.ts'
 import { forgetResult, keysOf, standing } from './calls.ts'
@@ -36,7 +37,12 @@ export async function prune(ledger: Ledger, before: Date, by?: string): Promise<
   }
   for await (const text of readLines(store, pruned.seq)) {
     const record = follow(through, text, store.auditKey)
-    if ('ok' in record) throw new DoorwardError('damaged-log', `Pruning stopped at a damaged record. ${record.message}`)
+    if ('ok' in record) {
+      // The gap is no damage if another process has just pruned past this point.
+      if ((await headOf(store)).pruned.seq > through.seq)
+        return dropped - pruned.seq + (await prune(ledger, before, by))
+      throw new DoorwardError('damaged-log', `Pruning stopped at a damaged record. ${record.message}`)
+    }
     if (record.seq > last.seq || !(new Date(record.at) < before)) break
     through = record
     if (through.seq - dropped >= PRUNE_BATCH) await drop()
@@ -92,7 +98,7 @@ export class Upkeep {
   async #sweep(): Promise<void> {
     const ledger = this.#ledger
     for (;;) {
-      const soonest = await ledger.store.due(BATCH)
+      const soonest = await inTime(() => ledger.store.due(BATCH))
       const due = soonest.filter((row) => row.due <= Date.now()).map((row) => row.key)
       const keys = due.flatMap((key) => {
         const call = callOf(key)

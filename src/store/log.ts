@@ -1,6 +1,6 @@
 import { DoorwardError } from '../base/error.ts'
 import type { AuditRecord } from './record.ts'
-import type { Store } from './store.ts'
+import { inTime, type Store } from './store.ts'
 
 const PAGE = 500
 const MATCHED = ['event', 'user', 'conversation', 'call', 'tool', 'by'] as const
@@ -21,7 +21,8 @@ export async function* readLines(
   backward = false,
 ): AsyncGenerator<string> {
   for (let from: number | undefined = seq; from !== undefined; ) {
-    const page = await store.lines(from, PAGE, backward)
+    const start: number = from
+    const page = await inTime(() => store.lines(start, PAGE, backward))
     for (const line of page) yield line.text
     from = page[PAGE - 1]?.seq
   }

@@ -6,9 +6,15 @@ import { DoorwardError } from '../base/error.ts'
 /** The driver aborts the whole process when given a boolean or a buffer, so nothing else may be bound. */
 type Parameter = string | number | null
 
+/**
+ * Use `all` and `run` only under one of the locks. The driver never resets a statement that found the file busy,
+ * and such a statement would keep this connection's next lock for ever, shutting every other process out.
+ */
 export interface Connection {
   all<Result>(sql: string, ...parameters: Parameter[]): Result[]
   run(sql: string, ...parameters: Parameter[]): void
+  /** Runs `work` holding the file's read lock. */
+  reading<T>(work: () => T): T
   /** Runs `work` holding the file's write lock, and undoes it all if it throws. */
   exclusively<T>(work: () => T): T
   close(): void
@@ -36,7 +42,7 @@ function versionOf(connection: Connection, file: string): number {
     `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_master) AS tables
      FROM pragma_application_id, pragma_user_version`,
   )
-  if (found.id !== APPLICATION_ID && found.tables > 0)
+  if (found.id !== APPLICATION_ID && (found.id || found.version || found.tables))
     throw new DoorwardError('not-a-store', `${file} is another program's database. Give Doorward a file of its own.`)
   if (found.version > MIGRATIONS.length)
     throw new DoorwardError('store-too-new', `${file} was written by a newer Doorward. Upgrade this one.`)
@@ -45,25 +51,27 @@ function versionOf(connection: Connection, file: string): number {
 
 function wrap(database: Database.Database): Connection {
   const statements = new Map<string, Database.Statement>()
-  const use = <T>(sql: string, work: (statement: Database.Statement) => T): T => {
+  const prepared = (sql: string): Database.Statement => {
     const statement = statements.get(sql) ?? database.prepare(sql)
     statements.set(sql, statement)
-    return work(statement)
+    return statement
+  }
+  const locked = <T>(begin: string, work: () => T): T => {
+    try {
+      database.exec(begin)
+      const result = work()
+      database.exec('COMMIT')
+      return result
+    } finally {
+      if (database.inTransaction) database.exec('ROLLBACK')
+    }
   }
   return {
-    all: <Result>(sql: string, ...parameters: Parameter[]) =>
-      use(sql, (statement) => statement.all(parameters) as Result[]),
-    run: (sql, ...parameters) => use(sql, (statement) => statement.run(parameters)),
-    exclusively(work) {
-      database.exec('BEGIN EXCLUSIVE')
-      try {
-        const result = work()
-        database.exec('COMMIT')
-        return result
-      } finally {
-        if (database.inTransaction) database.exec('ROLLBACK')
-      }
-    },
+    all: <Result>(sql: string, ...parameters: Parameter[]) => prepared(sql).all(parameters) as Result[],
+    run: (sql, ...parameters) => prepared(sql).run(parameters),
+    // BEGIN alone takes no lock; the first read does.
+    reading: (work) => locked('BEGIN; PRAGMA user_version', work),
+    exclusively: (work) => locked('BEGIN EXCLUSIVE', work),
     close: () => database.close(),
   }
 }
@@ -74,7 +82,7 @@ export function connect(file: string): Connection {
   const database = new Database(file)
   const connection = wrap(database)
   try {
-    const version = versionOf(connection, file)
+    const version = connection.reading(() => versionOf(connection, file))
     const { mode } = statSync(file)
     if (mode & 0o077) chmodSync(file, mode & 0o700)
     // Not WAL: this SQLite predates the fix for a WAL bug that corrupts files shared by several writers.

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
-import { DoorwardError } from '../base/error.ts'
+import { DoorwardError, messageOf } from '../base/error.ts'
 import { type Connection, connect } from './sqlite-file.ts'
 import {
   auditKeyOf,
@@ -16,6 +16,15 @@ import {
 export const DEFAULT_STORE = '.doorward/door.db'
 
 const LOCK_WAIT_MS = 10_000
+
+/** What to do about SQLite's errors, by their primary result code. */
+const [BUSY, READ_ONLY, CORRUPT, NOT_A_DATABASE] = [5, 8, 11, 26]
+const ADVICE: Readonly<Record<number, string>> = {
+  [BUSY]: 'Another process has held its lock for too long. Let that one finish, or end it.',
+  [CORRUPT]: 'Restore it from a backup, or move it aside to start a new store.',
+  [NOT_A_DATABASE]: 'Give Doorward a file of its own, or restore this one from a backup.',
+}
+const GENERAL_ADVICE = 'See that the disk has room, and that this user may write to the file and its folder.'
 
 interface Job {
   readonly keys: readonly string[]
@@ -52,20 +61,36 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
   let connection: Connection | undefined
   let batch: { jobs: Job[]; done: Promise<JobFailure[]> } | undefined
 
+  function disconnect(): void {
+    connection?.close()
+    connection = undefined
+  }
+
   // Waits for other processes here rather than inside SQLite, which would block the event loop.
   async function use<T>(work: (connection: Connection) => T): Promise<T> {
     const giveUp = performance.now() + LOCK_WAIT_MS
     for (;;) {
+      const reused = connection !== undefined
       try {
         connection ??= connect(file)
         return work(connection)
       } catch (error) {
-        const busy = (error as { code?: string }).code === 'SQLITE_BUSY'
-        if (!busy || performance.now() > giveUp) throw error
+        if (error instanceof DoorwardError) throw error
+        const code = ((error as { rawCode?: number }).rawCode ?? 0) & 0xff
+        // A connection that opened read-only stays so, even once the file can be written again.
+        if (code === READ_ONLY) disconnect()
+        const passing = code === BUSY || (code === READ_ONLY && reused)
+        if (!passing || performance.now() > giveUp) {
+          const message = `${file} cannot be used (${messageOf(error)}). ${ADVICE[code] ?? GENERAL_ADVICE}`
+          throw new DoorwardError('store-failed', message, { cause: error })
+        }
         await setTimeout(1 + Math.random() * 8)
       }
     }
   }
+
+  const query = <Result>(sql: string, ...parameters: (string | number)[]): Promise<Result[]> =>
+    use((open) => open.reading(() => open.all<Result>(sql, ...parameters)))
 
   // Everything asked for in one tick shares one transaction, and so one wait for the disk.
   async function flush(jobs: Job[]): Promise<JobFailure[]> {
@@ -86,18 +111,15 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
       const failure = (await batch.done)[place]
       if (failure) throw failure.error
     },
-    rows: (prefix) =>
-      use((open) => open.all<Row>('SELECT * FROM state WHERE key >= ? AND key < ?', prefix, `${prefix}\uffff`)),
-    due: (limit) =>
-      use((open) => open.all<Due>('SELECT key, due FROM state WHERE due IS NOT NULL ORDER BY due LIMIT ?', limit)),
+    rows: (prefix) => query<Row>('SELECT * FROM state WHERE key >= ? AND key < ?', prefix, `${prefix}\u{10ffff}`),
+    due: (limit) => query<Due>('SELECT key, due FROM state WHERE due IS NOT NULL ORDER BY due LIMIT ?', limit),
     lines(seq, limit, backward) {
       const range = backward ? 'seq < ? ORDER BY seq DESC' : 'seq > ? ORDER BY seq'
-      return use((open) => open.all<Line>(`SELECT seq, text FROM log WHERE ${range} LIMIT ?`, seq, limit))
+      return query<Line>(`SELECT seq, text FROM log WHERE ${range} LIMIT ?`, seq, limit)
     },
     async close() {
       await batch?.done.catch(() => {})
-      connection?.close()
-      connection = undefined
+      disconnect()
     },
   }
 }

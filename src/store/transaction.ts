@@ -1,12 +1,9 @@
-import { within } from '../base/deadline.ts'
 import { chain, HEAD_KEY, type Link, readHead, writeHead } from './chain.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'
-import type { Changes, Line, Row, Store } from './store.ts'
+import { type Changes, inTime, type Line, type Row, type Store } from './store.ts'
 
 /** A row's key, carrying the type of its value. */
 export type Key<Value> = string & { readonly value?: Value }
-
-const STORE_TIMEOUT_MS = 15_000
 
 /** Reads and writes on keys that were named up front, so that a store can lock and fetch them in one go. */
 export class Transaction {
@@ -83,21 +80,28 @@ export async function transact<Result>(
 ): Promise<{ result: Result; records: AuditRecord[] }> {
   const named = new Set(keys)
   let done: { result: Result; records: AuditRecord[] } | undefined
-  await within(STORE_TIMEOUT_MS, (signal) =>
-    store.commit([...named, HEAD_KEY], (rows) => {
-      // The caller has been told that this failed, so it must not happen after all.
-      signal.throwIfAborted()
-      const tx = new Transaction(named, rows)
-      done = { result: work(tx), records: tx.records }
-      return tx.changes(store.auditKey)
-    }),
-  )
+  let over = false
+  const change = (rows: readonly Row[]): Changes => {
+    // The caller has been told that this failed, so it must not happen after all.
+    if (over) throw new Error('The transaction was given up')
+    done = undefined
+    const tx = new Transaction(named, rows)
+    const result = work(tx)
+    const changes = tx.changes(store.auditKey)
+    done = { result, records: tx.records }
+    return changes
+  }
+  try {
+    await inTime(() => store.commit([...named, HEAD_KEY], change))
+  } finally {
+    over = true
+  }
   if (!done) throw new Error('The store reported a commit that it never made')
   return done
 }
 
 /** The values of the rows whose key starts with `prefix`, outside any transaction. */
 export async function valuesOf<Value>(store: Store, prefix: Key<Value>): Promise<Value[]> {
-  const rows = await within(STORE_TIMEOUT_MS, () => store.rows(prefix))
+  const rows = await inTime(() => store.rows(prefix))
   return rows.map((row): Value => JSON.parse(row.value))
 }

@@ -2,7 +2,7 @@ import { DoorwardError } from '../base/error.ts'
 import { HEAD_KEY, type Head, type Link, ORIGIN, readHead, unsign } from './chain.ts'
 import { readLines } from './log.ts'
 import type { AuditRecord } from './record.ts'
-import type { Store } from './store.ts'
+import { inTime, type Store } from './store.ts'
 
 export interface Damage {
   readonly ok: false
@@ -93,7 +93,7 @@ export function verifyLines(
 }
 
 export async function headOf(store: Store): Promise<Head> {
-  const [row] = await store.rows(HEAD_KEY)
+  const [row] = await inTime(() => store.rows(HEAD_KEY))
   return readHead(row?.value, store.auditKey)
 }
 

@@ -1,0 +1,99 @@
+import { spawnSync } from 'node:child_process'
+import { expect, test } from 'vitest'
+import { z } from 'zod'
+import { createDoor, memory } from '../../src/index.ts'
+import { brief, pay, read, setUp } from '../support/door.ts'
+
+test('arg-05-double-encoded', async () => {
+  const args = {
+    labels: { type: 'array', items: { type: 'string' } },
+    limit: { type: 'integer' },
+    zip: { type: 'string' },
+  }
+  const tools = { on: { risk: 'safe', args, coerce: true }, off: { risk: 'safe', args } }
+  const { chat, runs, log } = setUp({ policy: { tools } })
+  const sent = { labels: '["late","paid"]', limit: '25', zip: '00501' }
+  await chat.run({ tool: 'on', args: sent })
+  expect((await chat.run({ tool: 'off', args: sent })).reasons.map(({ arg }) => arg)).toEqual(['labels', 'limit'])
+  expect(runs).toEqual([{ tool: 'on', args: { labels: ['late', 'paid'], limit: 25, zip: '00501' } }])
+  expect(JSON.stringify(await log({ event: 'allowed' }))).toMatch(/coerced.*labels, limit/)
+})
+
+test('a live list is read at each call, and again before an approved run', async () => {
+  let room = ['lamp']
+  const policy = { tools: { take: { risk: 'dangerous', args: { thing: { in: 'room' } } } } }
+  const { chat, approved } = setUp({ policy, lists: { room: async ({ user }) => (user === 'ana' ? room : []) } })
+  expect((await chat.run({ tool: 'take', args: { thing: 'key' } })).status).toBe('denied')
+  const id = await approved({ tool: 'take', args: { thing: 'lamp' } })
+  room = ['key']
+  expect((await chat.resume(id)).status).toBe('denied')
+  expect((await chat.run({ tool: 'take', args: { thing: 'key' } })).status).toBe('pending')
+})
+
+test("an owner is the conversation's user", async () => {
+  const { chat, runs } = setUp({ policy: { tools: { orders: { risk: 'safe', args: { of: { owner: true } } } } } })
+  for (const of of ['bob', 'ana']) await chat.run({ tool: 'orders', args: { of } })
+  expect(runs).toEqual([{ tool: 'orders', args: { of: 'ana' } }])
+})
+
+test('a check may deny or ask, and cannot change the arguments', async () => {
+  const check = (args) => {
+    const { text } = args
+    args.text = 'changed'
+    return { no: 'Not that one.', maybe: { ask: 'Unusual.' } }[text]
+  }
+  const { chat, runs } = setUp({ code: { read: { check } } })
+  const outcomes = await Promise.all(['no', 'maybe', 'yes'].map((text) => chat.run(read(text))))
+  expect(outcomes.map(brief)).toEqual(['denied tool-check', 'pending tool-check', 'ran safe'])
+  expect(runs[0].args).toEqual({ text: 'yes' })
+})
+
+test('unknown keys are refused where zod would drop them', async () => {
+  const { chat, runs } = setUp({ code: { post: { args: z.object({ meta: z.object({ tag: z.string() }) }) } } })
+  for (const args of [{ meta: { tag: 'a' }, admin: true }, { meta: { tag: 'a', admin: true } }])
+    expect(brief(await chat.run({ tool: 'post', args }))).toBe('denied unknown-argument')
+  await chat.run({ tool: 'post', args: { meta: { tag: 'a' } } })
+  expect(runs).toHaveLength(1)
+})
+
+test.each([
+  ['returns what JSON would lose', () => ({ ids: new Set([1n]) }), { status: 'ran', result: { ids: ['1'] } }],
+  ['returns nothing', () => {}, { status: 'ran', result: null }],
+  ['returns a cycle', () => globalThis, { status: 'ran', reasons: [{ code: 'result-dropped' }] }],
+  ['throws', () => Promise.reject(new Error('Gone')), { status: 'failed', error: 'Gone' }],
+  ['throws something unprintable', () => Promise.reject(Object.create(null)), { status: 'failed' }],
+])('a tool that %s has one outcome, also on a retry', async (_, run, expected) => {
+  const { chat } = setUp({ code: { read: { run } } })
+  const outcome = await chat.run(read('a', 'c1'))
+  expect(outcome).toMatchObject(expected)
+  expect(await chat.run(read('a', 'c1'))).toEqual(outcome)
+})
+
+test("a raw reply's calls run in order and once; a cut-off reply runs none", async () => {
+  const { chat, runs, log } = setUp()
+  const tag = ({ tool, args }) => `<tool_call>${JSON.stringify({ name: tool, arguments: args })}</tool_call>`
+  const reply = tag(read()) + tag(pay())
+  expect(await chat.runReply(reply.slice(0, -16))).toMatchObject({ outcomes: [], refused: {} })
+  expect(await log()).toMatchObject([{ event: 'denied' }])
+  for (const _ of ['first', 'retry'])
+    expect((await chat.runReply(reply, { id: 'r1' })).outcomes.map(brief)).toEqual(['ran safe', 'pending dangerous'])
+  expect(runs).toHaveLength(1)
+})
+
+test.each([
+  [{ tools: { stray: { run() {} } } }, /not in the policy/],
+  [{ tools: { take: {} } }, /run function/],
+  [{ tools: { take: { run() {} } } }, /list "room"/],
+  [{ tools: { take: { args: z.object({ item: z.string() }), run() {} } } }, /no argument "thing"/],
+  [{ store: undefined }, /needs a `store`/],
+])('misuse is an error at start-up (%#)', (options, message) => {
+  const policy = { version: 1, tools: { take: { risk: 'safe', args: { thing: { in: 'room' } } } } }
+  expect(() => createDoor({ policy, store: memory(), ...options })).toThrow(message)
+})
+
+test('types flow from a schema to check and run', () => {
+  const flags =
+    '--ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --skipLibCheck --allowImportingTsExtensions --module nodenext --types node'
+  const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), 'test/door/types.fixture.ts']
+  expect(spawnSync(process.execPath, tsc, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 })
+})

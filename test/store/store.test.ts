@@ -1,0 +1,104 @@
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { memory } from '../../src/store/memory.ts'
+import { transact } from '../../src/store/transaction.ts'
+import { BOSS, brief, read, STORES, setUp, skip } from '../support/door.ts'
+
+const write = (store, changes) => store.commit([], () => ({ put: [], remove: [], append: [], ...changes }))
+const row = (key, due = null) => ({ key, value: JSON.stringify(`${key} é😀\0\ud800`), due })
+
+test('a commit that comes after its caller was told that it failed does not happen', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const store = memory()
+  const commit = (...job) => new Promise((resolve) => setTimeout(resolve, 60_000)).then(() => store.commit(...job))
+  const outcome = setUp({ store: { ...store, commit } }).chat.run(read())
+  await vi.advanceTimersByTimeAsync(120_000)
+  expect(brief(await outcome)).toBe('denied store-failed')
+  expect(await store.lines(0, 9)).toEqual([])
+})
+
+describe.each(STORES)('$name', ({ open }) => {
+  test('keeps, finds and removes rows', async () => {
+    const store = open()
+    await write(store, { put: [row('a:1', 30), row('a:😀', 2 ** 45), row('b:1', 10), row('a:gone', 1), row('c')] })
+    await write(store, { remove: ['a:gone'] })
+    expect(await store.rows('a:')).toEqual([row('a:1', 30), row('a:😀', 2 ** 45)])
+    expect(await store.due(2)).toMatchObject([{ key: 'b:1', due: 10 }, { key: 'a:1' }])
+  })
+
+  test('pages through lines both ways, also after pruning', async () => {
+    const store = open()
+    await write(store, { append: [1, 2, 3, 4, 5, 6].map((seq) => ({ seq, text: `${seq}` })) })
+    await write(store, { pruneThrough: 2 })
+    const texts = async (...range) => (await store.lines(...range)).map((line) => line.text).join('')
+    expect([await texts(0, 3), await texts(4, 9), await texts(6, 9)]).toEqual(['345', '56', ''])
+    expect([await texts(99, 2, true), await texts(5, 9, true), await texts(3, 9, true)]).toEqual(['65', '43', ''])
+  })
+
+  test('runs transactions one at a time, and one that throws leaves nothing and spoils no other', async () => {
+    const store = open()
+    const count = (_, i) =>
+      transact(store, ['n'], (tx) => {
+        tx.set('n', (tx.get('n') ?? 0) + 1)
+        tx.record({ event: 'ran' })
+        if (i % 10 === 0) throw new Error('no')
+      })
+    await Promise.allSettled(Array.from({ length: 100 }, count))
+    expect(await store.rows('n')).toMatchObject([{ value: '90' }])
+    expect(await store.lines(0, 999)).toHaveLength(90)
+  })
+
+  test('filters and tails a log of several pages', async () => {
+    const { store, log } = setUp({ store: open() })
+    const fill = (tx) => {
+      for (let i = 0; i < 600; i++) tx.record({ event: 'ran', user: `u${i % 2}` })
+    }
+    await transact(store, [], fill)
+    skip(60)
+    await transact(store, [], fill)
+    const seqs = async (query) => (await log(query)).map((record) => record.seq)
+    expect(await seqs({ user: 'u0', last: 2 })).toEqual([1197, 1199])
+    expect(await seqs({ after: 1198 })).toEqual([1199, 1200])
+    expect(await seqs({ last: 1100 })).toHaveLength(1100)
+    expect((await seqs({ since: new Date() }))[0]).toBe(601)
+    expect((await seqs({ until: new Date() })).at(-1)).toBe(600)
+  })
+
+  test('pruning keeps the log verifiable, and is itself on record', async () => {
+    const { door, chat, log } = setUp({ store: open({ auditKey: 'key' }) })
+    await chat.run(read('old'))
+    const early = await door.audit.head()
+    await chat.run(read('older'))
+    skip(60)
+    await chat.run(read('new'))
+    expect(await door.audit.prune(new Date(), BOSS)).toBe(4)
+    expect((await log()).map(brief)).toEqual(['allowed safe', 'ran safe', 'pruned pruned'])
+    expect(await door.audit.verify()).toMatchObject({ ok: true, records: 3, pruned: 4, keyed: true })
+    expect(await door.audit.verify({ head: early })).toMatchObject({ ok: false, code: 'head-pruned' })
+  })
+
+  test('pruning that another process overtakes is not taken for damage', async () => {
+    const other = setUp({ store: open() })
+    await other.chat.run(read())
+    skip(60)
+    const lines = async (...range) => {
+      await other.door.audit.prune(new Date(), BOSS)
+      return other.store.lines(...range)
+    }
+    const { door } = setUp({ store: { ...other.store, lines } })
+    expect(await door.audit.prune(new Date(), BOSS)).toBe(0)
+    expect(await door.audit.verify()).toMatchObject({ ok: true, pruned: 2 })
+  })
+
+  test('retention drops old results and records, and the call still cannot run again', async () => {
+    const policy = { retention: { results: '1h', log: '1d' } }
+    const { door, chat, runs, store, log } = setUp({ store: open(), policy })
+    await chat.run(read('a', 'c1'))
+    skip(2 * 86_400)
+    expect((await log()).map(brief)).toEqual(['pruned pruned'])
+    expect(JSON.stringify(await store.rows(''))).not.toContain('done 1')
+    expect(brief(await chat.run(read('a', 'c1')))).toBe('ran result-expired')
+    expect(runs).toHaveLength(1)
+    expect(await door.audit.verify()).toMatchObject({ ok: true })
+  })
+})

@@ -1,0 +1,66 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { onTestFinished, vi } from 'vitest'
+import { createDoor, memory } from '../../src/index.ts'
+import { sqlite } from '../../src/store/sqlite.ts'
+import { TOOLS } from './policy.ts'
+
+export const BOSS = { by: 'boss' }
+
+/** The path of a store that does not exist yet, in a folder that goes when the test ends. */
+export function scratchFile() {
+  const folder = mkdtempSync(join(tmpdir(), 'doorward-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  return join(folder, 'door.db')
+}
+
+/** Every store. One that is added here must pass every suite that uses this list. */
+export const STORES = [
+  { name: 'memory', open: (options?) => memory(options) },
+  { name: 'sqlite', open: (options?) => sqlite(scratchFile(), options) },
+]
+
+export const read = (text = 'a', id?) => ({ id, tool: 'read', args: { text } })
+export const pay = (amount = 10, id?) => ({ id, tool: 'pay', args: { amount } })
+
+/** A door whose tools note their runs in `runs`. `policy` adds to the usual one, and `code` to each tool. */
+export function setUp({ store = memory(), policy = {}, code = {}, ...options } = {}) {
+  const whole = { version: 1, ...policy, tools: { ...TOOLS, ...policy.tools } }
+  const runs = []
+  const tools = Object.keys(whole.tools).map((tool) => {
+    const run = (args, context) => {
+      runs.push({ tool, args: structuredClone(args) })
+      return code[tool]?.run ? code[tool].run(args, context) : `done ${runs.length}`
+    }
+    return [tool, { ...code[tool], run }]
+  })
+  const door = createDoor({ policy: whole, tools: Object.fromEntries(tools), store, ...options })
+  onTestFinished(() => door.close())
+  const chat = door.conversation({ id: 'chat', user: 'ana' })
+  /** Makes a call that needs a person, approves it, and gives the approval's id. */
+  const approved = async (call = pay(), answer = {}) => {
+    const { approval } = await chat.run(call)
+    await door.approve(approval.id, { ...BOSS, ...answer })
+    return approval.id
+  }
+  return { door, chat, runs, store, approved, log: (query?) => all(door.audit.records(query)) }
+}
+
+export async function all(items) {
+  const found = []
+  for await (const item of items) found.push(item)
+  return found
+}
+
+/** An outcome, a decision or a record in brief, such as `denied expired`. */
+export const brief = ({ status, decision, event, reasons = [] }) =>
+  [status ?? decision ?? event, ...reasons.map((reason) => reason.code)].join(' ')
+
+/** Moves the date on, until the test ends. Timers are left alone. */
+export function skip(seconds) {
+  vi.setSystemTime(Date.now() + seconds * 1000)
+  onTestFinished(() => void vi.useRealTimers())
+}
+
+export const never = () => new Promise(() => {})
