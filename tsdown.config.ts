@@ -14,4 +14,5 @@ export default defineConfig({
   copy: ({ outDir }) => [{ from: 'examples/notes/doorward.yaml', to: `${outDir}/examples/notes` }],
   fixedExtension: false,
   dts: true,
+  checks: { pluginTimings: false },
 })

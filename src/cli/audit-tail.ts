@@ -1,9 +1,11 @@
 import { setTimeout } from 'node:timers/promises'
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { quoted } from '../base/visible.ts'
 import type { LogQuery } from '../store/log.ts'
 import { type AuditRecord, EVENTS } from '../store/record.ts'
+import { badInput } from './input.ts'
 import { examples, print, printJson, warn } from './output.ts'
-import { type StoreFlags, storeOption, withStore } from './store.ts'
+import { type StoreFlags, withStore } from './store.ts'
 import { timeOf } from './time.ts'
 
 interface Flags extends StoreFlags, Omit<LogQuery, 'by'> {
@@ -25,7 +27,10 @@ function describe({ seq, at, event, tool, user, call, by, reasons = [] }: AuditR
   return [String(seq).padStart(4), at, event.padEnd(8), ...facts, ...why].join('  ')
 }
 
-function run(flags: Flags): Promise<void> {
+function run(flags: Flags, { args }: Command): Promise<void> {
+  // As the default, tail is also where a misspelt subcommand ends up.
+  if (args[0] !== undefined)
+    throw badInput(`audit has no command ${quoted(args[0])}. Use tail, verify, head, export or prune.`)
   return withStore(flags, async ({ audit }) => {
     const show = async (query: LogQuery): Promise<number | undefined> => {
       let newest: number | undefined
@@ -66,10 +71,10 @@ export function defineTail(audit: Command): void {
     .option('--since <time>', 'from an age (2h), a day in UTC or a time with its zone', timeOf)
     .option('--until <time>', 'up to such a time', timeOf)
     .option('--json', 'print whole records, one a line')
-    .addOption(storeOption())
     .addHelpText(
       'after',
       examples('doorward audit tail -f', 'doorward audit tail --event denied --since 2h --all --json'),
     )
+    .allowExcessArguments()
     .action(run)
 }

@@ -28,7 +28,8 @@ function report(found: Verification, { head, json }: VerifyFlags, exported: bool
 async function* recordsIn(file: string): AsyncGenerator<string> {
   let empty = true
   for await (const line of linesOf(file)) {
-    if (typeof line !== 'string') throw badInput(`${file} is not an export. ${line.message} For a store, use --store.`)
+    if (typeof line !== 'string')
+      throw badInput(`${file} is not an export, which is lines of UTF-8 text. For a store, use --store.`)
     empty = false
     yield line
   }
@@ -63,6 +64,11 @@ export function define(program: Command): void {
     .command('audit')
     .summary('show, verify, export or prune the log')
     .description('The log of every decision. If it is signed, set DOORWARD_AUDIT_KEY as the application does.')
+    // So that --store may stand before or after the subcommand.
+    .enablePositionalOptions(false)
+    .addOption(storeOption())
+    .hook('preAction', (self, action) => void action.setOptionValue('store', self.opts().store))
+    .configureHelp({ showGlobalOptions: true })
     .addHelpText(
       'after',
       examples('doorward audit --event denied --since 2h', 'doorward audit verify', 'doorward audit tail --help'),
@@ -71,7 +77,6 @@ export function define(program: Command): void {
     audit
       .command(name)
       .description(description)
-      .addOption(storeOption())
       .addHelpText('after', examples(...shown))
 
   defineTail(audit)

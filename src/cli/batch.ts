@@ -28,6 +28,7 @@ export async function answerLines(
     let answered: object
     try {
       if (typeof line !== 'string') throw line
+      if (!line.startsWith('{')) throw badInput('The line is not a JSON object. Write one whole object a line.')
       answered = await answer(objectOf(line, 'The line'))
     } catch (error) {
       answered = { error: messageOf(error) }

@@ -71,7 +71,7 @@ export async function* linesOf(file: string | undefined): AsyncGenerator<string 
     const line = bytes.decode(`Line ${++number}`)
     bytes = new Bytes()
     if (typeof line !== 'string') yield line
-    else if (line.trim()) yield line.trim()
+    else for (const part of line.split('\r')) if (part.trim()) yield part.trim()
   }
   for await (const chunk of chunksOf(file)) {
     let start = 0

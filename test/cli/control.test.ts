@@ -76,7 +76,7 @@ test('a running door obeys the switch, which catches a misspelt name and survive
 })
 
 test('an export verifies alone, also after pruning, and damage to it shows', async () => {
-  const { cli, pay } = await application()
+  const { cli, cwd, pay } = await application()
   expect((await cli('audit', 'prune', '--before', '0s')).out).toContain('Dropped 1 record ')
   await pay(500)
   await pay(600)
@@ -86,7 +86,13 @@ test('an export verifies alone, also after pruning, and damage to it shows', asy
   expect(await verify(`\uFEFF${log.replaceAll('\n', '\r\n\r\n')}`)).toBe(0)
   expect(await verify(log.replace('denied', 'allowed'))).toBe(1)
   expect(await verify(log.replace(/.*\n$/, ''))).toBe(1)
-  expect((await cli('audit', 'verify')).code).toBe(0)
+  const store = ['--store', join(cwd, '.doorward/door.db')]
+  for (const words of [
+    ['verify', ...store],
+    [...store, 'verify'],
+  ])
+    expect((await doorward(['audit', ...words], { cwd: scratch() })).out).toContain('The log verifies: 3 records')
+  expect((await cli('audit', 'verfy')).code).toBe(1)
 })
 
 test('tail filters and follows', async () => {
