@@ -3,6 +3,8 @@ import { childPath, type Key } from './problem.ts'
 import { childrenAt, type JsonSchema, type Node, readTree, takesTypeOf } from './tree.ts'
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+/g
+/** Chat templates print XML parameters with Python, so models learn these spellings. */
+const PYTHON: Readonly<Record<string, Json>> = { True: true, False: false, None: null }
 
 /**
  * Repairs double-encoded values: a string is read as JSON where the schema takes no string, takes what it reads as,
@@ -13,8 +15,8 @@ export function coerce(schema: JsonSchema, input: Json): { value: Json; changed:
   const repair = (nodes: Node[], value: Json, path: string): Json => {
     if (!nodes.length) return value
     if (typeof value === 'string') {
-      const read = nodes.some((node) => takesTypeOf(node, value)) ? null : readExactly(value)
-      if (read === null || typeof read === 'string' || !nodes.some((node) => takesTypeOf(node, read))) return value
+      const read = nodes.some((node) => takesTypeOf(node, value)) ? undefined : readExactly(value)
+      if (read === undefined || typeof read === 'string' || !nodes.some((node) => takesTypeOf(node, read))) return value
       changed.push(path)
       return repair(nodes, read, path)
     }
@@ -41,13 +43,14 @@ function treeOf(schema: JsonSchema): Node {
   return tree
 }
 
-/** Null unless writing the value back gives the same tokens, which rounding and duplicate keys do not. */
-function readExactly(text: string): Json {
+/** Nothing unless writing the value back gives the same tokens, which rounding and duplicate keys do not. */
+function readExactly(text: string): Json | undefined {
+  if (Object.hasOwn(PYTHON, text)) return PYTHON[text]
   try {
     const value: Json = JSON.parse(text)
-    return tokens(canonical(value)) === tokens(text) ? value : null
+    return tokens(canonical(value)) === tokens(text) ? value : undefined
   } catch {
-    return null
+    return undefined
   }
 }
 

@@ -1,9 +1,10 @@
 import type { StandardSchemaV1 as Standard } from '@standard-schema/spec'
 import { isObject } from '../base/json.ts'
+import { quoted, visible } from '../base/visible.ts'
 import { mustBeType, mustHave, TYPES } from './keywords.ts'
 import { type Key, mustBeOneOf, type Report } from './problem.ts'
 
-/** The fields of a library's issue that come from the schema. Its `message` may quote the value, and is never used. */
+/** The fields of a library's issue that come from the schema. Its `message` may quote the value, so it is not among them. */
 interface Facts {
   readonly code?: string
   readonly type?: string
@@ -19,9 +20,14 @@ interface Facts {
   readonly values?: unknown[]
   readonly options?: unknown[]
   readonly keys?: string[]
+  readonly pattern?: string
+  readonly prefix?: string
+  readonly suffix?: string
+  readonly divisor?: number
 }
 
-export function reportIssue(issue: Standard.Issue, input: unknown, report: Report): void {
+/** The issue's own message is added only if it is one of the schema's `fixed` ones. */
+export function reportIssue(issue: Standard.Issue, input: unknown, fixed: ReadonlySet<unknown>, report: Report): void {
   const facts = issue as Facts
   const keys = Array.from(issue.path ?? [], (step): Key => {
     const key = typeof step === 'object' ? step.key : step
@@ -36,7 +42,7 @@ export function reportIssue(issue: Standard.Issue, input: unknown, report: Repor
   else if (facts.code === 'unrecognized_keys') for (const key of facts.keys ?? []) report.unknown(key)
   else if (last !== undefined && facts.type === 'strict_object' && facts.expected === 'never')
     report.unknown(report.keys.pop() as Key)
-  else report.invalid(describe(facts, value))
+  else report.invalid(describe(facts, value) + (fixed.has(issue.message) ? ` (${visible(issue.message)})` : ''))
   report.keys.length = 0
 }
 
@@ -46,7 +52,11 @@ function own(value: unknown, key: Key): unknown {
 
 function describe(facts: Facts, value: unknown): string {
   const name = facts.code ?? facts.type ?? ''
-  if (name === 'custom') return "does not pass the tool's own check"
+  if (name === 'custom' || name === 'check') return "does not pass the tool's own check"
+  if (facts.format === 'regex' && facts.pattern) return `must match ${visible(facts.pattern).slice(0, 200)}`
+  if (facts.prefix) return `must start with ${quoted(facts.prefix)}`
+  if (facts.suffix) return `must end with ${quoted(facts.suffix)}`
+  if (facts.divisor) return `must be a multiple of ${facts.divisor}`
   const limit = facts.minimum ?? facts.maximum ?? facts.requirement ?? facts.rule
   if (typeof limit === 'number' && /^(too_|(min|max)(_value|_?length)?$)/i.test(name)) {
     const side = /small|min/.test(name) ? 'least' : 'most'

@@ -2,6 +2,7 @@ import type { StandardSchemaV1 as Standard, StandardJSONSchemaV1 } from '@standa
 import type { Json, JsonObject } from '../base/json.ts'
 import { reportIssue } from './issues.ts'
 import { compileJsonSchema, reportUnlisted } from './json-schema.ts'
+import { fixedMessages } from './messages.ts'
 import { type Problem, Report } from './problem.ts'
 import { hasReadableShape, type Outcome } from './shape.ts'
 import { type JsonSchema, readTree } from './tree.ts'
@@ -44,11 +45,15 @@ export function compileSchema(schema: Schema): (value: Json) => Checked | Promis
   const readable = hasReadableShape(standard)
   const described = readable ? undefined : toJsonSchema(standard)
   const outline = described && readTree(described, true)
+  let fixed: Set<unknown> | undefined
 
   function* check(value: Json): Steps<Checked> {
     const report = new Report()
     const outcome = (yield standard['~standard'].validate(copy(value))) as Outcome
-    for (const issue of outcome.issues ?? []) if (!report.full) reportIssue(issue, value, report)
+    for (const issue of outcome.issues ?? []) {
+      fixed ??= readable ? fixedMessages(standard) : new Set()
+      if (!report.full) reportIssue(issue, value, fixed, report)
+    }
     if (outcome.issues && !report.problems.length) report.invalid('is not valid')
     if (readable) yield* reportUnshaped([standard], value, report)
     else if (outline) reportUnlisted([outline], value, {}, report)

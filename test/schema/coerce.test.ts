@@ -19,6 +19,9 @@ test('arg-05-double-encoded', () => {
 
 test.each([
   [{ type: 'number' }, '1.50', 1.5],
+  [{ type: 'boolean' }, 'True', true],
+  [{ type: ['integer', 'null'] }, 'null', null],
+  [{ type: ['integer', 'null'] }, 'None', null],
   [{ enum: [1, 2] }, '2', 2],
   [{ anyOf: [{ type: 'boolean' }, { type: 'null' }] }, 'false', false],
   [{ type: 'object', properties: { b: { type: 'integer' } } }, '{"b": "1", "a": "\\u00e9"}', { b: 1, a: 'é' }],
@@ -34,6 +37,8 @@ test.each([
   ['number', '1e999'],
   ['number', ''],
   ['boolean', '1'],
+  ['integer', 'null'],
+  [['string', 'null'], 'None'],
   ['array', '[1'],
   ['object', '{"a":1,"a":1}'],
   ['object', '{"__proto__":{}}'],

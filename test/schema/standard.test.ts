@@ -140,3 +140,24 @@ test('toJsonSchema gives an enforceable input side, where offered', () => {
   expect(check({ to: 'a@example.com', id: 'abc', wait: 'PT1H', n: '1' })).toEqual([])
   expect(toJsonSchema(v.string())).toBeUndefined()
 })
+
+test.each([
+  [z.string().refine(() => false, 'Pick a weekday'), "does not pass the tool's own check (Pick a weekday)"],
+  [mini.string().check(mini.refine(() => false, { message: 'No' })), "does not pass the tool's own check (No)"],
+  [
+    v.pipe(
+      v.string(),
+      v.check(() => false, 'Pick a weekday'),
+    ),
+    "does not pass the tool's own check (Pick a weekday)",
+  ],
+  [
+    z.string().superRefine((x, ctx) => ctx.addIssue({ code: 'custom', message: x.slice(1) })),
+    "does not pass the tool's own check",
+  ],
+  [z.string().regex(/^\d+$/), 'must match /^\\d+$/'],
+  [z.string().startsWith('ord_'), 'must start with "ord_"'],
+])('says what the schema asks for, in words that it fixed beforehand %#', async (day, message) => {
+  const schema = day.kind === 'schema' ? v.object({ day: v.optional(day) }) : z.object({ day: z.optional(day) })
+  expect(await outcome(schema, { day: 'secret' })).toEqual([`day ${message}`])
+})
