@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
-import { childPath, compileJsonSchema, type Problem } from '../schema/index.ts'
+import { childPath, compileJsonSchema, type Problem, reasonFor } from '../schema/index.ts'
 import { type Entry, rulesIn, toSchema } from './entry.ts'
 import { typesOf } from './keywords.ts'
 import { Refusal, type Rule } from './rules/rule.ts'
@@ -25,7 +25,8 @@ export function compileArguments(args: Entry): ToolPolicy['check'] {
     const problems = (facts.ownSchema && open ? open : closed)(final)
     for (const problem of problems) {
       if (reasons.length >= MOST_REASONS) break
-      if (!reasons.some(({ arg }) => arg === problem.path)) reasons.push(fromProblem(problem, args))
+      if (!reasons.some(({ arg }) => arg === problem.path))
+        reasons.push({ ...reasonFor(problem), rule: settingOf(problem, args) })
     }
     return { args: final, reasons }
   }
@@ -91,11 +92,10 @@ function refuse({ code, fault, advice }: Refusal, arg: string, rule: string, rea
   reasons.push({ code, message: advice ? `${forModel} ${advice}` : forModel, forModel, arg, rule })
 }
 
-function fromProblem({ path, kind, message, keyword }: Problem, args: Entry): Reason {
+/** The setting that a problem comes from. */
+function settingOf({ path, kind, keyword }: Problem, args: Entry): string {
   const { setting } = entryAt(args, path)
-  const rule = kind === 'invalid' && keyword ? `${setting}.${keyword}` : setting
-  const sentence = `${path || 'The arguments'} ${message}.`
-  return { code: `${kind}-argument`, message: sentence, forModel: sentence, ...(path && { arg: path }), rule }
+  return kind === 'invalid' && keyword ? `${setting}.${keyword}` : setting
 }
 
 /** The innermost entry that covers a path such as `files[2].name`. */

@@ -38,6 +38,8 @@ export function readKeyword(keyword: string, value: Json, at: Place, narrow = tr
     at.fail('would be skipped here. Put it on an argument, or directly under its items or properties.')
   if (!JSON_SCHEMA_KEYWORDS.includes(keyword))
     at.fail(`is not a keyword. ${suggest(keyword, [...OUR_KEYWORDS, 'type', 'enum', ...JSON_SCHEMA_KEYWORDS])}`)
+  if (keyword === 'required' && typeof value === 'boolean')
+    at.fail('takes a list of property names. An argument is required unless it has optional: true.')
   if (keyword === 'enum' && Array.isArray(value) && value.length === 0)
     at.fail('is an empty list, so nothing can pass.')
   if (keyword === 'type')

@@ -34,6 +34,8 @@ export function summed(args: ReadonlyMap<string, Entry>, name: string, at: Place
   const { keywords } = entry
   if (keywords.nullable || typesOf(keywords).some((type) => type !== 'number'))
     at.fail('must name an argument of type number or integer.')
+  if (entry.optional)
+    at.fail("names an optional argument, so the tool's default would dodge the budget. Remove optional.")
   if (Number(keywords.minimum) < 0) at.fail('names an argument with a negative minimum, which would refill the budget.')
   return { ...entry, needsValue: true, keywords: { type: 'number', minimum: 0, ...keywords } }
 }

@@ -93,7 +93,8 @@ export function named<T>(item: Setting<T>): Setting<Map<string, T>> {
       new Map(
         at.each(Object.entries(mapping.read(value, at)), ([name, entry]) => {
           // It would look like the real name, and its rules would apply to nothing.
-          if (visible(name).trim() !== name) at.child(name).fail('has a stray space or a hidden character in its name.')
+          if (/[^!-~]/.test(name) && visible(name).trim() !== name)
+            at.child(name).fail('has a stray space or a hidden character in its name.')
           return [name, item.read(entry, at.child(name))]
         }),
       ),

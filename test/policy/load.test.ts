@@ -152,3 +152,13 @@ test('the working folder must hold exactly one policy', async () => {
   process.chdir(`${top}/one`)
   expect((await loadPolicy()).file).toBe(`${top}/one/doorward.yml`)
 })
+
+test("a summed argument cannot be optional, as the tool's default would dodge the budget", () => {
+  expect(() => policyOf({ amount: { optional: true } }, { limits: [{ max: 1, sum: 'amount' }] })).toThrow(
+    /limits\[0\].sum: names an optional argument/,
+  )
+})
+
+test.each([true, false])('required: %s on an argument points to optional', (required) => {
+  expect(() => policyOf({ a: { type: 'string', required } })).toThrow(/unless it has optional: true/)
+})

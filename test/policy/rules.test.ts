@@ -114,3 +114,11 @@ test('in reads a live list, and denies without it', () => {
   ])
   expect([check('red'), check('red', { lists: { objects: 'red' } })]).toEqual(['list-missing', 'list-missing'])
 })
+
+test('a display name may hold the gaps that its script needs, and an address may not', () => {
+  const to = judge({ recipient: '*@example.com' })
+  expect(to('山田\u3000太郎 <taro@example.com>')).toBe('allow')
+  expect(to('علی\u200cرضا <ali@example.com>')).toBe('allow')
+  expect(to('a\u200cli@example.com')).toBe('invalid-recipient')
+  expect(to('山\u3000田@example.com')).toBe('invalid-recipient')
+})

@@ -18,6 +18,8 @@ const LOCAL = /^\w[\w+'.=&#-]{0,63}$/
 // One of `"Quoted, name" <address>`, `Name <address>` and `address`, then a separator.
 const MAILBOX = /(?:(?:"([^"\\]*)" *|([^"<>,;:()\\[\]]*))<([^<>]*)>|([^ ,;]+)) *(?:[,;] *|$)/y
 const PLAIN_ASCII = /^[ -~]*$/
+// Part of how names are spelt: the wide space in Japanese and Chinese, the non-joiner in Persian.
+const NAME_GAP = /(?<=[\u3040-\u9fff])\u3000(?=[\u3040-\u9fff])|(?<=[\u0620-\u06d3])\u200c(?=[\u0620-\u06d3])/g
 
 interface Address {
   readonly local: string
@@ -35,8 +37,9 @@ function parseAddress(address: string): Address | undefined {
 
 /** Every address in a header's value, or nothing unless all of the text reads in just one way. */
 function parseAddresses(header: string): Address[] | undefined {
-  if (!PLAIN_ASCII.test(header) && visible(header) !== header) return undefined
-  const line = header.trim()
+  const shown = header.replace(NAME_GAP, '_')
+  if (!PLAIN_ASCII.test(shown) && visible(shown) !== shown) return undefined
+  const line = shown.trim()
   const addresses: Address[] = []
   MAILBOX.lastIndex = 0
   do {
