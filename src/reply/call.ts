@@ -4,11 +4,14 @@ import type { Cursor } from './cursor.ts'
 import { ANY_OPEN, FORMATS, PARAMETER_TAG, PARAMETERS } from './formats.ts'
 import { refuseSpill } from './prose.ts'
 import { Fault } from './refusal.ts'
+import type { Dialect } from './scalar.ts'
 import { hasMore, readKeywords, readValue, readWhole, setOnce, toArguments } from './value.ts'
 
 export interface Call {
   name: string
   arguments: JsonObject
+  /** The format writes every value as bare text, so `"5"` may stand for 5. Only the tool's schema can tell. */
+  untyped?: true
 }
 
 export const NAME = /[\p{L}_][\p{L}\p{N}_./:-]{0,255}/uy
@@ -32,12 +35,12 @@ const IDLE_KEYS = ['id', 'call_id', 'tool_call_id', 'type', 'index', 'role', 'co
 export function readMarked(cursor: Cursor, depth = 1): Call[] {
   const format = FORMATS.find(({ open }) => cursor.skip(open))
   if (!format || depth > MAX_WRAPPERS) throw cursor.unexpected('invalid-call')
-  const { head, close, mayStayOpen } = format
+  const { head, close, mayStayOpen, dialect } = format
   const calls: Call[] = []
   if (head) {
     const name = cursor.take(head)?.[1]
     if (!name) throw cursor.text.includes('{', cursor.at) ? cursor.unexpected('invalid-call') : new Fault('truncated')
-    calls.push({ name, arguments: readNamedArguments(cursor, close) })
+    calls.push(readAfterName(cursor, name, close, dialect))
   } else {
     do {
       cursor.next()
@@ -73,7 +76,7 @@ function readNamed(cursor: Cursor): Call {
   if (!name) throw cursor.unexpected('invalid-call')
   if (cursor.text[cursor.at] !== '(') {
     cursor.skip(MISTRAL_ARGS)
-    return { name, arguments: readNamedArguments(cursor, END_TAG) }
+    return readAfterName(cursor, name, END_TAG)
   }
   cursor.at++
   const call = { name, arguments: readKeywords(cursor) }
@@ -82,28 +85,30 @@ function readNamed(cursor: Cursor): Call {
 }
 
 /** A JSON object, or XML parameters. Only the `end` tag shows that no parameter is missing. */
-function readNamedArguments(cursor: Cursor, end: RegExp | undefined): JsonObject {
+function readAfterName(cursor: Cursor, name: string, end?: RegExp, dialect?: Dialect): Call {
   cursor.next()
   if (cursor.text[cursor.at] === '{') {
-    const object = toArguments(readValue(cursor))
+    const object = toArguments(readValue(cursor, dialect))
     refuseSpill(cursor)
-    return object
+    return { name, arguments: object }
   }
-  const object: JsonObject = {}
-  while (readParameter(cursor, object)) cursor.next()
+  const call: Call = { name, arguments: {} }
+  while (readParameter(cursor, call)) cursor.next()
   if (!end || !cursor.sees(end)) throw cursor.unexpected('invalid-call')
-  return object
+  return call
 }
 
-function readParameter(cursor: Cursor, object: JsonObject): boolean {
+function readParameter(cursor: Cursor, call: Call): boolean {
   for (const { open, close, padding } of PARAMETERS) {
-    const { key, json } = cursor.take(open)?.groups ?? {}
+    const { key, string } = cursor.take(open)?.groups ?? {}
     if (!key) continue
     const end = cursor.text.indexOf(close, cursor.at)
     if (end < 0) throw new Fault('truncated')
     const text = cursor.text.slice(cursor.at, end)
     if (PARAMETER_TAG.test(text)) throw new Fault('invalid-call', 'a parameter is not closed')
-    setOnce(object, key.trim(), json ? readWhole(text, cursor, 1) : padding ? text.replace(padding, '') : text)
+    const value = string === 'false' ? readWhole(text, cursor, 1) : padding ? text.replace(padding, '') : text
+    setOnce(call.arguments, key.trim(), value)
+    if (!string) call.untyped = true
     cursor.at = end + close.length
     return true
   }

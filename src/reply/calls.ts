@@ -3,6 +3,7 @@ import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import { CALL_LIST, type Call, NAME, PRINT, readMarked, readUnmarked, SEPARATOR, toCalls } from './call.ts'
 import { Cursor } from './cursor.ts'
+import { announcesExample } from './example.ts'
 import { ANY_OPEN, STRAY_TAG } from './formats.ts'
 import { anyOf, LINE_END, OBJECT_START, pastDrafts, REASONING, refuseSpill, skipReasoning } from './prose.ts'
 import { attempt, Fault, type Refused } from './refusal.ts'
@@ -25,12 +26,11 @@ const ARGUMENTS = /\s*\{|\(\s*(?:\)|$|[\p{L}_$][\p{L}\p{N}_$-]*\s*(?:=|$))/uy
 const POSITIONAL = /\(\s*["'{[\d-]/y
 const NEXT_CALL = new RegExp(`\\[?${NAME.source}(?:\\(|\\s*\\{)`, 'uy')
 const SENTENCE_END = /[.!?。！？]$/
-const RESULT = /^Observation:|<tool_response>/
-/** Words that announce an example. They can only hold a call back. */
-const EXAMPLE =
-  /(?:(?:\b(?:(?:for|an|^) ?example|for instance|e\.g\.|ejemplo|exemplo|exemple|esempio|beispiel)\b|пример|例如|示例|例えば)(?:[^.!?。]{0,40}[:：]|,)?|\blooks? like(?: this| so)?:?)$/i
+const RESULT = /^Observation:|<\|?tool_response>/
+/** Braces in a sentence, such as `{port: 80, host: local}`. They need not be JSON, and are too flat to wrap a call. */
+const FLAT_BRACES = /\{(?:[^{}"'\n]|"[^"\\\n]*"|'[^'\\\n]*'){0,200}\}/y
 const CUT_TAIL =
-  /(?:<[^\s<>]*|\[[\w.]*|\{\s*\w*|<\|(?:start|channel)\|>[\w ]*|(?:^|\n)(?:`[`\w]*(?<!`{3})|Action(?::[^\n]*(?:\n[\w ]*)?)?))$/
+  /(?:<[^\s<>]*|<\|action_start\|> ?|\[[\w.]*|\{\s*\w*|<\|(?:start|channel)\|>[\w ]*|(?:^|\n)(?:`[`\w]*(?<!`{3})|Action(?::[^\n]*(?:\n[\w ]*)?)?))$/
 
 /** Reads the tool calls that a model wrote as text. Prose, and calls that are only quoted, give none. */
 export function readCalls(text: string, tools: readonly string[]): CallsReading {
@@ -109,6 +109,7 @@ class Walk {
     if (cursor.sees(ANY_OPEN) && !(this.inline && cursor.sees(MENTIONED_TAG))) this.addMarked(readMarked(cursor))
     else if (cursor.skip(CONTROL_TOKEN) || (seen.calls.length && !this.inline && cursor.skip(SEPARATOR))) return
     else if (cursor.sees(FENCE)) this.code()
+    else if (this.inline && cursor.skip(FLAT_BRACES)) this.addProse(start)
     else if (cursor.sees(OBJECT_START)) this.json()
     else if (!this.inline && this.seesBareCall()) {
       const listed = cursor.sees(CALL_LIST)
@@ -183,9 +184,8 @@ class Walk {
   private addMarked(calls: Call[]): void {
     const { seen } = this
     if (this.fence && seen.prose) return
-    const leadIn = seen.prose.slice(-120)
-    if (EXAMPLE.test(leadIn)) return
-    if (this.inline && !SENTENCE_END.test(leadIn)) seen.inlineFrom ??= seen.calls.length
+    if (announcesExample(seen.prose)) return
+    if (this.inline && !SENTENCE_END.test(seen.prose.slice(-1))) seen.inlineFrom ??= seen.calls.length
     this.add(calls)
   }
 
@@ -203,7 +203,7 @@ class Walk {
       this.add(calls)
       return
     }
-    const meant = ownLine && !this.fence && !EXAMPLE.test(seen.prose.slice(-120))
+    const meant = ownLine && !this.fence && !announcesExample(seen.prose)
     if (seen.calls.length || (meant && calls.some(({ name }) => this.tools.has(name)))) seen.ambiguous = true
     this.addProse(start)
   }

@@ -1,5 +1,6 @@
 // How models mark a tool call in text. To support another model, add a row.
 import { anyOf } from './prose.ts'
+import type { Dialect } from './scalar.ts'
 
 export interface Format {
   open: RegExp
@@ -8,15 +9,17 @@ export interface Format {
   close?: RegExp
   /** Servers often strip the end tag as a stop word. That is harmless after arguments that close themselves. */
   mayStayOpen?: true
+  /** How the arguments after `head` are spelt, if not as JSON. */
+  dialect?: Dialect
 }
 
 export const FORMATS: readonly Format[] = [
-  // Hermes, Qwen, GLM, Granite 20B, Nemotron
+  // Hermes, Qwen, GLM, Granite 20B, Nemotron, Seed, LongCat
   { open: /<tool_call>/y, close: /<\/tool_call>/y, mayStayOpen: true },
   { open: /<function_?call>/y, close: /<\/function_?call>/y, mayStayOpen: true },
   {
-    open: /<(?:tool_calls|TOOLCALL|tool_use|\w{1,9}:tool_call)>/y,
-    close: /<\/(?:tool_calls|TOOLCALL|tool_use|\w+:tool_call)>/y,
+    open: /<(?:tool_calls|TOOLCALL|tool_use|\w{1,9}[:_]tool_call)>/y,
+    close: /<\/(?:tool_calls|TOOLCALL|tool_use|\w{1,9}[:_]tool_call)>/y,
   },
   // Qwen-coder, Llama
   { open: /<function=/y, head: /["']?([^\s<>"']+)["']?>/y, close: /<\/function>/y, mayStayOpen: true },
@@ -34,6 +37,10 @@ export const FORMATS: readonly Format[] = [
     open: /<\|(?:python_start|tool_call_start|START_ACTION)\|>/y,
     close: /<\|(?:python_end|tool_call_end|END_ACTION)\|>/y,
   },
+  // InternLM
+  { open: /<\|action_start\|> ?<\|plugin\|>/y, close: /<\|action_end\|>/y, mayStayOpen: true },
+  // LM Studio
+  { open: /\[TOOL_REQUEST\]/y, close: /\[END_TOOL_REQUEST\]/y },
   // DeepSeek V3, R1 and V3.1
   { open: /<｜tool▁calls▁begin｜>/y, close: /<｜tool▁calls▁end｜>/y },
   {
@@ -48,14 +55,22 @@ export const FORMATS: readonly Format[] = [
     head: /\s*(?:functions\.)?([^\s<:]+):\d+\s*<\|tool_call_argument_begin\|>/y,
     close: /<\|tool_call_end\|>/y,
   },
-  // gpt-oss
+  // gpt-oss, whose prompt may already hold `<|start|>assistant`
   {
-    open: /(?:<\|channel\|>(?:commentary|analysis)|<\|start\|>assistant) to=/y,
+    open: /(?:<\|channel\|>(?:commentary|analysis)|<\|start\|>assistant) to=|to=(?<=^ ?to=)(?=functions\.)/y,
     head: /(?:functions\.)?([^\s<]{1,256})(?=[\s<])[^{\n]{0,80}?<\|message\|>/y,
     close: /<\|call\|>/y,
     mayStayOpen: true,
   },
-  // Gemma
+  // Gemma 4, FunctionGemma
+  {
+    open: /<\|tool_call>|<start_function_call>/y,
+    head: /\s*call:([^\s<{]+)(?=\{)/y,
+    close: /<tool_call\|>|<end_function_call>/y,
+    mayStayOpen: true,
+    dialect: 'gemma',
+  },
+  // Gemma 3
   { open: /```tool_(?:code|call)\b/y, close: /```/y },
   // ReAct
   { open: /Action:(?=[^\n]{1,256}\n\s{0,16}Action Input:)/y, head: /\s*(\S+)\s+Action Input:/y },
@@ -67,7 +82,7 @@ export const ANY_OPEN = anyOf(
 )
 
 export interface ParameterFormat {
-  /** Captures `key`, and `json` where the format says that the value is not text. */
+  /** Captures `key`, and `string` where the format says whether the value is text or JSON. */
   open: RegExp
   close: string
   /** The format's own line breaks around a value. */
@@ -76,9 +91,9 @@ export interface ParameterFormat {
 
 export const PARAMETERS: readonly ParameterFormat[] = [
   { open: /<parameter=["']?(?<key>[^<>"']+)["']?>/y, close: '</parameter>', padding: /^\r?\n|\r?\n$/g },
-  { open: /<parameter name=["'](?<key>[^<>"']+)["'](?: string="(?:true|(?<json>false))")?>/y, close: '</parameter>' },
+  { open: /<parameter name=["'](?<key>[^<>"']+)["'](?: string="(?<string>true|false)")?>/y, close: '</parameter>' },
   {
-    open: /<｜DSML｜parameter name="(?<key>[^<>"]+)" string="(?:true|(?<json>false))">/y,
+    open: /<｜DSML｜parameter name="(?<key>[^<>"]+)" string="(?<string>true|false)">/y,
     close: '</｜DSML｜parameter>',
   },
   { open: /<arg_key>(?<key>[^<>]+)<\/arg_key>\s*<arg_value>/y, close: '</arg_value>' },

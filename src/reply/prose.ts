@@ -7,9 +7,12 @@ export const anyOf = (patterns: RegExp[], flags: string): RegExp =>
 
 const THINK = '(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|THINK|THINKING|Think|Thinking)'
 const THINK_TAG = new RegExp(`<(${THINK})(?: [^<>\n]{0,80})?>`, 'y')
-const OPENS = anyOf([THINK_TAG, /\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|channel\|>analysis<\|message\|>/], 'y')
-const CLOSES = new RegExp(`</${THINK}>|\\[/THINK\\]|◁/think▷|<\\|END_THINKING\\|>`, 'y')
-const OTHER_END = /\[\/THINK\]|◁\/think▷|<\|END_THINKING\|>|<\|end\|>/g
+const OPENS = anyOf(
+  [THINK_TAG, /\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|channel\|>analysis<\|message\|>|<\|channel>thought/],
+  'y',
+)
+const CLOSES = new RegExp(`</${THINK}>|\\[/THINK\\]|◁/think▷|<\\|END_THINKING\\|>|<channel\\|>`, 'y')
+const OTHER_END = /\[\/THINK\]|◁\/think▷|<\|END_THINKING\|>|<\|end\|>|<channel\|>/g
 const LATE_END = new RegExp(`\n(?=${CLOSES.source})`, 'g')
 export const REASONING = anyOf([OPENS, CLOSES], 'y')
 

@@ -1,13 +1,14 @@
 import type { Cursor } from './cursor.ts'
 import { Fault } from './refusal.ts'
 
-/** Python calls have tuples and their own escapes; JSON may have comments. */
-export type Dialect = 'json' | 'python'
+/** Python calls have tuples and their own escapes; JSON may have comments; Gemma puts strings between tokens. */
+export type Dialect = 'json' | 'python' | 'gemma'
 
 const BACKSLASH = 92
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', '"': '"', '\\': '\\' }
 const CODE_POINT = /u[\da-fA-F]{4}|x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y
 const PYTHON_KEEPS = /[^\davxuUN\r\n]/y
+const QUOTE_TOKEN = /<\|"\|>|<escape>/y
 const NUMBER = /-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?(?![\w.])/y
 /** A double holds any decimal of this many digits. */
 const SURE_DIGITS = 15
@@ -37,9 +38,20 @@ export function readString(cursor: Cursor, dialect: Dialect): string {
   throw new Fault('truncated')
 }
 
+/** Reads a string between two of Gemma's quote tokens, if one starts here. Nothing in it is escaped. */
+export function readTokenString(cursor: Cursor): string | undefined {
+  const token = cursor.take(QUOTE_TOKEN)?.[0]
+  if (!token) return undefined
+  const from = cursor.at
+  const end = cursor.text.indexOf(token, from)
+  if (end < 0) throw new Fault('truncated')
+  cursor.at = end + token.length
+  return cursor.text.slice(from, end)
+}
+
 function readEscape(cursor: Cursor, dialect: Dialect): string {
   const letter = cursor.text.charAt(cursor.at)
-  const plain = letter === "'" || (letter === '/' && dialect === 'json') ? letter : ESCAPES[letter]
+  const plain = letter === "'" || (letter === '/' && dialect !== 'python') ? letter : ESCAPES[letter]
   if (plain) {
     if (letter === "'" && dialect === 'json') cursor.repair('python-escape')
     cursor.at++

@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject, MAX_DEPTH } from '../base/json.ts
 import { quoted } from '../base/visible.ts'
 import { Cursor } from './cursor.ts'
 import { Fault } from './refusal.ts'
-import { type Dialect, readNumber, readString } from './scalar.ts'
+import { type Dialect, readNumber, readString, readTokenString } from './scalar.ts'
 
 const [QUOTE, APOSTROPHE, COMMA, COLON, SLASH] = [34, 39, 44, 58, 47]
 const [PAREN, END_PAREN, BRACKET, END_BRACKET, BRACE, END_BRACE] = [40, 41, 91, 93, 123, 125]
@@ -22,6 +22,8 @@ export function readValue(cursor: Cursor, dialect: Dialect = 'json', depth = 0):
     if (code === BRACE) return readObject(cursor, dialect, depth + 1)
     return readList(cursor, dialect, depth + 1, code === PAREN ? END_PAREN : END_BRACKET)
   }
+  const string = dialect === 'gemma' ? readTokenString(cursor) : undefined
+  if (string !== undefined) return string
   if (code <= COLON || !cursor.skip(WORD)) return readNumber(cursor)
   const letter = String.fromCharCode(code)
   if (letter < 'a' && dialect === 'json') cursor.repair('python-literal')
@@ -40,6 +42,8 @@ export function readWhole(text: string, outer?: Cursor, depth = 0): Json {
 
 /** A call's arguments, which some formats wrap in a string. */
 export function toArguments(value: Json, outer?: Cursor): JsonObject {
+  // Read as JSON, a plain word would pass for a reply that was cut off.
+  if (typeof value === 'string' && /^\s*[a-z][^{]*$/i.test(value)) throw new Fault('not-an-object')
   const object = typeof value === 'string' ? (value.trim() ? readWhole(value, outer) : {}) : value
   if (!isObject(object)) throw new Fault('not-an-object')
   return object
@@ -76,9 +80,9 @@ function readObject(cursor: Cursor, dialect: Dialect, depth: number): JsonObject
 function readKey(cursor: Cursor, dialect: Dialect): string {
   const code = cursor.next()
   if (code === QUOTE || code === APOSTROPHE) return readString(cursor, dialect)
-  const key = cursor.take(BARE_KEY)?.[0]
+  const key = cursor.take(BARE_KEY)?.[0] ?? (dialect === 'gemma' ? readTokenString(cursor) : undefined)
   if (key === undefined) throw cursor.unexpected('invalid-json')
-  cursor.repair('unquoted-key')
+  if (dialect !== 'gemma') cursor.repair('unquoted-key')
   return key
 }
 

@@ -11,7 +11,7 @@ const TAGGED = `<tool_call>${OBJECT}</tool_call>`
 const XML = '<tool_call><function=dim_lamp><parameter=room>study</parameter></function></tool_call>'
 
 test('provider-01-call-as-text', () => {
-  expect(outcome(XML)).toEqual(STUDY)
+  expect(outcome(XML)).toEqual([{ ...STUDY[0], untyped: true }])
 })
 
 test('provider-02-call-as-example', () => {
@@ -23,6 +23,13 @@ test.each([
   `I'll dim it (that's [easy] {really}).${TAGGED}`,
   `It looks like you want less light, as in the examples you gave:\n${TAGGED}`,
   `${TAGGED}\n\`\`\`python\nwipe(a=b)\n\`\`\``,
+  `Let me see what the room looks like:\n${TAGGED}`,
+  `我来查看示例房间：\n${TAGGED}`,
+  `Выставлю примерную яркость:\n${TAGGED}`,
+  `The lamp has {level: 80, room: study}, so I will dim it.\n${TAGGED}`,
+  ' to=functions.dim_lamp<|channel|>commentary json<|message|>{"room":"study"}<|call|>',
+  '<|tool_call>call:dim_lamp{room:<|"|>study<|"|>}<tool_call|><|tool_response>',
+  '<start_function_call>call:dim_lamp{room:<escape>study<escape>}<end_function_call>',
   `Voy a atenuar la lámpara:\n${TAGGED}\nListo.`,
   `\ufeff${TAGGED.replaceAll('>', '>\r\n')}<|im_end|>`,
   `<think><tool_call>{"name":"wipe"}</tool_call></think>${TAGGED}`,
@@ -52,6 +59,12 @@ test.each([
   `The page says:\n> ${TAGGED}`,
   `A call looks like this: ${TAGGED}`,
   `For example:\n${TAGGED}`,
+  `**Example:**\n${TAGGED}`,
+  `예를 들어:\n${TAGGED}`,
+  `Let me see, a call looks like this:\n${TAGGED}`,
+  `Here is an example of how you would call the lamp tool for any room of the house:\n${TAGGED}`,
+  `<|channel>thought\n${TAGGED}<channel|>Nothing to do.`,
+  '{"name":"Widget","input":"hello"}',
   `So ginge es:\n~~~\n${TAGGED}\n~~~`,
   `\`\`\`\n${TAGGED}\n\`\`\`\nThat is the syntax.`,
   `Like so:\n\`\`\`\`md\n\`\`\`\n${TAGGED}\n\`\`\`\n${TAGGED}\n\`\`\`\``,
@@ -110,4 +123,14 @@ test('Python values keep their Python meaning', () => {
 test('XML values stay text, with their indentation', () => {
   const text = '<function=wipe><parameter=n>\n007\n</parameter><parameter=code>\n  a &amp; b\n\n</parameter></function>'
   expect(outcome(text)[0].arguments).toEqual({ n: '007', code: '  a &amp; b\n' })
+})
+
+test('only a call whose values have no stated type is untyped', () => {
+  const invoke = (mark) => `<invoke name="wipe"><parameter name="n"${mark}>5</parameter></invoke>`
+  expect(outcome(invoke('') + invoke(' string="true"') + invoke(' string="false"') + TAGGED)).toStrictEqual([
+    { name: 'wipe', arguments: { n: '5' }, untyped: true },
+    { name: 'wipe', arguments: { n: '5' } },
+    { name: 'wipe', arguments: { n: 5 } },
+    ...STUDY,
+  ])
 })

@@ -6,6 +6,13 @@ const each = (call, spell, joiner = '') =>
     .map(([key, value]) => spell(key, value))
     .join(joiner)
 const python = (call) => `${call.name}(${each(call, (key, value) => `${key}=${json(value)}`, ', ')})`
+const gemma = (value) => {
+  if (typeof value === 'string') return `<|"|>${value}<|"|>`
+  if (Array.isArray(value)) return `[${value.map(gemma)}]`
+  return value && typeof value === 'object'
+    ? `{${each({ arguments: value }, (k, v) => `${k}:${gemma(v)}`, ',')}}`
+    : json(value)
+}
 
 /** `close` is an end tag that a server may strip. `text` formats carry only strings. */
 export const WRITERS = {
@@ -72,6 +79,14 @@ export const WRITERS = {
     between: '\n',
     after: '\n```',
   },
+  gemma4: {
+    before: '<|channel>thought\nMaybe wipe().<channel|>',
+    call: (c) => `<|tool_call>call:${c.name}${gemma(c.arguments)}`,
+    close: '<tool_call|>',
+  },
+  internlm: { before: 'On it.', call: (c) => `<|action_start|><|plugin|>\n${object(c)}`, close: '<|action_end|>' },
+  longcat: { call: (c) => `<longcat_tool_call>\n${object(c)}\n</longcat_tool_call>`, between: '\n' },
+  lmStudio: { call: (c) => `[TOOL_REQUEST]${object(c)}[END_TOOL_REQUEST]`, between: '\n' },
   openai: {
     before: '{"role":"assistant","content":null,"tool_calls":[',
     call: (c) => json({ id: 'c1', type: 'function', function: { name: c.name, arguments: json(c.arguments) } }),

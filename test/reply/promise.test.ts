@@ -33,7 +33,10 @@ describe('promise 2: no guessed action', () => {
         const cut = text.slice(0, end)
         const reading = readCalls(cut, TOOLS)
         if (reading.calls?.length)
-          expect(reading.calls, cut).toEqual(calls.slice(0, whole.get(cut.trimEnd().length) ?? 0))
+          expect(
+            reading.calls.map(({ untyped, ...call }) => call),
+            cut,
+          ).toEqual(calls.slice(0, whole.get(cut.trimEnd().length) ?? 0))
       }
     })
     fc.assert(property, { numRuns: 40 })
