@@ -3,7 +3,10 @@ import { defineConfig } from 'tsdown'
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
+    models: 'src/models/index.ts',
     reply: 'src/reply/index.ts',
+    output: 'src/text/output/index.ts',
+    scan: 'src/text/scan/index.ts',
     sqlite: 'src/store/sqlite.ts',
     terminal: 'src/hosts/terminal.ts',
     cli: 'src/cli/main.ts',

@@ -1,0 +1,8 @@
+export type { Reason } from '../../base/reason.ts'
+export { type Filter, pipe, type Released } from '../stream.ts'
+export { canaryFilter, holdsCanary, makeCanary } from './canary.ts'
+export { csvCell, escapeHtml, safeFileName } from './escape.ts'
+export { type LinkOptions, linkFilter } from './links.ts'
+export { cacheKey, ownedBy } from './scope.ts'
+export { lengthFilter, prefixFilter, wholeFilter } from './shape.ts'
+export { urlsIn } from './urls.ts'
