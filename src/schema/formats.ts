@@ -19,6 +19,14 @@ const iri: Format = (text) => iriReference(text) && URL.canParse(text)
 const base64: Format = (text) => text.length % 4 === 0 && /^[a-z\d+/]*={0,2}$/i.test(text)
 const uuid = shaped(/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i)
 
+const dateTime: Format = (text) => date(text.slice(0, 10)) && /[t ]/i.test(text.charAt(10)) && time(text.slice(11))
+
+/** Schemas made from Protocol Buffers carry 64-bit integers as strings. */
+const wide =
+  (fit: (bits: number, value: bigint) => bigint): Format =>
+  (text) =>
+    /^-?\d{1,20}$/.test(text) && fit(64, BigInt(text)) === BigInt(text)
+
 function regex(text: string): boolean {
   try {
     return text.length <= 10_000 && Boolean(new RegExp(text, 'u'))
@@ -31,7 +39,8 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map(
   Object.entries<Format>({
     date,
     time,
-    'date-time': (text) => date(text.slice(0, 10)) && /[t ]/i.test(text.charAt(10)) && time(text.slice(11)),
+    'date-time': dateTime,
+    'google-datetime': dateTime,
     duration: shaped(/^P(?:\d+W|(?!$)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?!$)(?:\d+H)?(?:\d+M)?(?:\d+(?:\.\d+)?S)?)?)$/),
     email: (text) => mailbox(text) && hostname(text.slice(text.indexOf('@') + 1)),
     hostname,
@@ -48,6 +57,8 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map(
     regex,
     base64,
     byte: base64,
+    int64: wide(BigInt.asIntN),
+    uint64: wide(BigInt.asUintN),
   }),
 )
 

@@ -165,3 +165,12 @@ test('problems are few, and odd keys are quoted and cut', () => {
   expect(childPath('a', 'b\n\u202e')).toBe('a["b\\n\\u202e"]')
   expect(childPath('', 'k'.repeat(999)).length).toBeLessThan(80)
 })
+
+test.each([
+  ['int64', '-9223372036854775808', '9223372036854775808'],
+  ['uint64', '18446744073709551615', '-1'],
+  ['google-datetime', '2024-02-29T10:00:00Z', '2024-02-29'],
+])('checks the %s strings of schemas made from Protocol Buffers', (format, good, bad) => {
+  const check = compileJsonSchema({ type: 'string', format })
+  expect([check(good).length, check(bad).length]).toEqual([0, 1])
+})
