@@ -1,0 +1,152 @@
+import type { JsonObject } from '../base/json.ts'
+import { ANTHROPIC, looseSchema, strictSchema } from './strict.ts'
+import type { Message, Model, ModelReply, ModelRequest, Part } from './types.ts'
+import {
+  askFor,
+  callReader,
+  checkSetup,
+  type Endpoint,
+  keptBy,
+  type ProviderOptions,
+  pastArguments,
+  replyOf,
+  send,
+  wireName,
+} from './wire.ts'
+
+export interface AnthropicClient {
+  readonly messages: Endpoint
+}
+
+type Block = JsonObject & { type?: string; id?: string; name?: string; text?: string; input?: JsonObject }
+
+interface Event {
+  type?: string
+  index: number
+  content_block?: Block
+  delta?: Record<string, string | undefined>
+}
+
+const STOPS = new Map<unknown, ModelReply['stop']>([
+  ['end_turn', 'done'],
+  ['tool_use', 'done'],
+  ['stop_sequence', 'done'],
+  ['max_tokens', 'length'],
+  ['model_context_window_exceeded', 'length'],
+  ['refusal', 'refused'],
+])
+
+/** The field that each kind of delta adds to. */
+const FIELDS = new Map<unknown, string>([
+  ['text_delta', 'text'],
+  ['input_json_delta', 'partial_json'],
+  ['thinking_delta', 'thinking'],
+  ['signature_delta', 'signature'],
+])
+
+/** A model behind Anthropic's Messages API. */
+export function anthropic(client: AnthropicClient, options: ProviderOptions): Model {
+  checkSetup('anthropic', client?.messages, options)
+  const { structured = true, ...parameters } = options
+  return async (request) => {
+    const { tools = [], schema, signal } = request
+    const room = { ...ANTHROPIC.room, ...(!structured && { schemas: 0 }) }
+    const strict = schema && strictSchema(schema, ANTHROPIC, room)
+    const messages = askFor(strict ? undefined : schema, request.messages)
+    const system = messages.flatMap(({ role, content }) => (role === 'system' ? [content] : [])).join('\n\n')
+    const offered = tools.map(({ name, description, parameters }) => {
+      const strict = strictSchema(parameters, ANTHROPIC, room)
+      const input_schema = strict ?? looseSchema(parameters)
+      return { name: wireName(name), description, input_schema, ...(strict && { strict: true }) }
+    })
+    const format = { type: 'json_schema', schema: strict }
+    const body = {
+      max_tokens: 8192,
+      ...parameters,
+      ...(system && { system }),
+      messages: turnsOf(messages),
+      ...(tools.length && { tools: offered }),
+      ...(strict && { output_config: { ...(parameters.output_config as object), format } }),
+      // Always: only a stream gives arguments as text, before a parser has rounded numbers or dropped repeated keys.
+      stream: true,
+    }
+    return read(send(client.messages, body, signal), request)
+  }
+}
+
+/** Neighbours of one role are joined: all results of a round must come in a single user turn. */
+function turnsOf(messages: readonly Message[]): object[] {
+  const turns: { role: string; content: unknown[] }[] = []
+  for (const message of messages) {
+    const role = message.role === 'assistant' ? 'assistant' : 'user'
+    const content = blocksOf(message)
+    const last = turns.at(-1)
+    if (last?.role === role) last.content.push(...content)
+    else if (content.length) turns.push({ role, content })
+  }
+  return turns
+}
+
+function blocksOf(message: Message): unknown[] {
+  const { role, content } = message
+  if (role === 'system') return []
+  if (role === 'tool') return [{ type: 'tool_result', tool_use_id: message.id, content }]
+  const parts: readonly Part[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  const blocks = parts.flatMap(blockOf)
+  if (role === 'user') return blocks
+  for (const call of message.calls ?? [])
+    blocks.push({ type: 'tool_use', id: call.id, name: wireName(call.tool), input: pastArguments(call) })
+  return blocks.length ? [keptBy('anthropic', message.opaque) ?? [], blocks].flat() : []
+}
+
+function blockOf(part: Part): object[] {
+  if (part.type === 'text') return part.text.trim() ? [{ type: 'text', text: part.text }] : []
+  const [head, media_type] = /^data:([^;,]+)(?:;[^;,]*)*;base64,/i.exec(part.url) ?? []
+  const source = head
+    ? { type: 'base64', media_type, data: part.url.slice(head.length) }
+    : { type: 'url', url: part.url }
+  return [{ type: 'image', source }]
+}
+
+async function read(events: AsyncIterable<Event>, { tools, onText }: ModelRequest): Promise<ModelReply> {
+  const callOf = callReader(tools)
+  const blocks: Block[] = []
+  const open = new Map<number, Block>()
+  let text = ''
+  let reason: string | undefined
+  let ended = false
+  let understood = true
+  const say = (chunk: string | undefined): void => {
+    if (!chunk) return
+    text += chunk
+    onText?.(chunk)
+  }
+
+  for await (const { type, index, content_block, delta } of events) {
+    if (type === 'content_block_start') {
+      if (open.has(index)) understood = false
+      const block = { ...content_block }
+      blocks.push(block)
+      open.set(index, block)
+      if (block.type === 'text') say(block.text)
+    } else if (type === 'content_block_delta' && delta?.type !== 'citations_delta') {
+      const block = open.get(index)
+      const field = FIELDS.get(delta?.type)
+      if (!block || !field) understood = false
+      else if (block.type === 'text') say(delta?.text)
+      else block[field] = `${block[field] ?? ''}${delta?.[field] ?? ''}`
+    } else if (type === 'content_block_stop') open.delete(index)
+    else if (type === 'message_delta') reason = delta?.stop_reason ?? reason
+    else if (type === 'message_stop') ended = true
+  }
+
+  const uses = blocks.filter(({ type, name, toolset_name }) => type === 'tool_use' && name && !toolset_name)
+  const thoughts = blocks.filter(({ type }) => type === 'thinking' || type === 'redacted_thinking')
+  const known = uses.length + thoughts.length + blocks.filter(({ type }) => type === 'text').length
+  if (!ended || open.size || known < blocks.length || (reason === 'tool_use' && !uses.length)) understood = false
+  const calls = uses.map(({ id, name, input, partial_json }) =>
+    callOf({ id, name, args: (partial_json as string | undefined) || (input ?? '') }),
+  )
+  const opaque = thoughts.length ? { anthropic: thoughts } : undefined
+  return replyOf({ text, calls, stop: STOPS.get(reason) ?? 'incomplete', opaque }, understood)
+}

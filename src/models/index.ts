@@ -1,0 +1,6 @@
+export { type AnthropicClient, anthropic } from './anthropic.ts'
+export { type ChatClient, openaiChat } from './openai-chat.ts'
+export { openaiResponses, type ResponsesClient } from './openai-responses.ts'
+export { type Line, type ScriptedModel, scripted } from './scripted.ts'
+export type { GuardModel, Message, Model, ModelCall, ModelReply, ModelRequest, Part, ToolDefinition } from './types.ts'
+export type { ProviderOptions } from './wire.ts'

@@ -1,0 +1,138 @@
+import { isObject, type Json, type JsonObject } from '../base/json.ts'
+import { formatOf, functionOf } from './openai.ts'
+import type { Message, Model, ModelReply, ModelRequest } from './types.ts'
+import {
+  askFor,
+  callReader,
+  checkSetup,
+  type Endpoint,
+  keptBy,
+  type ProviderOptions,
+  pastArguments,
+  replyOf,
+  send,
+  type WireCall,
+  wireName,
+} from './wire.ts'
+
+export interface ChatClient {
+  readonly chat: { readonly completions: Endpoint }
+}
+
+interface CallDelta {
+  index?: number
+  id?: string
+  type?: string
+  function?: { name?: string; arguments?: string | JsonObject | null }
+  /** Gemini's signed reasoning. */
+  extra_content?: Json
+}
+
+interface Delta {
+  content?: unknown
+  refusal?: string | null
+  tool_calls?: CallDelta[] | null
+  function_call?: unknown
+  audio?: unknown
+}
+
+interface Chunk {
+  choices?: { index?: number; delta?: Delta; message?: Delta; finish_reason?: string | null }[]
+}
+
+type Draft = WireCall & { signed?: Json }
+
+const STOPS = new Map<unknown, ModelReply['stop']>([
+  ['stop', 'done'],
+  ['tool_calls', 'done'],
+  ['length', 'length'],
+  ['content_filter', 'refused'],
+])
+
+/** A model behind Chat Completions: OpenAI, Groq, Ollama, llama.cpp and the like. */
+export function openaiChat(client: ChatClient, options: ProviderOptions): Model {
+  checkSetup('openaiChat', client?.chat?.completions, options)
+  const { structured = true, ...parameters } = options
+  return async (request) => {
+    const { messages, tools = [], schema, onText, signal } = request
+    // Beside tools, Groq rejects a format and local servers let it rule out every call.
+    const format = structured && !tools.length ? formatOf(schema) : undefined
+    const body = {
+      ...parameters,
+      // Local servers enforce a format without showing it to the model, so it is always said in words too.
+      messages: askFor(schema, messages).map(messageOf),
+      ...(tools.length && {
+        tools: tools.map((tool) => ({ type: 'function', function: functionOf(tool, structured) })),
+      }),
+      ...(format && { response_format: { type: 'json_schema', json_schema: format } }),
+      ...(onText && { stream: true }),
+    }
+    return read(send(client.chat.completions, body, signal), request)
+  }
+}
+
+function messageOf(message: Message): object {
+  const { role, content } = message
+  if (role === 'tool') return { role, tool_call_id: message.id, content }
+  if (role === 'assistant' && message.calls?.length) {
+    const signed = keptBy('openaiChat', message.opaque)
+    const calls = message.calls.map((call) => ({
+      id: call.id,
+      type: 'function',
+      function: { name: wireName(call.tool), arguments: JSON.stringify(pastArguments(call)) },
+      extra_content: isObject(signed) ? signed[call.id] : undefined,
+    }))
+    return { role, content: content || null, tool_calls: calls }
+  }
+  if (typeof content === 'string') return { role, content }
+  const parts = content.map((part) =>
+    part.type === 'text' ? { type: 'text', text: part.text } : { type: 'image_url', image_url: { url: part.url } },
+  )
+  return { role, content: parts }
+}
+
+async function read(chunks: AsyncIterable<Chunk>, { tools, onText }: ModelRequest): Promise<ModelReply> {
+  const callOf = callReader(tools)
+  const drafts: Draft[] = []
+  const open = new Map<number, Draft>()
+  let text = ''
+  let finish: string | undefined
+  let refused = false
+  let understood = true
+
+  for await (const { choices } of chunks) {
+    const choice = choices?.find(({ index }) => !index)
+    const { content, refusal, tool_calls, function_call, audio } = choice?.delta ?? choice?.message ?? {}
+    // A stop reason speaks only for what came before it.
+    if (finish && (content || tool_calls?.length) && STOPS.get(finish) === 'done') finish = undefined
+    if (!finish || STOPS.get(finish) === 'done') finish = choice?.finish_reason || finish
+    refused ||= !!refusal
+    if (function_call || audio || typeof (content ?? '') !== 'string') understood = false
+    else if (content) {
+      text += content
+      onText?.(content as string)
+    }
+    for (const { index = 0, id, type, function: part, extra_content } of tool_calls ?? []) {
+      if (type && type !== 'function') understood = false
+      let draft = open.get(index)
+      // Some servers give every call index 0 or none: a new id starts a new call.
+      if (!draft || choice?.message || (id && draft.id && id !== draft.id)) {
+        draft = { args: '' }
+        drafts.push(draft)
+        open.set(index, draft)
+      }
+      if (part?.name && draft.name && part.name !== draft.name) understood = false
+      draft.id ||= id
+      draft.name ||= part?.name
+      draft.signed ??= extra_content
+      const args = part?.arguments ?? ''
+      draft.args += typeof args === 'string' ? args : JSON.stringify(args)
+    }
+  }
+
+  if (drafts.some(({ name }) => !name) || (finish === 'tool_calls' && !drafts.length)) understood = false
+  const calls = drafts.map(callOf)
+  const signed = calls.flatMap(({ id }, at) => (drafts[at]?.signed ? [[id, drafts[at].signed]] : []))
+  const opaque = signed.length ? { openaiChat: Object.fromEntries(signed) } : undefined
+  return replyOf({ text, calls, stop: refused ? 'refused' : (STOPS.get(finish) ?? 'incomplete'), opaque }, understood)
+}
