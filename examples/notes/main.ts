@@ -68,7 +68,7 @@ async function showLog({ audit }: Door): Promise<boolean> {
   for await (const record of audit.records()) showRecord(record)
   const found = await audit.verify()
   say()
-  if (found.ok) row('verified', `${found.records} records, each chained to the one before.`, 'green')
+  if (found.ok) row('verified', `Each record is chained to the one before (${found.records} in all).`, 'green')
   else row('damaged', found.message, 'red')
   return found.ok
 }

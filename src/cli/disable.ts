@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { DoorwardError } from '../base/error.ts'
 import type { Policy } from '../policy/index.ts'
 import { policyOption } from './flags.ts'
 import { badInput } from './input.ts'
@@ -21,6 +22,12 @@ async function policyFor(tool: string, path: Flags['policy']): Promise<Policy | 
   return loadPolicy(path).catch(() => undefined)
 }
 
+/** The policy in this folder may not be the one that the store's doors use. */
+function explain(error: unknown): never {
+  if (!(error instanceof DoorwardError && error.code === 'unknown-tool')) throw error
+  throw badInput(`${error.message} If the name is right, add --no-policy.`)
+}
+
 async function run(named: string | undefined, flags: Flags): Promise<void> {
   if (flags.list) {
     if (named !== undefined || flags.all)
@@ -32,7 +39,7 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   await withStore(
     flags,
     async (control) => {
-      await control.disable(tool, { by: personOf(flags), reason: flags.reason })
+      await control.disable(tool, { by: personOf(flags), reason: flags.reason }).catch(explain)
       await print(
         `Switched off ${nameOfSwitch(tool)} in ${resolve(flags.store)}. Running doors obey at their next call.`,
       )

@@ -4,11 +4,13 @@ import { examples, printAll } from './output.ts'
 import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
 import { answeredCall, findWaiting, ID_HELP } from './waiting.ts'
 
+const TAKE_BACK = 'To take back an approval, give its whole id from: doorward audit --event approved'
+
 function run(typed: string, flags: StoreFlags & { readonly reason?: string }): Promise<void> {
   return withStore(flags, async (control) => {
     const by = personOf(flags)
     const { id } = await findWaiting(control, typed)
-    const rejected = answeredCall(await control.reject(id, { by, reason: flags.reason }))
+    const rejected = answeredCall(await control.reject(id, { by, reason: flags.reason }), TAKE_BACK)
     await printAll([...describeApproval(rejected), '', `Rejected by ${by}. It will not run.`])
   })
 }

@@ -19,8 +19,8 @@ export async function findWaiting(control: Control, typed: string): Promise<{ id
   return { id: found[0]?.id ?? prefix, approval: found[0] }
 }
 
-export function answeredCall(answered: Answered): Approval {
+export function answeredCall(answered: Answered, ...advice: readonly string[]): Approval {
   if ('approval' in answered) return answered.approval
   const { code, message } = answered.refused
-  throw new DoorwardError(code, `${message} To list what waits: doorward approvals`)
+  throw new DoorwardError(code, [`${message} To list what waits: doorward approvals`, ...advice].join('\n'))
 }

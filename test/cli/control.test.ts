@@ -64,9 +64,18 @@ test('the reason for a rejection reaches the model', async () => {
   expect(await chat.resume(id)).toMatchObject({ status: 'denied', forModel: expect.stringContaining('Too much') })
 })
 
+test('an approval is taken back by its whole id, and a prefix says so', async () => {
+  const { cli, chat, paid, id } = await application()
+  await cli('approve', id)
+  expect(await cli('reject', id.slice(0, 4))).toMatchObject({ code: 1, err: expect.stringContaining('its whole id') })
+  expect((await cli('audit', '--event', 'approved')).out).toContain(id)
+  expect((await cli('reject', id)).code).toBe(0)
+  expect([(await chat.resume(id)).status, paid]).toEqual(['denied', []])
+})
+
 test('a running door obeys the switch, which catches a misspelt name and survives a broken policy', async () => {
   const { cli, cwd, pay } = await application()
-  expect((await cli('disable', 'pya')).code).toBe(1)
+  expect(await cli('disable', 'pya')).toMatchObject({ code: 1, err: expect.stringContaining('add --no-policy') })
   writeFileSync(join(cwd, 'doorward.json'), '{')
   expect((await cli('disable', 'pay')).code).toBe(0)
   expect((await pay(1)).status).toBe('denied')
