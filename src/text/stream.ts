@@ -29,7 +29,8 @@ export function pipe(...filters: readonly Filter[]): Filter {
         // After a block, what later filters hold is dropped rather than flushed: it may be the start of a match.
         const step = filter.push(text, last && !blocked)
         text = step.text
-        blocked ??= step.blocked
+        // A later filter reads only what came before an earlier one's match, so its own match came first.
+        blocked = step.blocked ?? blocked
         for (const reason of step.removed ?? []) removed.push(reason)
       }
       return { text, ...(blocked && { blocked }), ...(removed.length > 0 && { removed }) }

@@ -1,244 +1,195 @@
-import { DoorwardError } from '../../base/error.ts'
-import type { Reason } from '../../base/reason.ts'
-import { hostOf, matchesHost, readHost } from '../host.ts'
-import type { Filter } from '../stream.ts'
+import type { Filter, Released } from '../stream.ts'
+import { Destinations, type LinkOptions } from './destinations.ts'
 import { Blocks, Pieces } from './markdown.ts'
-import { ABSOLUTE, DOTTED, isLinked, readAddress, siteOf, urlsIn } from './urls.ts'
+import { ABSOLUTE, DOTTED, isLinked } from './urls.ts'
 
-export interface LinkOptions {
-  /** Hosts that links and images may point at: `example.com` or `*.example.com`. */
-  readonly hosts: readonly string[]
-  /** Lets one exact link stay, though never an image. It is given the form that `urlsIn` returns. */
-  readonly known?: (url: string) => boolean
-}
-
-type Kind = 'link' | 'image'
-
-const MOST_REASONS = 100
 const EMAIL = String.raw`[\w.+-]{1,64}@[a-z\d.-]{1,253}`
 
 // Markdown is not parsed, since renderers disagree on it. Each place where one could find an address is either
 // plainly harmless, or is broken by adding to it. Nothing is ever closed up, so neighbours cannot join.
 const SIGNS = new RegExp(
   [
-    String.raw`(?<span>(?<=(?:^| )[(*_"'\[]{0,3})\x60[^\x60|\r\n]+\x60(?!\x60))`,
+    String.raw`(?<span>(?=\x60)(?<=(?:^| )[(*_"'\[]{0,3})\x60[^\x60|\r\n]+\x60(?!\x60))`,
     String.raw`(?<doubt>[\x60$]|\](?=\[))`,
-    String.raw`(?<image>!\[(?<alt>[^\[\]\x60\\]*)\]\((?<source>[^\s()\[\]\x60]*)\))`,
-    String.raw`(?<opener>!(?=\[)|\](?=[(:])|<(?=[^\s\d=<>-]|[^\s<>]{1,64}@))`,
-    String.raw`(?<entity>&(?=#x?[\da-f]+;|(?:colon|sol|period);))`,
-    String.raw`(?<mail>(?:mailto|xmpp):(?=\S))`,
+    String.raw`!\[(?<alt>[^\[\]\x60\\<>|]*)\]\((?<source>[^\s()\[\]\x60]*)\)`,
+    String.raw`(?<entity>&(?:#x(?<hex>[\da-f]+)|#(?<decimal>\d+)|colon|sol|period);)`,
     `(?<address>${ABSOLUTE}|${DOTTED})`,
+    String.raw`!(?=\[)|\]:|\](?=\()|<(?=[^\s\d=<>-]|[^\s<>]{1,64}@)|(?:mailto|xmpp):(?=\S)|(?<=www)\.(?=[-_])`,
   ].join('|'),
   'giu',
 )
-const IN_CODE = new RegExp(`(?=https?:|ftp:)${ABSOLUTE}`, 'giu')
+const MAY_HOLD_SIGNS = /[`$!\]<&:/]|\.\S/
+const WEB_ADDRESS = new RegExp(`(?=https?:|ftp:)${ABSOLUTE}`, 'giu')
+const LEADING_ADDRESS = new RegExp(`^${ABSOLUTE}`, 'iu')
 const LOOPBACK = /^https?:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/i
-const WHOLE_ADDRESS = new RegExp(`^(?:${ABSOLUTE})`, 'iu')
-const PLAIN_MAIL = new RegExp(String.raw`^mailto:${EMAIL}[)>,;*]{0,3}(?:[ \r\n]|$)`, 'i')
+const PLAIN_MAIL = new RegExp(String.raw`^mailto:${EMAIL}[)>.,;*]{0,3}(?:[ \r\n]|$)`, 'i')
 const AUTOLINKED_EMAIL = new RegExp(`^(?:mailto:)?${EMAIL}>`, 'i')
-const LOCAL = /^(?!\/\/)[\p{L}\p{N}_./#%,+-]+(?:[) \r\n]|$)|^\)/u
-const MAY_LEAVE = /^(?:<|[\s\p{C}]|[\w+.-]*[:&\\\p{C}]|\/[/\\&\p{C}])/u
+const RELATIVE = /^(?!\/\/)[\p{L}\p{N}_./#%,+-]+(?:[) \r\n]|$)|^\)/u
+const MAY_BE_ABSOLUTE = /^(?:[<\s\p{C}]|[\w+.-]*(?:[:&\\]|[^\P{C}\r\n])|\/[/\\&\p{C}])/u
 const BARE_TAG = /^\/?[a-z][a-z\d-]*\/?>/i
 // These run, load or change how the text after them is read, even without attributes.
-const ACTIVE_TAG = /^(?:script|style|svg|math|textarea|title|xmp|plaintext|iframe|no[a-z]+|pre|code|kbd)\b/i
-const CLOSING = /[)>.,;:!?*_~"'`|。，、）]{0,4}/uy
-const LOOK_AHEAD = 4500
+const ACTIVE_TAG =
+  /^(?:script|style|svg|math|textarea|title|xmp|plaintext|iframe|no(?:script|embed|frames)|pre|code|kbd)\b/i
+const CLOSING = /^[)>.,;:!?*_~"'`|。，、）]{0,4}/
+const CLOSED_IN_CODE = /^[)>.,;:"'`\]}?]{0,4}(?:\s|$)/
+const MORE_HOST = /^[^\s/]{0,256}@|^[$+=^`|~][^\s/]{0,256}\.[^\s\p{P}]/u
+// Under an ending that a renderer does not know, it links the name before the @ instead.
+const MAILBOX =
+  /^[a-z\d.-]{1,64}@(?:[a-z\d]{1,63}\.){1,4}(?:com|org|net|edu|gov|io|co|uk|de|fr|es|mx)[.,]?(?:[ \r\n]|$)/i
+const LONGEST_LABEL = 70
 
-const defang = (written: string): string =>
-  written.replace(/(?<=[a-z\d\\]|^):(?=\\?\/)|(?<![!.])\.(?=[^.(:])/giu, (sign) => `[${sign}]`)
+const leadingAddress = (text: string): string | undefined => LEADING_ADDRESS.exec(text)?.[0]
 
-function reasonFor(kind: Kind, url: URL | undefined): Reason {
-  const where = url ? `to ${siteOf(url)}` : 'that could reach any host'
-  return {
-    code: `unlisted-${kind}`,
-    message: `${kind === 'link' ? 'A link' : 'An image pointing'} ${where} was disabled. If you trust its host, list it.`,
-    forModel: 'Use only links that you were given, unchanged, and no remote images or HTML.',
+/** Once an address has a path, nothing added to it can change its host. */
+const hasPath = (address: string): boolean => /[^/:]\//.test(address)
+
+const defang = (address: string): string =>
+  address.replace(/(?<=[a-z\d\\]|^):(?=\\?\/)|(?<![!.])\.(?=[^.(:])/giu, (sign) => `[${sign}]`)
+
+/** `main.py` and `ana@mail.example.com` have no room for data that a click would send. */
+function isOnlyAName(name: string, before: string, after: string): boolean {
+  if (/[:/?#\\]|www\./i.test(name) || /^[/?#]\S/.test(after)) return false
+  if (before.endsWith('@')) return /^[a-z\d.-]+$/i.test(name)
+  if (before === '' && MAILBOX.test(name + after.slice(0, 300))) return true
+  return !/\S\.-*$/.test(before) && name.split('.').length === 2
+}
+
+/** What takes the place of the text from a sign on, and how much of that text it stands for. */
+type Edit = readonly [text: string, length: number]
+
+class LinkFilter implements Filter {
+  private readonly pieces = new Pieces()
+  private readonly blocks = new Blocks()
+  private readonly destinations: Destinations
+  private awaitsDefinition = false
+
+  constructor(options: LinkOptions) {
+    this.destinations = new Destinations(options)
+  }
+
+  push(chunk: string, last: boolean): Released {
+    let text = ''
+    for (const piece of this.pieces.cut(chunk, last)) {
+      const safe = this.blocks.isFenced(piece) ? this.code(piece) : this.definition(piece) + this.prose(piece)
+      this.blocks.add(safe)
+      text += safe
+    }
+    const removed = this.destinations.takeReasons()
+    return removed.length > 0 ? { text, removed } : { text }
+  }
+
+  /** Markup is dead in code. Web addresses are not: chat apps link them, and people run the commands. */
+  private code(code: string): string {
+    if (!code.includes('//')) return code
+    return code.replace(WEB_ADDRESS, (address: string, index: number) => {
+      const closed = CLOSED_IN_CODE.test(code.slice(index + address.length))
+      const trusted = LOOPBACK.test(address) || this.destinations.isListed(address)
+      if (trusted ? closed || hasPath(address) : closed && this.destinations.isKnown(address)) return address
+      this.destinations.refuse('link', address)
+      return defang(address)
+    })
+  }
+
+  private prose(piece: string): string {
+    if (!MAY_HOLD_SIGNS.test(piece)) return piece
+    let out = ''
+    for (let at = 0; ; ) {
+      SIGNS.lastIndex = at
+      const match = SIGNS.exec(piece)
+      if (!match) return out + piece.slice(at)
+      const [text, length] = this.edit(match, piece.slice(match.index + match[0].length))
+      out += piece.slice(at, match.index) + text
+      at = match.index + length
+    }
+  }
+
+  private edit({ 0: sign, groups = {}, index, input }: RegExpExecArray, after: string): Edit {
+    const { span, doubt, alt, source, entity, hex, decimal, address } = groups
+    if (span && this.blocks.trustsSpans) return [this.code(span), span.length]
+    if (span || doubt) {
+      this.blocks.doubtSpans()
+      return [sign.charAt(0), 1]
+    }
+    if (address) return this.address(address, input.slice(Math.max(0, index - LONGEST_LABEL), index), after)
+    if (entity) {
+      // Some renderers decode entities before they look for addresses.
+      const code = hex ? Number.parseInt(hex, 16) : Number(decimal ?? 58)
+      return [/[\w:/.]/.test(String.fromCharCode(code)) ? '& ' : '&', 1]
+    }
+    if (alt !== undefined && source !== undefined) {
+      const listed = leadingAddress(source) === source && this.destinations.isListed(source)
+      if (listed) return [`![${this.prose(alt)}`, alt.length + 2]
+      this.destinations.refuse('image', source)
+      const label = /^[\p{L}\p{N} ,-]+$/u.test(alt) ? `: ${alt}` : ''
+      return [`${index > 0 ? ' ' : ''}(image removed${label})${/^\S/.test(after) ? ' ' : ''}`, sign.length]
+    }
+    if (sign === ']:') {
+      this.blocks.doubtSpans()
+      this.awaitsDefinition = true
+      return [sign + this.definition(after), sign.length]
+    }
+    if (this.opensNothingRemote(sign, after)) return [sign, sign.length]
+    const isImage = sign === '!' || /^im(?:g|age)\b/i.test(after)
+    this.destinations.refuse(isImage ? 'image' : 'link', leadingAddress(sign === ']' ? after.slice(1) : after))
+    return [`${sign} `, sign.length]
+  }
+
+  /** For `!`, `](`, `<`, `mailto:` and `www.-`, each of which a space would break. */
+  private opensNothingRemote(sign: string, after: string): boolean {
+    if (sign === ']') {
+      const target = after.slice(1)
+      if (!/^[^\s()`]*\)/.test(target)) this.blocks.doubtSpans()
+      return RELATIVE.test(target) || PLAIN_MAIL.test(target) || this.startsAllowed(target, ') ')
+    }
+    if (sign !== '<') return PLAIN_MAIL.test(sign + after.slice(0, 400))
+    if (AUTOLINKED_EMAIL.test(after) || this.startsAllowed(after, '>')) return true
+    this.blocks.doubtSpans()
+    return BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
+  }
+
+  private address(address: string, before: string, after: string): Edit {
+    // In `//name@host` and `//a$b.host`, the host lies beyond the match.
+    const hidesHost = address.includes('//') && !hasPath(address) && MORE_HOST.test(after)
+    if (!hidesHost && !isLinked(address)) {
+      // What seemed to be its path may hold an address.
+      const name = /^\/*[^:/?#]*/.exec(address)?.[0] || address.charAt(0)
+      return [name, name.length]
+    }
+    const joinsHost = !address.includes('//') && /[$+=^`|~]-*$|\S\.-*$/.test(before)
+    if (!hidesHost && !joinsHost && this.destinations.allows(address)) return this.keep(address, after)
+    if (isOnlyAName(address, before, after)) return [address, address.length]
+    this.destinations.refuse('link', address)
+    return [hidesHost ? defang(address).replace('//', '// ') : defang(address), address.length]
+  }
+
+  /** A renderer adds to an address whatever touches it, so a space parts the two. */
+  private keep(address: string, after: string): Edit {
+    const closing = CLOSING.exec(after)?.[0] ?? ''
+    const ends = /^(?:[ \r\n]|$)/.test(after.slice(closing.length))
+    if (ends || (hasPath(address) && this.destinations.isListed(address))) return [address, address.length]
+    if (closing.includes('`')) this.blocks.doubtSpans()
+    return [`${address}${closing} `, address.length + closing.length]
+  }
+
+  /** What to put before the first word after `[label]:`, so that it is not read as the label's address. */
+  private definition(text: string): string {
+    if (!this.awaitsDefinition) return ''
+    const target = text.replace(/^[ \t\r\n>]+/, '')
+    if (target === '') return ''
+    this.awaitsDefinition = false
+    if (!MAY_BE_ABSOLUTE.test(target) || PLAIN_MAIL.test(target)) return ''
+    if (target.startsWith('<') ? this.startsAllowed(target.slice(1), '>') : this.startsAllowed(target, ' \r\n'))
+      return ''
+    this.destinations.refuse('link', leadingAddress(target))
+    return '(unlinked) '
+  }
+
+  /** Whether the text starts with an allowed address, ended by one of `ends` or by the end of the reply. */
+  private startsAllowed(text: string, ends: string): boolean {
+    const address = leadingAddress(text)
+    return address !== undefined && ends.includes(text.charAt(address.length)) && this.destinations.allows(address)
   }
 }
 
 /** Disables images and links that could carry data to a host that is not listed, and lets the text go on. */
-export function linkFilter({ hosts, known }: LinkOptions): Filter {
-  const patterns = hosts.map((host, index) => {
-    const fail = (problem: string): never => {
-      throw new DoorwardError('bad-host', `hosts[${index}] ${problem}`)
-    }
-    return readHost(host, { fail }, 'a host such as example.com or *.example.com')
-  })
-  const pieces = new Pieces()
-  const blocks = new Blocks()
-  const reported = new Set<string>()
-  let removed: Reason[] = []
-  let inDefinition = false
-
-  function report(kind: Kind, written = ''): void {
-    if (reported.size >= MOST_REASONS) return
-    const reason = reasonFor(kind, written.includes('.') ? readAddress(written) : undefined)
-    if (!reported.has(reason.message)) removed.push(reason)
-    reported.add(reason.message)
-  }
-
-  const onList = (url: URL): boolean => patterns.some((pattern) => matchesHost(pattern, hostOf(url)))
-
-  function isListed(written: string): boolean {
-    const url = readAddress(written)
-    if (!url || !onList(url)) return false
-    // An address inside another may be linked alone, or be where a redirect leads.
-    const rest = written.replace(/^(?:[a-z]*:?\/\/)?[^/?#]*/i, '')
-    if (/\/\/|www\.|mailto:|xmpp:/i.test(rest)) return false
-    const parts = rest.split(/[?#&=+,;$!~%()]|(?<![a-z\d])_|_(?![a-z\d])/i).slice(1)
-    return !parts.some((part) => /\..*[./:]/.test(part) && urlsIn(part).length > 0)
-  }
-
-  function isKnown(written: string): boolean {
-    const url = readAddress(written)
-    try {
-      return url !== undefined && known?.(url.href) === true
-    } catch {
-      return false
-    }
-  }
-
-  const mayStay = (written: string): boolean => isListed(written) || isKnown(written)
-
-  /** Whether `text` starts with an address that may stay, ended by one of `ends` or by the reply's end. */
-  function startsAllowed(text: string, ends: string): boolean {
-    const written = WHOLE_ADDRESS.exec(text)?.[0]
-    return written !== undefined && ends.includes(text.charAt(written.length)) && mayStay(written)
-  }
-
-  /** `main.py` and `ana@mail.example.com` have no room for data that a click would send. */
-  function isOnlyAName(written: string, before: string, after: string): boolean {
-    if (/[:/?#\\]|www\./i.test(written) || /^[/?#]\S/.test(after)) return false
-    if (before.endsWith('@')) return /^[a-z\d.-]+$/i.test(written)
-    return !after.startsWith('@') && !/\S\.-*$/.test(before) && written.split('.').length === 2
-  }
-
-  function opener(sign: string, after: string): string {
-    const next = after.slice(1)
-    if (sign === ']' && after.startsWith(':')) return sign
-    if (sign === ']') {
-      if (!/^[^\s()`]*\)/.test(next)) blocks.doubtSpans()
-      if (LOCAL.test(next) || PLAIN_MAIL.test(next) || startsAllowed(next, ') ')) return sign
-    }
-    if (sign === '<') {
-      const harmless = BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
-      if (harmless || AUTOLINKED_EMAIL.test(after) || startsAllowed(after, '>')) return sign
-    }
-    const isImage = sign === '!' || /^im(?:g|age)\b/i.test(after)
-    report(isImage ? 'image' : 'link', WHOLE_ADDRESS.exec(sign === ']' ? next : after)?.[0])
-    return `${sign} `
-  }
-
-  function inCode(code: string): string {
-    return code.replace(IN_CODE, (written: string, index: number) => {
-      const ended = /^[)>.,;:"'`\]}/?]{0,4}(?:\s|$)/.test(
-        code.slice(index + written.length, index + written.length + 6),
-      )
-      const open = !ended && !/\/\/.*\//.test(written)
-      if (!open && (LOOPBACK.test(written) || isListed(written) || (ended && isKnown(written)))) return written
-      report('link', written)
-      return defang(written)
-    })
-  }
-
-  function inProse(piece: string): string {
-    let out = ''
-    let at = 0
-    // Where a kept address must be parted from what follows it, which a renderer would add to it.
-    let gap = -1
-    const copyTo = (end: number): void => {
-      out += gap >= at && gap <= end ? `${piece.slice(at, gap)} ${piece.slice(gap, end)}` : piece.slice(at, end)
-      if (gap <= end) gap = -1
-    }
-    for (let match = find(piece, 0); match; match = find(piece, at)) {
-      const { span, doubt, alt, source, address, entity, mail } = match.groups ?? {}
-      const { 0: text, index } = match
-      copyTo(index)
-      at = index + text.length
-      const after = piece.slice(at, at + LOOK_AHEAD)
-      if (span && blocks.trustsSpans && !inDefinition) out += inCode(span)
-      else if (span || doubt) {
-        blocks.doubtSpans()
-        out += text.charAt(0)
-        at = index + 1
-      } else if (alt !== undefined && source !== undefined) {
-        if (WHOLE_ADDRESS.exec(source)?.[0] === source && isListed(source)) {
-          // Markup in the text could end the image early and give it another source. The source is read next, as a link.
-          out += `![${inProse(alt.replace(/[<>|]/g, ' '))}`
-          at = index + 2 + alt.length
-        } else {
-          report('image', source)
-          const label = /^[\p{L}\p{N} ,-]+$/u.test(alt) ? `: ${alt}` : ''
-          out += `${index > 0 ? ' ' : ''}(image removed${label})${/^\S/.test(after) ? ' ' : ''}`
-        }
-      } else if (entity) out += hidesAddress(after) ? '& ' : '&'
-      else if (mail) out += PLAIN_MAIL.test(text + after) ? text : disable(text, `${text.slice(0, -1)}[:] `)
-      else if (!address) {
-        out += opener(text, after)
-        if (text === ']' && after.startsWith(':')) {
-          out += `:${definition(after.slice(1))}`
-          at++
-        }
-      } else if (!isLinked(address)) {
-        // Its path, if it seems to have one, may hold an address.
-        const name = /^\/*[^:/?#]*/.exec(address)?.[0] || address.charAt(0)
-        out += name
-        at = index + name.length
-      } else if (mayStay(address)) {
-        out += address
-        CLOSING.lastIndex = at
-        const end = at + (CLOSING.exec(piece)?.[0].length ?? 0)
-        const settled = /[^/]\/(?!\/)/.test(address) && isListed(address)
-        if (!settled && /[^ \r\n]/.test(piece.charAt(end))) gap = end
-      } else if (isOnlyAName(address, piece.slice(Math.max(0, index - 70), index), after)) out += address
-      else out += disable(address, defang(address))
-    }
-    copyTo(piece.length)
-    return out
-  }
-
-  function disable(written: string, inert: string): string {
-    report('link', written)
-    return inert
-  }
-
-  /** What to put before the text that follows `[label]:`, so that it is not read as the label's address. */
-  function definition(text: string): string {
-    const start = text.replace(/^[ \t>]+/, '')
-    inDefinition = /^[\r\n]?$/.test(start)
-    if (inDefinition || !MAY_LEAVE.test(start) || PLAIN_MAIL.test(start)) return ''
-    if (start.startsWith('<') ? startsAllowed(start.slice(1), '>') : startsAllowed(start, ' \r\n')) return ''
-    return disable(WHOLE_ADDRESS.exec(start)?.[0] ?? '', '(unlinked) ')
-  }
-
-  function rewrite(piece: string): string {
-    if (blocks.isFenced(piece)) return piece.includes('//') ? inCode(piece) : piece
-    const marker = inDefinition ? definition(piece) : ''
-    if (marker) blocks.doubtSpans()
-    return marker + (/[`$!\]<&:/]|\.\S/.test(piece) ? inProse(piece) : piece)
-  }
-
-  return {
-    push(chunk, last) {
-      removed = []
-      let text = ''
-      for (const piece of pieces.cut(chunk, last)) {
-        const safe = rewrite(piece)
-        blocks.add(safe)
-        text += safe
-      }
-      return removed.length > 0 ? { text, removed } : { text }
-    },
-  }
-}
-
-function find(piece: string, from: number): RegExpExecArray | null {
-  SIGNS.lastIndex = from
-  return SIGNS.exec(piece)
-}
-
-/** Whether an entity spells a character that addresses are made of. Some renderers decode before they link. */
-function hidesAddress(entity: string): boolean {
-  const [, hex, digits] = /^#(x?)([\da-f]+)/i.exec(entity) ?? []
-  return !digits || /[\w:/.]/.test(String.fromCharCode(Number.parseInt(digits, hex ? 16 : 10)))
-}
+export const linkFilter = (options: LinkOptions): Filter => new LinkFilter(options)

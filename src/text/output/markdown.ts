@@ -1,6 +1,8 @@
 const OPENING_FENCE = /^( {0,3})(`{3,}|~{3,})[\w+#. -]*$/
 // What may hide a fence or fake one: a fence in a quote or deep in a list, an HTML block, a formula.
 const UNCLEAR_BLOCK = /```|~~~|^[^a-z<]*(?:<\/?[a-z][a-z\d-]*\/?>|\$\$)/i
+// The label and title of a link definition may run over several lines, and swallow a fence.
+const DEFINITION = /^[^a-z[]*\[(?:\\.|[^\]\\])*(?:\\?$|\]:)/is
 
 /**
  * Cuts a stream into pieces that can each be judged alone: a word and the space after it, or more when an image's
@@ -85,7 +87,7 @@ export class Blocks {
     }
     const [, indent = '', marker] = OPENING_FENCE.exec(line.slice(0, 200)) ?? []
     if (marker && line.length <= 200) this.fence = { indent, marker }
-    else if (UNCLEAR_BLOCK.test(line)) this.lost = true
+    else if (UNCLEAR_BLOCK.test(line) || DEFINITION.test(line)) this.lost = true
     else if (!/[^ ]/.test(line)) this.strayTick = false
   }
 }

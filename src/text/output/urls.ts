@@ -1,4 +1,4 @@
-import { hostOf, parseUrl } from '../host.ts'
+import { parseUrl } from '../host.ts'
 
 // Renderers take nearly any character into a host name, and browsers then drop the invisible ones.
 const LETTER = String.raw`[^\p{Z}\p{P}\p{Cc}$+<=>^\x60|~｜]`
@@ -16,7 +16,7 @@ export const DOTTED = String.raw`(?=${LETTER})(?<!${LETTER}-*)${LABEL}(?:\\?\.${
 const GENERIC =
   'aero|app|asia|biz|blog|click|cloud|club|com|coop|dev|edu|gov|icu|info|link|live|museum|name|net|online|org|page|pro|shop|site|store|tech|top|web|xxx|xyz|рф'
 // Any two letters may be a country, except for some file endings that are not.
-const ENDING = new RegExp(String.raw`\.(?:${GENERIC}|xn--[\w-]+|(?!js|ts|rb|go|cs|db|kt)[a-z]{2})-*$`, 'iu')
+const ENDING = new RegExp(String.raw`\.(?:${GENERIC}|xn--[\w-]+|(?!js|ts|rb|go|cs|db|kt)[a-z]{2})-*(?:\\|$)`, 'iu')
 const ADDRESSES = new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
 
 const hasScheme = (written: string): boolean => /^[a-z]*:?\\?\/\\?\//i.test(written)
@@ -33,9 +33,6 @@ export function readAddress(written: string): URL | undefined {
   const plain = /^https?:\/\/[\p{L}\p{N}]+(?:(?:\.|-+)[\p{L}\p{N}]+)*(?::\d+)?(?:[/?#]|$)/iu.test(full)
   return plain ? parseUrl(full) : undefined
 }
-
-/** For a log: the end of the host alone, since what comes before it may be the data. */
-export const siteOf = (url: URL): string => hostOf(url).split('.').slice(-2).join('.')
 
 /** The web addresses in a text, each once, in the form that `known` is asked about. A bare one is read as https. */
 export function urlsIn(text: string): string[] {
