@@ -1,0 +1,101 @@
+import { DoorwardError } from '../base/error.ts'
+import type { Finder, Span } from '../text/span.ts'
+import { type Classifier, classifier, type Loadable, type LocalOptions } from './onnx.ts'
+import { checkLength, windows } from './windows.ts'
+
+export interface LocalNerOptions extends LocalOptions {
+  /** How sure the model must be that a word is part of a name or a place. Default 0.5. */
+  readonly threshold?: number
+}
+
+/** The labels of the common tag sets, without their `B-` or `I-`. */
+const TYPES = {
+  NAME: /^(?:PER|PERSON|(?:FIRST|GIVEN|MIDDLE|LAST|SUR|FULL)?_?NAME)$/i,
+  ADDRESS: /^(?:STREET|(?:STREET_?)?ADDRESS|BUILDING_?NUM(?:BER)?|(?:ZIP|POST)_?CODE)$/i,
+  PLACE: /^(?:LOC|LOCATION|GPE|CITY)$/i,
+}
+
+// The tokenizer gives no offsets, so the text is cut into words here and each is encoded alone.
+// Han and kana have no spaces between words, so each of their characters stands for one.
+const WORD = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}]){1,40}|[^\s\p{C}]/gu
+/** A word is judged by its first token, so the tail of a freak one can go. */
+const WORD_TOKENS = 64
+/** What may stand between two words of one name, as in "J. O'Neill-Díaz". */
+const JOINT = /^(?:[ \u00a0]*|['’-])$/
+
+interface Word {
+  readonly start: number
+  readonly end: number
+  readonly tokens: readonly number[]
+  type?: string
+}
+
+/** Finds names and places with an ONNX token classifier on this machine. */
+export function localNer(options: LocalNerOptions): Finder & Loadable {
+  const loaded = classifier('TokenClassification', options)
+  const { threshold = 0.5 } = options
+  if (!(threshold > 0 && threshold < 1))
+    throw new DoorwardError('bad-model', 'localNer() takes a threshold above 0 and below 1.')
+
+  const find: Finder = async (text) => {
+    checkLength(text)
+    const model = await loaded()
+    const types = typesOf(model)
+    const words = wordsOf(text, model)
+    const costs = words.map(({ tokens }) => tokens.length)
+    for (const { start, end } of windows(costs, model.room)) {
+      const seen = words.slice(start, end)
+      const rows = await model.run(seen.flatMap(({ tokens }) => tokens))
+      let at = 0
+      for (const word of seen) {
+        word.type ??= typeOf(rows[at] ?? [], types, threshold)
+        at += word.tokens.length
+      }
+    }
+    return spansOf(words, text)
+  }
+  return Object.assign(find, { load: async () => void typesOf(await loaded()) })
+}
+
+/** Our type for each of the model's labels. */
+function typesOf({ labels }: Classifier): (string | undefined)[] {
+  const types = labels.map(
+    (label) => Object.entries(TYPES).find(([, pattern]) => pattern.test(label.replace(/^[BIESLU]-/, '')))?.[0],
+  )
+  if (types.some(Boolean)) return types
+  throw new DoorwardError(
+    'bad-model',
+    'This model has no label for names or places, such as B-PER. Choose a NER model.',
+  )
+}
+
+function wordsOf(text: string, model: Classifier): Word[] {
+  const words = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
+    start: index,
+    end: index + word.length,
+    // Byte-pair tokenizers spell a word differently after a space.
+    tokens: model.encode(` ${word.normalize()}`).slice(0, WORD_TOKENS),
+  }))
+  return words.filter(({ tokens }) => tokens.length)
+}
+
+/** The likeliest type, if all types together are likely enough: a word split between name and place is still private. */
+function typeOf(row: number[], types: (string | undefined)[], threshold: number): string | undefined {
+  const chances = row.map((chance, label) => (types[label] ? chance : 0))
+  const total = chances.reduce((sum, chance) => sum + chance, 0)
+  return total >= threshold ? types[chances.indexOf(Math.max(...chances))] : undefined
+}
+
+/** Joins neighbours of one type. Punctuation alone is never a span, and never ends one. */
+function spansOf(words: readonly Word[], text: string): Span[] {
+  const spans: { type: string; start: number; end: number }[] = []
+  for (const { type, start, end } of words) {
+    if (!type || !/[\p{L}\p{N}]/u.test(text.slice(start, end))) continue
+    const last = spans.at(-1)
+    const afterInitial = last && /(?:^|[ .])\p{Lu}$/u.test(text.slice(Math.max(last.start, last.end - 2), last.end))
+    const gap = last ? text.slice(last.end, start) : ''
+    if (last?.type === type && JOINT.test(afterInitial ? gap.replace(/^\./, '') : gap)) last.end = end
+    else spans.push({ type, start, end })
+  }
+  return spans
+}
