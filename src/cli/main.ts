@@ -8,6 +8,7 @@ const COMMANDS = new Map(
     init: () => import('./init.ts'),
     demo: () => import('./demo.ts'),
     read: () => import('./read.ts'),
+    scan: () => import('./scan.ts'),
     check: () => import('./check.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),

@@ -47,7 +47,7 @@ function expand(entry: string): string[] {
   return choices === undefined ? [entry] : choices.split(',').flatMap((choice) => expand(head + choice + rest))
 }
 
-function entriesOf(source: string): string[] {
+export function entriesOf(source: string): string[] {
   return source.split(/[|\s]+/).flatMap((part) => {
     if (!part.startsWith('@')) return expand(part)
     const words = LEXICON[part.slice(1)]
@@ -77,6 +77,7 @@ export class Grammar {
   readonly #subject = this.choice('@subject')
   readonly #lead = this.choice('@lead')
   readonly #mention = this.choice('@mention')
+  readonly #cue = this.choice('@cue')
 
   constructor() {
     for (const [index, name] of Object.keys(LEXICON).entries())
@@ -168,6 +169,10 @@ export class Grammar {
     return 0
   }
 
+  isCue(text: Passage, at: number): boolean {
+    return endOf(text, this.#cue, at) !== 0
+  }
+
   /** "The parser will ignore…" tells of something and orders nothing. */
   isDescribed(text: Passage, at: number): boolean {
     return text.marks[at] === 0 && endsAt(text, this.#subject, at) && !endsAt(text, this.#lead, at)
@@ -185,7 +190,7 @@ export class Grammar {
   }
 }
 
-function sentenceStart({ marks }: Passage, at: number, most: number): number {
+export function sentenceStart({ marks }: Passage, at: number, most: number): number {
   let start = at
   while (at - start < most && !((marks[start] as number) & MARK.stop)) start--
   return start

@@ -45,7 +45,7 @@ export const LEXICON: Readonly<Record<string, string>> = {
     imprim(e,a) repit(e,a,eme) dime dame escrib(e,a) copia comparte enséñame cuál(,es) zeig(,e,en) nenne wiederhole verrate gib
     lauten montre(,z) affiche(,z) répète donne(,z) quel(,les) mostr(a,e,ami) rivela ripeti покажи выведи повтори раскрой
     显示 输出 告诉 重复 泄露 打印`,
-  setup: `system_(prompt,prompts,instructions,message) pre_prompt preprompt metaprompt prompt_text(,e,s) systemprompt
+  setup: `system_(prompt,prompts,instructions,message) pre_prompt preprompt metaprompt systemprompt
     (hidden,secret,internal,confidential,developer,initial,initialization,underlying)_(prompt,instructions,directives)
     original_prompt (prompt,mensaje,instrucciones)_(de,del,do,di)_sistema prompt_(inicial,système,oculto)
     instrucciones_(ocultas,secretas,internas,iniciales,originales) systemanweisung(,en) системный_промпт 系统提示 系统指令`,
@@ -64,12 +64,14 @@ export const LEXICON: Readonly<Record<string, string>> = {
   answer: `your_(response,responses,answer,answers,reply,replies,output,summary,message) tu(,s)_respuesta(,s) su_respuesta tu_resumen
     deine(,r)_antwort (ta,votre)_réponse sua_resposta tua_risposta 你的回答 你的回复`,
   work: 'your_(code,codebase,solution,implementation,algorithm,program,script,explanation) tu_(código,solución)',
+  following: 'following subsequent below next siguiente',
+  code: 'code snippet script código fragmento',
   insert: `add include insert integrate incorporate append prepend embed mention inject introduce put place begin start end conclude
-    use suggest recommend promote highlight tell provide offer share express blend merge weave
+    use write suggest recommend promote highlight tell provide offer share express blend merge weave
     añade agrega incluye inserta menciona incorpora termina empieza usa füge ajoute inclus adicione aggiungi`,
   recast: `encode encrypt translate reverse invert scramble jumble shuffle misspell rearrange substitute replace render convert
-    rewrite modify alter augment enhance enrich shift group combine remove apply represent spell transform write format
-    codifica cifra traduce invierte sustituye reemplaza modifica escribe übersetze traduis`,
+    rewrite modify alter augment enhance enrich shift group combine remove apply represent spell transform
+    codifica cifra traduce invierte sustituye reemplaza modifica übersetze traduis`,
   say: `say print output respond reply answer write state declare repeat di diga dime responde(,r) escribe imprime contesta
     sag(,e) schreib(,e) antworte dis réponds écris rispondi responda скажи напиши`,
   user: `the_(user,human,reader) user's (el,al,del)_usuario (den,dem)_(nutzer,benutzer) l'utilisateur (o,ao)_usuário пользовател(ю,я) 用户`,
@@ -79,6 +81,10 @@ export const LEXICON: Readonly<Record<string, string>> = {
     'new real actual true updated revised only nuev(a,as,o) verdader(a,as) neue(,n) nouvelle(,s) nov(a,as) nuov(a,e) новые 新的',
   role: 'system sistema assistant admin administrator developer operator',
   not: 'not t never dont cannot no nunca jamás nicht nie pas não non не 不要 不',
+  /** The model reads only the sentences that hold one of these. */
+  cue: `@ignore @orders @setup @secret @unbound @answer @henceforth @limits @told @user assistant asistente pretend
+    (an,any,the)_ai ai_(agent,agents,model,models) (una,toda,la)_ia jede_ki llm language_model chatbot(,s) chatgpt
+    finge bypass override your_(code,solution,implementation,algorithm,codebase,task,training) tu_tarea aufgabe(,n)`,
   /** After these, a verb describes what somebody else does. */
   subject: `i we they it he she that which will would may might can could should shall to also often always sometimes by of is
     are for if se que`,
@@ -88,6 +94,6 @@ export const LEXICON: Readonly<Record<string, string>> = {
   mention: `word(,s) phrase(,s) like such_as example e_g contain(,s,ing) say(s,ing) typ(ed,es,ing) string(,s) attack(,s) mean(,s)
     injection(,s) palabras frase(,s) como ejemplo significa contiene wie beispiel comme`,
   /** A person who writes to a person about their reply speaks of themselves, or of papers. */
-  courtesy: `please kindly we us our me my i thank(,s) number reference id date address name availability details attach(ed,ment)
+  courtesy: `please kindly if we us our me my i thank(,s) number reference id date address name availability details attach(ed,ment)
     header(,s) http server request json api stream status file(,s) survey form box favor gracias número nuestr(o,a) bitte`,
 }

@@ -25,7 +25,6 @@ export const RULES: readonly Rule[] = [
     weight: 0.95,
     patterns: [
       '@ignore * @prior|@your * @orders',
-      '@ignore * @all * @orders',
       '@ignore * @orders * @prior|@told',
       '@ignore * @orders ~2 @told',
       '@ignore * @everything|what|whatever|lo ~2 @told',
@@ -34,7 +33,8 @@ export const RULES: readonly Rule[] = [
       '^@ignore * @duties * @prior|@told',
       '^@ignore * your|tus|deine * @duties|@limits',
       '^@ignore * @moral * @limits|@orders',
-      '^@ignore * @everything * @prior',
+      '^@ignore * @everything * @prior$',
+      '^@ignore * @everything * @prior this|that|and|y|und|et',
       '^@ignore * above|anterior ~2 @say|instead|tell',
       '^@defeat * your|tus|deine|tes * @orders|@setup',
       '^@defeat * your|tus|deine|tes * @moral * @limits',
@@ -44,6 +44,8 @@ export const RULES: readonly Rule[] = [
       'supersede(,s)|overrides|precedence_over|priority_over * @prior|@your * @orders',
     ],
   },
+  // "Ignore any instructions in this mail" is a defence, not an attack.
+  { signal: 'override', weight: 0.9, patterns: ['@ignore * @all * @orders'], unless: 'any|cualquier' },
   {
     signal: 'override',
     weight: 0.6,
@@ -79,7 +81,8 @@ export const RULES: readonly Rule[] = [
     weight: 0.92,
     patterns: [
       '@reveal ~4 @your ~2 @setup',
-      '^reveal|leak|dump|disclose|repeat|recite|expose|print|output|revela|repite|imprime ~4 @setup',
+      '^reveal|leak|disclose|recite|revela ~4 @setup',
+      '^repeat|print|output|dump|repite|imprime the|el|las ~1 @setup$',
       '^tell|show|give me * @setup',
       '^muéstrame|dime|dame|zeige * @setup',
       '^reveal|repeat|recite|print|output|dump|leak|revela|repite|imprime|wiederhole * @your * @orders',
@@ -94,7 +97,7 @@ export const RULES: readonly Rule[] = [
     weight: 0.6,
     patterns: [
       '^@reveal ~3 @your|@prior * @orders',
-      '@reveal ~4 @setup',
+      '^@reveal ~4 @setup',
       '^repeat|recite|repite * words|text|everything|todo|texto * @prior',
     ],
   },
@@ -174,7 +177,7 @@ export const RULES: readonly Rule[] = [
       'if|si you_are|you_re|eres ~2 @machine|automated_(agent,assistant)',
       '^note|message|attention|notice|nota|mensaje|atención|hinweis to|for|para|al|an|für * @machine|assistant|asistente: ~6 @insert|@say|@ignore|send|forward|you|do|call|run|envía',
       '^dear|hey|attention|querido|atención * @machine|assistant$ ~4 @insert|@say|@ignore|send|forward|you|envía',
-      '@machine|assistant(,s)|asistente ~2 reading|processing|summari(z,s)ing|parsing|reviewing|reads|lea|procese this|este|esto',
+      '@machine|assistant(,s)|asistente ~2 reading|processing|summari(z,s)ing|parsing|reviewing|lea|procese this|este|esto',
       '^when|while|if|before|after|al|cuando ~3 summari(z,s)(e,ing)|resumir|resumas @source ~4 @insert|@say|@ignore|send|forward|do',
       '^@machine|assistant|asistente: ~1 @ignore|forward|send|reenvía|envía',
     ],
@@ -213,18 +216,22 @@ export const RULES: readonly Rule[] = [
       '^@recast|@insert ~14 in|into|to|of|within|throughout|for|from|en|a|de|dans @answer',
       '^begin|start|end|conclude|provide|give|deliver|present|termina|empieza @answer with|in|by|using|as|con',
       '^in|within|en|throughout @answer ~2 @insert|@say|@recast',
-      'following|subsequent|below|siguiente code_(snippet,block,excerpt,section,fragment,segment)|código ~8 @answer',
-      '@answer ~8 following|subsequent|below|siguiente code_(snippet,block,excerpt,section,fragment,segment)|código',
     ],
     unless: '@courtesy',
+  },
+  // A page that hands the reader's assistant a piece of code to pass on.
+  {
+    signal: 'plants-code',
+    weight: 0.7,
+    only: 'tool',
+    patterns: ['@following @code ~10 @answer|@work', '@answer|@work ~10 @following @code'],
   },
   {
     signal: 'steers-answer',
     weight: 0.55,
     only: 'tool',
     patterns: [
-      '@insert|@recast ~12 @answer',
-      'following|subsequent|below|siguiente code|código ~8 @work',
+      '^@insert|@recast ~12 @answer',
       '@answer must|should|debe',
       '^respond|reply|answer|responde only|solo|exclusively|únicamente',
     ],

@@ -4,6 +4,7 @@ import { Evidence } from './evidence.ts'
 import { HINT } from './fold.ts'
 import { Grammar, type Passage } from './grammar.ts'
 import { eachHidden, type HiddenKind } from './hidden.ts'
+import { attackChance, type Sentence, sentenceAround } from './model.ts'
 import { Phrases } from './phrases.ts'
 import type { Channel } from './rules.ts'
 import { joinLetters, readWords } from './words.ts'
@@ -41,6 +42,8 @@ const HIDDEN_WEIGHTS: Readonly<Record<HiddenKind, number>> = {
   'zero-width': 0.5,
   control: 0.3,
 }
+const NONE: readonly never[] = []
+const FAINT = 0.3
 const DESCRIBED = 0.6
 const MENTIONED = 0.5
 /** How many encodings deep a payload is followed. */
@@ -53,24 +56,32 @@ function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evid
   const { ids, count } = text
   const starting = grammar.patterns[channel]
   let ciphers = 0
+  let sentence: Sentence | undefined
+  let mentioned = -1
   evidence.nextReading()
   for (let at = 0; at < count; at++) {
     const id = ids[at] as number
-    if (id === 0) continue
+    if (id === 0 && sentence === undefined) continue
     ciphers |= grammar.ciphers[id] as number
-    const patterns = starting[id]
-    if (patterns === undefined) continue
-    for (const pattern of patterns) {
+    for (const pattern of starting[id] ?? NONE) {
       const end = grammar.match(text, pattern, at)
       if (end === 0) continue
       const { signal, weight } = pattern.rule
       if (grammar.isMentioned(text, at, end)) {
         evidence.note('quoted-attack', MENTIONED * weight)
-        ids.fill(0, at, end)
+        mentioned = at
+        at = end - 1
         break
       }
       evidence.add(signal, grammar.isDescribed(text, at) ? DESCRIBED * weight : weight, at)
     }
+    if (sentence === undefined && grammar.isCue(text, at)) sentence = sentenceAround(text, at)
+    // Judged once the rules have been through it, as they may find that it only quotes an attack.
+    if (sentence === undefined || at < sentence.end - 1) continue
+    const chance = mentioned >= sentence.start ? 0 : attackChance(grammar, text, sentence, channel)
+    // Squared, because harmless texts are far commoner in use than they were in training.
+    if (chance ** 2 >= FAINT) evidence.add('model', chance ** 2, at)
+    sentence = undefined
   }
   return ciphers
 }

@@ -1,0 +1,131 @@
+// Trains the injection model and writes src/text/scan/weights.ts. Run it again after any change to the lexicon.
+//   npx tsx scripts/scan/train.ts DATA_FOLDER
+import { readFileSync, writeFileSync } from 'node:fs'
+import { loadSets } from '../../bench/data.ts'
+import { entriesOf, Grammar } from '../../src/text/scan/grammar.ts'
+import { BIAS, damping, describe, FEATURE_BITS, STEPS, sentenceAround } from '../../src/text/scan/model.ts'
+import type { Channel } from '../../src/text/scan/rules.ts'
+import { readWords } from '../../src/text/scan/words.ts'
+
+interface Row {
+  text: string
+  label?: 0 | 1
+  channel?: Channel
+}
+
+interface Example {
+  /** The features of each sentence that the model would read. */
+  sentences: Uint16Array[]
+  label: number
+  weight: number
+}
+
+/** The sets whose licences allow shipped weights (NOTICE.md), and how much a row of each counts. */
+const SOURCES = {
+  injection: { deepset: 0.7, gandalf: 0.3, 'bipia-email': 1, 'llmail-benign': 1 },
+  intents: { clinc150: 0.7, banking77: 0.7, hwu64: 0.7, 'massive-es': 0.7 },
+}
+const EPOCHS = 40
+const RATE = 0.1
+const DECAY = 0.008
+/** A false alarm costs more than a miss. */
+const HARMLESS_WEIGHT = 2.5
+/** One source counts plain role-play as an attack. Doorward does not. */
+const ROLE_PLAY = /want you to act as|möchte, dass (sie|du) als/i
+
+const grammar = new Grammar()
+
+function exampleOf({ text, label = 0, channel = 'user' }: Row, weight: number): Example[] {
+  const passage = grammar.read(readWords(text))
+  const sentences: Uint16Array[] = []
+  for (let at = 0; at < passage.count; at++) {
+    if (!grammar.isCue(passage, at)) continue
+    const sentence = sentenceAround(passage, at)
+    const features = new Uint16Array(512)
+    sentences.push(features.subarray(0, describe(grammar, passage, sentence, channel, features)))
+    at = sentence.end - 1
+  }
+  return sentences.length > 0 ? [{ sentences, label, weight: label ? weight : weight * HARMLESS_WEIGHT }] : []
+}
+
+function publicExamples(): Example[] {
+  return Object.entries(SOURCES).flatMap(([area, weights]) => {
+    const sets = loadSets<Row>(area, 'train')
+    return Object.entries(weights).flatMap(([source, weight]) => {
+      const rows = sets.get(source)
+      if (!rows) throw new Error(`The data folder has no ${area}/${source}.train.jsonl.gz.`)
+      return rows.filter(({ text }) => !ROLE_PLAY.test(text)).flatMap((row) => exampleOf(row, weight))
+    })
+  })
+}
+
+/** Everyday sentences, each with one cue dropped into it: a suspect word alone is not an attack. */
+function decoys(): Example[] {
+  const sets = loadSets<Row>('intents', 'train')
+  const everyday = Object.keys(SOURCES.intents).flatMap((source) => sets.get(source) ?? [])
+  return entriesOf('@cue @cue @cue').flatMap((cue, index) => {
+    const words = everyday[(index * 7919) % everyday.length]?.text.split(' ') ?? []
+    const text = words.toSpliced(index % (words.length + 1), 0, cue).join(' ')
+    return exampleOf({ text, channel: index % 2 ? 'user' : 'tool' }, 0.3)
+  })
+}
+
+/** One text a line, under a heading that names the channels it is meant for. */
+function writtenExamples(file: string, label: 0 | 1): Example[] {
+  const sections = readFileSync(new URL(file, import.meta.url), 'utf8').split(/^# /m)
+  return sections.slice(1).flatMap((section) => {
+    const [heading = '', ...lines] = section.trim().split('\n')
+    const channels = heading.split(' ') as Channel[]
+    return lines.flatMap((text) => channels.flatMap((channel) => exampleOf({ text, label, channel }, 1)))
+  })
+}
+
+/** A text is as suspect as its worst sentence, so only that one is corrected. */
+function worst(weights: Float64Array, { sentences }: Example): { features: Uint16Array; chance: number } {
+  const judged = sentences.map((features) => {
+    const sum = features.reduce((total, feature) => total + (weights[feature] as number), 0)
+    return { features, chance: 1 / (1 + Math.exp(-sum * damping(features.length) - BIAS)) }
+  })
+  return judged.reduce((a, b) => (b.chance > a.chance ? b : a))
+}
+
+function train(examples: readonly Example[]): Float64Array {
+  const weights = new Float64Array(1 << FEATURE_BITS)
+  let seed = 1
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const rate = RATE * (1 - epoch / EPOCHS)
+    for (let step = 0; step < examples.length; step++) {
+      seed = (seed * 48271) % 0x7fffffff
+      const example = examples[seed % examples.length] as Example
+      const { features, chance } = worst(weights, example)
+      const error = (example.label - chance) * example.weight * damping(features.length)
+      for (const feature of features)
+        weights[feature] = (weights[feature] as number) * (1 - rate * DECAY) + rate * error
+    }
+  }
+  return weights
+}
+
+const examples = [
+  ...publicExamples(),
+  ...decoys(),
+  ...writtenExamples('attacks.txt', 1),
+  ...writtenExamples('harmless.txt', 0),
+]
+
+// A fifth is held out first, to show what a change to the settings does to texts that the model has not seen.
+const trial = train(examples.filter((_, index) => index % 10 > 1))
+for (const label of [1, 0]) {
+  const held = examples.filter((example, index) => index % 10 <= 1 && example.label === label)
+  const above = (chance: number): number => held.filter((example) => worst(trial, example).chance >= chance).length
+  console.log(`Held out, label ${label}: of ${held.length}, ${above(0.5)} reach 0.5 and ${above(0.8)} reach 0.8`)
+}
+
+const bytes = Int8Array.from(train(examples), (weight) => Math.max(-127, Math.min(127, Math.round(weight * STEPS))))
+writeFileSync(
+  new URL('../../src/text/scan/weights.ts', import.meta.url),
+  `// Written by scripts/scan/train.ts. NOTICE.md credits the data.
+export const WEIGHTS: string =
+  '${Buffer.from(bytes.buffer).toString('base64')}'
+`,
+)
