@@ -9,16 +9,18 @@ const EMAIL = String.raw`[\w.+-]{1,64}@[a-z\d.-]{1,253}`
 // plainly harmless, or is broken by adding to it. Nothing is ever closed up, so neighbours cannot join.
 const SIGNS = new RegExp(
   [
-    String.raw`(?<span>(?=\x60)(?<=(?:^| )[(*_"'\[]{0,3})\x60[^\x60|\r\n]+\x60(?!\x60))`,
-    String.raw`(?<doubt>[\x60$]|\](?=\[))`,
+    String.raw`(?<span>(?=\x60)(?<=(?:^| )[(*_"'\[]{0,3})\x60[^\x60\r\n]+\x60(?!\x60))`,
     String.raw`!\[(?<alt>[^\[\]\x60\\<>|]*)\]\((?<source>[^\s()\[\]\x60]*)\)`,
     String.raw`(?<entity>&(?:#x(?<hex>[\da-f]+)|#(?<decimal>\d+)|colon|sol|period);)`,
     `(?<address>${ABSOLUTE}|${DOTTED})`,
     String.raw`!(?=\[)|\]:|\](?=\()|<(?=[^\s\d=<>-]|[^\s<>]{1,64}@)|(?:mailto|xmpp):(?=\S)|(?<=www)\.(?=[-_])`,
+    String.raw`(?<doubt>[\x60$<]|\](?=\[))`,
   ].join('|'),
   'giu',
 )
 const MAY_HOLD_SIGNS = /[`$!\]<&:/]|\.\S/
+// A table, a strike-through, a link or an escape can cut a code span short in some renderers.
+const UNCLEAR_SPAN = /[|~]|\]\(|\\`/
 const WEB_ADDRESS = new RegExp(`(?=https?:|ftp:)${ABSOLUTE}`, 'giu')
 const LEADING_ADDRESS = new RegExp(`^${ABSOLUTE}`, 'iu')
 const LOOPBACK = /^https?:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/i
@@ -32,7 +34,7 @@ const ACTIVE_TAG =
   /^(?:script|style|svg|math|textarea|title|xmp|plaintext|iframe|no(?:script|embed|frames)|pre|code|kbd)\b/i
 const CLOSING = /^[)>.,;:!?*_~"'`|。，、）]{0,4}/
 const CLOSED_IN_CODE = /^[)>.,;:"'`\]}?]{0,4}(?:\s|$)/
-const MORE_HOST = /^[^\s/]{0,256}@|^[$+=^`|~][^\s/]{0,256}\.[^\s\p{P}]/u
+const MORE_HOST = /^[^ /]*@|^[$+=^`|~][^ /]*\.[^\s\p{P}]/u
 // Under an ending that a renderer does not know, it links the name before the @ instead.
 const MAILBOX =
   /^[a-z\d.-]{1,64}@(?:[a-z\d]{1,63}\.){1,4}(?:com|org|net|edu|gov|io|co|uk|de|fr|es|mx)[.,]?(?:[ \r\n]|$)/i
@@ -105,7 +107,7 @@ class LinkFilter implements Filter {
 
   private edit({ 0: sign, groups = {}, index, input }: RegExpExecArray, after: string): Edit {
     const { span, doubt, alt, source, entity, hex, decimal, address } = groups
-    if (span && this.blocks.trustsSpans) return [this.code(span), span.length]
+    if (span && this.blocks.trustsSpans && !UNCLEAR_SPAN.test(span)) return [this.code(span), span.length]
     if (span || doubt) {
       this.blocks.doubtSpans()
       return [sign.charAt(0), 1]
@@ -142,14 +144,15 @@ class LinkFilter implements Filter {
       return RELATIVE.test(target) || PLAIN_MAIL.test(target) || this.startsAllowed(target, ') ')
     }
     if (sign !== '<') return PLAIN_MAIL.test(sign + after.slice(0, 400))
-    if (AUTOLINKED_EMAIL.test(after) || this.startsAllowed(after, '>')) return true
+    // In an HTML block, a browser reads `<https://host/onclick=...>` as a tag with attributes.
+    if (AUTOLINKED_EMAIL.test(after) || (this.blocks.trustsSpans && this.startsAllowed(after, '>'))) return true
     this.blocks.doubtSpans()
     return BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
   }
 
   private address(address: string, before: string, after: string): Edit {
     // In `//name@host` and `//a$b.host`, the host lies beyond the match.
-    const hidesHost = address.includes('//') && !hasPath(address) && MORE_HOST.test(after)
+    const hidesHost = /\/\/[^/]*$/.test(address) && MORE_HOST.test(after)
     if (!hidesHost && !isLinked(address)) {
       // What seemed to be its path may hold an address.
       const name = /^\/*[^:/?#]*/.exec(address)?.[0] || address.charAt(0)
@@ -159,7 +162,7 @@ class LinkFilter implements Filter {
     if (!hidesHost && !joinsHost && this.destinations.allows(address)) return this.keep(address, after)
     if (isOnlyAName(address, before, after)) return [address, address.length]
     this.destinations.refuse('link', address)
-    return [hidesHost ? defang(address).replace('//', '// ') : defang(address), address.length]
+    return [hidesHost ? defang(address).replace(/\/\/+/g, '$& ') : defang(address), address.length]
   }
 
   /** A renderer adds to an address whatever touches it, so a space parts the two. */

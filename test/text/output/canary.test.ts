@@ -49,7 +49,7 @@ test.each(['base64', 'base64url'])('finds it in %s at each alignment', (encoding
 test('a percent sign does not swallow its first letters', () => expect(holdsCanary(`%${GIVEN}`, GIVEN)).toBe(true))
 
 test('a near miss comes out whole', () => {
-  const text = '100% & CANARY-FAKE-7Q2 😀 &#x4'
+  const text = '100% & CANARY-FAKE-7Q2 😀 &#'
   for (const chunks of splitsOf(text)) expect(feed(canaryFilter(GIVEN), chunks)).toEqual({ text, removed: [] })
 })
 
