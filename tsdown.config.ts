@@ -7,6 +7,7 @@ export default defineConfig({
     reply: 'src/reply/index.ts',
     output: 'src/text/output/index.ts',
     scan: 'src/text/scan/index.ts',
+    redact: 'src/text/redact/index.ts',
     sqlite: 'src/store/sqlite.ts',
     terminal: 'src/hosts/terminal.ts',
     cli: 'src/cli/main.ts',

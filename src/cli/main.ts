@@ -9,6 +9,7 @@ const COMMANDS = new Map(
     demo: () => import('./demo.ts'),
     read: () => import('./read.ts'),
     scan: () => import('./scan.ts'),
+    redact: () => import('./redact.ts'),
     check: () => import('./check.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),

@@ -11,7 +11,7 @@ export type Expression =
 /** Is there a match? Given `ends`, it reads on and marks every position at which one ends. */
 export type Scan = (text: string, ends?: Uint8Array) => boolean
 
-interface State {
+export interface State {
   readonly id: number
   readonly next: State[]
   readonly char?: RegExp
@@ -81,7 +81,7 @@ function pointBefore(text: string, at: number): number {
   return pair > 0xffff ? pair : text.charCodeAt(at - 1)
 }
 
-function wire(whole: Expression, backward: boolean): { start: State; accept: State; assertions: Assertion[] } {
+export function wire(whole: Expression, backward: boolean): { start: State; accept: State; assertions: Assertion[] } {
   const assertions: Assertion[] = []
   let count = 0
   const state = (next: State[], rest?: Pick<State, 'char' | 'needs'>): State => {

@@ -28,13 +28,18 @@ const ANCHORS: Record<string, Assertion> = {
  * RE2 would not do: tool schemas carry lookaheads, and its narrower `\s` and wider `.` would let values slip by.
  */
 export function linearPattern(source: string): Pattern {
+  const scan = compiled(source, automaton)
+  return { test: (text) => scan(text) }
+}
+
+/** What `build` makes of the pattern. A fault in either step becomes an error that names the pattern. */
+export function compiled<Built>(source: string, build: (expression: Expression) => Built): Built {
   try {
     if (source.length > MAX_SOURCE) throw new RangeError(`it is longer than ${MAX_SOURCE} characters`)
     const tokens = (source.match(TOKEN) ?? []).map(strictSpelling)
     // Never run: the engine only vouches for the syntax.
     new RegExp(tokens.join(''), 'u')
-    const scan = automaton(parse(tokens.reverse()))
-    return { test: (text) => scan(text) }
+    return build(parse(tokens.reverse()))
   } catch (error) {
     const cause = messageOf(error).replace(/^Invalid regular expression.*: /s, '')
     throw new DoorwardError('bad-pattern', `The pattern ${quoted(source)} cannot be used: ${cause}.`)

@@ -1,0 +1,42 @@
+import type { Command } from 'commander'
+import { createRedactor, groups } from '../text/redact/index.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
+import { commaList } from './flags.ts'
+import { textOf } from './input.ts'
+import { examples, print, write } from './output.ts'
+
+interface Flags extends BatchFlags {
+  readonly only?: string[]
+  readonly except?: string[]
+}
+
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  const redactor = createRedactor({ only: flags.only, except: flags.except })
+  if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
+  const { text } = redactor.text(await textOf(argument, flags.file))
+  // A file or a pipe gets the text as it was; a terminal gets no control characters.
+  if (process.stdout.isTTY) for (const line of text.trimEnd().split(/\r?\n/)) await print(line.replaceAll('\t', '    '))
+  else await write(argument === undefined || argument === '-' ? text : `${text}\n`)
+}
+
+export function define(program: Command): void {
+  batchCommand(program, 'redact', '{text}')
+    .summary('hide personal data and secrets in text')
+    .description('Prints the text with placeholders, such as [EMAIL_1], in place of personal data and secrets.')
+    .argument('[text]', 'the text (with --jsonl, a file)')
+    .option(
+      '--only <kinds>',
+      `hide only these, with commas between: ${Object.keys(groups).join(', ')}, or a type`,
+      commaList,
+    )
+    .option('--except <values>', 'leave these values, with commas between; * stands for any text', commaList)
+    .addHelpText(
+      'after',
+      examples(
+        'doorward redact "Mail ana@example.com about card 4242 4242 4242 4242"',
+        'doorward redact --only secrets --file app.log > shared.log',
+        'doorward redact --jsonl < prompts.jsonl',
+      ),
+    )
+    .action(run)
+}

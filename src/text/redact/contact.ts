@@ -1,0 +1,97 @@
+import { LETTER } from './letters.ts'
+import { isDateOrAmount, NEAR } from './numbers.ts'
+import { ALONE, anyCase, digitsOf, oneOf, pattern, type Rule, SHAPE } from './rule.ts'
+
+const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|[cm]?js|tsx?|json|css|tgz|patch|service|socket|timer|target|slice)$/i
+
+export const EMAIL: Rule = {
+  type: 'EMAIL',
+  on: SHAPE.mailbox,
+  value: pattern`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,57}(?:@|%40|\\u0040)
+    (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])`,
+  // `git@host:repo` and `https://user@host` name an account on a server, and `icon@2x.png` a file.
+  check: (value, before) => !FILE_ENDING.test(value) && !value.startsWith('git@') && !before.endsWith('://'),
+}
+
+const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+const IPV4 = String.raw`${OCTET}(?:\.${OCTET}){3}`
+const VERSION =
+  /(?:(?:version|versión|release|section|chapter|\bv|\bver|\brev|build|oid)\W{0,5}|[=~<>]=|[\^§]\s?|[^\W\d]-|(?<![/\w])[A-Z]\w+\/)$/i
+const NOBODY = /^(?:0|127|255|22[4-9]|23\d|169\.254)\.|\.0\.0$/
+
+function isIpv6(value: string): boolean {
+  const groups = value.split(':').filter(Boolean).length
+  const halves = value.split('::').length
+  return halves === 1 ? groups === 8 : halves === 2 && groups < 8 && /^[\da-f]{4}:/i.test(value) && groups > 1
+}
+
+export const NETWORK: readonly Rule[] = [
+  {
+    type: 'IP',
+    on: SHAPE.number,
+    value: pattern`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))`,
+    check: (value, before) =>
+      !NOBODY.test(value) &&
+      !VERSION.test(before.slice(-24)) &&
+      // Four small numbers are more often a version or a heading.
+      (/^(?:10|\d{3})\.|\d{3}|\d\d\.\d\d/.test(value) || /(?:\bip|addr|host|from|\/\/).{0,12}$/i.test(before)),
+  },
+  {
+    type: 'IP',
+    on: SHAPE.group,
+    value: anyCase`(?<![\da-f]:|::)(?:[\da-f]{4}:(?:[\da-f]{0,4}:){1,6}(?:${IPV4}|[\da-f]{1,4})|
+      [\da-f]{1,3}(?::[\da-f]{1,4}){7}|[\da-f]{2}(?::[\da-f]{2}){5})(?!\w|:[\da-f])`,
+    check: (value) =>
+      /\d/.test(value) &&
+      (/^(?:\w\w:)+\w\w$/.test(value) ? value.length === 17 && /[1-9a-e]/i.test(value) : isIpv6(value)),
+  },
+]
+
+const EXTENSION = String.raw`(?: ?(?:x|ext\.? ?)\d{1,6})?(?!\w|[-./:]\d)`
+const GROUPS = String.raw`(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ .\xa0-]| ?\(\d{1,4}\) ?)\d{1,10}){0,6}`
+const LINES = 'phone telephone tel mobile cell fax office desk home work móvil'
+
+function isPhone(value: string, least: number): boolean | number {
+  const number = value.replace(/ ?(?:x|ext).*/, '')
+  const { length } = digitsOf(number)
+  // Another number follows, after a space.
+  if (length > 15) return number.includes(' ') && shorter(number.slice(0, number.lastIndexOf(' ')), least)
+  return length >= least && !isDateOrAmount(number)
+}
+
+function shorter(value: string, least: number): boolean | number {
+  const kept = isPhone(value, least)
+  return kept === true ? value.length : kept
+}
+
+export const PHONES: readonly Rule[] = [
+  {
+    type: 'PHONE',
+    on: SHAPE.any,
+    cue: {
+      phrases: `phone, phones, telephone, cellphone, tel, ph, mobile, mob, cell, fax, desk, landline, whatsapp, sms, msisdn,
+        call me, call us, call him, call her, call them, call at, call on, dial, text me, message me, message on, reach me,
+        reach us, reached at, contact me, contact us, contact number, contacted at, my number, his number, her number,
+        teléfono, teléfonos, telf, tfno, tlf, tlfno, móvil, celular, cel, llámame, llamar al, llame al, llama al, mi número,
+        contacto, telefon, telefone`,
+      gap: NEAR,
+      words: 5,
+    },
+    value: pattern`(?=[+(\d])\+?${GROUPS}${EXTENSION}`,
+    check: (value) => isPhone(value, 7),
+  },
+  {
+    type: 'PHONE',
+    on: SHAPE.number,
+    opens: ['+', '('],
+    value: pattern`(?<![\w)+=])\+(?=[1-9(])${GROUPS}${EXTENSION}|
+      ${ALONE}(?:
+        (?:(?:00)?1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}|
+        (?<!\w)\(0?\d{2,4}\) ?\d{3,5}[ -]\d{3,4}|
+        (?<!\d )(?:0[1-9]\d{0,3}(?:[ -]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){3,4}| \d{3} \d\d \d\d)|[6-9]\d\d(?: \d\d){3}|6\d\d \d{3} \d{3})(?! \d)
+      )${EXTENSION}|
+      ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()(?:${oneOf(LINES)}|${oneOf(LINES.replace(/(?<= |^)./g, (c) => c.toUpperCase()))})\b)`,
+    check: (value, _, next) =>
+      isPhone(value, /[-( ]/.test(next) && !/^[+0]/.test(value) ? 7 : /^\+\d+$/.test(value) ? 11 : 9),
+  },
+]

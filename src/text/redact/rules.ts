@@ -1,0 +1,38 @@
+import { ADDRESSES } from './addresses.ts'
+import { EMAIL, NETWORK, PHONES } from './contact.ts'
+import { NAMES } from './names.ts'
+import { CUED_NUMBERS, NUMBERS } from './numbers.ts'
+import { PLACEHOLDER, pattern, type Rule, SHAPE } from './rule.ts'
+import { SECRETS } from './secrets.ts'
+
+/** The type of a span that is a placeholder already. */
+export const HIDDEN = ''
+
+const PLACEHOLDERS: Rule = { type: HIDDEN, opens: ['['], value: pattern`${PLACEHOLDER}` }
+
+/** Stepped over, so that the `n` of `\n` or the `20` of `%20` is not read as the start of a word. */
+const ESCAPES: Rule = {
+  opens: ['\\', '%', '\x1b'],
+  value: pattern`(?:\x1b|\\u001[bB])\[[\d;]{0,20}m|\\(?:u[\da-fA-F]{4}|[nrt\\"])|%(?:0[9AD]|2[0-9A-F]|3[A-F])`,
+}
+
+const MEDIA: Rule = {
+  on: SHAPE.any,
+  cue: { phrases: 'base', gap: /^,$/, words: 0 },
+  value: pattern`(?<=;base64,)[A-Za-z\d+/=]+`,
+}
+
+/** Where two match at one place, the earlier wins. */
+export const RULES: readonly Rule[] = [
+  PLACEHOLDERS,
+  MEDIA,
+  ...SECRETS,
+  EMAIL,
+  ...NUMBERS,
+  ...NETWORK,
+  ...CUED_NUMBERS,
+  ...PHONES,
+  ...ADDRESSES,
+  ...NAMES,
+  ESCAPES,
+]

@@ -1,0 +1,219 @@
+// One pass over the words of a text. Table lookups pick the few rules worth trying at each; the first match wins.
+import type { Span } from '../span.ts'
+import { ALPHANUMERIC, characters, DIGIT, Flags, hashOf, LOWER, mix, SEED, SPACE, UPPER } from './letters.ts'
+import { EVERYDAY, kindOf } from './lexicon.ts'
+import { CONTEXT, type Rule, SHAPE } from './rule.ts'
+import { RULES } from './rules.ts'
+import { unfinished } from './unfinished.ts'
+
+/** Finds spans in one text, which may arrive in pieces. */
+export interface Scanner {
+  /**
+   * Reads on, and adds what it finds to `spans`. `text` starts at `offset` of the whole, at least `CONTEXT` before
+   * the last answer. Answers with the place before which no further span can start.
+   */
+  scan(text: string, offset: number, last: boolean, spans: Span[]): number
+}
+
+/** Sets of rules are bit masks over RULES. The top bit marks the first words of a longer phrase. */
+const GOES_ON = 1 << 31
+const LONGEST_GAP = 80
+const LONGEST_MAILBOX = 64
+const WAIT = -1
+
+interface Triggers {
+  readonly byShape: Int32Array
+  readonly bySign: Int32Array
+  readonly byOpening: Flags
+  readonly byPhrase: Flags
+  readonly cued: number
+}
+
+export const rulesWhere = (test: (rule: Rule) => unknown): number =>
+  RULES.reduce((mask, rule, index) => (test(rule) ? mask | (1 << index) : mask), 0)
+
+const openingOf = (text: string, at: number, length: number): number =>
+  (text.charCodeAt(at) << 16) | (text.charCodeAt(at + 1) << 8) | (length > 1 ? text.charCodeAt(at + 2) : 0) | 0x202020
+
+function indexRules(): Triggers {
+  if (RULES.length > 31) throw new RangeError('A mask holds 31 rules.')
+  const [bySign, byOpening, byPhrase] = [new Int32Array(128), new Flags(11), new Flags(12)]
+  RULES.forEach(({ opens = [], cue }, index) => {
+    for (const opening of opens)
+      if (opening.length === 1) bySign[opening.charCodeAt(0)] = rulesWhere((rule) => rule.opens?.includes(opening))
+      else byOpening.add(openingOf(opening, 0, opening.length - 1), 1 << index)
+    for (const phrase of cue?.phrases.split(',') ?? []) {
+      byPhrase.add(hashOf(phrase), 1 << index)
+      for (const space of phrase.matchAll(/(?<=\S) /g)) byPhrase.add(hashOf(phrase, 0, space.index), GOES_ON)
+    }
+  })
+  const byShape = Int32Array.from({ length: 256 }, (_, shape) => rulesWhere(({ on = 0 }) => on & shape))
+  return { byShape, bySign, byOpening, byPhrase, cued: rulesWhere((rule) => rule.cue) }
+}
+
+// Worked out from constants on first use.
+let triggers: Triggers | undefined
+const unfinishedRules: RegExp[] = []
+
+function matchEnd(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at
+  return pattern.test(text) ? pattern.lastIndex : 0
+}
+
+export class RuleScanner implements Scanner {
+  readonly #triggers: Triggers
+  readonly #enabled: number
+  #text = ''
+  #offset = 0
+  #last = false
+  #at = 0
+  #words = 0
+  /** The rules whose cue was heard, and for each where it ended and after how many words. */
+  #armed = 0
+  readonly #cues: { end: number; words: number }[] = []
+  /** The hash of a phrase that the next word may go on with, and where it ended. */
+  #phrase = 0
+  #phraseEnd = -3
+
+  constructor(enabled: number) {
+    triggers ??= indexRules()
+    this.#triggers = triggers
+    this.#enabled = enabled
+  }
+
+  scan(text: string, offset: number, last: boolean, spans: Span[]): number {
+    this.#text = text
+    this.#offset = offset
+    this.#last = last
+    const { byShape, bySign, byOpening, cued } = this.#triggers
+    const chars = characters()
+    const { length } = text
+    let at = this.#at - offset
+    let nextAt = -1
+    while (at < length) {
+      const code = text.charCodeAt(at)
+      const first = chars[code] as number
+      if (first === SPACE) {
+        at++
+        continue
+      }
+      let end = at + 1
+      let shape: number = SHAPE.any
+      let hash = mix(SEED, first)
+      let rest = 0
+      let rules = 0
+      if (first !== 0) {
+        for (; end < length; end++) {
+          const entry = chars[text.charCodeAt(end)] as number
+          if ((entry & ALPHANUMERIC) === 0) break
+          rest |= entry
+          hash = mix(hash, entry)
+        }
+        if (end === length && !last) break
+        if (nextAt < at) nextAt = nextAtSign(text, at, last)
+        if (nextAt - at <= LONGEST_MAILBOX) shape |= SHAPE.mailbox
+        if (first & DIGIT) shape |= SHAPE.number | SHAPE.numbered
+        else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
+        if (first & UPPER) shape |= SHAPE.capital
+        if (first & UPPER && rest & LOWER && kindOf(hash) !== EVERYDAY) shape |= SHAPE.proper
+        if (end < length && end - at <= 4 && text.charCodeAt(end) === 0x3a) shape |= SHAPE.group
+        if (end < length) rules = byOpening.get(openingOf(text, at, end - at))
+      } else if (code < 128) rules = bySign[code] as number
+      else if (end === length && !last && code >> 10 === 0xd800 >> 10) break
+      rules = (rules | ((byShape[shape] as number) & (this.#armed | ~cued))) & this.#enabled
+      const matched = rules && this.#attempt(rules, at, spans)
+      if (matched === WAIT) break
+      if (first !== 0 && !matched) {
+        this.#words++
+        if (rest & UPPER && (rest | first) & LOWER) this.#hearHumps(at, end)
+        else this.#hear(hash, at, end)
+      }
+      at = matched || end
+    }
+    this.#at = offset + at
+    return this.#at
+  }
+
+  /** The end of the first rule's match, 0 if there is none, or WAIT if only more text can tell. */
+  #attempt(rules: number, at: number, spans: Span[]): number {
+    const text = this.#text
+    for (let left = rules; left !== 0; left &= left - 1) {
+      const index = 31 - Math.clz32(left & -left)
+      const rule = RULES[index] as Rule
+      if (rule.cue && !this.#follows(rule.cue, index, at)) continue
+      if (!this.#last) {
+        unfinishedRules[index] ??= unfinished(rule.value)
+        if (matchEnd(unfinishedRules[index], text, at)) return WAIT
+      }
+      let end = matchEnd(rule.value, text, at)
+      if (end && rule.check) {
+        const kept = rule.check(text.slice(at, end), text.slice(Math.max(0, at - CONTEXT), at), text.charAt(end))
+        if (kept !== true) end = kept ? at + kept : 0
+      }
+      if (!end) continue
+      if (rule.type !== undefined) {
+        spans.push({ type: rule.type, start: this.#offset + at, end: this.#offset + end })
+        this.#armed = 0
+      }
+      return end
+    }
+    return 0
+  }
+
+  #follows({ gap, words }: NonNullable<Rule['cue']>, index: number, at: number): boolean {
+    const heard = this.#cues[index] as { end: number; words: number }
+    const start = heard.end - this.#offset
+    if (this.#words - heard.words <= words && at - start <= LONGEST_GAP) return gap.test(this.#text.slice(start, at))
+    this.#armed &= ~(1 << index)
+    return false
+  }
+
+  /** Arms the rules for which this word is a cue, or ends one. */
+  #hear(hash: number, start: number, end: number): void {
+    const { byPhrase } = this.#triggers
+    let rules = byPhrase.get(hash)
+    let phrase = hash
+    if (this.#offset + start - this.#phraseEnd <= 2) {
+      const longer = hashOf(this.#text, start, end, this.#phrase)
+      const more = hash === SEED ? 0 : byPhrase.get(longer)
+      if (more & GOES_ON) phrase = longer
+      rules |= more
+    }
+    if (rules === 0) return
+    if (rules & GOES_ON) {
+      this.#phrase = phrase
+      this.#phraseEnd = this.#offset + end
+    }
+    rules &= ~GOES_ON
+    if (rules === 0) return
+    this.#armed |= rules
+    const heard = { end: this.#offset + end, words: this.#words }
+    for (; rules !== 0; rules &= rules - 1) this.#cues[31 - Math.clz32(rules & -rules)] = heard
+  }
+
+  /** Hears `dbPassword` as two words. */
+  #hearHumps(start: number, end: number): void {
+    const chars = characters()
+    let from = start
+    let hash = SEED
+    let previous = UPPER
+    for (let at = start; at < end; at++) {
+      const entry = chars[this.#text.charCodeAt(at)] as number
+      if (entry & UPPER && !(previous & UPPER)) {
+        this.#hear(hash, from, at)
+        from = at
+        hash = SEED
+      }
+      hash = mix(hash, entry)
+      previous = entry
+    }
+    this.#hear(hash, from, end)
+  }
+}
+
+const AT_SIGN = /@|%40|\\u0040/g
+
+/** In a stream, one may be just about to come. */
+function nextAtSign(text: string, from: number, last: boolean): number {
+  return matchEnd(AT_SIGN, text, from) || (last ? text.length + LONGEST_MAILBOX + 1 : text.length)
+}

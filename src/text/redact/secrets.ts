@@ -1,0 +1,153 @@
+import { ASSIGN, list, oneOf, PLACEHOLDER, pattern, type Rule, SHAPE, whole } from './rule.ts'
+
+const type = 'SECRET'
+const ALNUM = String.raw`[A-Za-z\d]`
+const URLSAFE = String.raw`[\w-]`
+const BASE64 = String.raw`[A-Za-z\d+/]`
+const HEX = String.raw`[a-f\d]`
+
+/** Prefixes, and what follows them. Lengths are lower bounds, since providers lengthen their keys. */
+const KEYS: Record<string, string> = {
+  'sk-': String.raw`(?:(?:proj|ant|svcacct|admin|or|lf|None)-${URLSAFE}{16,}|(?:[a-z]{2,8}-)?${ALNUM}{20}${URLSAFE}*)`,
+  'sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_': `${ALNUM}{10,}`,
+  'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_': String.raw`\w{20,}`,
+  'glpat- gldt- glrt- glptt- glcbt- gloas-': String.raw`${URLSAFE}{20,}(?:\.\w{2}\.\w{9}|\.\w{9})?`,
+  'xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-': String.raw`\d${URLSAFE}{9,}`,
+  'AKIA ASIA ABIA ACCA': String.raw`[A-Z\d]{16}(?![A-Za-z\d+])`,
+  AIza: String.raw`${URLSAFE}{35,45}(?![\w+-])`,
+  'GOCSPX- ya29. hvs. hvb. dp.pt. dp.st. sntrys_ sntryu_ glsa_ glc_ ops_eyJ ATATT3 ABSK': String.raw`[\w+/=.-]{24,}(?<!\.)`,
+  'pypi-AgE dckr_pat_ tvly- nvapi- lsv2_ pcsk_ sb_secret_ sq0atp- sq0csp- pscale_tkn_ pscale_pw_ figd_ PMAK- NRAK- tskey- xkeysib- AGE-SECRET-KEY-': `${URLSAFE}{20,}`,
+  'npm_ hf_ gsk_ xai- pplx- r8_ whsec_ shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ secret_ sbp_ sk_ dop_v1_ doo_v1_ dor_v1_ rubygems_ pul- vcp_ nfp_': `${ALNUM}{30,}`,
+  'dapi key-': `${HEX}{32}(?!${ALNUM})`,
+  'SG.': String.raw`${URLSAFE}{16,32}\.${URLSAFE}{16,}`,
+  eyJ: String.raw`(?<![_-]eyJ)${URLSAFE}{8,}\.${URLSAFE}{2,}\.${URLSAFE}*(?:\.${URLSAFE}{8,}){0,2}`,
+  'hooks.slack.com/': String.raw`(?:services|workflows|triggers)/[\w/]{24,}`,
+  'discord.com/api/webhooks/': String.raw`\d{10,24}/${URLSAFE}{30,}`,
+}
+
+const PROVIDER_KEY: Rule = {
+  type,
+  opens: Object.keys(KEYS).flatMap(list),
+  value: pattern`${Object.entries(KEYS)
+    .map(([prefixes, rest]) => oneOf(prefixes.replaceAll('.', '\\.')) + rest)
+    .join('|')}`,
+  // Words joined by hyphens, such as a class name, are not a key.
+  check: (value) => value.length > 80 || /[A-Z\d]/.test(value.slice(4)),
+}
+
+const PEM_LABEL = String.raw`[A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----`
+const PEM_BODY = String.raw`[\w+/=\s\\]`
+
+/** With or without its last line. The first line alone, as in code that parses keys, is not one. */
+const PRIVATE_KEY: Rule = {
+  type,
+  opens: ['-'],
+  value: pattern`-----BEGIN ${PEM_LABEL}(?:
+    ${PEM_BODY}{8,}-----END ${PEM_LABEL}|
+    [^]{0,160}?(?<!${BASE64})${BASE64}{32}(?:[^-]{0,16000}-----END ${PEM_LABEL}|${PEM_BODY}*(?<![\s\\])))`,
+}
+
+/** A variable, a template or a blank to fill in. Hiding one sends an agent to repair what is not broken. */
+const REFERENCE = new RegExp(
+  String.raw`^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z][A-Za-z_:]*$|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|(?:YOUR|[Yy]our)[-_ ]|${PLACEHOLDER})`,
+)
+/** An expression or a type, where a value could have stood. */
+const CODE =
+  /^[!&*@+-]{0,2}[A-Za-z_$][\w$]*(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#]+\d{0,2}(?:$|[.([!?]))|^(?:[[(/~=>|]|\.\.?\/|\w+:\/\/)/
+const NOT_A_VALUE = whole`${oneOf(`true false null nil none undefined yes no on off string str text number int bool boolean any
+  unknown bytes required optional empty await new this self function async typeof include omit same-origin hidden`)}`
+const NAMES_ITSELF = /^\D*(?:pass|pwd|secret|token|key|contraseña|clave)\D*$/i
+
+const isRandom = (value: string): boolean =>
+  (/\d/.test(value) && /[a-z]/i.test(value)) || (value.match(/[a-z][A-Z]/g)?.length ?? 0) > 2 + value.length / 8
+
+const QUOTED = String.raw`(?<=\\")[^"\\\r\n]+|(?<=")(?:[^"\\\r\n]|\\.)[^"\\\r\n]*(?:\\.[^"\\\r\n]*){0,200}|(?<=')[^'\r\n]+|(?<=\x60)[^\x60\r\n]+`
+/** It ends where a query, a list or a tag goes on, and leaves closing punctuation to the sentence. */
+const BARE = String.raw`[^\s"'\x60\\,;<&][^\s"'\x60\\,;<&]*(?:[&;,<](?![\w-]{1,40}[=:]|/)[^\s"'\x60\\,;<&]+){0,8}(?<![.)\]}:])`
+const VALUE = pattern`${QUOTED}|${BARE}`
+const LONG = 200
+
+function isPassword(value: string, before: string, next: string): boolean {
+  if (value.length > LONG) return true
+  if (REFERENCE.test(value) || NOT_A_VALUE.test(value) || !/[\p{L}\d]/u.test(value)) return false
+  const assigned = /[:=>]\W{0,8}$/.test(before.slice(-9))
+  if (/["'`]$/.test(before))
+    // Not a label in a translation file, nor the code between two strings.
+    return !(NAMES_ITSELF.test(value) && /^[A-Z]| /.test(value)) && !/^[,;)+] |^\)|^\D* \D* \D*[.?!:]$/.test(value)
+  if (value.length < 3 || /^[\w$.]+=$/.test(value)) return false
+  if (/[A-Z]=$/.test(before)) return !/^[/~(]|^[\w.]+[([]/.test(value)
+  if (CODE.test(value)) return false
+  if (/\d|[^\s\p{L}_$!?*/|'’-]|\p{L}[$!*]\p{L}/u.test(value)) return !NAMES_ITSELF.test(value) || /[@#$]/.test(value)
+  // A plain word counts only as all that is left of a line of settings.
+  const setting = assigned && !/ = $/.test(before) && /^[\r\n\\&<]?$/.test(next)
+  return setting && !NAMES_ITSELF.test(value) && !/^[a-z]+[A-Z]|^[A-Z_]+$/.test(value)
+}
+
+const SAID = String.raw`(?: (?:for|to|of|de|del|para)(?: \S+){1,3})?(?: (?:is|was|es|era|será|to|as))?(?: now)?[:,]? ["'\x60]?`
+
+const PASSWORD: Rule = {
+  type,
+  on: SHAPE.any,
+  cue: {
+    phrases: `password, passwd, passphrase, passcode, pwd, db pass, smtp pass, user pass, admin pass, pgpassword,
+      contraseña, clave de acceso, mi clave, senha, passwort, mot de passe, client secret, secret key, identified by`,
+    gap: whole`${ASSIGN}|${SAID}`,
+    words: 6,
+  },
+  value: VALUE,
+  check: isPassword,
+}
+
+const PAGING = /(?:page|next|continuation|cursor|sync|public|publishable|idempotency|cache)[_-]?(?:token|key)\W+$/i
+
+/** These words also have everyday meanings, so the value must look like a key. */
+const TOKEN: Rule = {
+  type,
+  on: SHAPE.any,
+  cue: {
+    phrases: `token, secret, api key, access key, private key, account key, auth key, app key, license key, signing key,
+      encryption key, master key, subscription key, key base, key data, auth, authtoken, accesstoken, authorization, bearer,
+      basic, credential, credentials, pass, clave, secreto, cookie, sig, x amz signature, session id, sessid, phpsessid`,
+    gap: whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?: is| es)?:? ["'\x60]?`,
+    words: 1,
+  },
+  value: pattern`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`,
+  check(value, before) {
+    if (value.length < 8 || (/\s/.test(value) && value.length <= LONG)) return false
+    if (PAGING.test(before.slice(-32))) return false
+    if (value.length > LONG) return /^\S*/.exec(value)?.[0].length ?? 0
+    if (REFERENCE.test(value) || /^\w+:\/\/|^[./~]/.test(value)) return false
+    if (/[A-Z]=["']?$|authorization\W{1,6}\w+ $/i.test(before.slice(-32)) && /[A-Z]=["']?$| $/.test(before))
+      return !NAMES_ITSELF.test(value) && !/^[\w.]+[([]/.test(value)
+    const quoted = /["']$/.test(before)
+    return isRandom(value) && (quoted || !CODE.test(value)) && (value.length >= 16 || /[:=]\W{0,3}$/.test(before))
+  },
+}
+
+const PIN: Rule = {
+  type,
+  on: SHAPE.number,
+  cue: {
+    phrases: `pin, cvv, cvc, otp, security code, verification code, access code, código de seguridad, código de verificación`,
+    gap: whole`(?:[ _]?(?:code|number))?(?:${ASSIGN}|(?: is| es)?[:,]? \(?)`,
+    words: 2,
+  },
+  value: pattern`\d{3,8}(?!\w|[.-]\d)`,
+}
+
+/** The password of `scheme://user:password@host`, and of `curl -u user:password`. */
+const URL_PASSWORD: Rule = {
+  type,
+  on: SHAPE.any,
+  cue: {
+    phrases: `http, https, ftp, ftps, sftp, ssh, git, postgres, postgresql, mysql, mariadb, mongodb, redis, rediss, amqp,
+      amqps, smtp, smtps, imap, imaps, ldap, ldaps, mssql, sqlserver, oracle, clickhouse, neo j, bolt, nats, mqtt, ws, wss,
+      socks, socks h, rtsp, smb, snowflake, cockroachdb, curl`,
+    gap: /^(?:(?:\+\w+)?:\/\/[^\s:/"']*|.* (?:-u|--user) ["']?[^\s:]+):$/,
+    words: 6,
+  },
+  value: pattern`(?<!(?:-u|--user) \S{1,64})[^\s/"'\\]{1,256}(?=@[\w[$])|(?<=(?:-u|--user) \S{1,64})[^\s"'\\]{1,256}`,
+  check: (value) => !REFERENCE.test(value),
+}
+
+export const SECRETS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, URL_PASSWORD, PASSWORD, TOKEN, PIN]
