@@ -1,6 +1,6 @@
 import { visible } from '../../base/visible.ts'
+import { isDomain, matchesHost, readHost } from '../../text/host.ts'
 import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
-import { isDomain, matchesHost, readHost } from './host.ts'
 import { Refusal, type Rule } from './rule.ts'
 
 const MALFORMED = new Refusal(

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js'
+import { hostOf, isDomain, matchesHost, parseUrl, readHost } from '../../text/host.ts'
 import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
-import { hostOf, isDomain, matchesHost, parseUrl, readHost } from './host.ts'
 import { Refusal, type Rule } from './rule.ts'
 
 const MALFORMED = new Refusal(
