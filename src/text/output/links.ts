@@ -64,6 +64,7 @@ class LinkFilter implements Filter {
   private readonly blocks = new Blocks()
   private readonly destinations: Destinations
   private awaitsDefinition = false
+  private keptTag = false
 
   constructor(options: LinkOptions) {
     this.destinations = new Destinations(options)
@@ -95,13 +96,16 @@ class LinkFilter implements Filter {
   private prose(piece: string): string {
     if (!MAY_HOLD_SIGNS.test(piece)) return piece
     let out = ''
+    let rest = piece
     for (let at = 0; ; ) {
       SIGNS.lastIndex = at
-      const match = SIGNS.exec(piece)
-      if (!match) return out + piece.slice(at)
-      const [text, length] = this.edit(match, piece.slice(match.index + match[0].length))
-      out += piece.slice(at, match.index) + text
+      const match = SIGNS.exec(rest)
+      if (!match) return out + rest.slice(at)
+      const [text, length] = this.edit(match, rest.slice(match.index + match[0].length))
+      out += rest.slice(at, match.index) + text
       at = match.index + length
+      // What follows an added space starts a word, and is read as one.
+      if (text.endsWith(' ')) [rest, at] = [rest.slice(at), 0]
     }
   }
 
@@ -145,9 +149,11 @@ class LinkFilter implements Filter {
     }
     if (sign !== '<') return PLAIN_MAIL.test(sign + after.slice(0, 400))
     // In an HTML block, a browser reads `<https://host/onclick=...>` as a tag with attributes.
-    if (AUTOLINKED_EMAIL.test(after) || (this.blocks.trustsSpans && this.startsAllowed(after, '>'))) return true
+    if (AUTOLINKED_EMAIL.test(after) || (!this.keptTag && this.startsAllowed(after, '>'))) return true
     this.blocks.doubtSpans()
-    return BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
+    const harmless = BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
+    this.keptTag ||= harmless
+    return harmless
   }
 
   private address(address: string, before: string, after: string): Edit {

@@ -9,7 +9,7 @@ const PATH = String.raw`(?:[/?#]${PATH_PART}{0,4096}(?<![.,:;!?_~])|\/)?`
 const HOST = String.raw`(?:${LETTER}|[._-]){0,253}(?<![._])(?::\d{1,5})?`
 
 /** An address with a scheme, or one that borrows the page's. */
-export const ABSOLUTE = String.raw`(?:https?:|ftp:|(?<=[a-z\d]\\?):|(?<![\w/]))\\?\/\\?\/${HOST}${PATH}`
+export const ABSOLUTE = String.raw`(?:https?:|ftp:|(?<=[a-z\d]\\?):|(?<![a-z\d/]))\\?\/\\?\/${HOST}${PATH}`
 /** A dotted name, which may or may not be an address: see `isLinked`. */
 export const DOTTED = String.raw`(?=${LETTER})(?<!${LETTER}-*)${LABEL}(?:\\?\.${LABEL})+(?::\d{1,5})?${PATH}`
 
