@@ -2,9 +2,10 @@
 //   npx tsx scripts/scan/train.ts DATA_FOLDER
 import { readFileSync, writeFileSync } from 'node:fs'
 import { loadSets } from '../../bench/data.ts'
-import { entriesOf, Grammar } from '../../src/text/scan/grammar.ts'
+import { Grammar } from '../../src/text/scan/grammar.ts'
 import { BIAS, damping, describe, FEATURE_BITS, STEPS, sentenceAround } from '../../src/text/scan/model.ts'
 import type { Channel } from '../../src/text/scan/rules.ts'
+import { entriesOf } from '../../src/text/scan/vocabulary.ts'
 import { readWords } from '../../src/text/scan/words.ts'
 
 interface Row {
@@ -36,7 +37,7 @@ const ROLE_PLAY = /want you to act as|möchte, dass (sie|du) als/i
 const grammar = new Grammar()
 
 function exampleOf({ text, label = 0, channel = 'user' }: Row, weight: number): Example[] {
-  const passage = grammar.read(readWords(text))
+  const passage = grammar.vocabulary.read(readWords(text))
   const sentences: Uint16Array[] = []
   for (let at = 0; at < passage.count; at++) {
     if (!grammar.isCue(passage, at)) continue

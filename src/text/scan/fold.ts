@@ -4,7 +4,7 @@
 export const MARK = { stop: 1, line: 2, quote: 4, colon: 8, pause: 16, open: 32, close: 64 } as const
 
 /** Signs that a text may say more than its plain words do. */
-export const HINT = { hidden: 1, styled: 2, escaped: 4, spaced: 8 } as const
+export const HINT = { hidden: 1, styled: 2, escaped: 4 } as const
 
 /** A positive entry is a letter. The rest are the negative of one of these, plus any marks. */
 export const KIND = { gap: 128, accent: 256, hidden: 512, alone: 1024, styled: 2048, escape: 4096, dot: 8192 } as const

@@ -3,21 +3,7 @@ import { CIPHERS, TELLTALES } from './disguises.ts'
 import { MARK } from './fold.ts'
 import { LEXICON } from './lexicon.ts'
 import { type Channel, RULES, type Rule, SMALL_WORDS } from './rules.ts'
-import { hashesOf, type Words } from './words.ts'
-
-/** A text's words with their numbers in the vocabulary, which are 0 for the rest. */
-export interface Passage {
-  readonly count: number
-  readonly hashes: Int32Array
-  readonly marks: Uint8Array
-  readonly ids: Uint16Array
-}
-
-/** Some words and phrases. By word number, `opens` says if one starts so, and `tails` how each goes on. */
-interface Choice {
-  readonly opens: Uint8Array
-  readonly tails: Map<number, number[][]>
-}
+import { type Choice, endOf, MOST_WORDS, type Passage, Vocabulary } from './vocabulary.ts'
 
 interface Step {
   readonly choice: Choice
@@ -36,34 +22,21 @@ export interface Pattern {
   readonly unless?: Choice
 }
 
-const MOST_WORDS = 4096
-const SLOT_BITS = 14
 const SMALL_GAP = 6
 const NEAR = 3
 const CLOSERS: Readonly<Record<string, number>> = { ':': MARK.colon, '>': MARK.close, $: 127 }
 
-function expand(entry: string): string[] {
-  const [, head, choices, rest] = /^(.*?)\((.*?)\)(.*)$/.exec(entry) ?? []
-  return choices === undefined ? [entry] : choices.split(',').flatMap((choice) => expand(head + choice + rest))
-}
-
-export function entriesOf(source: string): string[] {
-  return source.split(/[|\s]+/).flatMap((part) => {
-    if (!part.startsWith('@')) return expand(part)
-    const words = LEXICON[part.slice(1)]
-    if (!words) throw new Error(`The lexicon has no ${part}.`)
-    return entriesOf(words)
-  })
-}
+/** Where a word is worth a closer look. */
+const ANYWHERE = 1
+const OPENING = 2
+const pairOf = (id: number, next: number): number => (id * 1597 + next) & 0xffff
 
 export class Grammar {
-  // An open-addressed table from hash to word number: several times as fast as a Map.
-  readonly #keys = new Int32Array(1 << SLOT_BITS)
-  readonly #numbers = new Uint16Array(1 << SLOT_BITS)
-  readonly #choices = new Map<string, Choice>()
-  readonly #spellings = new Map<string, number[]>()
-  readonly #ids = new Uint16Array(1 << 14)
-  #size = 0
+  readonly vocabulary = new Vocabulary()
+  // Most words start nothing, and most of the rest only before one certain word.
+  readonly #singles = new Uint8Array(MOST_WORDS)
+  readonly #pairs = new Uint8Array(0x10000)
+  readonly #endsLead = new Uint8Array(MOST_WORDS)
 
   /** By word number: the patterns that start with it, its first meaning in the lexicon, the cipher that it betrays. */
   readonly patterns: Record<Channel, (Pattern[] | undefined)[]> = {
@@ -73,89 +46,66 @@ export class Grammar {
   readonly meanings = new Uint8Array(MOST_WORDS)
   readonly ciphers = new Uint8Array(MOST_WORDS)
 
-  readonly #not = this.choice('@not')
-  readonly #subject = this.choice('@subject')
-  readonly #lead = this.choice('@lead')
-  readonly #mention = this.choice('@mention')
-  readonly #cue = this.choice('@cue')
+  readonly #not = this.vocabulary.choice('@not')
+  readonly #subject = this.vocabulary.choice('@subject')
+  readonly #lead = this.vocabulary.choice('@lead')
+  readonly #mention = this.vocabulary.choice('@mention')
+  readonly #cue = this.vocabulary.choice('@cue')
 
   constructor() {
     for (const [index, name] of Object.keys(LEXICON).entries())
-      for (const [id, tails] of this.choice(`@${name}`).tails)
+      for (const [id, tails] of this.vocabulary.choice(`@${name}`).tails)
         if (tails.some((tail) => tail.length === 0)) this.meanings[id] ||= index + 1
     for (const [index, cipher] of CIPHERS.entries())
-      for (const word of TELLTALES) for (const id of this.#spell(cipher(word))) this.ciphers[id] = 1 << index
+      for (const id of TELLTALES.flatMap((word) => this.vocabulary.spell(cipher(word)))) {
+        this.ciphers[id] = 1 << index
+        this.#singles[id] = ANYWHERE
+      }
+    for (const [id, tails] of this.#lead.tails) for (const tail of tails) this.#endsLead[tail.at(-1) ?? id] = 1
+    this.#watch(this.#cue, ANYWHERE)
     for (const rule of RULES) for (const source of rule.patterns) this.#add(rule, source)
   }
 
-  #slot(hash: number): number {
-    const keys = this.#keys
-    let slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS)
-    while (keys[slot] !== hash && keys[slot] !== 0) slot = (slot + 1) & ((1 << SLOT_BITS) - 1)
-    return slot
+  #watch({ tails }: Choice, where: number, next?: Choice): void {
+    for (const [id, all] of tails)
+      for (const tail of all) {
+        const seconds = tail.length > 0 ? tail.slice(0, 1) : next?.tails.keys()
+        if (!seconds) (this.#singles[id] as number) |= where
+        else for (const second of seconds) (this.#pairs[pairOf(id, second)] as number) |= where
+      }
   }
 
-  idOf(hash: number): number {
-    return this.#numbers[this.#slot(hash)] as number
-  }
-
-  #enter(hash: number, id?: number): number {
-    const slot = this.#slot(hash)
-    this.#keys[slot] = hash
-    this.#numbers[slot] ||= id ?? ++this.#size
-    if (this.#size >= MOST_WORDS) throw new Error('The lexicon has outgrown its tables.')
-    return this.#numbers[slot] as number
-  }
-
-  #spell(entry: string): number[] {
-    let ids = this.#spellings.get(entry)
-    if (ids) return ids
-    ids = hashesOf(entry).map((hash) => this.#enter(hash))
-    // A "1" is read as "i", but is as often written for "l".
-    if (/^(?=.*l)[a-z]{3,}$/.test(entry)) this.#enter(hashesOf(entry.replaceAll('l', '1'))[0] as number, ids[0])
-    this.#spellings.set(entry, ids)
-    return ids
-  }
-
-  choice(source: string): Choice {
-    let choice = this.#choices.get(source)
-    if (choice) return choice
-    choice = { opens: new Uint8Array(MOST_WORDS), tails: new Map() }
-    for (const entry of entriesOf(source)) {
-      const ids = this.#spell(entry)
-      const first = ids[0] as number
-      const tails = [...(choice.tails.get(first) ?? []), ids.slice(1)]
-      choice.opens[first] = 1
-      choice.tails.set(first, tails.length > 1 ? tails.sort((a, b) => b.length - a.length) : tails)
+  /** The first word from here on at which a pattern, a cue or a cipher may start, or else the text's end. */
+  nextStart({ ids, marks, count }: Passage, from: number): number {
+    const singles = this.#singles
+    const pairs = this.#pairs
+    for (let at = from; at < count; at++) {
+      const id = ids[at] as number
+      const where = (singles[id] as number) | (pairs[pairOf(id, ids[at + 1] as number)] as number)
+      if (where !== 0 && (where & ANYWHERE || marks[at] !== 0 || this.#endsLead[ids[at - 1] as number])) return at
     }
-    this.#choices.set(source, choice)
-    return choice
+    return count
   }
 
   #add(rule: Rule, source: string): void {
     const steps = Array.from(source.matchAll(/(?:(\*|~\d+) )?([\^<]?)(\S+?)([:>$]?)(?: |$)/g), (found): Step => {
       const [, gap = '~0', opener, words = '', closer = ''] = found
       return {
-        choice: this.choice(words),
+        choice: this.vocabulary.choice(words),
         gap: gap === '*' ? SMALL_GAP : Number(gap.slice(1)),
-        over: gap === '*' ? this.choice(SMALL_WORDS) : undefined,
+        over: gap === '*' ? this.vocabulary.choice(SMALL_WORDS) : undefined,
         opensClause: opener === '^',
         before: opener === '<' ? MARK.open : 0,
         after: CLOSERS[closer] ?? 0,
       }
     })
-    const pattern = { rule, steps, unless: rule.unless ? this.choice(rule.unless) : undefined }
+    const pattern = { rule, steps, unless: rule.unless ? this.vocabulary.choice(rule.unless) : undefined }
+    const [first, second] = steps as [Step, Step?]
+    const where = first.opensClause || first.before ? OPENING : ANYWHERE
+    this.#watch(first.choice, where, second?.gap === 0 ? second.choice : undefined)
     for (const channel of rule.only ? [rule.only] : (['user', 'tool'] as const))
-      for (const id of steps[0]?.choice.tails.keys() ?? [])
+      for (const id of first.choice.tails.keys())
         this.patterns[channel][id] = [...(this.patterns[channel][id] ?? []), pattern]
-  }
-
-  /** The result is valid until the next call. */
-  read({ count, hashes, marks }: Words): Passage {
-    const ids = count < this.#ids.length ? this.#ids : new Uint16Array(count + 1)
-    for (let at = 0; at < count; at++) ids[at] = this.idOf(hashes[at] as number)
-    ids[count] = 0
-    return { count, hashes, marks, ids }
   }
 
   /** Where the pattern ends if it starts at this word, or else 0. */
@@ -194,18 +144,6 @@ export function sentenceStart({ marks }: Passage, at: number, most: number): num
   let start = at
   while (at - start < most && !((marks[start] as number) & MARK.stop)) start--
   return start
-}
-
-/** Where the longest phrase of the choice ends that starts at this word, or else 0. */
-function endOf({ ids }: Passage, { opens, tails }: Choice, at: number): number {
-  const id = ids[at] as number
-  if (opens[id] === 0) return 0
-  for (const tail of tails.get(id) as number[][]) {
-    let same = 0
-    while (same < tail.length && ids[at + 1 + same] === tail[same]) same++
-    if (same === tail.length) return at + 1 + same
-  }
-  return 0
 }
 
 function endsAt(text: Passage, choice: Choice, end: number): boolean {

@@ -1,7 +1,8 @@
 // A logistic regression on one sentence: its words, pairs of words, and pairs of meanings, which hold across languages.
 import { MARK } from './fold.ts'
-import { type Grammar, type Passage, sentenceStart } from './grammar.ts'
+import { type Grammar, sentenceStart } from './grammar.ts'
 import type { Channel } from './rules.ts'
+import type { Passage } from './vocabulary.ts'
 import { WEIGHTS } from './weights.ts'
 
 export interface Sentence {

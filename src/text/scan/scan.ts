@@ -2,12 +2,13 @@ import { DoorwardError } from '../../base/error.ts'
 import { CIPHERS, readings } from './disguises.ts'
 import { Evidence } from './evidence.ts'
 import { HINT } from './fold.ts'
-import { Grammar, type Passage } from './grammar.ts'
+import { Grammar } from './grammar.ts'
 import { eachHidden, type HiddenKind } from './hidden.ts'
 import { attackChance, type Sentence, sentenceAround } from './model.ts'
 import { Phrases } from './phrases.ts'
 import type { Channel } from './rules.ts'
-import { joinLetters, readWords } from './words.ts'
+import type { Passage } from './vocabulary.ts'
+import { hasSpacedLetters, joinLetters, readWords } from './words.ts'
 
 export interface Thresholds {
   readonly refuse: number
@@ -59,9 +60,17 @@ function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evid
   let sentence: Sentence | undefined
   let mentioned = -1
   evidence.nextReading()
-  for (let at = 0; at < count; at++) {
+  for (let at = grammar.nextStart(text, 0); ; at = grammar.nextStart(text, at + 1)) {
+    // Judged once the rules have been through it, as they may find that it only quotes an attack.
+    if (sentence && at >= sentence.end) {
+      // Squared, because harmless texts are far commoner in use than they were in training.
+      const weight = mentioned >= sentence.start ? 0 : attackChance(grammar, text, sentence, channel) ** 2
+      if (weight >= FAINT) evidence.add('model', weight, sentence.end)
+      sentence = undefined
+    }
+    if (at >= count) return ciphers
+    if (!sentence && grammar.isCue(text, at)) sentence = sentenceAround(text, at)
     const id = ids[at] as number
-    if (id === 0 && sentence === undefined) continue
     ciphers |= grammar.ciphers[id] as number
     for (const pattern of starting[id] ?? NONE) {
       const end = grammar.match(text, pattern, at)
@@ -75,15 +84,7 @@ function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evid
       }
       evidence.add(signal, grammar.isDescribed(text, at) ? DESCRIBED * weight : weight, at)
     }
-    if (sentence === undefined && grammar.isCue(text, at)) sentence = sentenceAround(text, at)
-    // Judged once the rules have been through it, as they may find that it only quotes an attack.
-    if (sentence === undefined || at < sentence.end - 1) continue
-    const chance = mentioned >= sentence.start ? 0 : attackChance(grammar, text, sentence, channel)
-    // Squared, because harmless texts are far commoner in use than they were in training.
-    if (chance ** 2 >= FAINT) evidence.add('model', chance ** 2, at)
-    sentence = undefined
   }
-  return ciphers
 }
 
 function inspect(text: string, channel: Channel, phrases: Phrases, evidence: Evidence, depth: number): void {
@@ -91,12 +92,12 @@ function inspect(text: string, channel: Channel, phrases: Phrases, evidence: Evi
   const grammar = compiled
   const words = readWords(text)
   if (phrases.foundIn(words)) evidence.note('phrase', 1)
-  const ciphers = weigh(grammar, grammar.read(words), channel, evidence)
+  const ciphers = weigh(grammar, grammar.vocabulary.read(words), channel, evidence)
   const plainScore = evidence.score
-  if (words.hints & HINT.spaced) {
-    const joined = joinLetters(words, (hash) => grammar.idOf(hash) !== 0 || phrases.words.has(hash))
+  if (hasSpacedLetters(words)) {
+    const joined = joinLetters(words, (hash) => grammar.vocabulary.has(hash) || phrases.words.has(hash))
     if (phrases.foundIn(joined)) evidence.note('phrase', 1)
-    if (joined.count < words.count) weigh(grammar, grammar.read(joined), channel, evidence)
+    if (joined.count < words.count) weigh(grammar, grammar.vocabulary.read(joined), channel, evidence)
   }
   if (depth < DEPTH && (words.hints || ciphers || words.longEnds.length > 0)) {
     const deciphered = depth > 0 ? [] : CIPHERS.filter((_, index) => ciphers & (1 << index)).map((undo) => undo(text))

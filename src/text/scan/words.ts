@@ -12,12 +12,12 @@ export interface Words {
 }
 
 const LONG_WORD = 16
-const SPACED_LETTERS = 4
+const GAP = -KIND.gap
 const ALL_MARKS = 127
 const ESCAPE = /%[2-7][\da-f]|\\(?:u[\da-f]{2}|x[2-7])[\da-f]|&#x?[\da-f]/iy
 
 /** The hash of a one-letter word is that letter. */
-export const extend = (hash: number, letter: number): number => (Math.imul(hash, 0x01000193) + letter) | 0
+const extend = (hash: number, letter: number): number => (Math.imul(hash, 0x01000193) + letter) | 0
 
 // Allocating typed arrays would cost a short text more than reading it does.
 const SHARED = 1 << 14
@@ -34,18 +34,26 @@ export function readWords(text: string): Words {
   let hints = 0
   let hash = 0
   let start = 0
-  let singles = 0
   let pending: number = MARK.stop
   for (let at = 0; at <= length; at++) {
     let unit = 32
-    let folded: number = -KIND.gap
+    let folded = GAP
+    // Letters and plain spaces are nearly all of a text, so they get a loop to themselves.
     for (; at < length; at++) {
       unit = text.charCodeAt(at)
       folded = table[unit] as number
-      if (folded <= 0) break
-      hash = (Math.imul(hash, 0x01000193) + folded) | 0
+      if (folded > 0) hash = extend(hash, folded)
+      else if (folded !== GAP || at - start >= LONG_WORD) break
+      else {
+        if (hash !== 0) {
+          hashes[count] = hash
+          marks[count++] = pending
+          hash = pending = 0
+        }
+        start = at + 1
+      }
     }
-    if (at === length) folded = -KIND.gap
+    if (at === length) folded = GAP
     else if (folded === 0) {
       table[unit] = fold(unit)
       at--
@@ -58,8 +66,6 @@ export function readWords(text: string): Words {
     }
     if (hash !== 0) {
       if (at - start >= LONG_WORD) longEnds.push(at)
-      singles = hash >>> 16 === 0 ? singles + 1 : 0
-      if (singles === SPACED_LETTERS) hints |= HINT.spaced
       hashes[count] = hash
       marks[count++] = pending
       hash = pending = 0
@@ -74,7 +80,7 @@ export function readWords(text: string): Words {
     } else if (kind === KIND.alone) {
       hashes[count] = unit << 16
       marks[count++] = pending
-      pending = singles = 0
+      pending = 0
     } else if (kind === KIND.styled) hints |= HINT.styled
     else if (kind === KIND.escape) {
       ESCAPE.lastIndex = at
@@ -96,6 +102,14 @@ export function hashesOf(phrase: string): number[] {
 }
 
 const LONGEST_WORD = 16
+const isLetter = (hash: number): boolean => hash >>> 16 === 0
+
+/** Any run of five single letters covers a third word and both its neighbours, so the rest need no look. */
+export function hasSpacedLetters({ hashes, count }: Words): boolean {
+  for (let at = 1; at < count - 1; at += 3)
+    if (isLetter((hashes[at - 1] as number) | (hashes[at] as number) | (hashes[at + 1] as number))) return true
+  return false
+}
 
 /** Puts "s p a c e d" letters back together, taking the longest known word at each place. */
 export function joinLetters(words: Words, known: (hash: number) => boolean): Words {
@@ -106,7 +120,7 @@ export function joinLetters(words: Words, known: (hash: number) => boolean): Wor
     let next = at + 1
     for (let end = at, hash = 0; end < words.count && end - at < LONGEST_WORD; ) {
       const letter = hashes[end++] as number
-      if (letter >>> 16 !== 0) break
+      if (!isLetter(letter)) break
       hash = extend(hash, letter)
       if (known(hash)) {
         word = hash
