@@ -24,9 +24,8 @@ const WORD_TOKENS = 64
 const JOINT = /^(?:[ \u00a0]*|['’-])$/
 
 interface Word {
+  readonly text: string
   readonly start: number
-  readonly end: number
-  readonly tokens: readonly number[]
   type?: string
 }
 
@@ -41,16 +40,16 @@ export function localNer(options: LocalNerOptions): Finder & Loadable {
     checkLength(text)
     const model = await loaded()
     const types = typesOf(model)
-    const words = wordsOf(text, model)
-    const costs = words.map(({ tokens }) => tokens.length)
-    for (const { start, end } of windows(costs, model.room)) {
-      const seen = words.slice(start, end)
-      const rows = await model.run(seen.flatMap(({ tokens }) => tokens))
-      let at = 0
-      for (const word of seen) {
-        word.type ??= typeOf(rows[at] ?? [], types, threshold)
-        at += word.tokens.length
-      }
+    const words: Word[] = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ text: word, start: index }))
+    await tag(
+      words,
+      model,
+      (word) => word,
+      (row) => typeOf(row, types, threshold),
+    )
+    if (isUncasedProse(text)) {
+      const names = types.map((type) => (type === 'NAME' ? type : undefined))
+      await tag(words, model, capitalised, (row) => typeOf(row, names, threshold))
     }
     return spansOf(words, text)
   }
@@ -69,15 +68,38 @@ function typesOf({ labels }: Classifier): (string | undefined)[] {
   )
 }
 
-function wordsOf(text: string, model: Classifier): Word[] {
-  const words = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
-    start: index,
-    end: index + word.length,
-    // Byte-pair tokenizers spell a word differently after a space.
-    tokens: model.encode(` ${word.normalize()}`).slice(0, WORD_TOKENS),
-  }))
-  return words.filter(({ tokens }) => tokens.length)
+/** Gives a type to each word that has none yet, from what the model says of its first token. */
+async function tag(
+  words: readonly Word[],
+  model: Classifier,
+  spell: (word: string) => string,
+  judge: (row: number[]) => string | undefined,
+): Promise<void> {
+  // With a space, because byte-pair tokenizers spell a word differently after one.
+  const encoded = words
+    .map((word) => ({ word, tokens: model.encode(` ${spell(word.text.normalize())}`).slice(0, WORD_TOKENS) }))
+    .filter(({ tokens }) => tokens.length)
+  const costs = encoded.map(({ tokens }) => tokens.length)
+  for (const { start, end } of windows(costs, model.room)) {
+    const seen = encoded.slice(start, end)
+    const rows = await model.run(seen.flatMap(({ tokens }) => tokens))
+    let at = 0
+    for (const { word, tokens } of seen) {
+      word.type ??= judge(rows[at] ?? [])
+      at += tokens.length
+    }
+  }
 }
+
+/**
+ * Chat is often typed with no capitals, which NER models lean on, so it gets a second look with them.
+ * A lone word does not: it is more likely a key or a setting, such as `max`.
+ */
+function isUncasedProse(text: string): boolean {
+  return /\p{Ll} \p{Ll}+ \p{Ll}/u.test(text) && !/(?!I\b)\p{Lu}/u.test(text)
+}
+
+const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
 /** The likeliest type, if all types together are likely enough: a word split between name and place is still private. */
 function typeOf(row: number[], types: (string | undefined)[], threshold: number): string | undefined {
@@ -89,8 +111,9 @@ function typeOf(row: number[], types: (string | undefined)[], threshold: number)
 /** Joins neighbours of one type. Punctuation alone is never a span, and never ends one. */
 function spansOf(words: readonly Word[], text: string): Span[] {
   const spans: { type: string; start: number; end: number }[] = []
-  for (const { type, start, end } of words) {
-    if (!type || !/[\p{L}\p{N}]/u.test(text.slice(start, end))) continue
+  for (const { type, start, text: word } of words) {
+    if (!type || !/[\p{L}\p{N}]/u.test(word)) continue
+    const end = start + word.length
     const last = spans.at(-1)
     const afterInitial = last && /(?:^|[ .])\p{Lu}$/u.test(text.slice(Math.max(last.start, last.end - 2), last.end))
     const gap = last ? text.slice(last.end, start) : ''

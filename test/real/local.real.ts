@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { localGuard, localNer } from '../../src/models/index.ts'
+import { createRedactor } from '../../src/text/redact/index.ts'
 
 const at = (name) => ({ model: join(process.env.DOORWARD_MODELS, name), threads: 1 })
 const context = { signal: new AbortController().signal }
@@ -33,9 +34,21 @@ describe('localNer', () => {
     expect(await found(text)).toEqual(Array(50).fill('NAME Maria Lindqvist'))
   })
 
-  test.each(['', ' \n', 'Please restart the server at noon.'])('finds nothing in %j', async (text) => {
-    expect(await found(text)).toEqual([])
+  test('finds a name typed with no capitals', async () => {
+    expect(await found('can you tell laura jensen that I will be late')).toEqual(['NAME laura jensen'])
   })
+
+  test('adds to what the redactor hides', async () => {
+    const { text } = await createRedactor().textWith(ner, 'Lindqvist flew to Oslo and wrote to ana@example.com.')
+    expect(text).toBe('[NAME_1] flew to [PLACE_1] and wrote to [EMAIL_1].')
+  })
+
+  test.each(['', ' \n', 'max', 'set an alarm for the morning', 'Please restart the server at noon.'])(
+    'finds nothing in %j',
+    async (text) => {
+      expect(await found(text)).toEqual([])
+    },
+  )
 
   test('refuses a model of another kind', async () => {
     await expect(localNer(at('sentiment')).load()).rejects.toThrow('Choose a NER model')
