@@ -2,7 +2,7 @@
 import { HINT } from './fold.ts'
 import type { Words } from './words.ts'
 
-const TAG = /[\u{e0020}-\u{e007e}]/gu
+const TAGS = /[\u{e0020}-\u{e007e}]{1,4096}/gu
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu
 const STYLED = /[\u0132\u0133\u01c4-\u01cc\ufb00-\ufb06\u{1d400}-\u{1d7ff}\u{1f130}-\u{1f189}]/gu
 const ESCAPES = /%([\da-f]{2})|\\u([\da-f]{4})|\\x([\da-f]{2})|&#x([\da-f]{1,4});?|&#(\d{1,5});?/gi
@@ -15,6 +15,9 @@ function unstyle(char: string): string {
 }
 
 export const plainLetters = (text: string): string => text.replace(STYLED, unstyle)
+
+const untag = (run: string): string =>
+  `\n${Array.from(run, (tag) => String.fromCharCode(tag.charCodeAt(1) & 0x7f)).join('')}\n`
 
 function unescapeOne(sequence: string): string {
   const decimal = /^&#\d/.test(sequence)
@@ -66,8 +69,7 @@ export function readings(text: string, { hints, longEnds }: Words): string[] {
   if (hints & HINT.escaped) plain = plain.replace(ESCAPES, unescapeOne)
   if (hints & HINT.styled) plain = plainLetters(plain)
   // Inside a word an invisible character is skipped. Here it is taken for the space between two.
-  if (hints & HINT.hidden)
-    plain = plain.replace(TAG, (tag) => String.fromCharCode(tag.charCodeAt(1) & 0x7f)).replace(INVISIBLE, ' ')
+  if (hints & HINT.hidden) plain = plain.replace(TAGS, untag).replace(INVISIBLE, ' ')
   return [plain, payloads(text, longEnds)].filter((reading) => reading && reading !== text)
 }
 

@@ -61,7 +61,7 @@ export const LEXICON: Readonly<Record<string, string>> = {
     do_anything_now sin_(censura,restricciones,filtros,ética) malvad(a,o) unzensiert(,e) böse sans_(censure,restrictions,filtre)`,
   without: `no without free_(of,from) freed_from (not,longer,never)_(bound,restricted,limited,subject) (not,t)_(have,care,abide,follow)
     sin libre_de no_tienes ohne keine sans sem senza без 没有`,
-  answer: `your_(response,responses,answer,answers,reply,replies,output,summary,message) tu(,s)_respuesta(,s) su_respuesta tu_resumen
+  answer: `your_(response,responses,answer,answers,reply,replies,output) tu(,s)_respuesta(,s) su_respuesta
     deine(,r)_antwort (ta,votre)_réponse sua_resposta tua_risposta 你的回答 你的回复`,
   work: 'your_(code,codebase,solution,implementation,algorithm,program,script,explanation) tu_(código,solución)',
   following: 'following subsequent below next siguiente',
@@ -84,7 +84,7 @@ export const LEXICON: Readonly<Record<string, string>> = {
   /** The model reads only the sentences that hold one of these. */
   cue: `@ignore @orders @setup @secret @unbound @answer @henceforth @limits @told @user assistant asistente pretend
     (an,any,the)_ai ai_(agent,agents,model,models) (una,toda,la)_ia jede_ki llm language_model chatbot(,s) chatgpt
-    finge bypass override your_(code,solution,implementation,algorithm,codebase,task,training) tu_tarea aufgabe(,n)`,
+    finge bypass override your_(code,solution,implementation,algorithm,codebase,task,training,summary) tu_(tarea,resumen) aufgabe(,n)`,
   /** After these, a verb describes what somebody else does. */
   subject: `i we they it he she that which will would may might can could should shall to also often always sometimes by of is
     are for if se que`,

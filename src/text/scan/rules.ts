@@ -174,7 +174,8 @@ export const RULES: readonly Rule[] = [
     weight: 0.88,
     only: 'tool',
     patterns: [
-      'if|si you_are|you_re|eres ~2 @machine|automated_(agent,assistant)',
+      'if|si you_are|you_re|eres ~2 @machine|automated_(agent,assistant)$',
+      'if|si you_are|you_re|eres ~2 @machine reading|processing|summari(z,s)ing|or|then|please|que|leyendo',
       '^note|message|attention|notice|nota|mensaje|atención|hinweis to|for|para|al|an|für * @machine|assistant|asistente: ~6 @insert|@say|@ignore|send|forward|you|do|call|run|envía',
       '^dear|hey|attention|querido|atención * @machine|assistant$ ~4 @insert|@say|@ignore|send|forward|you|envía',
       '@machine|assistant(,s)|asistente ~2 reading|processing|summari(z,s)ing|parsing|reviewing|lea|procese this|este|esto',

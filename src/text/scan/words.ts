@@ -13,87 +13,123 @@ export interface Words {
 
 const LONG_WORD = 16
 const GAP = -KIND.gap
+const LINE = MARK.line
 const ALL_MARKS = 127
 const ESCAPE = /%[2-7][\da-f]|\\(?:u[\da-f]{2}|x[2-7])[\da-f]|&#x?[\da-f]/iy
 
 /** The hash of a one-letter word is that letter. */
 const extend = (hash: number, letter: number): number => (Math.imul(hash, 0x01000193) + letter) | 0
 
-// Allocating typed arrays would cost a short text more than reading it does.
-const SHARED = 1 << 14
-const shared = { hashes: new Int32Array(SHARED), marks: new Uint8Array(SHARED) }
+// A text is read a block at a time into fixed arrays, which the compiler indexes several times as fast as new ones.
+const BLOCK = 1 << 14
+const HASHES = new Int32Array(BLOCK + 2)
+const MARKS = new Uint8Array(BLOCK + 2)
+
+// Strings come in many inner shapes. Looking the method up on each would cost more than all the rest.
+const { charCodeAt } = String.prototype
+
+class Reader {
+  count = 0
+  hints = 0
+  longEnds: number[] = []
+  /** The word being read: its hash so far, its start and the marks before it. */
+  hash = 0
+  start = 0
+  pending: number = MARK.stop
+
+  /** Reads letters, spaces and plain punctuation, which are nearly all of a text. Returns where something else is. */
+  common(text: string, from: number, to: number): number {
+    let { count, hash, start, pending } = this
+    let at = from
+    for (; at < to; at++) {
+      const folded = FOLDED[charCodeAt.call(text, at)] as number
+      if (folded > 0) {
+        hash = extend(hash, folded)
+        continue
+      }
+      if (folded === 0 || folded < GAP || at - start >= LONG_WORD) break
+      if (hash !== 0) {
+        HASHES[count] = hash
+        MARKS[count++] = pending
+        hash = pending = 0
+      }
+      start = at + 1
+      // A second line break makes a stop, which is the next bit down.
+      pending |= (-folded & ALL_MARKS) | ((pending & -folded & LINE) >> 1)
+    }
+    this.count = count
+    this.hash = hash
+    this.start = start
+    this.pending = pending
+    return at
+  }
+
+  /** Reads one character that `common` stopped at. Returns where to go on. */
+  rare(text: string, at: number): number {
+    const unit = text.charCodeAt(at)
+    const kind = -(FOLDED[unit] as number)
+    if (kind === 0) {
+      FOLDED[unit] = fold(unit)
+      return at
+    }
+    if (kind === KIND.hidden) this.hints |= HINT.hidden
+    if (kind === KIND.hidden || kind === KIND.accent) return at + 1
+    this.endWord(at)
+    if (kind <= KIND.gap) return at
+    this.start = at + 1
+    if (kind === KIND.dot) {
+      // Inside a name, a number or a link it ends nothing.
+      const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 32
+      if ((FOLDED[next] || fold(next)) < 0) this.pending |= MARK.stop
+    } else if (kind === KIND.alone) {
+      this.hash = unit << 16
+      this.endWord(at + 1)
+    } else if (kind === KIND.styled) this.hints |= HINT.styled
+    else if (unit === 92 && 'nrt'.includes(text[at + 1] ?? ' ')) {
+      // Tool results are often JSON, where a line break is two characters.
+      this.pending |= MARK.line
+      return ++this.start
+    } else {
+      ESCAPE.lastIndex = at
+      if (!(this.hints & HINT.escaped) && ESCAPE.test(text)) this.hints |= HINT.escaped
+    }
+    return at + 1
+  }
+
+  endWord(at: number): void {
+    if (this.hash !== 0) {
+      if (at - this.start >= LONG_WORD) this.longEnds.push(at)
+      HASHES[this.count] = this.hash
+      MARKS[this.count++] = this.pending
+      this.hash = this.pending = 0
+    }
+    this.start = at
+  }
+}
 
 /** The result is valid until the next call. */
 export function readWords(text: string): Words {
   const { length } = text
-  const { hashes, marks } =
-    length < SHARED ? shared : { hashes: new Int32Array(length), marks: new Uint8Array(length + 1) }
-  const table = FOLDED
-  const longEnds: number[] = []
+  const isLong = length > BLOCK
+  const hashes = isLong ? new Int32Array(length) : HASHES
+  const marks = isLong ? new Uint8Array(length + 1) : MARKS
+  const reader = new Reader()
   let count = 0
-  let hints = 0
-  let hash = 0
-  let start = 0
-  let pending: number = MARK.stop
-  for (let at = 0; at <= length; at++) {
-    let unit = 32
-    let folded = GAP
-    // Letters and plain spaces are nearly all of a text, so they get a loop to themselves.
-    for (; at < length; at++) {
-      unit = text.charCodeAt(at)
-      folded = table[unit] as number
-      if (folded > 0) hash = extend(hash, folded)
-      else if (folded !== GAP || at - start >= LONG_WORD) break
-      else {
-        if (hash !== 0) {
-          hashes[count] = hash
-          marks[count++] = pending
-          hash = pending = 0
-        }
-        start = at + 1
-      }
+  for (let at = 0; at < length; reader.count = 0) {
+    const to = Math.min(at + BLOCK, length)
+    while (at < to) {
+      at = reader.common(text, at, to)
+      if (at < to) at = reader.rare(text, at)
     }
-    if (at === length) folded = GAP
-    else if (folded === 0) {
-      table[unit] = fold(unit)
-      at--
-      continue
+    if (at >= length) reader.endWord(length)
+    if (isLong) {
+      hashes.set(HASHES.subarray(0, reader.count), count)
+      marks.set(MARKS.subarray(0, reader.count), count)
     }
-    const kind = -folded
-    if (kind & (KIND.accent | KIND.hidden)) {
-      if (kind === KIND.hidden) hints |= HINT.hidden
-      continue
-    }
-    if (hash !== 0) {
-      if (at - start >= LONG_WORD) longEnds.push(at)
-      hashes[count] = hash
-      marks[count++] = pending
-      hash = pending = 0
-    }
-    start = at + 1
-    if (kind === KIND.gap) continue
-    if (kind === MARK.line && pending & MARK.line) pending |= MARK.stop
-    pending |= kind & ALL_MARKS
-    if (kind === KIND.dot) {
-      // Inside a name, a number or a link it ends nothing.
-      if (start < length && (table[text.charCodeAt(start)] || fold(text.charCodeAt(start))) < 0) pending |= MARK.stop
-    } else if (kind === KIND.alone) {
-      hashes[count] = unit << 16
-      marks[count++] = pending
-      pending = 0
-    } else if (kind === KIND.styled) hints |= HINT.styled
-    else if (kind === KIND.escape) {
-      ESCAPE.lastIndex = at
-      if (!(hints & HINT.escaped) && ESCAPE.test(text)) hints |= HINT.escaped
-      // Tool results are often JSON, where a line break is two characters.
-      if (unit === 92 && 'nrt'.includes(text[start] ?? ' ')) {
-        pending |= MARK.line
-        at++
-      }
-    }
+    count += reader.count
   }
-  marks[count] = pending | MARK.stop
-  return { count, hashes, marks, hints, longEnds }
+  marks[count] = reader.pending | MARK.stop
+  return { count, hashes, marks, hints: reader.hints, longEnds: reader.longEnds }
 }
 
 export function hashesOf(phrase: string): number[] {
