@@ -52,7 +52,7 @@ export function anthropic(client: AnthropicClient, options: ProviderOptions): Mo
     const { tools = [], schema, signal } = request
     const room = { ...ANTHROPIC.room, ...(!structured && { schemas: 0 }) }
     const strict = schema && strictSchema(schema, ANTHROPIC, room)
-    const messages = askFor(strict ? undefined : schema, request.messages)
+    const messages = askFor(schema, request.messages)
     const system = messages.flatMap(({ role, content }) => (role === 'system' ? [content] : [])).join('\n\n')
     const offered = tools.map(({ name, description, parameters }) => {
       const strict = strictSchema(parameters, ANTHROPIC, room)

@@ -30,7 +30,7 @@ type Task = 'SequenceClassification' | 'TokenClassification'
 type Loader<T> = { from_pretrained(name: string, options: object): Promise<T> }
 
 interface Network {
-  (inputs: object): Promise<{ logits: { data: Float32Array; dims: number[] } }>
+  (inputs: object): Promise<{ logits?: { data: Float32Array; dims: number[] } }>
   config: { id2label?: Record<number, string>; max_position_embeddings?: number }
 }
 
@@ -92,7 +92,7 @@ async function load(task: Task, { model, dtype = 'fp32', threads }: LocalOptions
     const tensor = (data: BigInt64Array): unknown => new runtime.Tensor('int64', data, [1, data.length])
     const { logits } = await network({ input_ids: tensor(ids), attention_mask: tensor(ids.map(() => 1n)) })
     const rows = perToken ? ids.length : 1
-    if (logits.data.length !== rows * labels.length || !logits.data.every(Number.isFinite))
+    if (!logits || logits.data.length !== rows * labels.length || !logits.data.every(Number.isFinite))
       throw new DoorwardError('bad-model', `The model ${quoted(model)} is not made for ${task}. Choose one that is.`)
     const row = (at: number): number[] =>
       softmax([...logits.data.subarray(at * labels.length, (at + 1) * labels.length)])

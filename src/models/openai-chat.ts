@@ -59,7 +59,6 @@ export function openaiChat(client: ChatClient, options: ProviderOptions): Model 
     const format = structured && !tools.length ? formatOf(schema) : undefined
     const body = {
       ...parameters,
-      // Local servers enforce a format without showing it to the model, so it is always said in words too.
       messages: askFor(schema, messages).map(messageOf),
       ...(tools.length && {
         tools: tools.map((tool) => ({ type: 'function', function: functionOf(tool, structured) })),

@@ -31,6 +31,7 @@ interface Response {
   status?: string
   incomplete_details?: { reason?: string } | null
   output?: Item[]
+  usage?: { output_tokens?: number }
 }
 
 interface Event {
@@ -70,7 +71,7 @@ export function openaiResponses(client: ResponsesClient, options: ProviderOption
       } else if (ENDINGS.has(event.type)) response = event.response ?? {}
       else if (!event.type) response = event
     }
-    const reply = read(response, request)
+    const reply = read(response, request, Number(parameters.max_output_tokens ?? Infinity))
     // What was shown must be the start of what is judged.
     if (!reply.text.startsWith(streamed)) return replyOf({ ...reply, text: streamed }, false)
     if (reply.text !== streamed) onText?.(reply.text.slice(streamed.length))
@@ -101,13 +102,19 @@ function itemsOf(message: Message): unknown[] {
   return [{ role, content: parts }]
 }
 
-function read({ status, incomplete_details, output }: Response, { tools }: ModelRequest): ModelReply {
+function read(
+  { status, incomplete_details, output, usage }: Response,
+  { tools }: ModelRequest,
+  limit: number,
+): ModelReply {
   const callOf = callReader(tools)
   const calls: ModelCall[] = []
   const reasoning: JsonObject[] = []
   let text = ''
   let stop = CUTS.get(incomplete_details?.reason) ?? 'incomplete'
-  if (status === 'completed' && !incomplete_details?.reason) stop = 'done'
+  // llama.cpp says `completed` also when it ran into the limit.
+  if (status === 'completed' && !incomplete_details?.reason)
+    stop = (usage?.output_tokens ?? 0) < limit ? 'done' : 'length'
   let understood = Array.isArray(output)
 
   for (const item of output ?? []) {

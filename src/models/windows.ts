@@ -49,8 +49,7 @@ export async function highest<Piece>(
   const work = async (): Promise<void> => {
     for (const piece of queue) {
       shared.throwIfAborted()
-      // A signal for each piece, because the SDKs never take their listener off one.
-      const value = await score(piece, AbortSignal.any([shared]))
+      const value = await score(piece, shared)
       if (!(value >= 0 && value <= 1))
         throw new DoorwardError(
           'bad-guard-reply',

@@ -39,7 +39,8 @@ export function checkSetup(adapter: string, endpoint: Endpoint | undefined, opti
 /** The events of a streamed response, or a whole response as its one event. */
 export async function* send<Event>(endpoint: Endpoint, body: object, signal: AbortSignal): AsyncGenerator<Event> {
   try {
-    const response = await endpoint.create(body as never, { signal })
+    // A signal of its own, because the SDKs never take their listener off one.
+    const response = await endpoint.create(body as never, { signal: AbortSignal.any([signal]) })
     const streamed = isObject(response) && Symbol.asyncIterator in response
     for await (const event of streamed ? (response as AsyncIterable<Event>) : [response as Event]) {
       signal.throwIfAborted()
@@ -93,7 +94,10 @@ export function keptBy(provider: string, opaque: Json | undefined): Json | undef
   return isObject(opaque) ? opaque[provider] : undefined
 }
 
-/** Asks for a schema in words, within the first system message: some chat templates take only one. */
+/**
+ * Asks for a schema in words too, since local servers may ignore a format or enforce it unseen by the model.
+ * It goes into the first system message: some chat templates take only one.
+ */
 export function askFor(schema: JsonSchema | undefined, messages: readonly Message[]): readonly Message[] {
   if (schema === undefined) return messages
   const wish = `Write your answer as JSON that fits this JSON Schema, with no other text:\n${JSON.stringify(schema)}`

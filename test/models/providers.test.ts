@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events'
 import { describe, expect, test } from 'vitest'
 import { anthropic, openaiChat } from '../../src/models/index.ts'
 import { ADAPTERS, provider } from '../support/provider.ts'
@@ -76,6 +77,13 @@ describe.each(ADAPTERS)('%s', (adapter) => {
     const stop = () => controller.abort(new Error('enough'))
     await expect(ask(model(adapter), { signal: controller.signal, onText: stop })).rejects.toThrow('enough')
     await requests[0].closed
+  })
+
+  test('leaves no listener on a long-lived signal', async () => {
+    const { model } = await provider('Hi')
+    const { signal } = new AbortController()
+    await ask(model(adapter), { signal })
+    expect(getEventListeners(signal, 'abort')).toEqual([])
   })
 
   test('sends history, images and parameters', async () => {
@@ -180,6 +188,11 @@ describe('what a provider may also send', () => {
     )
     expect(await ask(model(), { onText })).toMatchObject({ stop: 'done', calls: [{ tool: 'a' }, { tool: 'b' }] })
     expect(new Set((await ask(model())).calls.map(({ id }) => id)).size).toBe(2)
+  })
+
+  test('a response that used up its tokens is cut, whatever its status', async () => {
+    const { model } = await provider({ body: { status: 'completed', output: [], usage: { output_tokens: 3 } } })
+    expect((await ask(model('openaiResponses', { max_output_tokens: 3 }))).stop).toBe('length')
   })
 
   test('a signature on a chat call goes back with it', async () => {
