@@ -10,6 +10,7 @@ const COMMANDS = new Map(
     read: () => import('./read.ts'),
     scan: () => import('./scan.ts'),
     redact: () => import('./redact.ts'),
+    route: () => import('./route.ts'),
     check: () => import('./check.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),

@@ -1,4 +1,5 @@
 // Text to a sparse vector of words, word pairs and runs of letters. Nothing here knows any language.
+// biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 
 /** Of unit length, counting the features that no example has: the stranger a text, the less of it is left. */
 export interface Vector {
@@ -13,29 +14,34 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\
 const WORD = new RegExp(String.raw`[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|[\p{So}\p{Sc}]`, 'gu')
 
 export function wordsOf(text: string): string[] {
-  return text.normalize('NFKD').toLowerCase().replace(OPTIONAL, '').match(WORD) ?? []
+  const plain = text.normalize('NFKD').toLowerCase().replace(OPTIONAL, '')
+  return plain.match(WORD) ?? plain.match(/\S+/g) ?? []
 }
 
-const E = (n: string, d: number): number => Number(globalThis.process?.env[n] ?? d)
 // A feature is a hash whose last two bits give its kind.
 const [LETTERS, WHOLE, PAIR, NEAR] = [0, 1, 2, 3]
-const WEIGHT_OF_KIND = [E('WL', 0.5), E('WW', 1), E('WP', 0.7), E('WN', 0.4)]
-const SHORTEST_RUN = E('SR', 2)
-const LONGEST_RUN = E('LR', 4)
-const REACH = E('RE', 3)
-const IDF = E('IDF', 1)
+const WEIGHT_OF_KIND = [0.6, 1, 0.7, 0.4]
+const SHORTEST_RUN = 2
+const LONGEST_RUN = 4
+/** Words at most this far apart also count as a pair in either order. */
+const REACH = 3
 const EDGE = 0x20
 
 const mix = (hash: number, unit: number): number => Math.imul(hash ^ (hash >>> 15) ^ unit, 0x9e3779b1)
 const feature = (hash: number, kind: number): number => ((hash >> 3) << 2) | kind
 
+export function hashOf(text: string): number {
+  let hash = 1
+  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at))
+  return hash
+}
+
 function featuresOf(words: readonly string[]): number[] {
   const features: number[] = []
   const hashes = [EDGE]
   for (const word of words) {
-    let whole = 1
+    const whole = hashOf(word)
     for (let start = -1; start < word.length; start++) {
-      if (start >= 0) whole = mix(whole, word.charCodeAt(start))
       let run = 1
       for (let at = start; at <= word.length && at < start + LONGEST_RUN; at++) {
         run = mix(run, at < 0 || at === word.length ? EDGE : word.charCodeAt(at))
@@ -51,7 +57,15 @@ function featuresOf(words: readonly string[]): number[] {
   return features
 }
 
-/** Numbers the features of the examples, and weighs each by how rare it is among them. */
+interface Tally {
+  readonly key: number
+  count: number
+  /** The last example that had it. */
+  last: number
+  id: number
+}
+
+/** Numbers the features of the examples, and weighs each by how rare it is among them. Keeps the `most` commonest. */
 export class Vocabulary {
   readonly #ids = new Map<number, number>()
   readonly #weights: Float32Array
@@ -59,30 +73,38 @@ export class Vocabulary {
   /** The vector of each example. */
   readonly vectors: Vector[]
 
-  constructor(examples: readonly (readonly string[])[]) {
-    const counts: number[] = []
-    const lastSeen: number[] = []
+  constructor(examples: readonly (readonly string[])[], most: number) {
+    const seen = new Map<number, Tally>()
     const found = examples.map((words, example) => {
-      const ids: number[] = []
+      const tallies: Tally[] = []
       for (const key of featuresOf(words)) {
-        let id = this.#ids.get(key)
-        if (id === undefined) {
-          id = counts.push(0) - 1
-          lastSeen.push(-1)
-          this.#ids.set(key, id)
+        let tally = seen.get(key)
+        if (tally?.last === example) continue
+        if (!tally) {
+          tally = { key, count: 0, last: example, id: -1 }
+          seen.set(key, tally)
         }
-        if (lastSeen[id] === example) continue
-        lastSeen[id] = example
-        counts[id]!++
-        ids.push(id)
+        tally.last = example
+        tally.count++
+        tallies.push(tally)
       }
-      return ids
+      return tallies
     })
-    const rarity = (count: number): number => (1 + Math.log((examples.length + 1) / count)) ** IDF
+    const rarity = (count: number): number => Math.sqrt(1 + Math.log((examples.length + 1) / count))
+    const kept = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, most)
     this.#rarest = rarity(1)
-    this.#weights = new Float32Array(counts.length)
-    for (const [key, id] of this.#ids) this.#weights[id] = rarity(counts[id]!) * WEIGHT_OF_KIND[key & 3]!
-    this.vectors = found.map((ids) => this.#vector(ids, 0))
+    this.#weights = new Float32Array(kept.length)
+    kept.forEach((tally, id) => {
+      tally.id = id
+      this.#ids.set(tally.key, id)
+      this.#weights[id] = rarity(tally.count) * WEIGHT_OF_KIND[tally.key & 3]!
+    })
+    this.vectors = found.map((tallies) =>
+      this.#vector(
+        tallies.map(({ id }) => id).filter((id) => id >= 0),
+        0,
+      ),
+    )
   }
 
   get size(): number {

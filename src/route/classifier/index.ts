@@ -1,44 +1,84 @@
-import { Vocabulary, wordsOf } from './features.ts'
-import { Linear } from './linear.ts'
+import { DoorwardError } from '../../base/error.ts'
+import { readCache, writeCache } from './cache.ts'
+import { type Calibration, calibrate, confidenceOf } from './calibrate.ts'
+import { type Example, type Lesson, LONGEST_TEXT, lessonOf } from './examples.ts'
+import { wordsOf } from './features.ts'
+import { Model } from './model.ts'
 
-export interface Example {
-  readonly text: string
-  /** `null` marks a request that is about something else. */
-  readonly intent: string | null
-}
+export type { Example }
 
 export interface Classification {
   /** `null` when the classifier abstains. */
   readonly intent: string | null
   /** The top guess, however weak. */
   readonly best: string
+  /** The estimated chance that `best` is right, from 0 to 1. */
   readonly confidence: number
-  /** For "did you mean". Empty unless it abstains on a request that is near. */
+  /** For "did you mean": up to three intents. Empty unless it abstains on a request that is near. */
   readonly suggestions: string[]
 }
 
 export interface Classifier {
+  /** The least confidence at which it answers. */
+  readonly threshold: number
   classify(text: string): Classification
 }
 
 export interface LearnOptions {
-  /** The least confidence at which it answers. */
+  /** Above 0 and at most 1. By default it is worked out from the examples. */
   readonly threshold?: number
 }
 
-export function learn(examples: readonly Example[], { threshold = 0.6 }: LearnOptions = {}): Classifier {
-  const intents = [...new Set(examples.map(({ intent }) => intent))]
-  const vocabulary = new Vocabulary(examples.map(({ text }) => wordsOf(text)))
-  const linear = new Linear(vocabulary.size, intents.length)
-  linear.fit(examples.map(({ intent }, i) => ({ vector: vocabulary.vectors[i]!, intent: intents.indexOf(intent) })))
-  return {
-    classify(text) {
-      const scores = linear.scores(vocabulary.vectorOf(wordsOf(text)))
-      const [top] = intents.flatMap((name, k) => (name === null ? [] : { name, score: scores[k]! })).sort((a, b) => b.score - a.score)
-      const { name: best, score } = top!
-      const confidence = Math.max(0, Math.min(1, score))
-      const sure = confidence >= threshold
-      return { intent: sure ? best : null, best, confidence, suggestions: !sure && confidence > 0.35 ? [best] : [] }
-    },
+/** A request is near from this confidence up. */
+const NEAR = 0.25
+/** A runner-up is suggested too if it has this share of the best score. */
+const CLOSE = 0.6
+
+/** The same examples, in any order, give the same classifier. */
+export function learn(examples: readonly Example[], options: LearnOptions = {}): Classifier {
+  const lesson = lessonOf(examples)
+  return classifierOf(lesson, calibrate(lesson), new Model(lesson), options)
+}
+
+/** Like `learn`, but keeps what it learned in a file. A stale or damaged file is learned and written again. */
+export function learnCached(examples: readonly Example[], file: string, options: LearnOptions = {}): Classifier {
+  const lesson = lessonOf(examples)
+  const cached = readCache(file, lesson)
+  const calibration = cached?.calibration ?? calibrate(lesson)
+  const model = new Model(lesson, cached?.pulls)
+  if (!cached) writeCache(file, lesson, { calibration, pulls: model.pulls })
+  return classifierOf(lesson, calibration, model, options)
+}
+
+function classifierOf(
+  { intents, exact }: Lesson,
+  calibration: Calibration,
+  model: Model,
+  { threshold = calibration.threshold }: LearnOptions,
+): Classifier {
+  if (!(threshold > 0 && threshold <= 1))
+    throw new DoorwardError('bad-threshold', 'The threshold must be a number above 0 and at most 1, such as 0.9.')
+  const namesOf = (places: readonly number[]): string[] => places.flatMap((place) => intents[place] ?? [])
+
+  function answer(candidates: readonly string[], confidence: number): Classification {
+    const best = candidates[0] as string
+    if (confidence >= threshold) return { intent: best, best, confidence, suggestions: [] }
+    return { intent: null, best, confidence, suggestions: confidence >= NEAR ? candidates.slice(0, 3) : [] }
   }
+
+  function classify(text: string): Classification {
+    if (typeof text !== 'string') throw new DoorwardError('bad-input', 'classify takes the request as a string.')
+    const whole = text.length <= LONGEST_TEXT
+    const words = wordsOf(text.slice(0, LONGEST_TEXT))
+    const listed = exact.get(words.join(' '))
+    const names = namesOf(listed ?? [])
+    if (whole && listed && names.length > 0) return answer(names, 1 / listed.length)
+
+    const { ranked, evidence } = model.guess(words)
+    const close = ranked.filter(({ score }, at) => at === 0 || score >= CLOSE * evidence.score)
+    const hopeless = !whole || listed || evidence.score <= 0
+    return answer(namesOf(close.map(({ intent }) => intent)), hopeless ? 0 : confidenceOf(calibration, evidence))
+  }
+
+  return { threshold, classify }
 }

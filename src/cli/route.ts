@@ -1,0 +1,76 @@
+import type { Command } from 'commander'
+import { faultOf } from '../route/classifier/examples.ts'
+import { type Classification, type Example, learn, learnCached } from '../route/classifier/index.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
+import { badInput, textOf } from './input.ts'
+import { EXIT, examples, print, printJson } from './output.ts'
+import { plain, readRows } from './rows.ts'
+
+interface Flags extends BatchFlags {
+  readonly examples: string
+  readonly cache?: string
+  readonly threshold?: number
+  readonly json?: boolean
+}
+
+/** A blank cell is not taken for null: it is as likely to be a forgotten label. */
+function intentOf(cell: unknown): unknown {
+  if (typeof cell !== 'string' && typeof cell !== 'number') return cell
+  return plain(cell) === 'null' ? null : String(cell).trim()
+}
+
+async function readExamples(file: string): Promise<Example[]> {
+  const spellings = new Map<string, { intent: unknown; place: string }>()
+  return (await readRows(file, ['text', 'intent'])).map(([place, { text, intent: cell }]) => {
+    const intent = intentOf(cell)
+    const fault = faultOf({ text, intent })
+    if (fault) throw badInput(`${place} of the examples ${fault}`)
+    const first = spellings.get(plain(intent)) ?? { intent, place }
+    if (first.intent !== intent)
+      throw badInput(
+        `${place} and ${first.place.toLowerCase()} have one intent in different letter case. Spell it one way.`,
+      )
+    spellings.set(plain(intent), first)
+    return { text, intent } as Example
+  })
+}
+
+function describe({ intent, best, confidence, suggestions }: Classification): string {
+  const sure = `confidence ${confidence.toFixed(2)}`
+  if (intent !== null) return `${intent} (${sure})`
+  if (suggestions.length > 0) return `Not sure (${sure}). Did you mean ${suggestions.join(' or ')}?`
+  return `No intent fits. The nearest is ${best} (${sure}).`
+}
+
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  const known = await readExamples(flags.examples)
+  const options = { threshold: flags.threshold }
+  const { classify } = flags.cache === undefined ? learn(known, options) : learnCached(known, flags.cache, options)
+  if (flags.jsonl) return answerLines(argument, flags, (line) => classify(stringField(line, 'text')))
+  const answer = classify(await textOf(argument, flags.file))
+  if (answer.intent === null) process.exitCode = EXIT.deny
+  await (flags.json ? printJson(answer, 2) : print(describe(answer)))
+}
+
+export function define(program: Command): void {
+  batchCommand(program, 'route', '{text}')
+    .summary('recognise the intent of a request, or abstain')
+    .description('Learns intents from example sentences and names the one a request has. Exits with 2 if it abstains.')
+    .argument('[text]', 'the request (with --jsonl, a file)')
+    .requiredOption('--examples <path>', 'JSON lines of {text, intent}, or CSV with those two columns')
+    .option('--cache <path>', 'keep what was learned in this file, for a quicker start')
+    .option(
+      '--threshold <confidence>',
+      'answer from this confidence up (default: worked out from the examples)',
+      Number,
+    )
+    .option('--json', 'print the answer as JSON')
+    .addHelpText(
+      'after',
+      examples(
+        'doorward route --examples intents.csv "wat time is it"',
+        'doorward route --examples intents.jsonl --cache .doorward/intents --jsonl < requests.jsonl',
+      ),
+    )
+    .action(run)
+}

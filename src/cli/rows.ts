@@ -1,0 +1,70 @@
+// A file of rows with named columns: JSON lines, a JSON list, or CSV from a spreadsheet.
+import { parse } from 'csv-parse/sync'
+import { messageOf } from '../base/error.ts'
+import { badInput, objectOf, textOf } from './input.ts'
+
+type Fields = Readonly<Record<string, unknown>>
+/** A row, and where it stands in the file, such as "Line 3". */
+export type Placed = [place: string, fields: Fields]
+
+const DELIMITERS = [',', ';', '\t', '|']
+
+export const plain = (value: unknown): string =>
+  String(value ?? '')
+    .trim()
+    .toLowerCase()
+
+function jsonRows(text: string): Placed[] {
+  if (text.trimStart().startsWith('['))
+    return (objectOf(`{"rows":${text}}`, 'The file').rows as Fields[]).map((row, at) => [`Item ${at + 1}`, row ?? {}])
+  return text.split(/\r\n?|\n/).flatMap((line, at): Placed[] => {
+    const place = `Line ${at + 1}`
+    return line.trim() ? [[place, objectOf(line, place)]] : []
+  })
+}
+
+/** The header is the first line that names the columns, and it shows the separator. */
+function csvRows(text: string, columns: readonly string[]): Placed[] {
+  const lines = text.split(/\r\n?|\n/)
+  for (const [at, line] of lines.entries())
+    for (const delimiter of DELIMITERS) {
+      const names = line.split(delimiter).map((name) => plain(name.replaceAll('"', '')))
+      if (columns.every((column) => names.includes(column))) return csvBody(lines, at + 1, delimiter, names)
+    }
+  throw badInput(`The file has no header with the columns "${columns.join('" and "')}". Add one, or write JSON lines.`)
+}
+
+function csvBody(lines: readonly string[], start: number, delimiter: string, names: readonly string[]): Placed[] {
+  const rows: Placed[] = []
+  function add(cells: string[], { lines: line }: { lines: number }): null {
+    const place = `Line ${start + line}`
+    if (cells.slice(names.length).some(plain))
+      throw badInput(`${place} has more cells than the header. Put quotation marks around its text.`)
+    if (cells.some(plain)) rows.push([place, Object.fromEntries(names.map((name, at) => [name, cells[at]]))])
+    return null
+  }
+  try {
+    parse(lines.slice(start).join('\n'), {
+      delimiter,
+      trim: true,
+      relax_quotes: true,
+      relax_column_count: true,
+      on_record: add,
+    })
+  } catch (error) {
+    // The parser's own message may quote a text.
+    const { lines: line } = error as { lines?: number }
+    throw badInput(line ? `The quotation marks do not pair up by line ${start + line}. Check them.` : messageOf(error))
+  }
+  return rows
+}
+
+/** The rows, with the names of their fields in lower case. `columns` are those that a CSV header must have. */
+export async function readRows(file: string, columns: readonly string[]): Promise<Placed[]> {
+  const text = await textOf(undefined, file)
+  const rows = /^\s*[{[]/.test(text) ? jsonRows(text) : csvRows(text, columns)
+  return rows.map(([place, fields]) => [
+    place,
+    Object.fromEntries(Object.entries(fields).map(([name, value]) => [plain(name), value])),
+  ])
+}

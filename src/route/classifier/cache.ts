@@ -1,0 +1,52 @@
+// What learning found, as a file. It holds no text of the examples, and is of no use without them.
+import { builtin } from '../../base/builtin.ts'
+import { digest } from '../../base/digest.ts'
+import { DoorwardError, messageOf } from '../../base/error.ts'
+import type { Calibration } from './calibrate.ts'
+import type { Lesson } from './examples.ts'
+import type { Pulls } from './linear.ts'
+
+export interface Learned {
+  readonly pulls: readonly Pulls[]
+  readonly calibration: Calibration
+}
+
+const MARK = 'doorward-intents'
+/** Raise it with any change to features, learning or calibration. */
+const VERSION = 1
+
+/** One hash covers the examples and the body, so it shows a stale file and a damaged one alike. */
+function headerOf({ intents, rows }: Lesson, body: string): string {
+  return `${MARK} ${VERSION} ${digest(JSON.stringify([intents, rows.map(({ words, intent }) => [intent, words]), body]))}`
+}
+
+/** Nothing, if the file is missing, stale or damaged. */
+export function readCache(file: string, lesson: Lesson): Learned | undefined {
+  const fs = builtin('node:fs')
+  let text: string
+  try {
+    text = fs.readFileSync(file, 'utf8')
+  } catch {
+    return undefined
+  }
+  // A slip in the path must not overwrite the examples, or anything else.
+  if (!MARK.startsWith(text.replaceAll('\0', '').trimStart().slice(0, MARK.length)))
+    throw new DoorwardError('bad-cache', `${file} is not a cache of intents. Name another file, or delete this one.`)
+  const [header, body = ''] = text.trim().split(/\r?\n/)
+  return header === headerOf(lesson, body) ? JSON.parse(body) : undefined
+}
+
+/** Whole or not at all, since several processes may start at once. */
+export function writeCache(file: string, lesson: Lesson, learned: Learned): void {
+  const fs = builtin('node:fs')
+  const body = JSON.stringify(learned)
+  const draft = `${file}.${crypto.randomUUID()}.tmp`
+  try {
+    fs.mkdirSync(builtin('node:path').dirname(file), { recursive: true })
+    fs.writeFileSync(draft, `${headerOf(lesson, body)}\n${body}\n`)
+    fs.renameSync(draft, file)
+  } catch (error) {
+    if (fs.existsSync(draft)) fs.rmSync(draft)
+    throw new DoorwardError('bad-cache', `Cannot write the cache ${file} (${messageOf(error)}). Name another file.`)
+  }
+}

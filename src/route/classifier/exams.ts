@@ -1,0 +1,45 @@
+// Cross-validation. Each exam hides a fifth of every intent's examples, and some intents altogether.
+import type { Lesson } from './examples.ts'
+import { type Evidence, Model } from './model.ts'
+
+export interface Marked {
+  readonly evidence: Evidence
+  readonly right: boolean
+}
+
+export interface Exams {
+  /** The answers to hidden examples of the intents that were taught. */
+  readonly asked: readonly Marked[]
+  /** The answers to examples of hidden intents, which stand in for requests about something else. */
+  readonly standIns: readonly Marked[]
+}
+
+const FOLDS = 5
+/** Exams stop once they have asked this many questions, so a large set needs fewer of them. */
+const ENOUGH = 5000
+
+export function sitExams({ intents, rows }: Lesson, exposure: number): Exams {
+  const turns = [...intents.keys()]
+  const dealt = rows.map((row) => {
+    const turn = turns[row.intent] ?? 0
+    turns[row.intent] = turn + 1
+    return { ...row, fold: turn % FOLDS }
+  })
+  // Hiding intents makes the rest easier to tell apart, so hide fewer where outsiders count for little.
+  const period = FOLDS * Math.ceil(Math.min(4, 0.25 / exposure))
+  const asked: Marked[] = []
+  const standIns: Marked[] = []
+  for (let exam = 0; exam < FOLDS && asked.length < ENOUGH; exam++) {
+    const hidden = (intent: number): boolean => intents[intent] !== null && intent % period === exam
+    const taught = dealt.filter(({ intent, fold }) => fold !== exam && !hidden(intent))
+    if (taught.every(({ intent }) => intents[intent] === null)) continue
+    const model = new Model({ intents, rows: taught })
+    for (const { words, intent, fold } of dealt) {
+      if (fold !== exam && !hidden(intent)) continue
+      const { ranked, evidence } = model.guess(words)
+      const answers = hidden(intent) ? standIns : asked
+      answers.push({ evidence, right: ranked[0]?.intent === intent })
+    }
+  }
+  return { asked, standIns }
+}
