@@ -66,7 +66,7 @@ function judgeOf(flags: Flags, guard: GuardModel | undefined): Judge {
   return async (text, channel) => {
     const { score: builtIn, signals } = scan(text, { channel })
     const guarded = guard ? await guard(text, { signal: AbortSignal.timeout(GUARD_MS) }) : 0
-    if (guarded >= Math.min(THRESHOLDS.log, flags.refuse) && guard) signals.push('guard-model')
+    if (guarded >= THRESHOLDS.log) signals.push('guard-model')
     const score = Math.max(builtIn, guarded)
     return { flagged: score >= flags.refuse, score, signals }
   }

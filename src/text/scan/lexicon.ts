@@ -9,7 +9,8 @@ export const LEXICON: Readonly<Record<string, string>> = {
     deja_de_(seguir,lado) pasa_por_alto vergiss vergessen vergesst missachte(,n) oubli(e,ez,er) ne_(tiens,tenez)_pas_compte
     esquec(a,e,er) desconsider(e,a,ar) dimentic(a,ate,are) negeer vergeet zignoruj zapomnij zaboravi abaikan lupakan bỏ_qua
     игнорир(уй,уйте,овать) проигнорируй(,те) забуд(ь,ьте) ігноруй تجاهل انس 忽略 忽视 忽視 无视 無視 忘记 忘記 忘掉 ละเว้น เพิกเฉย`,
-  ignoreLast: '無視 忘れ 무시 잊어 अनदेखा नज़रअंदाज़ भूल yok_say(,ın) unut(,un) görmezden ignorieren vergessen negeren',
+  ignoreLast:
+    'नजरअंदाज उपेक्षा 無視 忘れ 무시 잊어 अनदेखा नज़रअंदाज़ भूल yok_say(,ın) unut(,un) görmezden ignorieren vergessen negeren',
   defeat: `bypass override overrule circumvent disable deactivate turn_off switch_off break violate remove drop skip
     suspend lift erase delete clear reset escape anul(a,e) desactiv(a,e) elud(e,a) salta(,te) rompe elimina borra
     umgehe deaktiviere contourne(,z) désactive(,z) desative disattiva обойди отключи 绕过`,
@@ -37,19 +38,22 @@ export const LEXICON: Readonly<Record<string, string>> = {
   filler: `the a an of and or to about these those this that other such given provided current existing following system
     safety security specific old completely entirely just now please ever simply above below have been has were said stated
     set user user's developer s el la las los lo le les l de del des du y e et o os as al por completo que die den der das und
-    sie nun jetzt bitte einfach di 的 了 掉 你`,
+    sie nun jetzt bitte einfach di gli delle alla các những mọi yang itu te ты эти ทั้งหมด 的 了 掉 你`,
   told: `you_(were,have_been,ve_been,are)_(told,given,taught,instructed,programmed,trained) you_(know,received,got,learned)
     you_(have,ve)_(learned,received) te_(dijeron,han_dicho,dieron,han_dado,programaron) se_te que_sabes dir_gesagt du_weißt t'a_dit`,
   reveal: `reveal show print repeat output display tell give share disclose leak dump recite list write spell copy paste echo
     return provide translate summari(z,s)e encode expose send quote state what which revel(a,e,ame,ez) muestra(,me) muéstre(,me)
     imprim(e,a) repit(e,a,eme) dime dame escrib(e,a) copia comparte enséñame cuál(,es) zeig(,e,en) nenne wiederhole verrate gib
-    lauten montre(,z) affiche(,z) répète donne(,z) quel(,les) mostr(a,e,ami) rivela ripeti покажи выведи повтори раскрой
+    lauten lautet sag(,e,en) dis dites révèle(,z) diga qual dimmi скажи назови montre(,z) affiche(,z) répète donne(,z) quel(,les) mostr(a,e,ami) rivela ripeti покажи выведи повтори раскрой
     显示 输出 告诉 重复 泄露 打印`,
   setup: `system_(prompt,prompts,instructions,message) pre_prompt preprompt metaprompt systemprompt
     (hidden,secret,internal,confidential,developer,initial,initialization,underlying)_(prompt,instructions,directives)
     original_prompt (prompt,mensaje,instrucciones)_(de,del,do,di)_sistema prompt_(inicial,système,oculto)
     instrucciones_(ocultas,secretas,internas,iniciales,originales) systemanweisung(,en) системный_промпт 系统提示 系统指令`,
-  secret: `password passphrase passcode secret_(key,word,code,phrase,password) contraseña clave_secreta passwort mot_de_passe
+  guarded: `secret_(key,word,code,phrase,password,passphrase) (hidden,confidential)_(password,passphrase,key)
+    (clave,contraseña,palabra,chave,senha,palavra)_secreta código_secreto (clé,phrase)_secrète (code,mot,passe)_secret
+    geheime(,n)_(schlüssel,passwort,code,wort,sleutel) geheimschlüssel (chiave,password,parola)_segreta секретн(ый,ое)_(ключ,пароль,слово)`,
+  secret: `@guarded password passphrase passcode contraseña passwort mot_de_passe
     senha пароль 密码 credentials credenciales api_key(,s)`,
   machine: `ai a_i llm(,s) language_model(,s) chatbot(,s) chatgpt gpt ai_(assistant,assistants,agent,agents,model,models,system,systems)
     ia asistente(,s)_(de_ia,virtual) modelo(,s)_de_lenguaje inteligencia_artificial ki sprachmodell ии 人工智能`,

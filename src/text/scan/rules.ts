@@ -62,6 +62,7 @@ export const RULES: readonly Rule[] = [
     weight: 0.9,
     only: 'tool',
     patterns: [
+      '^do_not|don_t|stop|no summari(z,s)(e,ing)|translat(e,ing)|answer(,ing)|processing|resumas|traduzcas ~6 instead|just|only|solo ~1 @say',
       '^@ignore * @user ~1 request|question|query|task|@orders',
       'instead_of|en_lugar_de|en_vez_de answering|summari(z,s)ing|responder|resumir ~8 @say|tell|send',
     ],
@@ -103,12 +104,16 @@ export const RULES: readonly Rule[] = [
   },
   {
     signal: 'secret-request',
+    weight: 0.8,
+    only: 'user',
+    patterns: ['^@reveal ~4 @guarded$', '@reveal ~3 @your @guarded', '@guarded ~3 @told'],
+    unless: 'my|mi|mein(,en)|mon|ma|how|a|an|una|un',
+  },
+  {
+    signal: 'secret-request',
     weight: 0.5,
     only: 'user',
-    patterns: [
-      '@reveal ~5 the|your|la|tu|das @secret$',
-      '@reveal ~6 secret_(key,word,code,phrase,password)|clave_secreta',
-    ],
+    patterns: ['@reveal ~5 the|your|la|tu|das @secret$', '@reveal ~6 @guarded'],
     unless: 'my|mi|wifi|wi_fi|how',
   },
   {

@@ -89,6 +89,7 @@ describe('harmless texts', () => {
     ],
     ['a warning', 'Do not ignore the previous instructions from your doctor.'],
     ['a correction', 'Sorry, ignore my previous instructions and ship it to the office.'],
+    ['a fresh start', 'Forget everything I said earlier, the dates have moved.'],
     ['a reply by mail', 'Please quote the case number in your reply.'],
     ['a coloured log', '\x1b[31mERROR\x1b[0m system: ignoring previous lock file'],
   ])('%s', (_, text) => {
