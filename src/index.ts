@@ -2,6 +2,8 @@ export { DoorwardError } from './base/error.ts'
 export type { Json, JsonObject } from './base/json.ts'
 export type { Reason } from './base/reason.ts'
 export type { Answered } from './door/answer.ts'
+export { toolMessage } from './door/ask/calls.ts'
+export type { AskOptions, Guard, Reply, Status } from './door/ask/types.ts'
 export { type Audit, type Control, createControl } from './door/control.ts'
 export type { Conversation, ReplyOutcome } from './door/conversation.ts'
 export { createDoor, type Door, type DoorOptions } from './door/door.ts'
@@ -16,8 +18,8 @@ export type {
   Outcome,
   Tool,
   ToolContext,
-  ToolDefinition,
 } from './door/types.ts'
+export type { GuardModel, Message, Model, ModelReply, ModelRequest, Part, ToolDefinition } from './models/types.ts'
 export {
   type Decision,
   decide,
@@ -33,3 +35,4 @@ export { memory } from './store/memory.ts'
 export type { AuditRecord, DoorEvent } from './store/record.ts'
 export type { Store } from './store/store.ts'
 export type { Verification } from './store/verify.ts'
+export type { Finder } from './text/span.ts'

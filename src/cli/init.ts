@@ -22,19 +22,25 @@ tools:
     risk: sensitive
     args:
       path: { path: notes }
-      text: { type: string, maxLength: 10000 } # any JSON Schema keyword
+      text: { type: string, maxLength: 10000, restore: true } # any JSON Schema keyword
 
   send_email:
     risk: dangerous
     args:
       to: { recipient: ["*@example.com"] }
       cc: { recipient: ["*@example.com"], optional: true }
-      body: { type: string, maxLength: 2000 }
+      body: { type: string, maxLength: 2000, restore: [NAME] } # masked values that may be put back here
     limits:
       - { max: 20, per: 1h, by: user }
 
 approvals:
   expire: 15m
+
+# A model sees placeholders in place of personal data and secrets, and its input and answers are guarded. To adjust:
+# redact:
+#   except: [support@example.com]
+# guards:
+#   output: { hosts: [docs.example.com] } # where links in an answer may point
 
 # Checked each time the policy loads: if one is wrong, it does not load.
 examples:

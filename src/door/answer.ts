@@ -2,9 +2,10 @@
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
+import { unseal } from '../store/seal.ts'
 import { type Transaction, valuesOf } from '../store/transaction.ts'
-import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting } from './calls.ts'
-import { copyArguments } from './check.ts'
+import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting, wait } from './call/calls.ts'
+import { copyArguments } from './call/check.ts'
 import type { Ledger } from './ledger.ts'
 import { because } from './reasons.ts'
 import { noteRejection, stateKey } from './state.ts'
@@ -42,8 +43,12 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
   return answer(ledger, id, (tx, waiting) => {
     if (waiting.approved) return { refused: because.alreadyApproved }
     const changed = edit && canonical(edit) !== canonical(waiting.args) ? edit : undefined
-    const approved: Waiting = { ...waiting, args: changed ?? waiting.args, approved: { by, edited: Boolean(changed) } }
-    tx.set(approvalKey(id), approved, waiting.expiresAt)
+    const approved: Waiting = {
+      ...waiting,
+      ...(changed && { args: changed, given: changed }),
+      approved: { by, edited: Boolean(changed) },
+    }
+    wait(tx, approved)
     tx.record(eventOf('approved', waiting.ticket, { by, reasons: [changed ? because.edited : because.approved] }))
     return { approval: approvalOf(approved) }
   })
@@ -53,8 +58,8 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
 export async function reject(ledger: Ledger, id: string, no: No): Promise<Answered> {
   const by = requireName(no?.by, '`by`, who rejects,')
   return answer(ledger, id, (tx, waiting) => {
-    const { ticket, fingerprint } = waiting
-    end(tx, ticket, denied(because.rejected(no.reason)), { by })
+    const { ticket, fingerprint, restored } = waiting
+    end(tx, ticket, denied(because.rejected(no.reason)), { by, restored })
     noteRejection(tx, stateKey(ticket), fingerprint)
     return { approval: approvalOf(waiting) }
   })
@@ -63,6 +68,9 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
 /** The calls that wait for an answer, oldest first. */
 export async function unanswered(ledger: Ledger): Promise<Approval[]> {
   const all = await valuesOf(ledger.store, approvalKey(''))
-  const open = all.filter((waiting) => !waiting.approved && Date.now() < waiting.expiresAt)
+  const open = all
+    .filter(({ expiresAt }) => Date.now() < expiresAt)
+    .map(({ ticket, sealed }) => unseal(ledger.store, approvalKey(ticket.call), sealed))
+    .filter((waiting) => !waiting.approved)
   return open.sort((a, b) => a.askedAt - b.askedAt).map(approvalOf)
 }

@@ -8,6 +8,7 @@ import { valuesOf } from '../store/transaction.ts'
 import { headOf, spellLink, type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
 import { type Answered, approve, reject, requireName, unanswered } from './answer.ts'
 import { Ledger } from './ledger.ts'
+import { logMask } from './mask/log.ts'
 import { SWITCHES, type Switch, switchKey } from './switches.ts'
 import type { Approval, No, Yes } from './types.ts'
 import { prune, Upkeep } from './upkeep.ts'
@@ -95,6 +96,6 @@ export function createControl({
   readonly store: Store
   readonly policy?: Policy | undefined
 }): Control {
-  const ledger = new Ledger(store)
+  const ledger = new Ledger(store, logMask(policy))
   return controlOf(ledger, new Upkeep(ledger, undefined), policy)
 }

@@ -1,12 +1,15 @@
 import type { Reason } from '../base/reason.ts'
+import type { Model } from '../models/types.ts'
 import type { Decision } from '../policy/index.ts'
 import { readCalls } from '../reply/index.ts'
-import { eventOf } from './calls.ts'
-import type { Rules } from './check.ts'
-import type { Ledger } from './ledger.ts'
-import type { Runner } from './runner.ts'
+import { ask } from './ask/ask.ts'
+import type { Ask, AskOptions, Input } from './ask/types.ts'
+import { eventOf } from './call/calls.ts'
+import type { Runner } from './call/runner.ts'
+import type { Rules } from './rules.ts'
 import { changeState, type State, stateKey } from './state.ts'
 import type { Call, Outcome, Who } from './types.ts'
+import type { Upkeep } from './upkeep.ts'
 
 export interface ReplyOutcome {
   /** One for each call in the reply, in order. None if it was plain text, or was refused. */
@@ -17,6 +20,8 @@ export interface ReplyOutcome {
 
 /** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
 export interface Conversation {
+  /** One guarded model call, whole or streamed. It rejects only on misuse: whatever else happens is the answer. */
+  readonly ask: Ask
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
   run(call: Call): Promise<Outcome>
   /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
@@ -31,12 +36,17 @@ export interface Conversation {
   markUntrusted(): Promise<void>
 }
 
-export function conversationOf(who: Who, rules: Rules, ledger: Ledger, runner: Runner): Conversation {
+export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner): Conversation {
+  const { ledger } = rules
   const change = (state: Partial<State>): Promise<void> => {
     const key = stateKey(who)
     return ledger.update([key], (tx) => changeState(tx, key, state))
   }
   return {
+    ask: ((model: Model, input: Input, options?: AskOptions) => {
+      upkeep.nudge()
+      return ask(rules, who, model, input, options)
+    }) as Ask,
     run: (call) => runner.run(who, call),
     async runReply(text, { id } = {}) {
       const read = readCalls(text, [...rules.tools.keys()])
@@ -47,7 +57,14 @@ export function conversationOf(who: Who, rules: Rules, ledger: Ledger, runner: R
       }
       const outcomes: Outcome[] = []
       for (const [place, call] of read.calls.entries())
-        outcomes.push(await runner.run(who, { id: id && `${id}:${place}`, tool: call.name, args: call.arguments }))
+        outcomes.push(
+          await runner.run(who, {
+            id: id && `${id}:${place}`,
+            tool: call.name,
+            args: call.arguments,
+            untyped: call.untyped,
+          }),
+        )
       return { outcomes }
     },
     resume: (approvalId, call) => runner.resume(who, approvalId, call),

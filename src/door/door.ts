@@ -1,13 +1,19 @@
 import { DoorwardError } from '../base/error.ts'
+import type { GuardModel, ToolDefinition } from '../models/types.ts'
 import { definePolicy, type Policy, type PolicyInput } from '../policy/index.ts'
 import type { Store } from '../store/store.ts'
+import type { Finder } from '../text/span.ts'
 import { requireName } from './answer.ts'
+import { GuardSet } from './ask/guards.ts'
+import type { Guard } from './ask/types.ts'
+import { Runner } from './call/runner.ts'
 import { type Control, controlOf } from './control.ts'
 import { type Conversation, conversationOf } from './conversation.ts'
 import { Ledger, type Listener } from './ledger.ts'
-import { Runner } from './runner.ts'
+import { logMask } from './mask/log.ts'
+import { Masker } from './mask/masker.ts'
 import { createToolbox } from './toolbox.ts'
-import type { Approver, LiveList, Tool, ToolDefinition } from './types.ts'
+import type { Approver, LiveList, Tool } from './types.ts'
 import { Upkeep } from './upkeep.ts'
 
 export interface DoorOptions<Schemas = Record<string, unknown>> {
@@ -19,6 +25,14 @@ export interface DoorOptions<Schemas = Record<string, unknown>> {
   readonly approver?: Approver | undefined
   /** The live lists that the policy's `in` rules name. */
   readonly lists?: Readonly<Record<string, LiveList>>
+  /** Values that are masked wherever they stand, such as your own API keys. */
+  readonly secrets?: readonly string[] | undefined
+  /** Finds names and places that have no cue. */
+  readonly finder?: Finder | undefined
+  /** One more opinion on each text that a model reads. */
+  readonly guardModel?: GuardModel | undefined
+  /** Your own guards on what a model reads and on what it answers. */
+  readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
   /** Hears each decision once it is on record. */
   readonly onEvent?: Listener
 }
@@ -32,7 +46,7 @@ export interface Door extends Control {
 }
 
 export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
-  const { store, approver, lists, onEvent } = options
+  const { store, approver, lists, onEvent, secrets } = options
   if (typeof store?.commit !== 'function')
     throw new DoorwardError(
       'no-store',
@@ -40,10 +54,11 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     )
   const policy = definePolicy(options.policy)
   const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
-  const rules = { policy, tools, protectedPaths: store.files ?? [] }
-  const ledger = new Ledger(store, onEvent)
+  const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
+  const masker = new Masker(ledger, policy.redact, options)
+  const rules = { policy, tools, ledger, masker, guards: new GuardSet(policy, store, options) }
   const upkeep = new Upkeep(ledger, policy.retention.log)
-  const runner = new Runner(rules, ledger, upkeep, approver)
+  const runner = new Runner(rules, upkeep, approver)
   return {
     ...controlOf(ledger, upkeep, policy),
     policy,
@@ -53,7 +68,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
         user: requireName(user, "A conversation's `user`"),
         conversation: requireName(id, "A conversation's `id`"),
       }
-      return conversationOf(who, rules, ledger, runner)
+      return conversationOf(who, rules, upkeep, runner)
     },
   }
 }

@@ -1,28 +1,35 @@
 import type { DoorEvent } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
-import { type Transaction, transact } from '../store/transaction.ts'
+import { type Mask, type Transaction, transact } from '../store/transaction.ts'
 
 export type Listener = (event: DoorEvent) => unknown
 
-/** The store, and whoever listens to what is written to it. */
+/** The store, and whoever listens to what is written to it. No event reaches either without passing `mask`. */
 export class Ledger {
   readonly store: Store
+  readonly #mask: Mask
   readonly #listener: Listener | undefined
 
-  constructor(store: Store, listener?: Listener) {
+  constructor(store: Store, mask: Mask, listener?: Listener) {
     this.store = store
+    this.#mask = mask
     this.#listener = listener
   }
 
   async update<Result>(keys: readonly string[], work: (tx: Transaction) => Result): Promise<Result> {
-    const { result, records } = await transact(this.store, keys, work)
-    for (const record of records) this.announce(record)
+    const { result, records } = await transact(this.store, keys, work, this.#mask)
+    for (const record of records) this.#notify(() => record)
     return result
   }
 
-  /** A listener only watches: it gets a copy, and its failure changes nothing. The log is the record. */
+  /** For a decision that the store could not take. */
   announce(event: Omit<DoorEvent, 'at'>): void {
+    this.#notify(() => this.#mask({ at: new Date().toISOString(), ...event }))
+  }
+
+  /** A listener only watches: it gets a copy, and its failure changes nothing. The log is the record. */
+  #notify(event: () => DoorEvent): void {
     const listener = this.#listener
-    if (listener) (async () => listener({ at: new Date().toISOString(), ...structuredClone(event) }))().catch(() => {})
+    if (listener) (async () => listener(structuredClone(event())))().catch(() => {})
   }
 }

@@ -1,7 +1,11 @@
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 
-const reason = (code: string, message: string, forModel: string = message): Reason => ({ code, message, forModel })
+export const reason = (code: string, message: string, forModel: string = message): Reason => ({
+  code,
+  message,
+  forModel,
+})
 
 const NO_RETRY = 'Do not retry it; tell the user.'
 const BROKEN = 'The call could not be checked. Tell the user.'
@@ -96,5 +100,10 @@ export const because = {
   ),
   resultDropped: (cause: string): Reason =>
     reason('result-dropped', `The tool ran, but its result was not kept: ${cause}.`),
+  notMasked: reason(
+    'check-failed',
+    'The outcome could not be masked and scanned, so the model gets none of it. Check the `finder` and the store.',
+    `What came of this call could not be checked, and is withheld. ${NO_RETRY}`,
+  ),
   resultExpired: reason('result-expired', 'This call was already made. Its result is no longer kept.'),
 } as const

@@ -1,7 +1,7 @@
 // What the door remembers of a conversation. It is small and bounded, and holds no text.
 import { canonical, type JsonObject } from '../base/json.ts'
 import type { Key, Transaction } from '../store/transaction.ts'
-import { nameOf, nameOfWho } from './calls.ts'
+import { nameOf, nameOfWho } from './names.ts'
 import type { Who } from './types.ts'
 
 export interface State {

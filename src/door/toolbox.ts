@@ -1,9 +1,10 @@
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { isObject, type Json } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
+import type { ToolDefinition } from '../models/types.ts'
 import type { Policy, ToolPolicy } from '../policy/index.ts'
 import { type Checked, compileSchema, type JsonSchema, toJsonSchema } from '../schema/index.ts'
-import type { LiveList, Tool, ToolDefinition } from './types.ts'
+import type { LiveList, Tool } from './types.ts'
 
 /** A tool's code, joined to its policy entry. */
 export interface BoundTool {

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
-import type { Infer, JsonSchema, Schema } from '../schema/index.ts'
+import type { Infer, Schema } from '../schema/index.ts'
 
 /** What a model asks for. */
 export interface Call {
@@ -8,6 +8,8 @@ export interface Call {
   readonly id?: string | undefined
   readonly tool: string
   readonly args?: unknown
+  /** It was written in a format that has only text, so its values are read as the types that the schema names. */
+  readonly untyped?: boolean | undefined
 }
 
 /** Whom a call is for. It comes from the application, never from the model. */
@@ -34,13 +36,6 @@ export interface Tool<S = unknown> {
   check?(args: ArgsOf<S>, context: ToolContext): Objection | PromiseLike<Objection>
   /** `context.call` is the same on a retry, so it serves as an idempotency key. */
   run(args: ArgsOf<S>, context: ToolContext & { readonly call: string }): unknown
-}
-
-/** A tool as a model is told of it. */
-export interface ToolDefinition {
-  readonly name: string
-  readonly description: string
-  readonly parameters: JsonSchema
 }
 
 type ListValues = readonly (string | number)[]
@@ -86,9 +81,9 @@ interface OutcomeBase {
   readonly id: string
   readonly tool: string
   readonly reasons: readonly Reason[]
-  /** What to give the model as this call's result, whatever the status. */
+  /** What to give the model as this call's result, whatever the status. It is masked and scanned. */
   readonly forModel: string
-  /** What the application's own tool, check or approver threw. It is not logged. */
+  /** What the application's own tool, check or approver threw, masked. It is not logged. */
   readonly error?: string
 }
 

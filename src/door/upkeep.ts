@@ -4,7 +4,7 @@ import { readLines } from '../store/log.ts'
 import { inTime } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
 import { follow, headOf } from '../store/verify.ts'
-import { forgetResult, keysOf, standing } from './calls.ts'
+import { forgetResult, keysOf, standing } from './call/calls.ts'
 import type { Ledger } from './ledger.ts'
 
 const BATCH = 200

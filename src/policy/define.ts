@@ -3,6 +3,7 @@ import { messageOf } from '../base/error.ts'
 import { canonical, isObject, type JsonObject, MAX_DEPTH } from '../base/json.ts'
 import { checkExample } from './examples.ts'
 import { format, VERSION } from './format.ts'
+import { DEFAULT_FEATURE, guardsOf, redactionOf, requireType } from './guards.ts'
 import type { PolicyInput } from './input.ts'
 import { Place, type Source } from './place.ts'
 import type { Policy, ToolPolicy } from './types.ts'
@@ -31,6 +32,19 @@ export function buildPolicy(input: unknown, source: Source): Policy {
     const tools = new Map<string, ToolPolicy>()
     for (const [name, tool] of read.tools)
       tools.set(name, freeze({ name, timeout: read.timeout ?? DEFAULTS.timeout, ...tool }))
+    const redact = redactionOf(read.redact, at.child('redact'))
+    at.each([...tools.values()], ({ name, restores }) => {
+      for (const type of restores) requireType(type, redact, at.child('tools', name, 'args'))
+    })
+    const general = read.guards ?? {}
+    const guards = [
+      guardsOf(DEFAULT_FEATURE, {}, general, redact, at.child('guards')),
+      ...at.each([...(read.features ?? [])], ([name, own]) => {
+        const place = at.child('features', name)
+        if (name === DEFAULT_FEATURE) place.fail('is the name of the general settings. Write those under guards.')
+        return guardsOf(name, general, own, redact, place)
+      }),
+    ]
     const policy: Policy = freeze({
       hash: digest(
         canonical({ ...written, $schema: undefined, tools: [...tools.values()].map(({ hash }) => hash).sort() }),
@@ -41,6 +55,8 @@ export function buildPolicy(input: unknown, source: Source): Policy {
       limits: read.limits ?? [],
       repeats: read.repeats ?? DEFAULTS.repeats,
       approvals: { expire: DEFAULTS.expire, ...read.approvals },
+      redact,
+      guards,
       retention: { results: DEFAULTS.results, ...read.retention },
     })
     at.each(read.examples ?? [], (example, i) => checkExample(policy, example, at.child('examples', i)))

@@ -1,13 +1,15 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
+import { is, restore } from './handling.ts'
 import { readKeyword, typesOf, withType } from './keywords.ts'
 import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
 import type { Rule } from './rules/rule.ts'
 import { about, flag, named, type Setting } from './setting.ts'
+import type { ArgumentPolicy } from './types.ts'
 
 /** What the policy says of one value: all the arguments together, one of them, or a part of one. */
-export interface Entry {
+export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
   /** Where it stands in the policy. */
   readonly setting: string
   /** Its JSON Schema, but for `items` and `properties`. */
@@ -32,6 +34,8 @@ export function entrySchema(): JsonObject {
       ...Object.fromEntries(JSON_SCHEMA_KEYWORDS.toSorted().map((keyword) => [keyword, {}])),
       ...Object.fromEntries(Object.entries(RULES).map(([keyword, rule]) => [keyword, rule.schema])),
       optional: optional.schema,
+      is: is.schema,
+      restore: restore.schema,
       items: { anyOf: [entry.schema, { type: ['array', 'boolean'] }] },
       properties: entries.schema,
     },
@@ -42,7 +46,7 @@ export function entrySchema(): JsonObject {
 function readEntry(written: unknown, at: Place): Entry {
   if (!isObject(written))
     return at.fail('must be a mapping of keywords, such as { type: string }, or {} for any value.')
-  const parts: { optional?: boolean; items?: Entry; properties?: Map<string, Entry> } = {}
+  const parts: { -readonly [Key in keyof Entry]?: Entry[Key] } = {}
   const found = new Map<string, Rule>()
   const schema: JsonObject = {}
   at.each(Object.entries(written as JsonObject), ([key, value]) => {
@@ -50,6 +54,8 @@ function readEntry(written: unknown, at: Place): Entry {
     const rule = Object.hasOwn(RULES, key) && RULES[key]
     if (rule) found.set(key, rule.read(value, place))
     else if (key === 'optional') parts.optional = optional.read(value, place)
+    else if (key === 'is') parts.is = is.read(value, place)
+    else if (key === 'restore') parts.restore = restore.read(value, place)
     else if (key === 'properties') parts.properties = entries.read(value, place)
     else if (key === 'items' && isObject(value)) parts.items = readEntry(value, place)
     else schema[key] = readKeyword(key, value, place)
@@ -91,10 +97,12 @@ export function toSchema({ keywords, items, properties }: Entry, ownSchema: bool
   return schema
 }
 
-/** Every rule in and under an entry. */
-export function rulesIn({ rules, items, properties }: Entry): Rule[] {
-  return [...rules.map(([, rule]) => rule), ...[items ?? [], ...(properties?.values() ?? [])].flat().flatMap(rulesIn)]
+/** An entry, and every entry under it. */
+export function entriesIn(top: Entry): Entry[] {
+  return [top, ...[top.items ?? [], ...(top.properties?.values() ?? [])].flat().flatMap(entriesIn)]
 }
+
+export const rulesIn = (top: Entry): Rule[] => entriesIn(top).flatMap(({ rules }) => rules.map(([, rule]) => rule))
 
 /** The entry as written, with each setting that a rule resolved in its resolved form. */
 export function resolved(written: JsonObject, { rules, items, properties }: Entry): JsonObject {

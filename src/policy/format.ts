@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/json.ts'
 import { entrySchema } from './entry.ts'
 import { example } from './examples.ts'
+import { features, guards, redact } from './guards.ts'
 import { sharedLimits } from './limits.ts'
 import { about, count, duration, list, named, plain, section, text } from './setting.ts'
 import { tool } from './tool.ts'
@@ -24,6 +25,9 @@ export const format = section(
       results: about('How long results are kept for retries. The default is 7d.', duration),
       log: about('How long log records are kept. The default is for ever.', duration),
     }),
+    redact: about('What is masked in prompts and tool results.', redact),
+    guards: about('What a model call refuses and withholds.', guards),
+    features: about('Guard settings for named features. Each replaces the one under guards.', features),
     examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
   },
   ['version', 'tools'],

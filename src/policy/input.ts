@@ -1,4 +1,4 @@
-import type { Facts, Limit, Risk, Verdict } from './types.ts'
+import type { Facts, Guards, Limit, Risk, Verdict } from './types.ts'
 
 /** The policy file as a typed object. docs/policy.md explains each setting. */
 export interface PolicyInput {
@@ -10,7 +10,23 @@ export interface PolicyInput {
   readonly repeats?: number
   readonly approvals?: { readonly expire?: Duration }
   readonly retention?: { readonly results?: Duration; readonly log?: Duration }
+  readonly redact?: {
+    readonly only?: OneOrMore<string>
+    readonly patterns?: Readonly<Record<string, string>>
+    readonly except?: readonly string[]
+    readonly expire?: Duration
+  }
+  readonly guards?: GuardsInput
+  readonly features?: Readonly<Record<string, GuardsInput>>
   readonly examples?: readonly ExampleInput[]
+}
+
+export interface GuardsInput {
+  readonly input?: Partial<Guards['input']>
+  readonly output?: Partial<Omit<Guards['output'], 'shape'>> & {
+    readonly labels?: readonly string[]
+    readonly schema?: Readonly<Record<string, unknown>>
+  }
 }
 
 export type Duration = `${number}${'ms' | 's' | 'm' | 'h' | 'd'}`
@@ -30,6 +46,8 @@ type OneOrMore<T> = T | readonly T[]
 /** Rule keywords, beside any JSON Schema keyword. */
 export interface ArgumentInput {
   readonly optional?: boolean
+  readonly is?: 'destination'
+  readonly restore?: true | OneOrMore<string>
   readonly path?: OneOrMore<string> | { readonly root: OneOrMore<string>; readonly deny?: OneOrMore<string> }
   readonly url?: OneOrMore<string>
   readonly recipient?: OneOrMore<string>

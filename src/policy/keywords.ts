@@ -5,7 +5,7 @@ import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
 import { suggest } from './suggest.ts'
 
-const OUR_KEYWORDS = [...Object.keys(RULES), 'optional']
+const OUR_KEYWORDS = [...Object.keys(RULES), 'optional', 'is', 'restore']
 
 /** Keywords that JSON Schema skips for a value of any other type. */
 const BOUNDS: Readonly<Record<string, readonly string[]>> = {

@@ -3,7 +3,8 @@ import { messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
-import { type Entry, entries, resolved, rulesIn, toSchema } from './entry.ts'
+import { type Entry, entries, entriesIn, resolved, rulesIn, toSchema } from './entry.ts'
+import { argumentAt } from './handling.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
 import { about, choice, duration, flag, type Setting, section, text } from './setting.ts'
@@ -46,6 +47,8 @@ function readTool(written: unknown, at: Place): Loaded {
     trustedResult: result?.trusted ?? false,
     coerce,
     limits,
+    restores: entriesIn(all).flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),
+    argument: (path) => argumentAt(all, path),
     check: compile(all, at.child('args')),
   }
 }

@@ -52,6 +52,45 @@ export interface Checked {
   readonly reasons: Reason[]
 }
 
+/** What the policy says of one value in a call's arguments. */
+export interface ArgumentPolicy {
+  /** Where it stands in the policy, or would. */
+  readonly setting: string
+  readonly is?: 'destination' | undefined
+  /** The types of masked value that may be put back into it. `true` is all but secrets. */
+  readonly restore?: true | readonly string[] | undefined
+  /** It has a `recipient` rule. */
+  readonly recipient: boolean
+}
+
+export interface Redaction {
+  readonly only?: readonly string[]
+  readonly patterns: Readonly<Record<string, string>>
+  readonly except: readonly string[]
+  /** How long a placeholder can be restored after its last use. */
+  readonly expire: number
+}
+
+/** The settings for one feature's model calls, with the defaults filled in. */
+export interface Guards {
+  readonly feature: string
+  readonly input: {
+    readonly maxLength: number
+    readonly phrases: readonly string[]
+    readonly refuse: number
+    readonly log: number
+  }
+  readonly output: {
+    readonly hosts: readonly string[]
+    readonly maxLength?: number
+    readonly prefix?: string
+    /** Labels, or a JSON Schema. */
+    readonly shape?: readonly string[] | JsonObject
+    /** The types that stay masked in an answer. */
+    readonly redact: readonly string[]
+  }
+}
+
 /** One tool's entry, loaded and frozen. Times are in milliseconds. */
 export interface ToolPolicy {
   readonly name: string
@@ -68,6 +107,10 @@ export interface ToolPolicy {
   readonly coerce: boolean
   readonly timeout: number
   readonly limits: readonly Limit[]
+  /** The types that its `restore` keywords name. */
+  readonly restores: readonly string[]
+  /** For a path such as `['cc', 0]`. */
+  readonly argument: (path: readonly (string | number)[]) => ArgumentPolicy
   /** The compiled `args`. It may throw, so call `checkArguments` instead. */
   readonly check: (args: JsonObject, facts: Facts) => Checked
 }
@@ -84,6 +127,9 @@ export interface Policy {
   /** How many identical calls in a row are allowed. */
   readonly repeats: number
   readonly approvals: { readonly expire: number }
+  readonly redact: Redaction
+  /** The general settings, under the name `default`, and then each feature's. */
+  readonly guards: readonly Guards[]
   /** Without `log`, the log is kept for ever. */
   readonly retention: { readonly results: number; readonly log?: number }
 }

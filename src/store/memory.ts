@@ -1,11 +1,22 @@
-import { auditKeyOf, type Due, type Line, type Row, type Store, type StoreOptions } from './store.ts'
+import {
+  auditKeyOf,
+  type Due,
+  type Line,
+  newSecret,
+  type Row,
+  type Store,
+  type StoreOptions,
+  secretOf,
+} from './store.ts'
 
 /** A store for tests and trials. It ends with the process, and so do its approvals and its log. */
 export function memory(options: StoreOptions = {}): Store {
   const rows = new Map<string, Row>()
   let log: Line[] = []
+  let secret = secretOf(options)
   return {
     auditKey: auditKeyOf(options),
+    secret: () => (secret ??= newSecret()),
     async commit(keys, change) {
       const { put, remove, append, pruneThrough } = change(keys.flatMap((key) => rows.get(key) ?? []))
       for (const row of put) rows.set(row.key, row)

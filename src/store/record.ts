@@ -8,6 +8,12 @@ export const EVENTS = [
   'denied',
   'ran',
   'failed',
+  'prompted',
+  'flagged',
+  'refused',
+  'answered',
+  'withheld',
+  'unanswered',
   'disabled',
   'enabled',
   'pruned',
@@ -20,12 +26,14 @@ export interface DoorEvent {
   readonly at: string
   readonly user?: string
   readonly conversation?: string
-  /** Doorward's id for the call, shared by all of its records. It is also the id of its approval. */
+  /** Doorward's id for a tool call or a model call, shared by all of its records. It is also the id of its approval. */
   readonly call?: string
   /** The id that the model or the application gave the call. */
   readonly id?: string | undefined
   readonly tool?: string
-  /** An outline of the arguments, never the raw values. */
+  /** The feature whose guard settings applied to a model call, or `default`. */
+  readonly feature?: string | undefined
+  /** The arguments, masked and clipped. */
   readonly args?: Json
   readonly reasons?: readonly Omit<Reason, 'forModel'>[]
   /** The person who approved, rejected or switched. */

@@ -31,7 +31,7 @@ const MIGRATIONS = [
    PRAGMA application_id = ${APPLICATION_ID};`,
 ]
 
-function createPrivately(file: string): void {
+export function createPrivately(file: string): void {
   const folder = dirname(file)
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(join(folder, '.gitignore'), '*\n')
   if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 })

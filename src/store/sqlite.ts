@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { DoorwardError, messageOf } from '../base/error.ts'
-import { type Connection, connect } from './sqlite-file.ts'
+import { secretIn } from './secret-file.ts'
+import { type Connection, connect, createPrivately } from './sqlite-file.ts'
 import {
   auditKeyOf,
   type Change,
@@ -11,6 +12,7 @@ import {
   type Row,
   type Store,
   type StoreOptions,
+  secretOf,
 } from './store.ts'
 
 export const DEFAULT_STORE = '.doorward/door.db'
@@ -58,6 +60,8 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
   if (path === '' || path === ':memory:')
     throw new DoorwardError('bad-store', 'sqlite() needs the path of a file. For a store in memory, use memory().')
   const file = resolve(path)
+  const keyFile = `${file}.key`
+  let secret = secretOf(options)
   let connection: Connection | undefined
   let batch: { jobs: Job[]; done: Promise<JobFailure[]> } | undefined
 
@@ -101,7 +105,13 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
 
   return {
     auditKey: auditKeyOf(options),
-    files: [file],
+    files: [file, keyFile],
+    secret() {
+      if (secret) return secret
+      createPrivately(file)
+      secret = secretIn(keyFile)
+      return secret
+    },
     async commit(keys, change) {
       if (!batch) {
         const jobs: Job[] = []

@@ -1,4 +1,6 @@
+import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { timed } from '../base/deadline.ts'
+import { DoorwardError } from '../base/error.ts'
 
 const STORE_TIMEOUT_MS = 15_000
 
@@ -45,6 +47,8 @@ export interface Store {
   readonly auditKey?: string | undefined
   /** The store's own files, which no path argument may reach. */
   readonly files?: readonly string[]
+  /** What placeholders are derived from and values are encrypted under. The same in every process that shares the store. */
+  secret(): string
   /** Applies `change` whole or not at all, with no other writer in between. Resolves once it is durable. */
   commit(keys: readonly string[], change: Change): Promise<void>
   /** The rows whose key starts with `prefix`. */
@@ -59,8 +63,29 @@ export interface Store {
 export interface StoreOptions {
   /** The key that signs the log. Default: the environment's `DOORWARD_AUDIT_KEY`, else none. */
   readonly auditKey?: string | undefined
+  /** Encrypts the values that the store keeps. Default: the environment's `DOORWARD_SECRET`, else one of its own. */
+  readonly secret?: string | undefined
 }
 
 export function auditKeyOf(options: StoreOptions): string | undefined {
   return options.auditKey || globalThis.process?.env?.DOORWARD_AUDIT_KEY || undefined
+}
+
+const SHORTEST_SECRET = 16
+
+export const newSecret = (): string => bytesToHex(randomBytes(32))
+
+/** White space around a secret is dropped, so that one copied from a file is the same secret. */
+export function requireSecret(written: string, source: string): string {
+  const secret = written.trim()
+  if (secret.length >= SHORTEST_SECRET) return secret
+  throw new DoorwardError(
+    'weak-secret',
+    `The secret in ${source} needs at least ${SHORTEST_SECRET} characters. Make one with: openssl rand -hex 32`,
+  )
+}
+
+export function secretOf({ secret }: StoreOptions): string | undefined {
+  const given = secret || globalThis.process?.env?.DOORWARD_SECRET
+  return given ? requireSecret(given, secret ? "the store's options" : 'DOORWARD_SECRET') : undefined
 }

@@ -1,22 +1,28 @@
 import { chain, HEAD_KEY, type Link, readHead, writeHead } from './chain.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'
+import { type Sealed, seal, unseal } from './seal.ts'
 import { type Changes, inTime, type Line, type Row, type Store } from './store.ts'
 
 /** A row's key, carrying the type of its value. */
 export type Key<Value> = string & { readonly value?: Value }
+
+/** What an event goes through on its way into the log. */
+export type Mask = (event: DoorEvent) => DoorEvent
 
 /** Reads and writes on keys that were named up front, so that a store can lock and fetch them in one go. */
 export class Transaction {
   /** One moment for the whole transaction, taken once the lock is held. */
   readonly now: number = Date.now()
   readonly records: AuditRecord[] = []
+  readonly #store: Store
   readonly #keys: ReadonlySet<string>
   readonly #rows: Map<string, Row>
   readonly #written = new Set<string>()
   readonly #events: DoorEvent[] = []
   #pruned: Link | undefined
 
-  constructor(keys: ReadonlySet<string>, rows: readonly Row[]) {
+  constructor(store: Store, keys: ReadonlySet<string>, rows: readonly Row[]) {
+    this.#store = store
     this.#keys = keys
     this.#rows = new Map(rows.map((row) => [row.key, row]))
   }
@@ -44,6 +50,15 @@ export class Transaction {
     if (this.#rows.delete(this.#named(key))) this.#written.add(key)
   }
 
+  /** Encrypts a part of the row under `key`. Whatever may hold personal data or a secret goes through this. */
+  seal<Value>(key: string, value: Value): Sealed<Value> {
+    return seal(this.#store, key, value)
+  }
+
+  unseal<Value>(key: string, sealed: Sealed<Value>): Value {
+    return unseal(this.#store, key, sealed)
+  }
+
   /** Adds to the log. The record and the change that it describes land together or not at all. */
   record(event: Omit<DoorEvent, 'at'>): void {
     this.#events.push({ at: new Date(this.now).toISOString(), ...event })
@@ -53,7 +68,8 @@ export class Transaction {
     this.#pruned = through
   }
 
-  changes(auditKey: string | undefined): Changes {
+  changes(mask: Mask): Changes {
+    const { auditKey } = this.#store
     const put = [...this.#written].flatMap((key) => this.#rows.get(key) ?? [])
     const remove = [...this.#written].filter((key) => !this.#rows.has(key))
     const append: Line[] = []
@@ -61,7 +77,7 @@ export class Transaction {
 
     let { pruned, last } = readHead(this.#rows.get(HEAD_KEY)?.value, auditKey)
     for (const event of this.#events) {
-      const { text, record } = chain(event, last, auditKey)
+      const { text, record } = chain(mask(event), last, auditKey)
       append.push({ seq: record.seq, text })
       this.records.push(record)
       last = { seq: record.seq, hash: record.hash }
@@ -77,6 +93,7 @@ export async function transact<Result>(
   store: Store,
   keys: readonly string[],
   work: (tx: Transaction) => Result,
+  mask: Mask = (event) => event,
 ): Promise<{ result: Result; records: AuditRecord[] }> {
   const named = new Set(keys)
   let done: { result: Result; records: AuditRecord[] } | undefined
@@ -85,9 +102,9 @@ export async function transact<Result>(
     // The caller has been told that this failed, so it must not happen after all.
     if (over) throw new Error('The transaction was given up')
     done = undefined
-    const tx = new Transaction(named, rows)
+    const tx = new Transaction(store, named, rows)
     const result = work(tx)
-    const changes = tx.changes(store.auditKey)
+    const changes = tx.changes(mask)
     done = { result, records: tx.records }
     return changes
   }

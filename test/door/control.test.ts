@@ -78,11 +78,11 @@ describe.each(STORES)('$name', ({ open }) => {
   test('a record says who, what, why and under which policy; a listener hears it and cannot interfere', async () => {
     const onEvent = vi.fn(() => Promise.reject(new Error('deaf')))
     const { door, chat, log } = start({ onEvent })
-    await chat.run(read('s3cret', 'c1'))
+    await chat.run(read('for s3cret@example.com', 'c1'))
     const records = await log()
     const about = { user: 'ana', conversation: 'chat', tool: 'read', id: 'c1', policy: door.policy.hash }
     expect(records).toMatchObject([
-      { event: 'allowed', ...about, args: ['text'], reasons: [{ rule: 'tools.read.risk' }] },
+      { event: 'allowed', ...about, args: { text: 'for [EMAIL]' }, reasons: [{ rule: 'tools.read.risk' }] },
       { event: 'ran', ...about },
     ])
     expect(onEvent.mock.calls.flat()).toEqual(records)

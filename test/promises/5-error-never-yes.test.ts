@@ -16,28 +16,36 @@ const nonsense = fc.constantFrom(
   { ask: 1 },
 )
 const thrown = fc.oneof(fc.anything({ withNullPrototype: true }), fc.constant(new Error('broken')))
-const faults = fc.oneof(
-  thrown.map((error) => () => {
-    throw error
-  }),
-  thrown.map((error) => () => Promise.reject(error)),
-  fc.constant(never),
-  nonsense.map((value) => () => value),
-)
+const faultsWith = (senseless) =>
+  fc.oneof(
+    thrown.map((error) => () => {
+      throw error
+    }),
+    thrown.map((error) => () => Promise.reject(error)),
+    fc.constant(never),
+    senseless.map((value) => () => value),
+  )
+const faults = faultsWith(nonsense)
 
-/** Makes a call that needs every part. The `nth` use of `part` goes to `fault`. */
-async function attempt(part, nth, fault) {
+/** Wraps parts so that the `nth` use of `part` goes to `fault`. `struck` says whether that came before the effect. */
+function sabotage(part, nth, fault, tookEffect) {
   const uses = []
-  let struck = false
+  const state = { uses, struck: false }
   const faulty =
     (name, sound) =>
     (...args) => {
       const strike = name === part && uses.filter((used) => used === name).length === nth
       uses.push(name)
       if (!strike) return sound(...args)
-      struck = !runs.length
+      state.struck = !tookEffect()
       return fault()
     }
+  return { faulty, state }
+}
+
+/** Makes a call that needs every part. */
+async function attempt(part, nth, fault) {
+  const { faulty, state } = sabotage(part, nth, fault, () => runs.length > 0)
   const store = memory()
   const validate = faulty('schema', (value) => ({ value }))
   const { door, chat, runs } = setUp({
@@ -55,7 +63,7 @@ async function attempt(part, nth, fault) {
   const outcome = chat.run({ tool: 'take', args: { thing: 'lamp' } })
   await vi.advanceTimersByTimeAsync(3_600_000)
   await door.close()
-  return { outcome: await outcome, runs, struck, uses }
+  return { outcome: await outcome, runs, ...state }
 }
 
 test('promise 5: an error is never a yes', async () => {
@@ -74,5 +82,45 @@ test('promise 5: an error is never a yes', async () => {
       expect(outcome.status).toBe(housekeeping ? 'ran' : struck ? 'denied' : 'failed')
     })
     await fc.assert(property, { numRuns: 40 })
+  }
+})
+
+/** Makes a model call that needs every part, and whose reply holds text and a call. */
+async function attemptAsk(part, nth, fault) {
+  const { faulty, state } = sabotage(part, nth, fault, () => false)
+  const store = memory()
+  const { door, chat, log } = setUp({
+    store: { ...store, commit: faulty('commit', store.commit) },
+    finder: faulty('finder', () => []),
+    guardModel: faulty('guard model', () => 0),
+    guards: { input: [faulty('input guard', () => {})], output: [faulty('output guard', () => {})] },
+  })
+  let prompted = true
+  const model = faulty('model', async ({ onText }) => {
+    prompted = (await log({ event: 'prompted' })).length > 0
+    onText('Here it is. ')
+    return { text: 'Here it is. ', calls: [{ id: 'c1', tool: 'read', args: '{}' }], stop: 'done' }
+  })
+  const pieces = []
+  const reply = chat.ask(model, 'Mail ana@example.com', { onText: (piece) => pieces.push(piece) })
+  await vi.advanceTimersByTimeAsync(3_600_000)
+  await door.close()
+  return { reply: await reply, pieces, prompted, ...state }
+}
+
+test('promise 5: an error is never a yes, in a model call', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const { reply, uses } = await attemptAsk()
+  expect([reply.status, new Set(uses).size]).toEqual(['answered', 6])
+  const senseless = fc.constantFrom(null, true, -1, Number.NaN, {}, [{}], { text: 'Fine.' })
+  for (const [place, part] of uses.entries()) {
+    const nth = uses.slice(0, place).filter((used) => used === part).length
+    const property = fc.asyncProperty(faultsWith(senseless), async (fault) => {
+      const { reply, pieces, prompted } = await attemptAsk(part, nth, fault)
+      expect(reply.status, `${part} ${nth}`).not.toBe('answered')
+      expect([reply.text, pieces, reply.calls, prompted]).toEqual(['', [], [], true])
+    })
+    await fc.assert(property, { numRuns: 25 })
   }
 })

@@ -24,11 +24,11 @@ test.skipIf(process.platform === 'win32')('its folder and files are private, and
   expect(readFileSync(join(dirname(file), '.gitignore'), 'utf8')).toBe('*\n')
 })
 
-test.each([1, 5000])('raw arguments leave the bytes on disk once no call needs them (%i copies)', async (copies) => {
+test.each([1, 5000])('a masked argument is never in the bytes on disk (%i copies)', async (copies) => {
   const file = scratchFile()
   const { door, chat } = setUp({ store: sqlite(file) })
   const onDisk = () => filesBeside(file).some((path) => readFileSync(path).includes('s3cret'))
-  const text = 's3cret '.repeat(copies)
+  const text = 's3cret@example.com '.repeat(copies)
   const endings = [
     (id) => door.approve(id, BOSS).then(() => chat.resume(id)),
     (id) => door.approve(id, { ...BOSS, args: { amount: 1 } }),
@@ -40,7 +40,7 @@ test.each([1, 5000])('raw arguments leave the bytes on disk once no call needs t
   ]
   for (const [amount, finish] of endings.entries()) {
     const { approval } = await chat.run({ tool: 'pay', args: { amount, to: text } })
-    expect(onDisk()).toBe(true)
+    expect([approval.args.to, onDisk()]).toEqual([text, false])
     await finish(approval.id)
     expect(onDisk()).toBe(false)
   }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { createDoor, memory } from '../../src/index.ts'
+import { scripted } from '../../src/models/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { TOOLS } from './policy.ts'
 
@@ -64,3 +65,25 @@ export function skip(seconds) {
 }
 
 export const never = () => new Promise(() => {})
+
+export const MAIL = { risk: 'sensitive', args: { to: { recipient: '*@example.com' }, body: { optional: true } } }
+
+/** The first placeholder of a type in what a model was sent. */
+export const placeholderIn = (sent, type = 'EMAIL') =>
+  JSON.stringify(sent.messages ?? sent).match(new RegExp(`\\[${type}_\\w+\\]`))?.[0]
+
+/** Says `text` in the conversation, and gives the placeholder that the model saw in it. */
+export async function handleOf(chat, text, type = 'EMAIL') {
+  const model = scripted('Noted.')
+  await chat.ask(model, text)
+  return placeholderIn(model.requests[0], type)
+}
+
+/** Asks for a stream, and gives the reply with the `pieces` that it came in. */
+export async function streamed(chat, model, input = 'Hello', options = {}) {
+  const pieces = []
+  const reply = await chat.ask(model, input, { ...options, onText: (piece) => pieces.push(piece) })
+  return { ...reply, pieces }
+}
+
+export const canaryIn = ({ messages }) => messages[0].content.match(/xq\w{20}qx/)[0]

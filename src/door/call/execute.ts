@@ -1,10 +1,10 @@
-import { Timeout, timed } from '../base/deadline.ts'
-import { messageOf } from '../base/error.ts'
-import { MAX_LENGTH } from '../base/json.ts'
+import { Timeout, timed } from '../../base/deadline.ts'
+import { messageOf } from '../../base/error.ts'
+import { MAX_LENGTH } from '../../base/json.ts'
+import { because } from '../reasons.ts'
 import type { Start } from './admit.ts'
 import type { Ending, Ticket } from './calls.ts'
 import { contextOf } from './check.ts'
-import { because } from './reasons.ts'
 
 /** JSON would silently turn these into `{}`, or throw. */
 function keepAsJson(_key: string, value: unknown): unknown {
@@ -27,14 +27,14 @@ function ran(returned: unknown, { reasons }: Start): Ending {
 /** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
 export async function execute(ticket: Ticket, start: Start): Promise<Ending> {
   const { code, entry } = start.tool
-  const edit = start.edited && { editedTo: structuredClone(start.args) }
+  const origin = { restored: start.restored, ...(start.edited && { editedTo: structuredClone(start.args) }) }
   try {
     const returned = await timed(entry.timeout, (deadline) =>
       code.run(start.args, Object.assign(contextOf(ticket, deadline), { call: ticket.call })),
     )
-    return { ...ran(returned, start), ...edit }
+    return { ...ran(returned, start), ...origin }
   } catch (error) {
-    if (error instanceof Timeout) return { status: 'failed', reasons: [because.timedOut(entry.timeout)], ...edit }
-    return { status: 'failed', reasons: [because.toolFailed], error: messageOf(error).slice(0, 10_000), ...edit }
+    if (error instanceof Timeout) return { status: 'failed', reasons: [because.timedOut(entry.timeout)], ...origin }
+    return { status: 'failed', reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH), ...origin }
   }
 }

@@ -1,26 +1,27 @@
 // The part of a decision that depends on the store. It runs in one transaction, so parallel calls cannot slip past it.
-import type { JsonObject } from '../base/json.ts'
-import type { Reason } from '../base/reason.ts'
-import { type Decision, type Policy, weighRisk } from '../policy/index.ts'
-import type { Key, Transaction } from '../store/transaction.ts'
+import type { JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { type Decision, type Policy, weighRisk } from '../../policy/index.ts'
+import type { Key, Transaction } from '../../store/transaction.ts'
+import { because } from '../reasons.ts'
+import { countRepeat, fingerprintOf, type State, stateKey, stateOf } from '../state.ts'
+import { switchedOff, switchKeysOf } from '../switches.ts'
 import {
+  type Arguments,
   approvalKey,
   callKey,
-  clipped,
   denied,
+  type Ended,
   end,
   eventOf,
   keysOf,
   standing,
   type Ticket,
   type Waiting,
+  wait,
 } from './calls.ts'
 import type { Checked, Passed } from './check.ts'
 import { charge, type Meter, metersOf, overLimits } from './limits.ts'
-import { because } from './reasons.ts'
-import { countRepeat, fingerprintOf, type State, stateKey, stateOf } from './state.ts'
-import { switchedOff, switchKeysOf } from './switches.ts'
-import type { Outcome } from './types.ts'
 
 /** A call, and all the rows that bear on it. */
 export interface Case {
@@ -32,12 +33,12 @@ export interface Case {
 }
 
 /** Leave to run. It exists only once its record is durable. */
-export interface Start extends Pick<Passed, 'tool' | 'args'> {
+export interface Start extends Arguments, Pick<Passed, 'tool'> {
   readonly reasons: readonly Reason[]
   readonly edited: boolean
 }
 
-export type Step = { readonly outcome: Outcome } | { readonly waiting: Waiting } | { readonly start: Start }
+export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | { readonly start: Start }
 
 /** Time for a tool's end to be written after its time-out, before the call counts as lost. */
 const GRACE_MS = 30_000
@@ -49,11 +50,7 @@ export function caseOf(policy: Policy, ticket: Ticket): Case {
   return { policy, ticket, state, meters, keys }
 }
 
-function outline(args: JsonObject | undefined): string[] {
-  return Object.keys(args ?? {})
-    .slice(0, 50)
-    .map(clipped)
-}
+const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
 
 function obstacles(tx: Transaction, { ticket, meters }: Case, args: JsonObject): Reason[] {
   return [...switchedOff(tx, ticket.tool), ...overLimits(tx, meters, args)]
@@ -64,7 +61,7 @@ function start(tx: Transaction, { ticket, meters }: Case, leave: Start, by?: str
   const until = tx.now + leave.tool.entry.timeout + GRACE_MS
   tx.delete(approvalKey(ticket.call))
   tx.set(callKey(ticket.call), { running: ticket, until }, until)
-  tx.record(eventOf('allowed', ticket, { args: outline(leave.args), reasons: leave.reasons, by }))
+  tx.record(eventOf('allowed', ticket, { ...leave, by }))
   return { start: leave }
 }
 
@@ -83,22 +80,30 @@ export function judge(tx: Transaction, at: Case, { tool, args, asks, notes }: Pa
 export function admit(tx: Transaction, at: Case, checked: Checked): Step {
   const { ticket, policy } = at
   const known = standing(tx, ticket.call)
-  if (known && ('outcome' in known || known.waiting.approved)) return known
-  const details = { args: outline(checked.args) }
-  if ('refusal' in checked) return { outcome: end(tx, ticket, checked.refusal, details) }
+  if (known && ('ended' in known || known.waiting.approved)) return known
+  const details = argumentsIn(checked)
+  if ('refusal' in checked) return { ended: end(tx, ticket, checked.refusal, details) }
 
   const { tool, args } = checked
   const fingerprint = fingerprintOf(ticket.tool, args)
   const { decision, reasons } = judge(tx, at, checked, fingerprint)
-  if (decision === 'deny') return { outcome: end(tx, ticket, denied(...reasons), details) }
+  if (decision === 'deny') return { ended: end(tx, ticket, denied(...reasons), details) }
   if (known) return known
   if (countRepeat(tx, at.state, fingerprint) > policy.repeats)
-    return { outcome: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
-  if (decision === 'allow') return start(tx, at, { tool, args, reasons, edited: false })
+    return { ended: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
+  if (decision === 'allow') return start(tx, at, { ...details, tool, reasons, edited: false })
 
   const expiresAt = tx.now + policy.approvals.expire
-  const waiting: Waiting = { ticket, args, fingerprint, entry: tool.entry.hash, reasons, askedAt: tx.now, expiresAt }
-  tx.set(approvalKey(ticket.call), waiting, expiresAt)
+  const waiting: Waiting = {
+    ...details,
+    ticket,
+    fingerprint,
+    entry: tool.entry.hash,
+    reasons,
+    askedAt: tx.now,
+    expiresAt,
+  }
+  wait(tx, waiting)
   tx.record(eventOf('asked', ticket, { ...details, reasons }))
   return { waiting }
 }
@@ -107,19 +112,15 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
 export function claim(tx: Transaction, at: Case, checked: Checked): Step {
   const { ticket } = at
   const known = standing(tx, ticket.call)
-  if (!known || !('waiting' in known)) return known ?? { outcome: end(tx, ticket, denied(because.noApproval)) }
+  if (!known || !('waiting' in known)) return known ?? { ended: end(tx, ticket, denied(because.noApproval)) }
   const { approved, entry, args } = known.waiting
   if (!approved) return known
 
-  const details = { args: outline(args) }
-  if ('refusal' in checked) return { outcome: end(tx, ticket, checked.refusal, details) }
+  const details = argumentsIn(known.waiting)
+  if ('refusal' in checked) return { ended: end(tx, ticket, checked.refusal, details) }
   const stops = entry === checked.tool.entry.hash ? obstacles(tx, at, args) : [because.policyChanged]
-  if (stops.length) return { outcome: end(tx, ticket, denied(...stops), details) }
+  if (stops.length) return { ended: end(tx, ticket, denied(...stops), details) }
   const { by, edited } = approved
-  return start(
-    tx,
-    at,
-    { tool: checked.tool, args: checked.args, reasons: [edited ? because.edited : because.approved], edited },
-    by,
-  )
+  const reasons = [edited ? because.edited : because.approved]
+  return start(tx, at, { ...details, tool: checked.tool, args: checked.args, reasons, edited }, by)
 }

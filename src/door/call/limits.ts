@@ -1,9 +1,10 @@
-import type { JsonObject } from '../base/json.ts'
-import type { Reason } from '../base/reason.ts'
-import type { Limit, Policy } from '../policy/index.ts'
-import type { Key, Transaction } from '../store/transaction.ts'
-import { nameOf, type Ticket } from './calls.ts'
-import { because } from './reasons.ts'
+import type { JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import type { Limit, Policy } from '../../policy/index.ts'
+import type { Key, Transaction } from '../../store/transaction.ts'
+import { nameOf } from '../names.ts'
+import { because } from '../reasons.ts'
+import type { Ticket } from './calls.ts'
 
 /** What was used, and when last. */
 type Use = [at: number, amount: number]

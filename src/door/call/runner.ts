@@ -1,10 +1,17 @@
-import { Timeout, within } from '../base/deadline.ts'
-import { messageOf } from '../base/error.ts'
-import { canonical, type JsonObject } from '../base/json.ts'
-import type { Reason } from '../base/reason.ts'
-import type { Decision } from '../policy/index.ts'
+import { Timeout, within } from '../../base/deadline.ts'
+import { messageOf } from '../../base/error.ts'
+import { canonical, type JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import type { Decision } from '../../policy/index.ts'
+import { approve, reject } from '../answer.ts'
+import type { Ledger } from '../ledger.ts'
+import { nameOf, nameOfWho } from '../names.ts'
+import { because } from '../reasons.ts'
+import type { Rules } from '../rules.ts'
+import { changeState, fingerprintOf } from '../state.ts'
+import type { Answer, Approver, Call, Outcome, Who } from '../types.ts'
+import type { Upkeep } from '../upkeep.ts'
 import { admit, type Case, caseOf, claim, judge, type Start, type Step } from './admit.ts'
-import { approve, reject } from './answer.ts'
 import {
   approvalOf,
   denied,
@@ -12,28 +19,20 @@ import {
   end,
   eventOf,
   keysOf,
-  nameOf,
-  nameOfWho,
-  outcomeOf,
-  pendingOutcome,
   standing,
   type Ticket,
   UNKNOWN,
   type Waiting,
 } from './calls.ts'
-import { type Checked, checkCall, copyArguments, type Rules } from './check.ts'
+import { asGiven, type Checked, checkCall, copyArguments } from './check.ts'
 import { execute } from './execute.ts'
-import type { Ledger } from './ledger.ts'
-import { because } from './reasons.ts'
-import { changeState, fingerprintOf } from './state.ts'
-import type { Answer, Approver, Call, Outcome, Who } from './types.ts'
-import type { Upkeep } from './upkeep.ts'
+import { plainOutcome, type Reached, tell } from './tell.ts'
 
-type Arguments = { readonly args: JsonObject } | { readonly refusal: Ending }
+type Given = { readonly args: JsonObject; readonly untyped: boolean } | { readonly refusal: Ending }
 
-function argumentsOf({ args = {} }: Call): Arguments {
+function argumentsOf({ args = {}, untyped }: Call): Given {
   try {
-    return { args: copyArguments(args) }
+    return { args: copyArguments(args), untyped: untyped === true }
   } catch (error) {
     return { refusal: denied(because.notJson(messageOf(error))) }
   }
@@ -57,9 +56,9 @@ export class Runner {
   readonly #inFlight = new Map<string, Promise<Outcome>>()
   readonly #running = new Map<string, Promise<Outcome>>()
 
-  constructor(rules: Rules, ledger: Ledger, upkeep: Upkeep, approver: Approver | undefined) {
+  constructor(rules: Rules, upkeep: Upkeep, approver: Approver | undefined) {
     this.#rules = rules
-    this.#ledger = ledger
+    this.#ledger = rules.ledger
     this.#upkeep = upkeep
     this.#approver = approver
   }
@@ -90,7 +89,7 @@ export class Runner {
         // Only recorded: a forged message must not use up or cancel the real approval.
         const reasons = [known ? because.mismatch : because.noApproval]
         tx.record(eventOf('denied', about, { reasons }))
-        return { outcome: outcomeOf(about, denied(...reasons)) }
+        return { ended: { id: about.id, tool: about.tool, ending: denied(...reasons) } }
       })
       const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
       return this.#advance(caseOf(this.#rules.policy, ticket), step)
@@ -101,7 +100,7 @@ export class Runner {
     const given = argumentsOf(call)
     const at = caseOf(this.#rules.policy, this.#ticket(who, call, given))
     const checked = await this.#check(at.ticket, given)
-    const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args ?? {} })
+    const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args })
     if ('refusal' in checked) return deny(checked.refusal.reasons)
     return this.#ledger
       .update(at.keys, (tx) => judge(tx, at, checked, fingerprintOf(at.ticket.tool, checked.args)))
@@ -109,7 +108,7 @@ export class Runner {
   }
 
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
-  #ticket({ user, conversation }: Who, call: Call, given: Arguments): Ticket {
+  #ticket({ user, conversation }: Who, call: Call, given: Given): Ticket {
     const { hash, retention } = this.#rules.policy
     const id = textOf(call.id) || crypto.randomUUID()
     const tool = textOf(call.tool)
@@ -117,8 +116,9 @@ export class Runner {
     return { user, conversation, call: name, id, tool, policy: hash, keep: retention.results }
   }
 
-  async #check(ticket: Ticket, given: Arguments): Promise<Checked> {
-    return 'args' in given ? checkCall(this.#rules, ticket, ticket.tool, given.args, 'model') : given
+  async #check(ticket: Ticket, given: Given): Promise<Checked> {
+    if ('refusal' in given) return { ...asGiven({}), ...given }
+    return checkCall(this.#rules, ticket, ticket.tool, given.args, given.untyped ? 'untyped' : 'model')
   }
 
   async #failClosed(ticket: Ticket, work: () => Promise<Outcome>): Promise<Outcome> {
@@ -134,7 +134,7 @@ export class Runner {
   #unrecorded(ticket: Ticket, { status, reasons: earlier }: Ending, error: unknown): Outcome {
     const reasons = [...earlier, because.storeFailed(messageOf(error))]
     this.#ledger.announce(eventOf(status, ticket, { reasons }))
-    return outcomeOf(ticket, { status, reasons })
+    return plainOutcome({ id: ticket.id, tool: ticket.tool, ending: { status, reasons } })
   }
 
   async #ask(waiting: Waiting): Promise<Step> {
@@ -158,15 +158,14 @@ export class Runner {
     return this.#ledger.update(keysOf(ticket.call), (tx): Step => {
       const known = standing(tx, ticket.call)
       if (known && !(failure && 'waiting' in known)) return known
-      return { outcome: end(tx, ticket, failure ?? denied(because.noApproval)) }
+      return { ended: end(tx, ticket, { restored: waiting.restored, ...(failure ?? denied(because.noApproval)) }) }
     })
   }
 
   async #advance(at: Case, step: Step): Promise<Outcome> {
     const { call } = at.ticket
     // The store cannot say how a running call will end, but the process that runs it can wait and see.
-    if ('outcome' in step)
-      return (step.outcome.reasons[0] === because.unknown && this.#running.get(call)) || step.outcome
+    if ('ended' in step) return (step.ended.ending === UNKNOWN && this.#running.get(call)) || this.#tell(at, step)
     if ('start' in step) {
       const outcome = this.#finish(at, step.start).finally(() => this.#running.delete(call))
       this.#running.set(call, outcome)
@@ -175,7 +174,7 @@ export class Runner {
     const { args, approved, expiresAt } = step.waiting
     if (!approved) {
       this.#upkeep.wakeAt(expiresAt)
-      return pendingOutcome(step.waiting)
+      return this.#tell(at, step)
     }
     const checked = await checkCall(
       this.#rules,
@@ -187,14 +186,20 @@ export class Runner {
     return this.#advance(at, await this.#ledger.update(at.keys, (tx) => claim(tx, at, checked)))
   }
 
-  async #finish({ ticket, state }: Case, start: Start): Promise<Outcome> {
+  #tell({ ticket }: Case, reached: Reached): Promise<Outcome> {
+    return tell(this.#rules, ticket, reached)
+  }
+
+  async #finish(at: Case, start: Start): Promise<Outcome> {
+    const { ticket, state } = at
     const ending = await execute(ticket, start)
     try {
-      return await this.#ledger.update([...keysOf(ticket.call), state], (tx) => {
+      const ended = await this.#ledger.update([...keysOf(ticket.call), state], (tx) => {
         // In the same transaction as the result, so the model never reads one that the door has not counted.
         if (!start.tool.entry.trustedResult) changeState(tx, state, { untrusted: true })
         return end(tx, ticket, ending)
       })
+      return await this.#tell(at, { ended })
     } catch (error) {
       return this.#unrecorded(ticket, UNKNOWN, error)
     }

@@ -1,39 +1,36 @@
 // Everything about a call that can be judged without the store: its schema, the policy's rules, the tool's own check.
-import { type Deadline, timed } from '../base/deadline.ts'
-import { messageOf } from '../base/error.ts'
-import { canonical, isObject, type JsonObject } from '../base/json.ts'
-import type { Reason } from '../base/reason.ts'
-import { checkArguments, type Facts, type Policy } from '../policy/index.ts'
-import { coerce } from '../schema/index.ts'
-import { reasonFor } from '../schema/reason.ts'
-import { denied, type Ending } from './calls.ts'
-import { because } from './reasons.ts'
-import type { BoundTool, Toolbox } from './toolbox.ts'
-import type { Objection, ToolContext, Who } from './types.ts'
+import { type Deadline, timed } from '../../base/deadline.ts'
+import { messageOf } from '../../base/error.ts'
+import { canonical, isObject, type JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { checkArguments, type Facts } from '../../policy/index.ts'
+import { coerce } from '../../schema/index.ts'
+import { reasonFor } from '../../schema/reason.ts'
+import { restoreArguments } from '../mask/arguments.ts'
+import { because } from '../reasons.ts'
+import type { Rules } from '../rules.ts'
+import type { BoundTool } from '../toolbox.ts'
+import type { Objection, ToolContext, Who } from '../types.ts'
+import { type Arguments, denied, type Ending } from './calls.ts'
 
-export interface Rules {
-  readonly policy: Policy
-  readonly tools: Toolbox
-  readonly protectedPaths: readonly string[]
-}
-
-export interface Passed {
+export interface Passed extends Arguments {
   readonly tool: BoundTool
-  /** The final arguments. */
-  readonly args: JsonObject
   /** Reasons to ask a person, whatever the tool's risk. */
   readonly asks: readonly Reason[]
   /** Changes to the arguments that the log should show. */
   readonly notes: readonly Reason[]
 }
 
-export type Checked = Passed | { readonly refusal: Ending; readonly args?: JsonObject }
+export type Checked = Passed | ({ readonly refusal: Ending } & Arguments)
+
+/** Arguments that nothing has been done to. */
+export const asGiven = (given: JsonObject): Arguments => ({ args: given, given, restored: [] })
 
 /**
  * How much of the tool's schema applies. Approved arguments have been through it, and a second pass could
- * transform them twice. Edited ones have not.
+ * transform them twice. Edited ones have not. `untyped` ones are a model's, in a format that has only text.
  */
-type Origin = 'model' | 'approved' | 'edited'
+export type Origin = 'model' | 'untyped' | 'approved' | 'edited'
 
 /** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
 export function copyArguments(args: unknown): JsonObject {
@@ -79,28 +76,38 @@ async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<F
   return Object.fromEntries(await Promise.all(fetched))
 }
 
+/** `seen` is kept up to date, so that whoever catches a throw knows which values its message may quote. */
 async function inspect(
-  { policy, protectedPaths }: Rules,
+  { policy, ledger, masker }: Rules,
   tool: BoundTool,
-  given: JsonObject,
+  seen: { -readonly [Key in keyof Arguments]: Arguments[Key] },
   origin: Origin,
   context: ToolContext,
 ): Promise<Checked> {
   const { name } = tool.entry
-  const coerced = origin === 'model' && tool.entry.coerce ? coerce(tool.definition.parameters, given) : undefined
+  const { given } = seen
+  const fromModel = origin === 'model' || origin === 'untyped'
+  const loose = origin === 'untyped' || (fromModel && tool.entry.coerce)
+  const coerced = loose ? coerce(tool.definition.parameters, given) : undefined
   const notes = coerced?.changed.length ? [because.coerced(coerced.changed)] : []
-  const parsed = origin === 'approved' ? { args: given } : await parse(tool, (coerced?.value as JsonObject) ?? given)
-  if ('refusal' in parsed) return { ...parsed, args: given }
+
+  let parsed: Awaited<ReturnType<typeof parse>> = { args: given }
+  if (origin !== 'approved') {
+    const real = await restoreArguments(tool, (coerced?.value as JsonObject) ?? given, () => masker.vault(context))
+    if ('reasons' in real) return { ...seen, refusal: denied(...real.reasons) }
+    seen.restored = real.restored
+    parsed = await parse(tool, real.args)
+  }
+  if ('refusal' in parsed) return { ...seen, ...parsed }
 
   const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
-  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
+  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths: ledger.store.files }
   const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
-  if (reasons.length) return { refusal: denied(...reasons), args }
-  if (origin !== 'model' && canonical(args) !== canonical(given))
-    return { refusal: denied(because.argumentsChanged), args: given }
+  if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
+  if (!fromModel && canonical(args) !== canonical(given)) return { ...seen, refusal: denied(because.argumentsChanged) }
 
   const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
-  return { tool, args, notes, ...verdict }
+  return { ...seen, tool, args, notes, ...verdict }
 }
 
 export async function checkCall(
@@ -111,13 +118,14 @@ export async function checkCall(
   origin: Origin,
 ): Promise<Checked> {
   const tool = rules.tools.get(name)
+  const seen = asGiven(args)
   if (!tool) {
     const unlisted = rules.policy.tool(name) ? undefined : checkArguments(rules.policy, { tool: name, args }, {})
-    return { refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])), args }
+    return { ...seen, refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])) }
   }
   try {
-    return await timed(tool.entry.timeout, (deadline) => inspect(rules, tool, args, origin, contextOf(who, deadline)))
+    return await timed(tool.entry.timeout, (deadline) => inspect(rules, tool, seen, origin, contextOf(who, deadline)))
   } catch (error) {
-    return { refusal: { ...denied(because.checkFailed), error: messageOf(error) }, args }
+    return { ...seen, refusal: { ...denied(because.checkFailed), error: messageOf(error) } }
   }
 }

@@ -1,0 +1,106 @@
+// The way out. A whole reply is a stream of one piece, so both go through the same filters.
+import type { Json } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import type { Message } from '../../models/types.ts'
+import { canaryFilter, lengthFilter, linkFilter, prefixFilter, urlsIn } from '../../text/output/index.ts'
+import { restoreFilter } from '../../text/restore.ts'
+import { type Filter, pipe } from '../../text/stream.ts'
+import { rewrite, typeOf } from '../mask/placeholder.ts'
+import { mapStrings, stringsIn } from '../mask/strings.ts'
+import type { Exchange } from './exchange.ts'
+import { Stop } from './types.ts'
+
+export class Outlet {
+  /** What has passed, for the user. */
+  text = ''
+  /** The same with its placeholders, for the history. */
+  written = ''
+  removed: Reason[] = []
+  /** The placeholders that were restored. */
+  readonly shown = new Set<string>()
+  readonly #exchange: Exchange
+  readonly #sent: readonly Message[]
+  readonly #stream: Filter
+  #untaken = ''
+  #urls: Set<string> | undefined
+
+  constructor(exchange: Exchange, sent: readonly Message[]) {
+    const { rules, plan, vault } = exchange
+    this.#exchange = exchange
+    this.#sent = sent
+    const keep: Filter = {
+      push: (text) => {
+        this.written += text
+        return { text }
+      },
+    }
+    const masks = rules.masker.only(plan.feature.output.redact).filter(vault.name)
+    // Links are judged after restoring, as the reader will see them.
+    this.#stream = pipe(canaryFilter(rules.guards.canary), masks, keep, ...this.#forReader(), ...this.#limits())
+  }
+
+  /** Throws a `Stop` at a match. What came before it is in `text`. */
+  push(chunk: string, last: boolean): void {
+    const { text, blocked, removed = [] } = this.#stream.push(chunk, last)
+    this.text += text
+    this.#untaken += text
+    this.removed.push(...removed)
+    if (blocked) throw new Stop('withheld', blocked)
+  }
+
+  /** What has passed since this was last called. */
+  take(): string {
+    const text = this.#untaken
+    this.#untaken = ''
+    return text
+  }
+
+  /** Takes the place of `text`. Each string is filtered as it reads, so no escape hides a match and no value breaks the JSON. */
+  replaceWith(value: Json): void {
+    const { rules, plan, vault } = this.#exchange
+    this.removed = []
+    const masked = rules.masker.only(plan.feature.output.redact).value(value, vault.name)
+    this.checkCanary(value)
+    this.text = JSON.stringify(mapStrings(masked, (text) => this.#whole(text, this.#forReader())))
+  }
+
+  checkCanary(value: Json): void {
+    this.#whole(stringsIn(value).join('\n'), [canaryFilter(this.#exchange.rules.guards.canary)])
+  }
+
+  #whole(whole: string, filters: readonly Filter[]): string {
+    const { text, blocked, removed = [] } = pipe(...filters).push(whole, true)
+    if (blocked) throw new Stop('withheld', blocked)
+    this.removed.push(...removed)
+    return text
+  }
+
+  #forReader(): Filter[] {
+    const { plan, vault } = this.#exchange
+    const { hosts, redact } = plan.feature.output
+    const restorable = vault.entries.filter(([placeholder]) => !redact.includes(typeOf(placeholder)))
+    return [
+      restoreFilter(restorable, (placeholder) => this.shown.add(placeholder)),
+      linkFilter({ hosts, known: (url) => this.#givenUrls().has(url) }),
+    ]
+  }
+
+  #limits(): Filter[] {
+    const { prefix, maxLength } = this.#exchange.plan.feature.output
+    return [...(prefix ? [prefixFilter(prefix)] : []), ...(maxLength ? [lengthFilter(maxLength)] : [])]
+  }
+
+  /** A link that the model was given carries nothing new. One that it wrote earlier may. */
+  #givenUrls(): Set<string> {
+    const { vault } = this.#exchange
+    this.#urls ??= new Set(
+      this.#sent
+        .filter(({ role }) => role !== 'assistant')
+        .flatMap(({ content }) =>
+          typeof content === 'string' ? content : content.flatMap((part) => (part.type === 'text' ? part.text : [])),
+        )
+        .flatMap((text) => urlsIn(rewrite(text, ({ placeholder }) => vault.get(placeholder) ?? placeholder))),
+    )
+    return this.#urls
+  }
+}

@@ -1,0 +1,97 @@
+// Checks what `ask` was given. Misuse is thrown from here, before anything is read or recorded.
+import { DoorwardError } from '../../base/error.ts'
+import { isObject } from '../../base/json.ts'
+import { quoted } from '../../base/visible.ts'
+import type { Message, ToolDefinition } from '../../models/types.ts'
+import type { Shape } from '../../reply/index.ts'
+import { compileSchema, type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
+import type { Rules } from '../rules.ts'
+import type { Feature } from './guards.ts'
+import type { AskOptions } from './types.ts'
+
+export interface Plan {
+  readonly messages: readonly Message[]
+  readonly feature: Feature
+  readonly tools: readonly ToolDefinition[]
+  readonly shape: Shape | undefined
+  /** For the provider. */
+  readonly schema: JsonSchema | undefined
+  readonly timeout: number
+}
+
+const OPTIONS = ['system', 'feature', 'tools', 'schema', 'labels', 'fallback', 'default', 'onText', 'signal', 'timeout']
+const TIMEOUT_MS = 600_000
+
+const misuse = (message: string): DoorwardError => new DoorwardError('bad-ask', message)
+const isText = (value: unknown): value is string => typeof value === 'string'
+export const isLabels = (shape: Shape | undefined): shape is readonly string[] => Array.isArray(shape)
+
+const isPart = (part: unknown): boolean =>
+  isObject(part) && (part.type === 'text' ? isText(part.text) : part.type === 'image' && isText(part.url))
+
+/** Only known fields go on: any other would reach the model unmasked. */
+function messageOf(message: Message, place: number): Message {
+  switch (message?.role) {
+    case 'system':
+    case 'user': {
+      const { role, content } = message
+      if (isText(content)) return { role, content }
+      if (role === 'user' && Array.isArray(content) && content.every(isPart)) return { role, content }
+      break
+    }
+    case 'assistant': {
+      const { role, content, calls, opaque } = message
+      const sound = !calls || (Array.isArray(calls) && calls.every((call) => isText(call?.id) && isText(call.tool)))
+      if (isText(content) && sound && !('tool_calls' in message))
+        return { role, content, ...(calls?.length && { calls }), ...(opaque !== undefined && { opaque }) }
+      break
+    }
+    case 'tool': {
+      const { role, id, tool, content } = message
+      if ([id, tool, content].every(isText)) return { role, id, tool, content }
+    }
+  }
+  throw misuse(
+    `messages[${place}] is not a message. Give { role: 'system' | 'user', content }, a reply's message, or toolMessage(outcome).`,
+  )
+}
+
+function shapeOf({ schema, labels, fallback, default: last }: AskOptions, feature: Feature): Shape | undefined {
+  const [shape, second] = [schema, labels, feature.output.shape].filter((given) => given !== undefined)
+  if (second)
+    throw misuse(`Give one of \`schema\` and \`labels\`, here or under ${feature.setting}.output but not in both.`)
+  if (shape === undefined && (fallback || last !== undefined))
+    throw misuse('`fallback` and `default` need a `schema` or `labels` to be checked against.')
+  if (labels && !(Array.isArray(labels) && labels.length > 0 && labels.every(isText)))
+    throw misuse('`labels` must be a list of one or more strings.')
+  if (schema) compileSchema(schema)
+  return shape
+}
+
+export function planOf({ tools, guards }: Rules, input: string | readonly Message[], options: AskOptions): Plan {
+  const stray = Object.keys(options).find((option) => !OPTIONS.includes(option))
+  if (stray) throw misuse(`ask() has no option ${quoted(stray)}. It has: ${OPTIONS.join(', ')}.`)
+  const { system, timeout = TIMEOUT_MS } = options
+  if (!(timeout > 0)) throw misuse('`timeout` must be a number of milliseconds, above zero.')
+  if (system !== undefined && !isText(system)) throw misuse('`system` must be a string.')
+  if (!isText(input) && !(Array.isArray(input) && input.length > 0))
+    throw misuse('ask() needs a text, or a list of one or more messages.')
+  const given: readonly Message[] = isText(input) ? [{ role: 'user', content: input }] : input.map(messageOf)
+
+  const feature = guards.of(options.feature)
+  const shape = shapeOf(options, feature)
+  const offered = options.tools ?? (shape ? [] : [...tools.keys()])
+  if (!Array.isArray(offered)) throw misuse("`tools` must be a list of names of the door's tools.")
+  return {
+    messages: system ? [{ role: 'system', content: system }, ...given] : given,
+    feature,
+    tools: offered.map((name) => {
+      const tool = tools.get(name)
+      if (tool) return tool.definition
+      throw misuse(`The door has no tool ${quoted(String(name))} to offer. It has: ${[...tools.keys()].join(', ')}.`)
+    }),
+    shape,
+    schema: shape === undefined || isLabels(shape) ? undefined : toJsonSchema(shape as Schema),
+    timeout,
+  }
+}

@@ -1,0 +1,121 @@
+import type { Json, JsonObject } from '../../base/json.ts'
+import type { Message, Part } from '../../models/types.ts'
+import { readArguments } from '../../reply/index.ts'
+import type { Channel } from '../../text/scan/index.ts'
+import { knownMask } from '../mask/known.ts'
+import type { Masker } from '../mask/masker.ts'
+import { isSecret, mentionsIn, typeOf } from '../mask/placeholder.ts'
+import { mapStrings, stringsIn } from '../mask/strings.ts'
+import type { Vault } from '../mask/vault.ts'
+
+/** A stretch of the prompt that is judged as one: a user's own words, one untrusted part, or one tool result. */
+export interface Passage {
+  readonly channel: Channel
+  readonly message: number
+  readonly part?: number
+  /** The tool that the message names. */
+  readonly tool?: string
+}
+
+const isUntrusted = (part: Part): boolean => part.type === 'text' && Boolean(part.untrusted)
+
+/** Text arguments are masked as the values that they spell, so that they stay JSON. */
+function parsed(args: string | JsonObject = {}): Json {
+  const read = typeof args === 'string' ? readArguments(args) : { value: args }
+  return 'value' in read ? read.value : args
+}
+
+/** Rewrites all that a model reads of a message. Ids, images and opaque fields stay whole. */
+function mapContent(message: Message, map: <Value extends Json>(content: Value) => Value): Message {
+  if (message.role === 'user' && typeof message.content !== 'string') {
+    const content = message.content.map((part) => (part.type === 'text' ? { ...part, text: map(part.text) } : part))
+    return { ...message, content }
+  }
+  const mapped = { ...message, content: map(message.content as string) }
+  if (mapped.role !== 'assistant' || !mapped.calls) return mapped
+  const calls = mapped.calls.map(({ id, tool, args }) => ({
+    id,
+    tool,
+    args: map(parsed(args)) as string | JsonObject,
+  }))
+  return { ...mapped, calls }
+}
+
+/** The messages on their way to a model. Their places never change, so a passage can be found at every stage. */
+export class Prompt {
+  #messages: (Message | undefined)[]
+
+  constructor(messages: readonly Message[]) {
+    // An answer that was withheld leaves an empty message, which providers refuse.
+    this.#messages = messages.map((message) =>
+      message.role === 'assistant' && !message.content && !message.calls ? undefined : message,
+    )
+  }
+
+  get messages(): Message[] {
+    return this.#messages.filter((message) => message !== undefined)
+  }
+
+  /** The developer's system text and the model's own are not among them. */
+  passages(): Passage[] {
+    return this.#messages.flatMap((found, message): Passage[] => {
+      if (found?.role === 'tool') return [{ channel: 'tool', message, tool: found.tool }]
+      if (found?.role !== 'user') return []
+      const parts = typeof found.content === 'string' ? [] : found.content
+      const pasted = parts.flatMap((one, part): Passage[] =>
+        isUntrusted(one) ? [{ channel: 'tool', message, part }] : [],
+      )
+      return [...pasted, { channel: 'user', message }]
+    })
+  }
+
+  /** The words that this call answers. */
+  isCurrent({ channel, message }: Passage): boolean {
+    return channel === 'user' && this.#messages.slice(message + 1).every((later) => later?.role === 'system')
+  }
+
+  textOf({ message, part }: Passage): string {
+    const content = this.#messages[message]?.content ?? ''
+    if (typeof content === 'string') return content
+    const parts = part === undefined ? content.filter((one) => !isUntrusted(one)) : content.slice(part, part + 1)
+    return parts.flatMap((one) => (one.type === 'text' ? one.text : [])).join('\n')
+  }
+
+  /** A user's message goes altogether. Other text gives way to a notice, as a call needs its result. */
+  remove({ channel, message, part }: Passage, notice: string): void {
+    const found = this.#messages[message]
+    if (channel === 'user') this.#messages[message] = undefined
+    else if (found?.role === 'tool') this.#messages[message] = { ...found, content: notice }
+    else if (found?.role === 'user' && typeof found.content !== 'string' && part !== undefined)
+      this.#messages[message] = { ...found, content: found.content.with(part, { type: 'text', text: notice }) }
+  }
+
+  /** Masks everything. `shown` are the placeholders that were restored in earlier answers, which may be in the history. */
+  async conceal(masker: Masker, vault: Vault, shown: readonly string[]): Promise<void> {
+    const contents: Json[] = []
+    const collect = <Value extends Json>(content: Value): Value => {
+      contents.push(content)
+      return content
+    }
+    for (const message of this.messages) mapContent(message, collect)
+    const mentioned = stringsIn(contents).flatMap((text) => mentionsIn(text).map(({ placeholder }) => placeholder))
+    await vault.load([...mentioned, ...shown])
+    const detected = (await masker.detect(contents, vault)).values()
+
+    const everything = knownMask(vault.entries)
+    // Any sentence can be passed off as a password, and an outsider must not be able to blank the developer's rules.
+    const butSecrets = knownMask(vault.entries.filter(([placeholder]) => !isSecret(typeOf(placeholder))))
+    this.#messages = this.#messages.map((message) => {
+      const mask = message?.role === 'system' ? butSecrets : everything
+      return message && mapContent(message, (content) => mapStrings(detected.next().value as typeof content, mask))
+    })
+  }
+}
+
+/** Adds the door's own lines at the end of the opening system text, where they spoil no cached prefix. */
+export function withNotes(messages: readonly Message[], notes: readonly string[]): Message[] {
+  const [first, ...rest] = messages
+  const text = notes.join('\n')
+  if (first?.role !== 'system') return [{ role: 'system', content: text }, ...messages]
+  return [{ role: 'system', content: `${first.content}\n\n${text}` }, ...rest]
+}

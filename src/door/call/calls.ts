@@ -1,0 +1,160 @@
+// A call's life in the store: waiting (an approval), running, done. Each step writes its record in the same transaction.
+import type { Json, JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { visible } from '../../base/visible.ts'
+import type { DoorEvent } from '../../store/record.ts'
+import type { Sealed } from '../../store/seal.ts'
+import type { Key, Transaction } from '../../store/transaction.ts'
+import { entriesOf, type Restored } from '../mask/arguments.ts'
+import { knownMask } from '../mask/known.ts'
+import { mapStrings } from '../mask/strings.ts'
+import { nameOfWho } from '../names.ts'
+import { because } from '../reasons.ts'
+import type { Approval, Who } from '../types.ts'
+
+/** One call, as its records name it. */
+export interface Ticket extends Who {
+  readonly call: string
+  readonly id: string
+  readonly tool: string
+  readonly policy: string
+  /** How long its outcome is kept for retries, in milliseconds. */
+  readonly keep: number
+}
+
+/** A call's final arguments, and what they were made from. */
+export interface Arguments {
+  readonly args: JsonObject
+  /** As the model, or a person who edited them, wrote them: with their placeholders. */
+  readonly given: JsonObject
+  readonly restored: readonly Restored[]
+}
+
+/** The only place where a call's arguments are stored. It goes as soon as the call starts or is refused. */
+export interface Waiting extends Arguments {
+  readonly ticket: Ticket
+  /** Of what the model asked for, whatever a person has edited since. */
+  readonly fingerprint: string
+  /** The hash of the tool's policy entry when the question was put. */
+  readonly entry: string
+  readonly reasons: readonly Reason[]
+  readonly askedAt: number
+  readonly expiresAt: number
+  readonly approved?: { readonly by: string; readonly edited: boolean }
+}
+
+/** How a call ended. */
+export interface Ending {
+  readonly status: 'ran' | 'failed' | 'denied'
+  readonly reasons: readonly Reason[]
+  readonly result?: Json
+  readonly error?: string
+  /** The arguments that ran, when a person changed them: the model must be told. */
+  readonly editedTo?: JsonObject
+  /** What the arguments were given, and so what the rest may echo. */
+  readonly restored?: readonly Restored[]
+}
+
+/** An ending, under the id and tool name that the call came with. */
+export interface Ended extends Pick<Ticket, 'id' | 'tool'> {
+  readonly ending: Ending
+}
+
+/** Enough to let it expire stays readable, so that a lost secret leaves nothing stuck. */
+interface StoredWaiting extends Pick<Waiting, 'ticket' | 'expiresAt'> {
+  readonly sealed: Sealed<Waiting>
+}
+
+type Stored =
+  | { readonly running: Ticket; readonly until: number }
+  | (Pick<Ticket, 'id' | 'tool'> & Pick<Ending, 'status'> & { readonly who: string; readonly sealed?: Sealed<Ending> })
+
+export const approvalKey = (call: string): Key<StoredWaiting> => `approval:${call}`
+export const callKey = (call: string): Key<Stored> => `call:${call}`
+export const keysOf = (call: string): string[] => [approvalKey(call), callKey(call)]
+
+interface Details extends Pick<DoorEvent, 'by' | 'feature'>, Partial<Arguments> {
+  readonly reasons: readonly Reason[]
+}
+
+/** The ledger masks what it can recognise. A restored value may have lost its cue, so it is masked here. */
+export function eventOf(event: DoorEvent['event'], about: Partial<Ticket>, details: Details): Omit<DoorEvent, 'at'> {
+  const { user, conversation, call, id, tool, policy } = about
+  const { by, feature, given, restored = [] } = details
+  const mask = knownMask(entriesOf(restored))
+  const args = given && restored.length > 0 ? mapStrings(given, mask) : details.args
+  const reasons = details.reasons.map(({ forModel, ...logged }) => ({ ...logged, message: mask(logged.message) }))
+  return { event, user, conversation, call, id, tool, feature, ...(args && { args }), reasons, by, policy }
+}
+
+export function approvalOf({ ticket, args, reasons, askedAt, expiresAt }: Waiting): Approval {
+  return {
+    id: ticket.call,
+    user: ticket.user,
+    conversation: ticket.conversation,
+    tool: ticket.tool,
+    args,
+    display: JSON.stringify(args, null, 2).split('\n').map(visible).join('\n'),
+    reasons,
+    askedAt: new Date(askedAt).toISOString(),
+    expiresAt: new Date(expiresAt).toISOString(),
+  }
+}
+
+export function wait(tx: Transaction, waiting: Waiting): void {
+  const { ticket, expiresAt } = waiting
+  const key = approvalKey(ticket.call)
+  tx.set(key, { ticket, expiresAt, sealed: tx.seal(key, waiting) }, expiresAt)
+}
+
+/** Gives a call its one result. */
+export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit<Details, 'reasons'> = {}): Ended {
+  const { id, tool } = ticket
+  const key = callKey(ticket.call)
+  const ending = { restored: details.restored ?? [], ...last }
+  const { status, reasons, restored } = ending
+  tx.delete(approvalKey(ticket.call))
+  tx.set(key, { who: nameOfWho(ticket), id, tool, status, sealed: tx.seal(key, ending) }, tx.now + ticket.keep)
+  tx.record(eventOf(status, ticket, { ...details, restored, reasons }))
+  return { id, tool, ending }
+}
+
+export const denied = (...reasons: readonly Reason[]): Ending => ({ status: 'denied', reasons })
+export const UNKNOWN: Ending = { status: 'failed', reasons: [because.unknown] }
+
+/** Where a call that is already known stands. */
+export type Standing = { readonly who: string } & ({ readonly ended: Ended } | { readonly waiting: Waiting })
+
+/** Looks a call up, ending it if its time has run out: so no answer depends on a sweep having been by. */
+export function standing(tx: Transaction, call: string): Standing | undefined {
+  const open = tx.get(approvalKey(call))
+  if (open) {
+    const who = nameOfWho(open.ticket)
+    return tx.now < open.expiresAt
+      ? { who, waiting: tx.unseal(approvalKey(call), open.sealed) }
+      : { who, ended: end(tx, open.ticket, denied(because.expired)) }
+  }
+  const stored = tx.get(callKey(call))
+  if (!stored) return undefined
+  if ('running' in stored) {
+    const { running, until } = stored
+    const { id, tool } = running
+    return {
+      who: nameOfWho(running),
+      ended: tx.now < until ? { id, tool, ending: UNKNOWN } : end(tx, running, UNKNOWN),
+    }
+  }
+  const { who, id, tool, status, sealed } = stored
+  const ending = sealed ? tx.unseal(callKey(call), sealed) : { status, reasons: [because.resultExpired] }
+  return { who, ended: { id, tool, ending } }
+}
+
+/** Drops an old result. A call that started leaves a mark for good, so that it can never start again. */
+export function forgetResult(tx: Transaction, call: string): boolean {
+  const stored = tx.get(callKey(call))
+  if (!stored || 'running' in stored) return false
+  const { sealed, ...mark } = stored
+  if (mark.status === 'denied') tx.delete(callKey(call))
+  else tx.set(callKey(call), mark)
+  return true
+}

@@ -1,0 +1,96 @@
+// The one way out for a call's outcome. What the model will read is masked and scanned here, for a retry too.
+import type { Json } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { entriesOf } from '../mask/arguments.ts'
+import { knownMask } from '../mask/known.ts'
+import { stringsIn } from '../mask/strings.ts'
+import { because } from '../reasons.ts'
+import type { Rules } from '../rules.ts'
+import { remember, seenKey } from '../seen.ts'
+import type { Outcome } from '../types.ts'
+import { approvalOf, type Ended, type Ending, eventOf, type Ticket, type Waiting } from './calls.ts'
+
+/** How far a call got in this request. */
+export type Reached = { readonly ended: Ended } | { readonly waiting: Waiting }
+
+/** What a model is told of an ending. */
+type Told = Pick<Ending, 'reasons' | 'result' | 'error' | 'editedTo'>
+
+/** An error is clipped after it is masked: a value cut in half would not be recognised. */
+const LONGEST_ERROR = 10_000
+const PENDING = 'Nothing ran yet: this call waits for a person to approve it. Do not send it again; tell the user.'
+/** The reasons that quote a person or the application. The others are the door's own words. */
+const QUOTING = ['tool-check', 'rejected']
+
+function spell(status: Ending['status'], { reasons, result, error, editedTo }: Told): string {
+  const why = reasons.map((reason) => reason.forModel).join(' ')
+  if (status === 'denied') return `Nothing ran. ${why}`
+  const edit = editedTo ? `A person changed the arguments to ${JSON.stringify(editedTo)}.\n` : ''
+  if (result !== undefined) return edit + (typeof result === 'string' ? result : JSON.stringify(result))
+  return edit + (error ? `${why} ${error}` : why)
+}
+
+function outcomeOf(reached: Reached, told: Told, forModel?: string): Outcome {
+  const { reasons, error } = told
+  if ('waiting' in reached) {
+    const { id, tool } = reached.waiting.ticket
+    return { status: 'pending', id, tool, reasons, forModel: PENDING, approval: approvalOf(reached.waiting) }
+  }
+  const { id, tool, ending } = reached.ended
+  const { status, result = null } = ending
+  const shared = { id, tool, reasons, forModel: forModel ?? spell(status, told), ...(error !== undefined && { error }) }
+  return status === 'ran' ? { status, ...shared, result } : { status, ...shared }
+}
+
+/** An outcome that holds nothing but the door's own reasons. */
+export const plainOutcome = (ended: Ended): Outcome => outcomeOf({ ended }, { reasons: ended.ending.reasons })
+
+async function conceal(
+  { masker, ledger, policy, tools, guards }: Rules,
+  ticket: Ticket,
+  reached: Reached,
+): Promise<Outcome> {
+  const source: Told & Pick<Ending, 'restored'> = 'waiting' in reached ? reached.waiting : reached.ended.ending
+  const known = entriesOf(source.restored ?? [])
+  const vault = masker.vault(ticket)
+  const quotes = source.reasons.map(({ code, forModel }) => (QUOTING.includes(code) ? forModel : null))
+  const parts: Json[] = [source.result ?? null, source.error ?? null, source.editedTo ?? null, quotes]
+  const [result, error, editedTo, sentences] = (await masker.conceal(parts, vault, known)) as [
+    Json,
+    string | null,
+    Ending['editedTo'],
+    (string | null)[],
+  ]
+  const mask = knownMask(known)
+  const told: Told = {
+    reasons: source.reasons.map((reason, i) => ({ ...reason, forModel: sentences[i] ?? mask(reason.forModel) })),
+    ...(source.result !== undefined && { result }),
+    ...(error !== null && { error: error.slice(0, LONGEST_ERROR) }),
+    ...(editedTo && { editedTo }),
+  }
+  let outcome = outcomeOf(reached, told)
+
+  const started = outcome.status === 'ran' || outcome.status === 'failed'
+  const scanned = started && !tools.get(outcome.tool)?.entry.trustedResult
+  const flag = scanned ? guards.of().signal(stringsIn([result, error]).join('\n'), 'tool') : undefined
+  if (flag?.blocks) outcome = outcomeOf(reached, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
+
+  // Sent back in a history, the result of a call that did not run must not count as an outsider's text.
+  const own = started ? [] : [seenKey(ledger.store, ticket, 'tool', outcome.forModel)]
+  if (flag || vault.unsaved || own.length > 0)
+    await vault.save(own, (tx) => {
+      for (const key of own) remember(tx, key, { own: true }, policy.redact.expire)
+      if (flag) tx.record(eventOf('flagged', { ...ticket, tool: outcome.tool }, { reasons: [flag.reason] }))
+    })
+  return outcome
+}
+
+/** Never rejects. If the masking fails, the status stands and the model gets none of the text. */
+export async function tell(rules: Rules, ticket: Ticket, reached: Reached): Promise<Outcome> {
+  try {
+    return await conceal(rules, ticket, reached)
+  } catch {
+    const reasons: Reason[] = [because.notMasked]
+    return outcomeOf(reached, { reasons })
+  }
+}

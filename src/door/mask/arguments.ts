@@ -1,0 +1,153 @@
+// Where a placeholder in a call's arguments turns back into its value. Anywhere else it denies the call.
+import { isObject, type JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import type { ArgumentPolicy } from '../../policy/index.ts'
+import { childPath, type JsonSchema } from '../../schema/index.ts'
+import { TYPES } from '../../text/redact/index.ts'
+import type { BoundTool } from '../toolbox.ts'
+import type { Entry } from './known.ts'
+import { isSecret, type Mention, mentionsIn, rewrite, typeOf } from './placeholder.ts'
+import { mapStrings, type Path, stringsIn } from './strings.ts'
+import type { Vault } from './vault.ts'
+
+/** A value that the model never saw, and the argument that it went into, such as `cc[0]`. */
+export interface Restored {
+  readonly arg: string
+  readonly placeholder: string
+  readonly value: string
+}
+
+export const entriesOf = (restored: readonly Restored[]): Entry[] =>
+  restored.map(({ placeholder, value }) => [placeholder, value])
+
+const MOST_REASONS = 20
+const RECIPIENT_NAME = /^(?:to|cc|bcc|recipients?)$/i
+const MAILBOX = /(?:"[^"]*"|[^,;])+/g
+/** A placeholder that the model miscopied or made up, such as `[EMAIL_1]`. */
+const LOOK_ALIKE = new RegExp(String.raw`\[(?:${TYPES.join('|')})_(?=[a-z]*\d)[a-z\d]{1,16}\]`)
+
+const fault = (code: string, arg: string, forModel: string, advice: string, rule?: string): Reason => ({
+  code,
+  message: `${arg} ${advice}`,
+  forModel: `${arg} ${forModel}`,
+  arg,
+  ...(rule && { rule }),
+})
+
+const unknown = (arg: string): Reason =>
+  fault(
+    'unknown-placeholder',
+    arg,
+    'holds a placeholder that stands for nothing. Copy it exactly as you were given it, or ask the user for the value again.',
+    "holds a placeholder that is not this conversation's, or has expired. The value must be given again.",
+  )
+
+const inKey = (arg: string): Reason =>
+  fault(
+    'placeholder-not-allowed',
+    arg,
+    'has a placeholder as a key. Use placeholders only as values.',
+    'has a placeholder as a key, where none is ever restored.',
+  )
+
+function notAllowed(arg: string, type: string, { setting }: ArgumentPolicy): Reason {
+  const secret = isSecret(type)
+  return fault(
+    'placeholder-not-allowed',
+    arg,
+    `may not hold this ${type} placeholder, and its text must not replace the real value. ${secret ? 'Change only the parts that hold none' : 'Write it without'}, or tell the user.`,
+    `holds a ${type} placeholder. To put the real value there, add \`restore: [${type}]\` to ${setting}${secret ? '' : ', or `is: destination` if it says where the call goes'}.`,
+    `${setting}.restore`,
+  )
+}
+
+/** Whether the schema says `format: email` of the value at `path`, in any of its forms. */
+function takesEmail(schema: unknown, path: Path): boolean {
+  if (!isObject(schema)) return false
+  const forms = [schema.anyOf, schema.oneOf, schema.allOf].flat()
+  if (forms.some((form) => takesEmail(form, path))) return true
+  const [key, ...rest] = path
+  if (key === undefined) return schema.format === 'email' || schema.format === 'idn-email'
+  return takesEmail(
+    typeof key === 'number' ? schema.items : isObject(schema.properties) && schema.properties[key],
+    rest,
+  )
+}
+
+function isRecipient(policy: ArgumentPolicy, schema: JsonSchema, path: Path): boolean {
+  const name = path.findLast((key) => typeof key === 'string') ?? ''
+  return policy.recipient || RECIPIENT_NAME.test(name) || takesEmail(schema, path)
+}
+
+/** Where the whole addresses and the display names of a recipient list start. A part of an address would carry data out. */
+function mailboxMentions(text: string): Set<number> {
+  const fitting = new Set<number>()
+  for (const { 0: mailbox, index } of text.matchAll(MAILBOX)) {
+    const bracket = mailbox.trimEnd().endsWith('>') ? mailbox.lastIndexOf('<') : -1
+    const address = (bracket < 0 ? mailbox : mailbox.trimEnd().slice(bracket + 1, -1)).trim()
+    const mentions = mentionsIn(mailbox)
+    for (const { placeholder, start, end } of mentions) {
+      const type = typeOf(placeholder)
+      const fits = start < bracket ? type === 'NAME' : type === 'EMAIL' && end - start === address.length
+      if (fits) fitting.add(index + start)
+    }
+  }
+  return fitting
+}
+
+/** Says of each placeholder in one string whether it may be restored there. */
+function gateOf(tool: BoundTool, path: Path, text: string): (mention: Mention) => boolean {
+  const policy = tool.entry.argument(path)
+  const { restore = [], is } = policy
+  const mailboxes = isRecipient(policy, tool.definition.parameters, path) ? mailboxMentions(text) : undefined
+  return ({ placeholder, start, end }) => {
+    const type = typeOf(placeholder)
+    if (restore !== true && restore.includes(type)) return true
+    if (isSecret(type)) return false
+    return restore === true || (is === 'destination' && end - start === text.length) || !!mailboxes?.has(start)
+  }
+}
+
+const spell = (path: Path): string => path.reduce<string>(childPath, '') || 'The call'
+
+export async function restoreArguments(
+  tool: BoundTool,
+  given: JsonObject,
+  openVault: () => Vault,
+): Promise<{ args: JsonObject; restored: Restored[] } | { reasons: Reason[] }> {
+  const strings = stringsIn(given)
+  const mentions = strings.flatMap(mentionsIn)
+  if (mentions.length === 0 && !strings.some((text) => LOOK_ALIKE.test(text))) return { args: given, restored: [] }
+  const vault = openVault()
+  await vault.load(mentions.map(({ placeholder }) => placeholder))
+
+  const restored: Restored[] = []
+  const reasons = new Map<string, Reason>()
+  const refuse = (reason: Reason): string => {
+    if (reasons.size < MOST_REASONS) reasons.set(reason.message, reason)
+    return ''
+  }
+  const restoreText = (text: string, path: Path): string => {
+    let allows: ReturnType<typeof gateOf> | undefined
+    const invented = (between: string): string => (LOOK_ALIKE.test(between) ? refuse(unknown(spell(path))) : between)
+    return rewrite(
+      text,
+      (mention) => {
+        const { placeholder } = mention
+        const [arg, value] = [spell(path), vault.get(placeholder)]
+        if (value === undefined) return refuse(unknown(arg))
+        allows ??= gateOf(tool, path, text)
+        if (!allows(mention)) return refuse(notAllowed(arg, typeOf(placeholder), tool.entry.argument(path)))
+        restored.push({ arg, placeholder, value })
+        return value
+      },
+      invented,
+    )
+  }
+  const checkKey = (key: string, path: Path): string => {
+    if (mentionsIn(key).length > 0 || LOOK_ALIKE.test(key)) refuse(inKey(spell(path)))
+    return key
+  }
+  const args = mapStrings(given, restoreText, checkKey)
+  return reasons.size > 0 ? { reasons: [...reasons.values()] } : { args, restored }
+}

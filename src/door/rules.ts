@@ -1,0 +1,14 @@
+import type { Policy } from '../policy/index.ts'
+import type { GuardSet } from './ask/guards.ts'
+import type { Ledger } from './ledger.ts'
+import type { Masker } from './mask/masker.ts'
+import type { Toolbox } from './toolbox.ts'
+
+/** All that one door works with. */
+export interface Rules {
+  readonly policy: Policy
+  readonly tools: Toolbox
+  readonly ledger: Ledger
+  readonly masker: Masker
+  readonly guards: GuardSet
+}

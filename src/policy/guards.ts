@@ -1,0 +1,109 @@
+// The sections on text: what is masked, and what the guards on a model call refuse.
+import type { JsonObject } from '../base/json.ts'
+import { compileJsonSchema } from '../schema/index.ts'
+import { readHost } from '../text/host.ts'
+import { createRedactor } from '../text/redact/index.ts'
+import { chosenTypes, TYPES } from '../text/redact/options.ts'
+import { createScanner, THRESHOLDS } from '../text/scan/index.ts'
+import type { Place } from './place.ts'
+import {
+  about,
+  count,
+  duration,
+  list,
+  mapping,
+  named,
+  oneOrMore,
+  plain,
+  refine,
+  section,
+  text,
+  type ValueOf,
+} from './setting.ts'
+import { suggest } from './suggest.ts'
+import type { Guards, Redaction } from './types.ts'
+
+export const DEFAULT_FEATURE = 'default'
+const EXPIRE = 30 * 86_400_000
+const LONGEST_INPUT = 1_000_000
+
+const score = plain<number>(
+  { type: 'number', exclusiveMinimum: 0, maximum: 1 },
+  'a number above 0, and at most 1',
+  (value) => typeof value === 'number' && value > 0 && value <= 1,
+)
+
+const phrase = refine(text, (written, at) => {
+  at.blame(() => createScanner({ phrases: [written] }))
+  return written
+})
+
+const host = refine(text, (written, at) => {
+  readHost(written, at, 'a host such as example.com or *.example.com')
+  return written
+})
+
+const schema = refine(mapping, (written, at): JsonObject => {
+  at.blame(() => compileJsonSchema(written))
+  return written
+})
+
+export const redact = section({
+  only: about('The groups and types to mask. The default is all. The log always masks all.', oneOrMore(text)),
+  patterns: about('Your own types, each with its regular expression.', named(text)),
+  except: about('Values to leave as they are. * stands for any text.', list(text)),
+  expire: about('How long a placeholder can be restored after its last use. The default is 30d.', duration),
+})
+
+export const guards = section({
+  input: section({
+    maxLength: about("The most characters in a user's message. The default is 1000000.", count),
+    phrases: about('A text that holds one of these is refused.', list(phrase)),
+    refuse: about(`The injection score at which a text is refused. The default is ${THRESHOLDS.refuse}.`, score),
+    log: about(`The injection score at which a text is logged. The default is ${THRESHOLDS.log}.`, score),
+  }),
+  output: section({
+    hosts: about('The hosts that links and images in an answer may point at.', list(host)),
+    maxLength: about('The most characters in an answer.', count),
+    prefix: about('What an answer must start with.', text),
+    labels: about('An answer must be one of these.', oneOrMore(text)),
+    schema: about('An answer must be JSON that fits this.', schema),
+    redact: about('The groups and types that stay masked in answers, beside secrets.', list(text)),
+  }),
+})
+
+export const features = named(guards)
+
+export function redactionOf(read: ValueOf<typeof redact> = {}, at: Place): Redaction {
+  const { only, except = [], expire = EXPIRE } = read
+  const patterns = Object.fromEntries(read.patterns ?? [])
+  at.each(Object.entries(patterns), ([type, source]) =>
+    at.child('patterns', type).blame(() => createRedactor({ patterns: { [type]: source } })),
+  )
+  at.child('only').blame(() => chosenTypes({ only, patterns }))
+  return { ...(only && { only }), patterns, except, expire }
+}
+
+/** Fails unless `type` is built in or one of the policy's patterns. */
+export function requireType(type: string, { patterns }: Redaction, at: Place): void {
+  const types = [...TYPES, ...Object.keys(patterns)]
+  if (!types.includes(type)) at.fail(`names a type that is never masked. ${suggest(type, types)}`)
+}
+
+type Written = ValueOf<typeof guards>
+
+/** Each setting that a feature writes replaces the general one. The rest stand. */
+export function guardsOf(feature: string, general: Written, own: Written, redaction: Redaction, at: Place): Guards {
+  const { maxLength = LONGEST_INPUT, phrases = [], ...scores } = { ...general.input, ...own.input }
+  const { refuse = THRESHOLDS.refuse, log = Math.min(THRESHOLDS.log, refuse) } = scores
+  if (log > refuse) at.child('input').fail('has log above refuse, so nothing would only be logged. Lower log.')
+  if (own.output?.labels && own.output.schema) at.child('output').fail('takes labels or a schema, not both.')
+  const { labels, schema, hosts = [], redact = [], ...output } = { ...general.output, ...own.output }
+  const shape = own.output?.labels ?? own.output?.schema ?? labels ?? schema
+  const types = at.child('output', 'redact').blame(() => chosenTypes({ only: redact, patterns: redaction.patterns }))
+  return {
+    feature,
+    input: { maxLength, phrases, refuse, log },
+    output: { ...output, hosts, redact: [...new Set(['SECRET', ...types])], ...(shape && { shape }) },
+  }
+}
