@@ -22,10 +22,14 @@ const WORD = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}]
 const WORD_TOKENS = 64
 /** What may stand between two words of one name, as in "J. O'Neill-Díaz". */
 const JOINT = /^(?:[ \u00a0]*|['’-])$/
+/** The labels of a form look like names to a model. A speaker in a transcript stands there too, but leaves it sure. */
+const LABEL = /^[\p{L} /]{1,24}:/gmu
+const SURE = 0.9
 
 interface Word {
   readonly text: string
   readonly start: number
+  readonly threshold: number
   type?: string
 }
 
@@ -40,16 +44,11 @@ export function localNer(options: LocalNerOptions): Finder & Loadable {
     checkLength(text)
     const model = await loaded()
     const types = typesOf(model)
-    const words: Word[] = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({ text: word, start: index }))
-    await tag(
-      words,
-      model,
-      (word) => word,
-      (row) => typeOf(row, types, threshold),
-    )
+    const words = wordsOf(text, threshold)
+    await tag(words, model, types, (word) => word)
     if (isUncasedProse(text)) {
       const names = types.map((type) => (type === 'NAME' ? type : undefined))
-      await tag(words, model, capitalised, (row) => typeOf(row, names, threshold))
+      await tag(words, model, names, capitalised)
     }
     return spansOf(words, text)
   }
@@ -68,12 +67,22 @@ function typesOf({ labels }: Classifier): (string | undefined)[] {
   )
 }
 
+function wordsOf(text: string, threshold: number): Word[] {
+  const inLabel = new Uint8Array(text.length)
+  for (const { 0: label, index } of text.matchAll(LABEL)) inLabel.fill(1, index, index + label.length)
+  return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
+    text: word,
+    start: index,
+    threshold: inLabel[index] ? Math.max(threshold, SURE) : threshold,
+  }))
+}
+
 /** Gives a type to each word that has none yet, from what the model says of its first token. */
 async function tag(
   words: readonly Word[],
   model: Classifier,
+  types: (string | undefined)[],
   spell: (word: string) => string,
-  judge: (row: number[]) => string | undefined,
 ): Promise<void> {
   // With a space, because byte-pair tokenizers spell a word differently after one.
   const encoded = words
@@ -85,7 +94,7 @@ async function tag(
     const rows = await model.run(seen.flatMap(({ tokens }) => tokens))
     let at = 0
     for (const { word, tokens } of seen) {
-      word.type ??= judge(rows[at] ?? [])
+      word.type ??= typeOf(rows[at] ?? [], types, word.threshold)
       at += tokens.length
     }
   }

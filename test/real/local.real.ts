@@ -38,6 +38,10 @@ describe('localNer', () => {
     expect(await found('can you tell laura jensen that I will be late')).toEqual(['NAME laura jensen'])
   })
 
+  test('finds the speakers of a transcript', async () => {
+    expect(await found('Priya Raman: Shall we start?\nTom: Yes, go ahead.')).toEqual(['NAME Priya Raman', 'NAME Tom'])
+  })
+
   test('adds to what the redactor hides', async () => {
     const { text } = await createRedactor().textWith(ner, 'Lindqvist flew to Oslo and wrote to ana@example.com.')
     expect(text).toBe('[NAME_1] flew to [PLACE_1] and wrote to [EMAIL_1].')
