@@ -1,5 +1,4 @@
 // Turns evidence into a chance of being right, by setting exams from the examples themselves.
-// biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 import type { Lesson } from './examples.ts'
 import { type Exams, type Marked, sitExams } from './exams.ts'
 import { chanceOf, fitLogistic, type Outcome } from './logistic.ts'
@@ -11,33 +10,31 @@ export interface Calibration {
   readonly threshold: number
 }
 
-const E = (n: string, d: number): number => Number(globalThis.process?.env[n] ?? d)
-/** Each signal's usual value, and the weight that it starts from: a handful of examples cannot fit these alone. */
-const SIGNALS: readonly [name: keyof Evidence, usual: number, weight: number][] = [
-  ['score', 0.7, 10],
-  ['rivalScore', 0.2, -2],
-  ['nearest', 0.5, 2],
-  ['rivalNearest', 0.25, -3],
-  ['covered', 0.6, 1.5],
-  ['known', 0.75, 0.5],
-  ['words', 2, 0],
-  ['ownExamples', 3, -1.8],
-  ['examples', 5, 0.5],
-  ['intents', 2, -0.7],
+/**
+ * A handful of examples cannot fit these weights alone, so each has a start, and a stiffness that ties it there.
+ * The size of the set hardly varies between its exams, so those two weights stay put.
+ */
+const SIGNALS: readonly [name: keyof Evidence, usual: number, start: number, stiffness: number][] = [
+  ['score', 0.7, 10, 0.7],
+  ['rivalScore', 0.2, -2, 0.7],
+  ['nearest', 0.5, 2, 0.7],
+  ['rivalNearest', 0.25, -3, 0.7],
+  ['covered', 0.6, 1.5, 0.7],
+  ['known', 0.75, 0.5, 0.7],
+  ['words', 2, 0, 20],
+  ['ownExamples', 3, -1.8, 20],
+  ['examples', 5, 0.5, 1e6],
+  ['intents', 2, -0.7, 1e6],
 ]
-const START = [E('B', 1.5), ...SIGNALS.map(([, , weight]) => weight)]
-const STIFFNESS = [
-  E('S0', 5),
-  ...SIGNALS.map(([name]) =>
-    name === 'examples' || name === 'intents'
-      ? 1e6
-      : name === 'ownExamples' || name === 'words'
-        ? E('S2', 20)
-        : E('S1', 0.7),
-  ),
-]
+// The first weight is the log-odds when every signal is as usual.
+const START = [1.5, ...SIGNALS.map(([, , start]) => start)]
+const STIFFNESS = [5, ...SIGNALS.map(([, , , stiffness]) => stiffness)]
 
-const LOWEST_THRESHOLD = E('LT', 0.75)
+const THRESHOLD = { lowest: 0.82, usual: 0.86, highest: 0.97 }
+/** The share of answers that may be wrong, with no outsiders and with half of the traffic outsiders. */
+const BUDGET = { alone: 0.024, exposed: 0.045 }
+/** An exam's model knows fewer examples than the real one, so outsiders fool it less often. */
+const STAND_IN_MARKUP = 1.25
 
 const signalsOf = (evidence: Evidence): number[] => [1, ...SIGNALS.map(([name, usual]) => evidence[name] - usual)]
 
@@ -50,23 +47,29 @@ export function confidenceOf({ weights }: Calibration, evidence: Evidence): numb
  * One, for a small bot. A larger set leaves fewer of its neighbours unlisted.
  */
 function exposureOf({ intents, rows }: Lesson): number {
-  return (Math.min(1, 60 / intents.length) * Math.min(1, 2400 / rows.length)) ** E('EX', 2)
+  return Math.max(0.05, (Math.min(1, 60 / intents.length) * Math.min(1, 2400 / rows.length)) ** 2)
 }
 
 function outcomesOf({ asked, standIns }: Exams, exposure: number, intents: number): Outcome[] {
   // With no outsider to learn from, the exams would only teach it to say yes.
   if (standIns.length === 0) return []
   // A few intents are a poor sample of all that people may ask.
-  const trust = intents / (intents + E('TR', 10))
-  const weigh = (answers: readonly Marked[], weight: number): Outcome[] =>
-    answers.map(({ evidence, right }) => ({ signals: signalsOf(evidence), right, weight }))
-  return [...weigh(asked, trust), ...weigh(standIns, (trust * exposure * asked.length) / standIns.length)]
+  const trust = intents / (intents + 10)
+  const weigh = (answers: readonly Marked[], share: number): Outcome[] => {
+    const scale = (trust * share * asked.length) / answers.reduce((sum, { weight }) => sum + weight, 0)
+    return answers.map(({ evidence, right, weight }) => ({
+      signals: signalsOf(evidence),
+      right,
+      weight: weight * scale,
+    }))
+  }
+  return [...weigh(asked, 1), ...weigh(standIns, STAND_IN_MARKUP * exposure)]
 }
 
 /** Answers from the surest down, for as long as the share that is wrong stays within the budget. */
 function thresholdOf(outcomes: readonly Outcome[], weights: readonly number[], budget: number): number {
   const marked = outcomes.map((outcome) => ({ ...outcome, chance: chanceOf(weights, outcome.signals) }))
-  let [threshold, answers, wrong] = [E('HT', 0.97), 0, 0]
+  let [threshold, answers, wrong] = [THRESHOLD.highest, 0, 0]
   for (const { chance, right, weight } of marked.sort((a, b) => b.chance - a.chance)) {
     answers += weight
     // Half the count, which is noisy, and half the forecast, which is smooth.
@@ -76,11 +79,12 @@ function thresholdOf(outcomes: readonly Outcome[], weights: readonly number[], b
   return threshold
 }
 
-export function calibrate(lesson: Lesson, ex?: Exams): Calibration {
+export function calibrate(lesson: Lesson): Calibration {
   const exposure = exposureOf(lesson)
-  const outcomes = outcomesOf(ex ?? sitExams(lesson, exposure), exposure, lesson.intents.length)
+  const outcomes = outcomesOf(sitExams(lesson, exposure), exposure, lesson.intents.length)
   const weights = fitLogistic(outcomes, START, STIFFNESS)
-  const found = thresholdOf(outcomes, weights, E('BU', 0.022) + E('BX', 0.025) * exposure)
-  const share = lesson.rows.length / (lesson.rows.length + E('SH', 1000))
-  return { weights, threshold: Math.max(LOWEST_THRESHOLD, share * found + (1 - share) * E('T', 0.86)) }
+  const found = thresholdOf(outcomes, weights, BUDGET.alone + (BUDGET.exposed - BUDGET.alone) * exposure)
+  // A threshold found on few answers is mostly luck.
+  const share = lesson.rows.length / (lesson.rows.length + 1000)
+  return { weights, threshold: Math.max(THRESHOLD.lowest, share * found + (1 - share) * THRESHOLD.usual) }
 }

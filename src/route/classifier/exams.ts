@@ -5,6 +5,8 @@ import { type Evidence, Model } from './model.ts'
 export interface Marked {
   readonly evidence: Evidence
   readonly right: boolean
+  /** Having few examples says little about how often an intent is asked for, so each of its examples counts for more. */
+  readonly weight: number
 }
 
 export interface Exams {
@@ -17,13 +19,14 @@ export interface Exams {
 const FOLDS = 5
 /** Exams stop once they have asked this many questions, so a large set needs fewer of them. */
 const ENOUGH = 5000
+const MANY = 30
 
 export function sitExams({ intents, rows }: Lesson, exposure: number): Exams {
-  const turns = [...intents.keys()]
+  const counts = intents.map(() => 0)
   const dealt = rows.map((row) => {
-    const turn = turns[row.intent] ?? 0
-    turns[row.intent] = turn + 1
-    return { ...row, fold: turn % FOLDS }
+    const earlier = counts[row.intent] ?? 0
+    counts[row.intent] = earlier + 1
+    return { ...row, fold: (row.intent + earlier) % FOLDS }
   })
   // Hiding intents makes the rest easier to tell apart, so hide fewer where outsiders count for little.
   const period = FOLDS * Math.ceil(Math.min(4, 0.25 / exposure))
@@ -38,7 +41,7 @@ export function sitExams({ intents, rows }: Lesson, exposure: number): Exams {
       if (fold !== exam && !hidden(intent)) continue
       const { ranked, evidence } = model.guess(words)
       const answers = hidden(intent) ? standIns : asked
-      answers.push({ evidence, right: ranked[0]?.intent === intent })
+      answers.push({ evidence, right: ranked[0]?.intent === intent, weight: 1 / Math.min(counts[intent] ?? 1, MANY) })
     }
   }
   return { asked, standIns }
