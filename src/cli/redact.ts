@@ -1,17 +1,19 @@
 import type { Command } from 'commander'
 import { createRedactor, groups } from '../text/redact/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { commaList } from './flags.ts'
+import { commaList, policyOption } from './flags.ts'
 import { textOf } from './input.ts'
 import { examples, print, write } from './output.ts'
+import { type PolicyFlags, policyIfAny } from './settings.ts'
 
-interface Flags extends BatchFlags {
+interface Flags extends BatchFlags, PolicyFlags {
   readonly only?: string[]
   readonly except?: string[]
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const redactor = createRedactor({ only: flags.only, except: flags.except })
+  const { only, patterns, except = [] } = (await policyIfAny(flags))?.redact ?? {}
+  const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
   if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
   const { text } = redactor.text(await textOf(argument, flags.file))
   // A file or a pipe gets the text as it was; a terminal gets no control characters.
@@ -30,6 +32,8 @@ export function define(program: Command): void {
       commaList,
     )
     .option('--except <values>', 'leave these values, with commas between; * stands for any text', commaList)
+    .addOption(policyOption())
+    .option('--no-policy', "leave out the policy's settings")
     .addHelpText(
       'after',
       examples(

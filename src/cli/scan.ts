@@ -1,20 +1,33 @@
 import type { Command } from 'commander'
 import type { ChatClient, GuardModel } from '../models/index.ts'
-import { type Channel, calibrate, createScanner, type Scan, type Scored, THRESHOLDS } from '../text/scan/index.ts'
+import {
+  type Channel,
+  calibrate,
+  createScanner,
+  type Scan,
+  type Scored,
+  THRESHOLDS,
+  type Thresholds,
+} from '../text/scan/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { repeated } from './flags.ts'
+import { policyOption, repeated } from './flags.ts'
 import { badInput, textOf } from './input.ts'
 import { channelOf, readLabelled } from './labelled.ts'
 import { count, EXIT, examples, print, warn } from './output.ts'
+import { type PolicyFlags, policyIfAny } from './settings.ts'
 
-interface Flags extends BatchFlags {
+interface Flags extends BatchFlags, PolicyFlags {
   readonly channel?: Channel
   readonly phrase?: string[]
-  readonly refuse: number
+  readonly refuse?: number
   readonly calibrate?: string
   readonly falseAlarms?: number
   readonly guardModel?: string
   readonly guardUrl?: string
+}
+
+interface Settings extends Thresholds {
+  readonly phrases: readonly string[]
 }
 
 type Judge = (text: string, channel?: Channel) => Promise<Scan>
@@ -60,15 +73,21 @@ async function guardOf({ guardModel: model, guardUrl }: Flags): Promise<GuardMod
   return guard
 }
 
+/** Flags add to the policy's phrases, and replace its threshold. */
+async function settingsOf(flags: Flags): Promise<Settings> {
+  const { phrases, refuse, log } = (await policyIfAny(flags))?.guards[0]?.input ?? { ...THRESHOLDS, phrases: [] }
+  return { phrases: [...phrases, ...(flags.phrase ?? [])], refuse: flags.refuse ?? refuse, log }
+}
+
 /** With a guard model, the higher of the two scores counts. */
-function judgeOf(flags: Flags, guard: GuardModel | undefined): Judge {
-  const scan = createScanner({ phrases: flags.phrase, channel: flags.channel })
+function judgeOf(flags: Flags, { phrases, refuse, log }: Settings, guard: GuardModel | undefined): Judge {
+  const scan = createScanner({ phrases, channel: flags.channel })
   return async (text, channel) => {
     const { score: builtIn, signals } = scan(text, { channel })
     const guarded = guard ? await guard(text, { signal: AbortSignal.timeout(GUARD_MS) }) : 0
-    if (guarded >= THRESHOLDS.log) signals.push('guard-model')
+    if (guarded >= log) signals.push('guard-model')
     const score = Math.max(builtIn, guarded)
-    return { flagged: score >= flags.refuse, score, signals }
+    return { flagged: score >= refuse, score, signals }
   }
 }
 
@@ -99,13 +118,14 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     throw badInput('--calibrate reads only its own file. Leave out the text, --file and --jsonl.')
   if (flags.calibrate === undefined && flags.falseAlarms !== undefined)
     throw badInput('--false-alarms goes with --calibrate. To set a threshold, use --refuse.')
-  const judge = judgeOf(flags, await guardOf(flags))
+  const settings = await settingsOf(flags)
+  const judge = judgeOf(flags, settings, await guardOf(flags))
   if (flags.calibrate !== undefined) return showTradeOff(flags.calibrate, flags, judge)
   if (flags.jsonl)
     return answerLines(argument, flags, (line) => judge(stringField(line, 'text'), channelOf(line.channel)))
   const { flagged, score, signals } = await judge(await textOf(argument, flags.file))
   if (flagged) process.exitCode = EXIT.deny
-  const verdict = flagged ? 'flagged' : score >= THRESHOLDS.log ? 'suspect' : 'passed'
+  const verdict = flagged ? 'flagged' : score >= settings.log ? 'suspect' : 'passed'
   await print(`${verdict} (score ${score})${signals.length > 0 ? `: ${signals.join(', ')}` : ''}`)
 }
 
@@ -118,7 +138,11 @@ export function define(program: Command): void {
       channelOf(name),
     )
     .option('--phrase <words>', 'also flag this phrase; may be repeated', repeated)
-    .option('--refuse <score>', 'flag from this score up', numberUpTo(1, '--refuse'), THRESHOLDS.refuse)
+    .option(
+      '--refuse <score>',
+      `flag from this score up (default: the policy's, or ${THRESHOLDS.refuse})`,
+      numberUpTo(1, '--refuse'),
+    )
     .option('--calibrate <file>', 'pick thresholds from JSON lines or CSV with text, label (1 or 0) and channel')
     .option(
       '--false-alarms <percent>',
@@ -127,6 +151,8 @@ export function define(program: Command): void {
     )
     .option('--guard-model <name>', 'also ask a guard model: a local ONNX folder or name, or a model at --guard-url')
     .option('--guard-url <url>', 'the base address of a Chat Completions API; the key is in DOORWARD_GUARD_KEY')
+    .addOption(policyOption())
+    .option('--no-policy', "leave out the policy's settings")
     .addHelpText(
       'after',
       examples(

@@ -12,6 +12,16 @@ function tailOf(text: string): number {
   return text[start - 1] === '[' ? start - 1 : start
 }
 
+function startsAny(sorted: readonly string[], start: string): boolean {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((sorted[middle] as string) < start) low = middle + 1
+    else high = middle
+  }
+  return sorted[low]?.startsWith(start) ?? false
+}
+
 /**
  * Puts values back in place of placeholders such as `[EMAIL_1]`, also where a model dropped the brackets or changed
  * the case. A restored value is never read again. `onRestore` hears each placeholder that was used.
@@ -22,7 +32,7 @@ export function restoreFilter(
 ): Filter {
   const byName = new Map(Array.from(values, (entry) => [bare(entry[0]), entry]))
   if (byName.size === 0) return { push: (text) => ({ text }) }
-  const names = [...byName.keys()]
+  const names = [...byName.keys()].sort()
   const restore = (written: string, open: string, word: string, close: string): string => {
     const found = byName.get(word.toLowerCase())
     if (!found) return written
@@ -39,7 +49,7 @@ export function restoreFilter(
       if (!text) return { text: passing }
       const start = last ? text.length : tailOf(text)
       const begun = bare(text.slice(start))
-      inWord = !names.some((name) => name.startsWith(begun))
+      inWord = !startsAny(names, begun)
       held = inWord ? '' : text.slice(start)
       return { text: passing + text.slice(0, text.length - held.length).replace(WORD, restore) }
     },

@@ -36,7 +36,14 @@ export class Outlet {
     }
     const masks = rules.masker.only(plan.feature.output.redact).filter(vault.name)
     // Links are judged after restoring, as the reader will see them.
-    this.#stream = pipe(canaryFilter(rules.guards.canary), masks, keep, ...this.#forReader(), ...this.#limits())
+    this.#stream = pipe(
+      canaryFilter(rules.guards.canary),
+      masks,
+      keep,
+      this.#restorer(),
+      this.#links(),
+      ...this.#limits(),
+    )
   }
 
   /** Throws a `Stop` at a match. What came before it is in `text`. */
@@ -61,7 +68,8 @@ export class Outlet {
     this.removed = []
     const masked = rules.masker.only(plan.feature.output.redact).value(value, vault.name)
     this.checkCanary(value)
-    this.text = JSON.stringify(mapStrings(masked, (text) => this.#whole(text, this.#forReader())))
+    const restorer = this.#restorer()
+    this.text = JSON.stringify(mapStrings(masked, (text) => this.#whole(text, [restorer, this.#links()])))
   }
 
   checkCanary(value: Json): void {
@@ -75,14 +83,15 @@ export class Outlet {
     return text
   }
 
-  #forReader(): Filter[] {
+  #restorer(): Filter {
     const { plan, vault } = this.#exchange
-    const { hosts, redact } = plan.feature.output
+    const { redact } = plan.feature.output
     const restorable = vault.entries.filter(([placeholder]) => !redact.includes(typeOf(placeholder)))
-    return [
-      restoreFilter(restorable, (placeholder) => this.shown.add(placeholder)),
-      linkFilter({ hosts, known: (url) => this.#givenUrls().has(url) }),
-    ]
+    return restoreFilter(restorable, (placeholder) => this.shown.add(placeholder))
+  }
+
+  #links(): Filter {
+    return linkFilter({ hosts: this.#exchange.plan.feature.output.hosts, known: (url) => this.#givenUrls().has(url) })
   }
 
   #limits(): Filter[] {

@@ -8,6 +8,10 @@ const WORDLIKE = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]/u
 /** An outsider who writes "password: not" must not get that word taken out of what the user says. */
 const SHORT_WORD = /^\p{Ll}{1,5}$/u
 
+/** Image data is bound to spell a short name somewhere. */
+const LONGEST_TOKEN = 4096
+const NOT_BASE64 = /[^\w+/=-]/
+
 const splitsWord = (text: string, at: number): boolean =>
   WORDLIKE.test(text.charAt(at - 1)) && WORDLIKE.test(text.charAt(at))
 
@@ -43,5 +47,5 @@ export function knownMask(entries: Iterable<Entry>): (text: string) => string {
     }
     return done + text.slice(copied)
   }
-  return (text) => aroundPlaceholders(text, mask)
+  return (text) => (text.length > LONGEST_TOKEN && !NOT_BASE64.test(text) ? text : aroundPlaceholders(text, mask))
 }
