@@ -39,7 +39,7 @@ test('answers one request, and writes the cache', async () => {
 })
 
 test('exits with 2 when it abstains', async () => {
-  expect(await route(LINES, ['my password is not working'])).toMatchObject({
+  expect(await route(LINES, ['I forgot my username'])).toMatchObject({
     code: 2,
     out: expect.stringContaining('Did you mean password?'),
   })

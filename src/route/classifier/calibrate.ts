@@ -35,11 +35,14 @@ const THRESHOLD = { lowest: 0.82, usual: 0.86, highest: 0.97 }
 const BUDGET = { alone: 0.024, exposed: 0.045 }
 /** An exam's model knows fewer examples than the real one, so outsiders fool it less often. */
 const STAND_IN_MARKUP = 1.25
+const FEW = 3
 
 const signalsOf = (evidence: Evidence): number[] => [1, ...SIGNALS.map(([name, usual]) => evidence[name] - usual)]
 
 export function confidenceOf({ weights }: Calibration, evidence: Evidence): number {
-  return chanceOf(weights, signalsOf(evidence))
+  const chance = chanceOf(weights, signalsOf(evidence))
+  // So few examples cannot show which of their words matter ("what time is it", "what day is it"), so stay close to them.
+  return evidence.ownExamples <= Math.log(FEW) ? Math.min(chance, Math.sqrt(evidence.covered)) : chance
 }
 
 /**

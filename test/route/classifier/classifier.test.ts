@@ -47,7 +47,7 @@ describe('a small bot', () => {
   })
 
   test('suggests when a request is near, and not when it is far', () => {
-    expect(shop.classify('my password is not working')).toMatchObject({ intent: null, suggestions: ['password'] })
+    expect(shop.classify('I forgot my username')).toMatchObject({ intent: null, suggestions: ['password'] })
     expect(shop.classify('play some jazz').suggestions).toEqual([])
   })
 })
