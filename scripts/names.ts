@@ -32,9 +32,15 @@ const THINGS = setOf(
   unix vue watson windows xavier zod api app config json regex async boolean url http html mac min max todo readme changelog
   el la los las un una uno del al con por para sin que como cuando donde este esta esto eso esa ese hay muy mas pero hola
   gracias buenos buenas dia dias nombre apellidos fecha edad sexo pais calle domicilio datos servicio telefono correo
+  america asia europa london paris berlin madrid barcelona roma rome sydney dallas houston boston denver orlando
+  milan sevilla valencia lima toronto tokyo york prof dr mr mrs ms sr sra dra dev ive im dont dob mrn ssn dni email
   hospital universidad san santa santo mi tu su yo ella le les se si ya era dime dale pon ven vea sea son van nada`.split(
     /\s+/,
   ),
+)
+/** Words too, but with a capital nearly always a person. */
+const PEOPLE = setOf(
+  'john jane bob mike tom jack paul peter joe jim tim ben dan sam harry sally jimmy tony nick'.split(' '),
 )
 const calendar = (['en', 'es'] as const).flatMap((locale) => strings(allLocales[locale].date))
 const places = (['en', 'es'] as const).flatMap((locale) => {
@@ -52,7 +58,9 @@ const near = names(NEAR, 'first_name')
 const spanishGiven = names(['es', 'es_MX'], 'first_name')
 
 function kindOf(word: string): number {
-  // The English lists hold "john", "smith" and "maria" as rare words, so those count against foreign names only.
+  if (PEOPLE.has(word)) return GIVEN | PERSONAL
+  if (word === 'doe') return FAMILY
+  // The English lists hold "smith" and "maria" as rare words, so those count against foreign names only.
   if (THINGS.has(word) || ((common.has(word) || rare.has(word) || word.length < 3) && !home.has(word))) return EVERYDAY
   const kind = (given.has(word) ? GIVEN : 0) | (family.has(word) ? FAMILY : 0)
   if (common.has(word) || word.length < 3 || (foreign.has(word) && !home.has(word))) return kind | EVERYDAY
@@ -62,7 +70,7 @@ function kindOf(word: string): number {
 
 const lists: Record<number, string> = {}
 const previous: Record<number, string> = {}
-for (const word of [...new Set([...given, ...family, ...common])].sort()) {
+for (const word of [...new Set([...given, ...family, ...common, 'doe'])].sort()) {
   const kind = kindOf(word)
   let shared = 0
   while (shared < 9 && word[shared] === previous[kind]?.[shared]) shared++

@@ -10,7 +10,7 @@ const inAnyCase = (words: string): string =>
 const WORD = String.raw`[${LETTER}][${LETTER}'’-]{0,30}(?![${LETTER}])`
 const PROPER = `(?=[${UP}])${WORD}`
 const PARTICLE = oneOf('de del la las los el do da dos das du des di della delle van von der y u nad upon')
-const NAME = String.raw`${PROPER}(?:\.? (?:${PARTICLE} ){0,2}${PROPER}){0,3}`
+const NAME = String.raw`${PROPER}(?:(?:(?<![${LETTER}]{5})\.)? (?:${PARTICLE} ){0,2}${PROPER}){0,3}`
 const HOUSE = String.raw`\d{1,5}(?:[-/]\d{1,4})?[A-Za-z]?${WORD_END}(?![.,:]\d{2})`
 const LEADING = String.raw`(?:\d{1,6}[A-Za-z]?,? ){1,2}`
 
@@ -18,10 +18,10 @@ const UNITS = 'Apt Apartment Suite Ste Flat Unit Floor Piso Depto Dpto Apto'
 const UNIT = String.raw`(?:${oneOf(inAnyCase(UNITS))}\.? #?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]\d{0,4})${WORD_END}`
 /** Floor and door as Spain writes them: `3º B`, `bajo izquierda`. */
 const DOOR = String.raw`(?:\d\d?\.?[ºª°] ?[A-Z]?|\d\d? ?[A-Z]|${oneOf(inAnyCase('Bajo Ático Izquierda Izq Izda Derecha Dcha Der'))}(?: [A-Z])?)${WORD_END}`
-const BREAK = String.raw`(?:,? {0,2}${NEWLINE},? {0,4}|,? )`
+const BREAK = `(?:,? {0,2}${NEWLINE},? {0,4}|,? )`
 const POSTCODE = String.raw`(?:\d{4,6}(?:-\d{3,4})?|[A-Z][A-Z\d]{1,3} \d[A-Z][A-Z\d])${WORD_END}(?![-.:/]\d)`
 /** Further lines count only if a postcode closes them. */
-const TOWN = String.raw`(?:(?:${BREAK}(?:${PARTICLE} )?${PROPER}){0,6}${BREAK}${POSTCODE}(?: ${PROPER}(?![:=]))?|(?:, ${NAME}(?![:=])){1,3})`
+const TOWN = `(?:(?:${BREAK}(?:${PARTICLE} )?${PROPER}){0,6}${BREAK}${POSTCODE}(?: ${PROPER}(?![:=]))?|(?:, ${NAME}(?![:=])){1,3})`
 const REST = String.raw`(?:\.?${BREAK}${UNIT}|,? ${DOOR}){0,3}(?:(?:\.(?=,|${NEWLINE}))?${TOWN})?`
 
 const KIND_LAST =
@@ -47,6 +47,8 @@ const STREET = String.raw`(?:
     ${NAME}\.? ${HOUSE}(?=\.?${BREAK}(?:Apt|Apartment|Suite)\b))|
   ${LEADING}${NAME}(?=${BREAK}(?:Apt|Apartment|Suite)\b))`
 const BOX = String.raw`(?:P\.? ?O\.? Box|Postbox|Postfach|Apartado(?: de [Cc]orreos)?|(?:PSC|Unit) \d{1,5},? Box|Apt\.?|Suite) \d{1,6}[A-Z]?${WORD_END}|[AFD]PO A[AEP] \d{5}`
+
+const NOT_POSTAL = /(?:ip(?:v\d)?|mail|mac|web|memory|server|wallet|bind|listen)[ _-]?address\W+$/i
 
 export const ADDRESSES: readonly Rule[] = [
   {
@@ -83,8 +85,8 @@ export const ADDRESSES: readonly Rule[] = [
     check: (value, before) =>
       (/\d/.test(value) &&
         /\p{L}{3}.* | \p{L}{3}/u.test(value) &&
-        /\p{Lu}|^\d+ |\D \d+$/u.test(value) &&
-        !/^0x/.test(value)) ||
+        /^\p{Lu}|^\d+\w?,? |^\D{3,40} \d+\b/u.test(value) &&
+        !NOT_POSTAL.test(before.slice(-24))) ||
       (/^\p{Lu}/u.test(value) && /(?:domicilio|calle)\W+$|street\w*["']: ?["']$/i.test(before)),
   },
 ]

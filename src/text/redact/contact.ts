@@ -7,7 +7,7 @@ const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|[cm]?js|tsx?|json|css|tgz|patch
 export const EMAIL: Rule = {
   type: 'EMAIL',
   on: SHAPE.mailbox,
-  value: pattern`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,57}(?:@|%40|\\u0040)
+  value: pattern`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
     (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])`,
   // `git@host:repo` and `https://user@host` name an account on a server, and `icon@2x.png` a file.
   check: (value, before) => !FILE_ENDING.test(value) && !value.startsWith('git@') && !before.endsWith('://'),
@@ -73,7 +73,7 @@ export const PHONES: readonly Rule[] = [
         call me, call us, call him, call her, call them, call at, call on, dial, text me, message me, message on, reach me,
         reach us, reached at, contact me, contact us, contact number, contacted at, my number, his number, her number,
         teléfono, teléfonos, telf, tfno, tlf, tlfno, móvil, celular, cel, llámame, llamar al, llame al, llama al, mi número,
-        contacto, telefon, telefone`,
+        contact, contacto, telefon, telefone`,
       gap: NEAR,
       words: 5,
     },

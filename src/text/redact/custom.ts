@@ -3,6 +3,7 @@ import { DoorwardError } from '../../base/error.ts'
 import { quoted } from '../../base/visible.ts'
 import { type State, wire } from '../../schema/automaton.ts'
 import { compiled } from '../../schema/pattern.ts'
+import type { Span } from '../span.ts'
 import type { Scanner } from './scanner.ts'
 
 /** A shorter one would be found all over ordinary text. */
@@ -39,6 +40,13 @@ export function secretScanner(secrets: readonly string[]): () => Scanner {
   }
 }
 
+/** Adds a span that ends last, joining it with those that it overlaps. */
+function join(spans: Span[], span: Span): void {
+  let { start } = span
+  while ((spans.at(-1)?.end ?? 0) > start) start = Math.min(start, (spans.pop() as Span).start)
+  spans.push({ ...span, start })
+}
+
 /**
  * Runs the pattern's automaton from every place at once, keeping for each state the earliest start that reached it.
  * Each character is read once, and the earliest start still alive is exactly what a stream must hold back.
@@ -66,6 +74,8 @@ export function patternScanner(type: string, source: string): () => Scanner {
   return () => {
     let place = 0
     let alive: [State, number][] = []
+    /** Matches that a longer one may still take in. */
+    const open: Span[] = []
     return {
       scan(text, offset, last, spans) {
         const tests = assertions.map((assertion) => assertion(text))
@@ -81,10 +91,7 @@ export function patternScanner(type: string, source: string): () => Scanner {
           const threads = new Map<State, number>()
           for (const [state, from] of alive) follow(threads, state, from, holding)
           const from = threads.get(accept)
-          if (from !== undefined) {
-            if (spans.at(-1)?.start === from && spans.at(-1)?.type === type) spans.pop()
-            spans.push({ type, start: from, end: offset + at })
-          }
+          if (from !== undefined) join(open, { type, start: from, end: offset + at })
           alive = []
           if (at === end) break
           follow(threads, start, offset + at, holding)
@@ -93,7 +100,9 @@ export function patternScanner(type: string, source: string): () => Scanner {
           at += char.length
         }
         place = offset + at
-        return alive[0]?.[1] ?? place
+        const earliest = alive[0]?.[1] ?? place
+        for (const span of open.splice(0, open.findLastIndex(({ end }) => end <= earliest) + 1)) spans.push(span)
+        return Math.min(earliest, open[0]?.start ?? earliest)
       },
     }
   }

@@ -1,7 +1,7 @@
 // What counts as a letter, and how words are hashed so that a lookup needs no string.
 
 /** For character classes. Latin Extended alternates its cases, so it stands in both. */
-export const UP = String.raw`A-ZÀ-ÖØ-ÞĀ-ɏΆ-ΫЀ-Я`
+export const UP = `A-ZÀ-ÖØ-ÞĀ-ɏΆ-ΫЀ-Я`
 export const LOW = String.raw`a-zß-öø-ɏά-ώа-џḀ-ỿ\u0300-\u036f`
 export const LETTER = UP + LOW
 

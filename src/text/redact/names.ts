@@ -41,7 +41,7 @@ const LISTED: Rule = {
     const first = kindOfWord(words[0] as string)
     const length = nameLength(words)
     if (length === words[0]?.length)
-      return (first & PERSONAL) !== 0 && words.length === 1 && next !== '-' && !PLACE.test(before.slice(-8))
+      return (first & PERSONAL) !== 0 && next !== '-' && !PLACE.test(before.slice(-8)) && length
     if (PLACE.test(`${words[0]} `)) return false
     const second = kindOfWord(words.find((word, i) => i > 0 && !isInitial(word) && !JOINS.has(word)) as string)
     if (isInitial(words[1] as string) || first & PERSONAL) return length
@@ -74,7 +74,7 @@ const INTRODUCED: Rule = {
   },
 }
 
-const FIELD = pattern`${ANY_WORD}(?:\.?  ?${ANY_WORD}){0,6}(?![:=])`
+const FIELD = pattern`(?:[${UP}]{2,24}, (?=[${UP}]{2}))?${ANY_WORD}(?:\.?  ?${ANY_WORD}){0,6}(?![:=])`
 const LABELLED = whole`(?: (?:completo|del paciente|y apellidos))?(?:${ASSIGN}|\? )`
 
 /** A field that can only hold a person's name. */
@@ -92,8 +92,9 @@ const PERSON_FIELD: Rule = {
   check(value, before) {
     if (/["']$/.test(before)) return !/name|nombre|apellido|^string$/i.test(value)
     const words = value.split(' ')
-    const kind = kindOfWord(words[0] as string)
-    if (!/^\p{Lu}/u.test(value)) return kind !== 0 && !(kind & EVERYDAY) && nameLength(words)
+    const kind = kindOfWord(words.find((word) => !JOINS.has(word)) ?? '')
+    if (!/^\p{Lu}/u.test(value))
+      return (/ \p{Lu}/u.test(value) || !(kind & EVERYDAY)) && kind !== 0 && kind !== EVERYDAY && nameLength(words)
     return !/^(?:String|Optional|Text|None|Null|Varchar)\b/i.test(value) && withoutNextSentence(value)
   },
 }

@@ -92,11 +92,11 @@ export const isDateOrAmount = (value: string): boolean =>
     value,
   )
 
-const SIGNS = String.raw`(?:[ \t:=#.,º°'"*(\[>|_–-]|\\")`
+const SIGNS = String.raw`(?:[ \t:=#.,º°'"*(\[>|_–-]|\\"|</?t[dh]>|</?(?:b|strong)>)`
 /** Words that make the number after them something else: "account balance 12000". */
 const OTHER =
   oneOf(`balance saldo amount importe total limit count date fecha time timeout version port size length width
-  created updated expires order pedido ticket invoice factura error code has have had with and or y con by than port`)
+  created updated expires order pedido ticket invoice factura error code has have had with and or y con by than`)
 const LINKS =
   oneOf(`number numbers num no nr n nbr id card code is was are reads as s on file my your the de del la es número numero nº
   nro núm tarjeta nacional identidad identification patient paciente afiliación`)
@@ -107,7 +107,7 @@ export const NEAR = whole`(?:${SIGNS}{0,3}(?:${LINKS}|(?<![${LETTER}])(?!${OTHER
 /** Only words such as "number is" may. */
 const NEXT = whole`(?:${SIGNS}{0,3}${LINKS}(?![${LETTER}])){0,5}${CLOSE}(?<!^${NEWLINE}|^[-_.])|: ?[a-z]{2,4}[-/ ]`
 
-const REFERENCE_NUMBER = pattern`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}-)?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
+const REFERENCE_NUMBER = pattern`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}[-.])?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
   (?:(?:[-./]| (?=\d{2}|\d(?! ?[a-z])|[A-Z](?![\w'’])|[A-Z]{1,3}\d)| ?[-/] (?=\d))(?:[A-Z]{0,12}\d[A-Za-z\d]{0,20}|[A-Z]{1,5})(?![${LETTER}\d])){0,7}
   (?![${LETTER}\d_(%]|[-:][a-z\d]|,\d{3}(?!\d))`
 
@@ -115,7 +115,7 @@ const isReference = (least: number) => (value: string) =>
   digitsOf(value).length >= 3 &&
   value.length >= least &&
   !isDateOrAmount(value) &&
-  !/^[a-z]{3}|^0x|^v?\d\d?\.\d\d?\.\d\d?$/.test(value)
+  !/^[a-z]{3}|^0x|^v?\d\d?\.\d\d?\.\d\d?(?:-|$)|^(?=.*[a-f])[\da-f]{20,}$/.test(value)
 
 export const CUED_NUMBERS: readonly Rule[] = [
   {
@@ -165,9 +165,9 @@ export const CUED_NUMBERS: readonly Rule[] = [
     on: SHAPE.numbered | SHAPE.capital,
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
-      phrases: `license, licence, dl, tin, ein, sin, vat, utr, tfn, npi, insurance, member number, membership, subscriber id,
+      phrases: `license, licence, dl, tin, ein, sin, vat, utr, tfn, npi, insurance, policy, member number, membership, subscriber id,
         employee id, employee number, student id, student number, voter id, record number, patient number, chart number,
-        beneficiary, vin, plate, imei, cif, cip, cipa, nit, rut, ruc, rg, ine, nir, episodio, expediente, afiliado, afiliación,
+        beneficiary, vin, plate, imei, cc, cif, cip, cipa, nit, rut, ruc, rg, ine, nir, episodio, expediente, afiliado, afiliación,
         asegurado, colegiado, nºcol, n col, matrícula, licencia, identificación, historia`,
       gap: NEXT,
       words: 5,

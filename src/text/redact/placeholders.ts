@@ -1,5 +1,5 @@
 import type { Span } from '../span.ts'
-import { PLACEHOLDER } from './rule.ts'
+import { CONTEXT, PLACEHOLDER } from './rule.ts'
 import { HIDDEN } from './rules.ts'
 
 /** Picks the placeholder for a value. */
@@ -72,5 +72,5 @@ export function replace(
 /** A number in JSON gives way to a string, so that the JSON stays valid. */
 function quoteFor(text: string, start: number, value: string): string {
   if (!/^\d+$/.test(value)) return ''
-  return /[{,]\s*(\\?")[^"]+": ?(?:\[\s*)?$/.exec(text.slice(Math.max(0, start - 80), start))?.[1] ?? ''
+  return /[{,]\s*(\\?")[^"]+": ?(?:\[[\d,\s]*)?$/.exec(text.slice(Math.max(0, start - CONTEXT), start))?.[1] ?? ''
 }

@@ -8,6 +8,7 @@ import { checkOptions, chosenTypes, exceptions, type RedactorOptions, TYPES } fr
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'
 import { HIDDEN } from './rules.ts'
 import { RuleScanner, rulesWhere, type Scanner } from './scanner.ts'
+import { REFERENCE } from './secrets.ts'
 import { rewriteValue } from './value.ts'
 
 export interface Redacted {
@@ -78,10 +79,15 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
   function cuedBy(key: string, text: string): Span[] {
     if (key === '' || text === '') return []
     const label = `${key.slice(-LONGEST_KEY)}: "`
-    const spans: Span[] = []
+    const read = (value: string): Span | undefined => {
+      const spans: Span[] = []
+      new RuleScanner(rules).scan(`${label}${value}"`, 0, true, spans)
+      return spans.find(({ start }) => start >= label.length)
+    }
+    // A key under which even one letter is a secret holds a password, whatever that looks like.
     const head = text.slice(0, 512)
-    new RuleScanner(rules).scan(`${label}${head}"`, 0, true, spans)
-    const span = spans.find(({ start }) => start >= label.length)
+    const isPassword = read('q')?.type === 'SECRET' && !REFERENCE.test(head)
+    const span = isPassword ? { type: 'SECRET', start: label.length, end: label.length + head.length } : read(head)
     if (!span || span.type === HIDDEN || span.start - label.length > 'Bearer '.length) return []
     const start = span.start - label.length
     const reached = span.end - label.length

@@ -18,7 +18,7 @@ export interface Scanner {
 /** Sets of rules are bit masks over RULES. The top bit marks the first words of a longer phrase. */
 const GOES_ON = 1 << 31
 const LONGEST_GAP = 80
-const LONGEST_MAILBOX = 64
+const LONGEST_MAILBOX = 70
 const WAIT = -1
 
 interface Triggers {
@@ -110,7 +110,7 @@ export class RuleScanner implements Scanner {
           hash = mix(hash, entry)
         }
         if (end === length && !last) break
-        if (nextAt < at) nextAt = nextAtSign(text, at, last)
+        if (nextAt <= at) nextAt = nextAtSign(text, at, last)
         if (nextAt - at <= LONGEST_MAILBOX) shape |= SHAPE.mailbox
         if (first & DIGIT) shape |= SHAPE.number | SHAPE.numbered
         else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered

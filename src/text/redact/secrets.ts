@@ -1,3 +1,5 @@
+import { hashOf } from './letters.ts'
+import { EVERYDAY, kindOf } from './lexicon.ts'
 import { ASSIGN, list, oneOf, PLACEHOLDER, pattern, type Rule, SHAPE, whole } from './rule.ts'
 
 const type = 'SECRET'
@@ -8,7 +10,7 @@ const HEX = String.raw`[a-f\d]`
 
 /** Prefixes, and what follows them. Lengths are lower bounds, since providers lengthen their keys. */
 const KEYS: Record<string, string> = {
-  'sk-': String.raw`(?:(?:proj|ant|svcacct|admin|or|lf|None)-${URLSAFE}{16,}|(?:[a-z]{2,8}-)?${ALNUM}{20}${URLSAFE}*)`,
+  'sk-': `(?:(?:proj|ant|svcacct|admin|or|lf|None)-${URLSAFE}{16,}|(?:[a-z]{2,8}-)?${ALNUM}{20}${URLSAFE}*)`,
   'sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_': `${ALNUM}{10,}`,
   'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_': String.raw`\w{20,}`,
   'glpat- gldt- glrt- glptt- glcbt- gloas-': String.raw`${URLSAFE}{20,}(?:\.\w{2}\.\w{9}|\.\w{9})?`,
@@ -44,12 +46,12 @@ const PRIVATE_KEY: Rule = {
   opens: ['-'],
   value: pattern`-----BEGIN ${PEM_LABEL}(?:
     ${PEM_BODY}{8,}-----END ${PEM_LABEL}|
-    [^]{0,160}?(?<!${BASE64})${BASE64}{32}(?:[^-]{0,16000}-----END ${PEM_LABEL}|${PEM_BODY}*(?<![\s\\])))`,
+    [^]{0,160}?(?<!${BASE64})${BASE64}{32}(?:[^-]{0,16000}-----END ${PEM_LABEL}|${PEM_BODY}*(?<![\s\\]|\\[rn])))`,
 }
 
 /** A variable, a template or a blank to fill in. Hiding one sends an agent to repair what is not broken. */
-const REFERENCE = new RegExp(
-  String.raw`^(?:\$[{(]|\$[A-Z_]+\d?$|\$[a-z][A-Za-z_:]*$|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|(?:YOUR|[Yy]our)[-_ ]|${PLACEHOLDER})`,
+export const REFERENCE = new RegExp(
+  String.raw`^(?:\$[{(]|\$[A-Z_]+\d?$|\$env:|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|YOUR|[Yy]our[-_ ]|[a-z_-]+\.\.\.$|%s\W|${PLACEHOLDER})`,
 )
 /** An expression or a type, where a value could have stood. */
 const CODE =
@@ -57,6 +59,10 @@ const CODE =
 const NOT_A_VALUE = whole`${oneOf(`true false null nil none undefined yes no on off string str text number int bool boolean any
   unknown bytes required optional empty await new this self function async typeof include omit same-origin hidden`)}`
 const NAMES_ITSELF = /^\D*(?:pass|pwd|secret|token|key|contraseña|clave)\D*$/i
+
+/** "Incorrect" or "expired", rather than a word that someone chose. */
+const isEveryday = (word: string): boolean =>
+  (kindOf(hashOf(word)) & EVERYDAY) !== 0 || /(?:ed|ing|ly|ble|ive|less|d[ao]|t[ao])$|_/.test(word)
 
 const isRandom = (value: string): boolean =>
   (/\d/.test(value) && /[a-z]/i.test(value)) || (value.match(/[a-z][A-Z]/g)?.length ?? 0) > 2 + value.length / 8
@@ -70,20 +76,33 @@ const LONG = 200
 function isPassword(value: string, before: string, next: string): boolean {
   if (value.length > LONG) return true
   if (REFERENCE.test(value) || NOT_A_VALUE.test(value) || !/[\p{L}\d]/u.test(value)) return false
+  if (/identified by [^'"]?$/i.test(before.slice(-16)) || (/^`/.test(next) && / `$/.test(before) && !/\d/.test(value)))
+    return false
   const assigned = /[:=>]\W{0,8}$/.test(before.slice(-9))
   if (/["'`]$/.test(before))
     // Not a label in a translation file, nor the code between two strings.
     return !(NAMES_ITSELF.test(value) && /^[A-Z]| /.test(value)) && !/^[,;)+] |^\)|^\D* \D* \D*[.?!:]$/.test(value)
   if (value.length < 3 || /^[\w$.]+=$/.test(value)) return false
+  // With nothing but a space after the cue, it is more often a sentence going on.
+  if (!assigned && !/ (?:is|was|es|era|será|to|as|now) $/.test(before.slice(-8)))
+    return isRandom(value) && !CODE.test(value)
   if (/[A-Z]=$/.test(before)) return !/^[/~(]|^[\w.]+[([]/.test(value)
-  if (CODE.test(value)) return false
+  if (CODE.test(value) || /^\$[a-z_]+$/i.test(value)) return false
   if (/\d|[^\s\p{L}_$!?*/|'’-]|\p{L}[$!*]\p{L}/u.test(value)) return !NAMES_ITSELF.test(value) || /[@#$]/.test(value)
   // A plain word counts only as all that is left of a line of settings.
-  const setting = assigned && !/ = $/.test(before) && /^[\r\n\\&<]?$/.test(next)
-  return setting && !NAMES_ITSELF.test(value) && !/^[a-z]+[A-Z]|^[A-Z_]+$/.test(value)
+  const isLast = /^[\r\n\\&<]?$/.test(next)
+  const setting = assigned
+    ? isLast || (next === ' ' && /(?:^|\n)[ \t-]*\w+: $/.test(before) && !isEveryday(value))
+    : !isEveryday(value)
+  return (
+    setting &&
+    !(/ = $/.test(before) && isEveryday(value)) &&
+    !NAMES_ITSELF.test(value) &&
+    !/^[a-z]+[A-Z]|^[A-Z_]+$/.test(value)
+  )
 }
 
-const SAID = String.raw`(?: (?:for|to|of|de|del|para)(?: \S+){1,3})?(?: (?:is|was|es|era|será|to|as))?(?: now)?[:,]? ["'\x60]?`
+const SAID = String.raw`(?: (?:for|to|of|de|del|para)(?: \S+){1,3})?(?: (?:is|was|es|era|será|to|as))?(?: now)?:? ["'\x60]?`
 
 const PASSWORD: Rule = {
   type,
@@ -100,13 +119,16 @@ const PASSWORD: Rule = {
 
 const PAGING = /(?:page|next|continuation|cursor|sync|public|publishable|idempotency|cache)[_-]?(?:token|key)\W+$/i
 
+/** Most keys and sessions are only names for things. */
+const PLAIN_KEY =
+  /(?:(?<!(?:api|access|private|account|auth|app|license|signing|encryption|master|subscription)[ _-]?)key|session)\d*(?:\W+|\W(?:is|es)\W+)$/i
+
 /** These words also have everyday meanings, so the value must look like a key. */
 const TOKEN: Rule = {
   type,
   on: SHAPE.any,
   cue: {
-    phrases: `token, secret, api key, access key, private key, account key, auth key, app key, license key, signing key,
-      encryption key, master key, subscription key, key base, key data, auth, authtoken, accesstoken, authorization, bearer,
+    phrases: `token, secret, key, session, apikey, accesskey, privatekey, key base, key data, auth, authtoken, accesstoken, authorization, bearer,
       basic, credential, credentials, pass, clave, secreto, cookie, sig, x amz signature, session id, sessid, phpsessid`,
     gap: whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?: is| es)?:? ["'\x60]?`,
     words: 1,
@@ -115,9 +137,14 @@ const TOKEN: Rule = {
   check(value, before) {
     if (value.length < 8 || (/\s/.test(value) && value.length <= LONG)) return false
     if (PAGING.test(before.slice(-32))) return false
+    if (
+      PLAIN_KEY.test(before.slice(-32)) &&
+      !(/(?:_KEY|[?&]key|session)=["']?$/.test(before.slice(-12)) && /^[\w+/=-]{20,}$/.test(value) && isRandom(value))
+    )
+      return false
     if (value.length > LONG) return /^\S*/.exec(value)?.[0].length ?? 0
-    if (REFERENCE.test(value) || /^\w+:\/\/|^[./~]/.test(value)) return false
-    if (/[A-Z]=["']?$|authorization\W{1,6}\w+ $/i.test(before.slice(-32)) && /[A-Z]=["']?$| $/.test(before))
+    if (REFERENCE.test(value) || /:\/\/|^\.{0,2}\/[a-z]+\/|^~|\]\(|^[A-Z_]+=./.test(value)) return false
+    if (/[A-Z]=["']?$|[Aa]uthorization\W{1,6}\w+ $/.test(before.slice(-32)))
       return !NAMES_ITSELF.test(value) && !/^[\w.]+[([]/.test(value)
     const quoted = /["']$/.test(before)
     return isRandom(value) && (quoted || !CODE.test(value)) && (value.length >= 16 || /[:=]\W{0,3}$/.test(before))
@@ -150,4 +177,6 @@ const URL_PASSWORD: Rule = {
   check: (value) => !REFERENCE.test(value),
 }
 
-export const SECRETS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, URL_PASSWORD, PASSWORD, TOKEN, PIN]
+const TELEGRAM_TOKEN: Rule = { type, on: SHAPE.number, opens: ['bot'], value: pattern`(?:bot)?\d{8,12}:AA[\w-]{33}` }
+
+export const SECRETS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, TELEGRAM_TOKEN, URL_PASSWORD, PASSWORD, TOKEN, PIN]

@@ -11,9 +11,9 @@ const MEDIA_MARKS = ['mimeType', 'mime_type', 'media_type', 'mediaType', 'format
 const ENCODED = /^[\w+/=-]+$/
 
 function isOpaque(holder: JsonObject, key: string, value: Json): boolean {
-  if (typeof value !== 'string') return false
-  if (OPAQUE_KEY.test(key)) return ENCODED.test(value) && /[a-z]/i.test(value)
-  if (!MEDIA_KEY.test(key) || !ENCODED.test(value)) return false
+  if (typeof value !== 'string' || !(OPAQUE_KEY.test(key) || MEDIA_KEY.test(key))) return false
+  if (!ENCODED.test(value) || !/[a-z]/i.test(value)) return false
+  if (OPAQUE_KEY.test(key)) return true
   return value.length > 1024 || holder.type === 'redacted_thinking' || MEDIA_MARKS.some((mark) => mark in holder)
 }
 

@@ -1,0 +1,53 @@
+import { ok } from 'node:assert'
+import { redact } from '../../dist/redact.js'
+import { compare, type Row } from '../measure.ts'
+
+process.env.MASTRA_TELEMETRY_DISABLED = '1'
+const { RegexFilterProcessor } = await import('@mastra/core/processors')
+const { PIIConfig, pii } = await import('@openai/guardrails/dist/checks/pii.js')
+const { lintSource } = await import('@secretlint/core')
+const { creator } = await import('@secretlint/secretlint-rule-preset-recommend')
+
+const mastra = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact' })
+const guardrails = PIIConfig.parse({ block: false })
+const secretlint = { rules: [{ id: 'recommend', rule: creator }] }
+
+async function mastraAndSecretlint(text: string): Promise<unknown> {
+  const messages = [{ id: '1', role: 'user', content: { format: 2, parts: [{ type: 'text', text }] } }]
+  await lintSource({
+    source: { content: text, filePath: 'prompt.txt', contentType: 'text' },
+    options: { config: secretlint },
+  })
+  return mastra.processInput({ messages } as never)
+}
+
+/** Each starts with a value that every side finds. */
+const MATERIAL: Record<string, (n: number) => string> = {
+  prose: (n) =>
+    `Please write to user${n}@example.com about the delivery, which was due on Monday and has still not arrived. ` +
+    'We have asked the warehouse twice. They say that the parcel left in good order, but the carrier has no record of it. ' +
+    `If it is not here in ${n % 30} days, I would like a refund. Maria Gonzalez can confirm the details on 415-555-0132. ` +
+    'The rest of the order was fine, and we would be glad to buy from you again once this has been put right.\n',
+  logs: (n) =>
+    `{"user":"user${n}@example.com","time":"2026-03-01T12:30:45.123Z","level":"info","path":"/api/orders/${n}","status":200}\n` +
+    `2026-03-01 12:30:46 INFO worker finished job ${n} in 35 ms, request 550e8400-e29b-41d4-a716-446655440000\n` +
+    '    at processTicksAndRejections (node:internal/process/task_queues:95:5)\n',
+}
+
+export async function* rows(): AsyncIterable<Row> {
+  for (const [kind, part] of Object.entries(MATERIAL))
+    for (const [size, length] of Object.entries({ '200 B': 200, '4 KB': 4096, '1 MB': 1 << 20 })) {
+      const text = Array.from({ length: Math.ceil(length / 200) }, (_, n) => part(n))
+        .join('')
+        .slice(0, length)
+      const ours = (): unknown => redact(text)
+      const peers = {
+        'Mastra + secretlint': (): unknown => mastraAndSecretlint(text),
+        '@openai/guardrails': (): unknown => pii({}, text, guardrails),
+      }
+      for (const [peer, theirs] of Object.entries(peers)) {
+        for (const side of [ours, theirs]) ok(JSON.stringify(await side()).includes('EMAIL'))
+        yield await compare(`Redact ${size} of ${kind}`, ours, peer, theirs)
+      }
+    }
+}
