@@ -5,6 +5,7 @@ export default defineConfig({
     index: 'src/index.ts',
     models: 'src/models/index.ts',
     reply: 'src/reply/index.ts',
+    route: 'src/route/index.ts',
     output: 'src/text/output/index.ts',
     scan: 'src/text/scan/index.ts',
     redact: 'src/text/redact/index.ts',

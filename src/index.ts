@@ -8,6 +8,7 @@ export { type Audit, type Control, createControl } from './door/control.ts'
 export type { Conversation, ReplyOutcome } from './door/conversation.ts'
 export { createDoor, type Door, type DoorOptions } from './door/door.ts'
 export type { Switch } from './door/switches.ts'
+export type { Receipt, Turn, TurnOptions, TurnStatus } from './door/turn/types.ts'
 export type {
   Answer,
   Approval,

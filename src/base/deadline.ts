@@ -34,3 +34,13 @@ export async function timed<T>(ms: number, work: (deadline: Deadline) => T | Pro
     clearTimeout(timer)
   }
 }
+
+/** Settles as `work` does, or as soon as the signal aborts: the work may ignore it. */
+export function unless<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason)
+    if (signal.aborted) stop()
+    signal.addEventListener('abort', stop)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
+  })
+}

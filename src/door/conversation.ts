@@ -7,7 +7,10 @@ import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { eventOf } from './call/calls.ts'
 import type { Runner } from './call/runner.ts'
 import type { Rules } from './rules.ts'
-import { changeState, type State, stateKey } from './state.ts'
+import { changeState, NEW_TURN, type State, stateKey } from './state.ts'
+import type { Request } from './turn/turn.ts'
+import type { Turns } from './turn/turns.ts'
+import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Call, Outcome, Who } from './types.ts'
 import type { Upkeep } from './upkeep.ts'
 
@@ -20,10 +23,14 @@ export interface ReplyOutcome {
 
 /** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
 export interface Conversation {
+  /** A whole turn: route, model, tools, answer, receipts. With no model, only routes are served. Only misuse rejects. */
+  turn(model: Model | undefined, request: Request, options?: TurnOptions): Promise<Turn>
+  /** Goes on with a turn that came back `pending`, in any process. */
+  resumeTurn(model: Model | undefined, options?: TurnOptions): Promise<Turn>
   /** One guarded model call, whole or streamed. It rejects only on misuse: whatever else happens is the answer. */
   readonly ask: Ask
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
-  run(call: Call): Promise<Outcome>
+  run(call: Call, options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome>
   /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
   runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
@@ -36,18 +43,20 @@ export interface Conversation {
   markUntrusted(): Promise<void>
 }
 
-export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner): Conversation {
+export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner, turns: Turns): Conversation {
   const { ledger } = rules
   const change = (state: Partial<State>): Promise<void> => {
     const key = stateKey(who)
     return ledger.update([key], (tx) => changeState(tx, key, state))
   }
   return {
+    turn: (model, request, options) => turns.take(who, model, request, options),
+    resumeTurn: (model, options) => turns.resume(who, model, options),
     ask: ((model: Model, input: Input, options?: AskOptions) => {
       upkeep.nudge()
       return ask(rules, who, model, input, options)
     }) as Ask,
-    run: (call) => runner.run(who, call),
+    run: (call, options) => runner.run(who, call, options?.signal),
     async runReply(text, { id } = {}) {
       const read = readCalls(text, [...rules.tools.keys()])
       if ('refused' in read) {
@@ -69,7 +78,7 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
     },
     resume: (approvalId, call) => runner.resume(who, approvalId, call),
     check: (call) => runner.preview(who, call),
-    startTurn: () => change({ rejected: [], recent: [] }),
+    startTurn: () => change(NEW_TURN),
     markUntrusted: () => change({ untrusted: true }),
   }
 }

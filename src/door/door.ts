@@ -1,6 +1,7 @@
 import { DoorwardError } from '../base/error.ts'
 import type { GuardModel, ToolDefinition } from '../models/types.ts'
 import { definePolicy, type Policy, type PolicyInput } from '../policy/index.ts'
+import { createRouter } from '../route/index.ts'
 import type { Store } from '../store/store.ts'
 import type { Finder } from '../text/span.ts'
 import { requireName } from './answer.ts'
@@ -13,6 +14,7 @@ import { Ledger, type Listener } from './ledger.ts'
 import { logMask } from './mask/log.ts'
 import { Masker } from './mask/masker.ts'
 import { createToolbox } from './toolbox.ts'
+import { Turns } from './turn/turns.ts'
 import type { Approver, LiveList, Tool } from './types.ts'
 import { Upkeep } from './upkeep.ts'
 
@@ -56,11 +58,21 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
   const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
   const masker = new Masker(ledger, policy.redact, options)
-  const rules = { policy, tools, ledger, masker, guards: new GuardSet(policy, store, options) }
+  const rules = {
+    policy,
+    tools,
+    ledger,
+    masker,
+    guards: new GuardSet(policy, store, options),
+    router: createRouter(policy),
+  }
   const upkeep = new Upkeep(ledger, policy.retention.log)
   const runner = new Runner(rules, upkeep, approver)
+  const turns = new Turns(rules, runner, lists)
+  const control = controlOf(ledger, upkeep, policy)
   return {
-    ...controlOf(ledger, upkeep, policy),
+    ...control,
+    close: () => turns.settle().then(control.close),
     policy,
     tools: [...tools.values()].map((tool) => tool.definition),
     conversation({ id, user }) {
@@ -68,7 +80,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
         user: requireName(user, "A conversation's `user`"),
         conversation: requireName(id, "A conversation's `id`"),
       }
-      return conversationOf(who, rules, upkeep, runner)
+      return conversationOf(who, rules, upkeep, runner, turns)
     },
   }
 }

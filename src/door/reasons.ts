@@ -86,6 +86,7 @@ export const because = {
   ),
   policyChanged: reason('policy-changed', "The tool's policy entry changed after approval was asked for. Ask again."),
 
+  cancelled: reason('cancelled', 'The call was cancelled before it started.', `The user stopped it. ${NO_RETRY}`),
   toolFailed: reason('tool-failed', "The tool threw. The outcome's `error` has the cause.", 'The tool failed.'),
   timedOut: (ms: number): Reason =>
     reason(

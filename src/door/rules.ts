@@ -1,4 +1,5 @@
 import type { Policy } from '../policy/index.ts'
+import type { Router } from '../route/index.ts'
 import type { GuardSet } from './ask/guards.ts'
 import type { Ledger } from './ledger.ts'
 import type { Masker } from './mask/masker.ts'
@@ -11,4 +12,5 @@ export interface Rules {
   readonly ledger: Ledger
   readonly masker: Masker
   readonly guards: GuardSet
+  readonly router: Router
 }

@@ -15,6 +15,8 @@ export interface State {
 }
 
 const FRESH: State = { untrusted: false, rejected: [], recent: [], lastCallAt: 0 }
+/** When the user speaks, rejected calls may be asked about again and repeats count from zero. */
+export const NEW_TURN: Partial<State> = { rejected: [], recent: [] }
 const REJECTIONS_KEPT = 1000
 /** Loops of up to this many different calls are caught. */
 const LONGEST_LOOP = 8

@@ -19,7 +19,7 @@ export interface Who {
 }
 
 export interface ToolContext extends Who {
-  /** Aborted when the time is up. */
+  /** Aborted when the time is up, or the call is cancelled. */
   readonly signal: AbortSignal
 }
 

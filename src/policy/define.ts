@@ -6,6 +6,7 @@ import { format, VERSION } from './format.ts'
 import { DEFAULT_FEATURE, guardsOf, redactionOf, requireType } from './guards.ts'
 import type { PolicyInput } from './input.ts'
 import { Place, type Source } from './place.ts'
+import { routeOf, routingOf } from './routes.ts'
 import type { Policy, ToolPolicy } from './types.ts'
 
 const MINUTE = 60_000
@@ -45,6 +46,10 @@ export function buildPolicy(input: unknown, source: Source): Policy {
         return guardsOf(name, general, own, redact, place)
       }),
     ]
+    const routes = at.each([...(read.routes ?? [])], ([name, route]) => [
+      name,
+      routeOf(route, tools, written.tools as JsonObject, at.child('routes', name)),
+    ])
     const policy: Policy = freeze({
       hash: digest(
         canonical({ ...written, $schema: undefined, tools: [...tools.values()].map(({ hash }) => hash).sort() }),
@@ -57,6 +62,8 @@ export function buildPolicy(input: unknown, source: Source): Policy {
       approvals: { expire: DEFAULTS.expire, ...read.approvals },
       redact,
       guards,
+      routes: Object.fromEntries(routes),
+      routing: routingOf(read.routing, source),
       retention: { results: DEFAULTS.results, ...read.retention },
     })
     at.each(read.examples ?? [], (example, i) => checkExample(policy, example, at.child('examples', i)))

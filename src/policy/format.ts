@@ -3,6 +3,7 @@ import { entrySchema } from './entry.ts'
 import { example } from './examples.ts'
 import { features, guards, redact } from './guards.ts'
 import { sharedLimits } from './limits.ts'
+import { routes, routing } from './routes.ts'
 import { about, count, duration, list, named, plain, section, text } from './setting.ts'
 import { tool } from './tool.ts'
 
@@ -28,6 +29,8 @@ export const format = section(
     redact: about('What is masked in prompts and tool results.', redact),
     guards: about('What a model call refuses and withholds.', guards),
     features: about('Guard settings for named features. Each replaces the one under guards.', features),
+    routes: about('Routine requests that plain code serves, with no model.', routes),
+    routing: about('Words that extend the built-in English and Spanish ones.', routing),
     examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
   },
   ['version', 'tools'],

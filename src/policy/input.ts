@@ -1,3 +1,4 @@
+import type { RouteInput, Routing } from '../base/routes.ts'
 import type { Facts, Guards, Limit, Risk, Verdict } from './types.ts'
 
 /** The policy file as a typed object. docs/policy.md explains each setting. */
@@ -18,6 +19,8 @@ export interface PolicyInput {
   }
   readonly guards?: GuardsInput
   readonly features?: Readonly<Record<string, GuardsInput>>
+  readonly routes?: Readonly<Record<string, RouteInput>>
+  readonly routing?: Routing
   readonly examples?: readonly ExampleInput[]
 }
 
@@ -34,6 +37,7 @@ export type Duration = `${number}${'ms' | 's' | 'm' | 'h' | 'd'}`
 export interface ToolInput {
   readonly risk: Risk
   readonly description?: string
+  readonly does?: readonly string[]
   readonly args?: Readonly<Record<string, ArgumentInput>>
   readonly result?: { readonly trusted?: boolean }
   readonly coerce?: boolean

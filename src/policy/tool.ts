@@ -7,7 +7,7 @@ import { type Entry, entries, entriesIn, resolved, rulesIn, toSchema } from './e
 import { argumentAt } from './handling.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
-import { about, choice, duration, flag, type Setting, section, text } from './setting.ts'
+import { about, choice, duration, flag, list, type Setting, section, text } from './setting.ts'
 import type { ToolPolicy } from './types.ts'
 
 const fields = section(
@@ -17,6 +17,7 @@ const fields = section(
       choice('safe', 'sensitive', 'dangerous'),
     ),
     description: about('Shown to the model.', text),
+    does: about('Verbs for what it does, where its name does not say. An answer may then claim them.', list(text)),
     args: about('Each argument, with JSON Schema keywords and rule keywords.', entries),
     result: section({ trusted: about('No outsider can write any part of the result. The default is false.', flag) }),
     coerce: about('Convert arguments that were sent as text, such as "5", to their type. The default is false.', flag),

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
+import type { RouteInput, Routing } from '../base/routes.ts'
 import type { JsonSchema } from '../schema/index.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
@@ -96,6 +97,8 @@ export interface ToolPolicy {
   readonly name: string
   readonly risk: Risk
   readonly description?: string
+  /** Verbs for what it does, which an answer may then claim. */
+  readonly does?: readonly string[]
   /** Of this entry alone, with its roots resolved. Approvals bind to it. */
   readonly hash: string
   /** `args` as plain JSON Schema: no rule keywords, and implied types spelled out. */
@@ -130,6 +133,9 @@ export interface Policy {
   readonly redact: Redaction
   /** The general settings, under the name `default`, and then each feature's. */
   readonly guards: readonly Guards[]
+  /** With every slot spelled out. */
+  readonly routes: Readonly<Record<string, RouteInput>>
+  readonly routing: Routing
   /** Without `log`, the log is kept for ever. */
   readonly retention: { readonly results: number; readonly log?: number }
 }

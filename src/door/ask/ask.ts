@@ -1,5 +1,5 @@
 // The one place where a model is called: mask, guard the input, call, guard the output, record, release.
-import { LONGEST_WAIT } from '../../base/deadline.ts'
+import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
 import { DoorwardError } from '../../base/error.ts'
 import type { Message, Model, ModelReply } from '../../models/types.ts'
 import type { Rules } from '../rules.ts'
@@ -13,16 +13,6 @@ import { Reception, replyOf } from './reception.ts'
 import { type AskOptions, type Reply, Stop } from './types.ts'
 
 const stopFor = (error: unknown): Stop => (error instanceof Stop ? error : new Stop('failed', why.checkFailed, error))
-
-/** Settles as `work` does, or as soon as the signal aborts: a model or a guard may ignore it. */
-function unless<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(signal.reason)
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop))
-  })
-}
 
 class Asking {
   readonly #model: Model

@@ -20,7 +20,7 @@ export interface Proposed {
 export const toolMessage = ({ id, tool, forModel }: Outcome): Message => ({ role: 'tool', id, tool, content: forModel })
 
 /** Nine letters and digits, which every provider takes. */
-const newId = (): string => crypto.randomUUID().slice(-9)
+export const newId = (): string => crypto.randomUUID().slice(-9)
 
 export function nativeCalls(calls: readonly ModelCall[], offered: readonly string[]): Proposed[] {
   return calls.map(({ id, tool, args = {} }) => {

@@ -30,6 +30,8 @@ export interface Case {
   readonly state: Key<State>
   readonly meters: readonly Meter[]
   readonly keys: readonly string[]
+  /** The caller's. Once it aborts, the call does not start. */
+  readonly signal?: AbortSignal | undefined
 }
 
 /** Leave to run. It exists only once its record is durable. */
@@ -43,16 +45,17 @@ export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | {
 /** Time for a tool's end to be written after its time-out, before the call counts as lost. */
 const GRACE_MS = 30_000
 
-export function caseOf(policy: Policy, ticket: Ticket): Case {
+export function caseOf(policy: Policy, ticket: Ticket, signal?: AbortSignal): Case {
   const state = stateKey(ticket)
   const meters = metersOf(policy, ticket)
   const keys = [...keysOf(ticket.call), state, ...switchKeysOf(ticket.tool), ...meters.map((meter) => meter.key)]
-  return { policy, ticket, state, meters, keys }
+  return { policy, ticket, state, meters, keys, signal }
 }
 
 const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
 
-function obstacles(tx: Transaction, { ticket, meters }: Case, args: JsonObject): Reason[] {
+function obstacles(tx: Transaction, { ticket, meters, signal }: Case, args: JsonObject): Reason[] {
+  if (signal?.aborted) return [because.cancelled]
   return [...switchedOff(tx, ticket.tool), ...overLimits(tx, meters, args)]
 }
 

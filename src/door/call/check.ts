@@ -39,12 +39,12 @@ export function copyArguments(args: unknown): JsonObject {
   return JSON.parse(JSON.stringify(args))
 }
 
-export function contextOf({ user, conversation }: Who, deadline: Deadline): ToolContext {
+export function contextOf({ user, conversation }: Who, deadline: Deadline, cancel?: AbortSignal): ToolContext {
   return {
     user,
     conversation,
     get signal() {
-      return deadline.signal
+      return cancel ? AbortSignal.any([deadline.signal, cancel]) : deadline.signal
     },
   }
 }

@@ -1,4 +1,4 @@
-import { Timeout, within } from '../../base/deadline.ts'
+import { Timeout, unless, within } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { canonical, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
@@ -63,23 +63,23 @@ export class Runner {
     this.#approver = approver
   }
 
-  run(who: Who, call: Call): Promise<Outcome> {
+  run(who: Who, call: Call, signal?: AbortSignal): Promise<Outcome> {
     const given = argumentsOf(call)
     const ticket = this.#ticket(who, call, given)
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
       this.#failClosed(ticket, async () => {
-        const at = caseOf(this.#rules.policy, ticket)
+        const at = caseOf(this.#rules.policy, ticket, signal)
         const checked = await this.#check(ticket, given)
         const step = await this.#ledger.update(at.keys, (tx) => admit(tx, at, checked))
-        return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting) : step)
+        return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, signal) : step)
       }).finally(() => this.#inFlight.delete(ticket.call))
     this.#inFlight.set(ticket.call, shared)
     return shared
   }
 
-  resume(who: Who, approval: string, call?: Call): Promise<Outcome> {
+  resume(who: Who, approval: string, call?: Call, signal?: AbortSignal): Promise<Outcome> {
     const claimed = this.#ticket(who, call ?? { id: approval, tool: '' }, argumentsOf(call ?? { tool: '' }))
     const about = { ...claimed, call: textOf(approval) }
     return this.#failClosed(about, async () => {
@@ -92,7 +92,7 @@ export class Runner {
         return { ended: { id: about.id, tool: about.tool, ending: denied(...reasons) } }
       })
       const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
-      return this.#advance(caseOf(this.#rules.policy, ticket), step)
+      return this.#advance(caseOf(this.#rules.policy, ticket, signal), step)
     })
   }
 
@@ -137,13 +137,16 @@ export class Runner {
     return plainOutcome({ id: ticket.id, tool: ticket.tool, ending: { status, reasons } })
   }
 
-  async #ask(waiting: Waiting): Promise<Step> {
+  async #ask(waiting: Waiting, cancel?: AbortSignal): Promise<Step> {
     const approver = this.#approver
     if (!approver || waiting.approved) return { waiting }
     const { ticket, expiresAt } = waiting
     let failure: Ending | undefined
     try {
-      const given = await within(expiresAt - Date.now(), (signal) => approver(approvalOf(waiting), { signal }))
+      const given = await within(expiresAt - Date.now(), (expiry) => {
+        const signal = cancel ? AbortSignal.any([expiry, cancel]) : expiry
+        return unless(signal, Promise.resolve(approver(approvalOf(waiting), { signal })))
+      })
       if (given !== undefined) {
         const answer = answerOf(given)
         const done = await (answer.approve ? approve : reject)(this.#ledger, ticket.call, answer)
@@ -154,6 +157,7 @@ export class Runner {
         error instanceof Timeout
           ? denied(because.expired)
           : { ...denied(because.approverFailed), error: messageOf(error) }
+      if (cancel?.aborted) failure = denied(because.cancelled)
     }
     return this.#ledger.update(keysOf(ticket.call), (tx): Step => {
       const known = standing(tx, ticket.call)
@@ -192,7 +196,7 @@ export class Runner {
 
   async #finish(at: Case, start: Start): Promise<Outcome> {
     const { ticket, state } = at
-    const ending = await execute(ticket, start)
+    const ending = await execute(ticket, start, at.signal)
     try {
       const ended = await this.#ledger.update([...keysOf(ticket.call), state], (tx) => {
         // In the same transaction as the result, so the model never reads one that the door has not counted.

@@ -1,0 +1,39 @@
+// What the turn itself says.
+import type { Reason } from '../../base/reason.ts'
+import { reason } from '../reasons.ts'
+import type { TurnStatus } from './types.ts'
+
+type Said = Exclude<TurnStatus, 'question' | 'cancelled'> | 'false-claim'
+
+const UNUSABLE = ['I could not get a usable answer.', 'No pude obtener una respuesta válida.'] as const
+
+const SENTENCES: Readonly<Record<Said, readonly [english: string, spanish: string]>> = {
+  answered: ['Done.', 'Hecho.'],
+  pending: ['That waits for approval, and has not run yet.', 'Eso espera aprobación y aún no se ha ejecutado.'],
+  denied: ['That was refused, so I did not do it.', 'Eso fue rechazado, así que no lo hice.'],
+  failed: ['Something went wrong, and I could not finish.', 'Algo falló y no pude terminar.'],
+  unmatched: ['I have no way to handle that request.', 'No tengo forma de atender esa petición.'],
+  stopped: ['Stopped.', 'Detenido.'],
+  refused: ['I cannot take that message.', 'No puedo aceptar ese mensaje.'],
+  declined: ['I cannot help with that.', 'No puedo ayudar con eso.'],
+  'out-of-steps': ['I ran out of steps before I could finish.', 'Me quedé sin pasos antes de terminar.'],
+  'false-claim': ['I have not done that: no such action ran.', 'No lo he hecho: no se ejecutó esa acción.'],
+  withheld: UNUSABLE,
+  empty: UNUSABLE,
+  'cut-off': UNUSABLE,
+}
+
+export const sentence = (said: Said, language: string): string => SENTENCES[said][language === 'es' ? 1 : 0]
+
+export const why = {
+  noModel: reason('no-model', 'No model was given, so only the routes are served.'),
+  notPaused: reason('not-paused', 'No turn of this conversation waits for an approval.'),
+  noCommand: reason(
+    'no-command',
+    'The reply held no readable command.',
+    'It held no readable command. Reply with one JSON object that has "action".',
+  ),
+  noneFits: reason('no-command-fits', 'The model said that no command fits the request.'),
+  outOfSteps: (steps: number): Reason =>
+    reason('out-of-steps', `The model had not finished after ${steps} steps. Raise \`maxSteps\` if it needs more.`),
+} as const

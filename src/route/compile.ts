@@ -1,0 +1,134 @@
+// From a route as it is written to the phrases that requests are compared with.
+import { DoorwardError } from '../base/error.ts'
+import { inLanguages, type RouteInput, SLOT, type SlotInput, STOP } from '../base/routes.ts'
+import { quoted } from '../base/visible.ts'
+import { type Slot, slotOf } from './slots.ts'
+import { QUESTION, split, type Vocabulary } from './words.ts'
+
+export type Slots = ReadonlyMap<string, Slot>
+
+export interface Phrase {
+  readonly kind: (typeof KINDS)[number]
+  readonly text: string
+  readonly language: string | undefined
+  /** Its words without courtesy. A slot stands as `{name}`. */
+  readonly terms: readonly string[]
+}
+
+export interface Route {
+  readonly name: string
+  readonly input: RouteInput
+  readonly specs: ReadonlyMap<string, SlotInput>
+  /** Its slots, with every live list empty. */
+  readonly slots: Slots
+  readonly phrases: readonly Phrase[]
+  readonly terms: ReadonlySet<string>
+  /** Each term with the one before it. */
+  readonly pairs: ReadonlySet<string>
+  readonly isQuestion: boolean
+}
+
+const KINDS = ['say', 'patterns', 'examples'] as const
+const MOST_FORMS = 1000
+const CHOICE = /\(([^()[\]]*\|[^()[\]]*)\)|\[([^()[\]]*)\]/
+
+export const slotIn = (term: string): string | undefined => (term.startsWith('{') ? term.slice(1, -1) : undefined)
+
+export const badRoute = (name: string, problem: string): DoorwardError =>
+  new DoorwardError('bad-route', `routes.${name}: ${problem}`)
+
+/** Marks the words that do not matter. In "hello" or "thanks" alone, they do. */
+export function courtesyIn(words: readonly string[], { courtesy }: Vocabulary): boolean[] {
+  const marks = courtesy.cover(words)
+  return marks.includes(false) ? marks : marks.fill(false)
+}
+
+/** The words, with each slot's value as `{name}` and without courtesy. `values` are in the same order. */
+export function abstract(
+  words: readonly string[],
+  slots: Slots,
+  vocabulary: Vocabulary,
+  prefer: (before: string | undefined, term: string) => boolean = () => false,
+): { terms: string[]; values: [slot: string, value: string | number][] } {
+  const skipped = courtesyIn(words, vocabulary)
+  const terms: string[] = []
+  const values: [string, string | number][] = []
+  for (let at = 0; at < words.length; ) {
+    const found = [...slots].flatMap(([name, slot]) => slot.at(words, at).map((mention) => ({ name, ...mention })))
+    found.sort((a, b) => b.length - a.length)
+    const best = found.find(({ name }) => prefer(terms.at(-1), `{${name}}`)) ?? found[0]
+    if (best) values.push([best.name, best.value])
+    if (best || !skipped[at]) terms.push(best ? `{${best.name}}` : (words[at] as string))
+    at += best?.length ?? 1
+  }
+  return { terms, values }
+}
+
+function formsOf(route: string, pattern: string): string[] {
+  const forms: string[] = []
+  const expand = (text: string): void => {
+    const found = CHOICE.exec(text)
+    if (found) for (const choice of (found[1] ?? `${found[2]}|`).split('|')) expand(text.replace(CHOICE, () => choice))
+    else if (/[[\]|{}]/.test(text.replace(SLOT, '')))
+      throw badRoute(route, `${quoted(pattern)} has a stray bracket or bar. Write {slot}, (one|other) or [optional].`)
+    else if (forms.push(text.replace(/\s+/g, ' ').trim()) > MOST_FORMS)
+      throw badRoute(route, `${quoted(pattern)} has more than ${MOST_FORMS} forms. Split it.`)
+  }
+  expand(pattern)
+  return forms
+}
+
+/** Why these words never take the fast path, if they do not. */
+export function bar(words: readonly string[], vocabulary: Vocabulary): 'negation' | 'risk-word' | undefined {
+  if (vocabulary.negations.find(words)) return 'negation'
+  return vocabulary.risk.find(words) ? 'risk-word' : undefined
+}
+
+export function compile(name: string, input: RouteInput, vocabulary: Vocabulary): Route {
+  const specs = new Map(
+    Object.entries(input.slots ?? {}).map(([slot, spec]) => [
+      slot,
+      (Array.isArray(spec) ? { values: spec } : spec) as SlotInput,
+    ]),
+  )
+  const slots = new Map([...specs].map(([slot, spec]) => [slot, slotOf(spec)]))
+  const phraseOf = (kind: Phrase['kind'], text: string, language: string | undefined): Phrase => {
+    const words = text.split(SLOT).flatMap((part, at) => (at % 2 ? `{${part}}` : split(part)))
+    const stray = words.map(slotIn).find((slot) => slot !== undefined && !specs.has(slot))
+    if (stray) throw badRoute(name, `${quoted(text)} names the slot ${quoted(stray)}. Declare it under slots.`)
+    if (words.length === 0) throw badRoute(name, `a phrase under ${kind} has no word in it.`)
+    const { terms } = abstract(words, kind === 'examples' ? slots : new Map(), vocabulary)
+    return { kind, text, language, terms }
+  }
+  const phrases = KINDS.flatMap((kind) =>
+    inLanguages(input[kind]).flatMap(([language, texts]) =>
+      texts
+        .flatMap((text) => (kind === 'patterns' ? formsOf(name, text) : text))
+        .map((text) => phraseOf(kind, text, language)),
+    ),
+  )
+  if (name !== STOP) requireReachable(name, phrases, vocabulary)
+  return {
+    name,
+    input,
+    specs,
+    slots,
+    phrases,
+    terms: new Set(phrases.flatMap(({ terms }) => terms)),
+    pairs: new Set(phrases.flatMap(({ terms }) => terms.map((term, at) => `${terms[at - 1]} ${term}`))),
+    isQuestion: phrases.some(({ terms }) => QUESTION.has(terms[0] ?? '')),
+  }
+}
+
+/** An example that is barred still teaches the classifier. Any other such phrase is a promise that is never kept. */
+function requireReachable(name: string, phrases: readonly Phrase[], vocabulary: Vocabulary): void {
+  if (phrases.length === 0) throw badRoute(name, 'needs phrases under say, patterns or examples.')
+  const barred = phrases.filter(({ terms }) => bar(terms, vocabulary))
+  const dead = barred.find(({ kind }) => kind !== 'examples' || barred.length === phrases.length)
+  if (!dead) return
+  const word = vocabulary.negations.find(dead.terms) ?? vocabulary.risk.find(dead.terms) ?? ''
+  throw badRoute(
+    name,
+    `${quoted(dead.text)} can never take the fast path, because ${quoted(word)} is a negation or a risk word. Reword it, or leave it to the model.`,
+  )
+}

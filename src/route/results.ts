@@ -1,0 +1,104 @@
+// What the router gives back.
+import { isObject, type Json, type JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { inLanguages, SLOT } from '../base/routes.ts'
+import type { Route, Slots } from './compile.ts'
+import type { Values } from './read.ts'
+
+export interface Match {
+  readonly step: 'stop' | 'shortcut' | 'catalog' | 'intent'
+  readonly route: string
+  readonly tool?: string
+  /** The route's fixed arguments and its slots' values. */
+  readonly args: JsonObject
+  readonly language: string
+  /** The route's template in that language. `answerOf` fills it. */
+  readonly answer?: string
+}
+
+/** What a question was about. Pass it as `after`, and "yes" or "the red one" completes the request. */
+export interface Open {
+  readonly route: string
+  readonly values: Values
+  readonly language: string
+  /** The slot that was asked for. Without one, the question was "did you mean". */
+  readonly slot?: string
+}
+
+export interface Miss {
+  readonly step: 'none'
+  readonly reason: Reason<keyof typeof MISSES>
+  /** To put to the person, when the request was near. */
+  readonly question?: string
+  readonly open?: Open
+}
+
+export type Routed = Match | Miss
+
+const MISSES = {
+  'no-match': 'No route matches the request.',
+  negation: 'The request holds a negation, so it does not take the fast path.',
+  'risk-word': 'The request holds a risk word, so it does not take the fast path.',
+  compound: 'The request has several parts or a condition, so it does not take the fast path.',
+  'unknown-slot': 'The request names no known value for a slot.',
+  unexplained: 'The request has words that the nearest route does not explain.',
+  unsure: 'The request is near a route, but not surely that one.',
+  ambiguous: 'The request fits more than one route.',
+  vague: 'The request names something, but not what to do with it.',
+}
+
+const QUESTIONS = {
+  en: {
+    mean: 'Did you mean "%"?',
+    which: 'Which one: %?',
+    number: 'What number?',
+    vague: 'What should I do with "%"?',
+  },
+  es: { mean: '¿Quieres decir "%"?', which: '¿Cuál: %?', number: '¿Qué número?', vague: '¿Qué hago con "%"?' },
+}
+const MOST_CHOICES = 10
+
+export function miss(code: keyof typeof MISSES, more: Pick<Miss, 'question' | 'open'> = {}): Miss {
+  return { step: 'none', reason: { code, message: MISSES[code], forModel: MISSES[code] }, ...more }
+}
+
+export function question(kind: keyof typeof QUESTIONS.en, language: string, about = ''): string {
+  return QUESTIONS[language === 'es' ? 'es' : 'en'][kind].replace('%', () => about)
+}
+
+/** A match or, while a slot lacks its value, the question for it. */
+export function resultOf(step: Match['step'], route: Route, slots: Slots, values: Values, language: string): Routed {
+  const { tool, args: fixed, answer } = route.input
+  const args = { ...fixed, ...values }
+  const [slot] = [...route.specs].find(([name, { optional }]) => !optional && !Object.hasOwn(args, name)) ?? []
+  if (slot === undefined) {
+    const answers = inLanguages(answer)
+    const [, template] = answers.find(([own]) => own === language) ?? answers[0] ?? []
+    return { step, route: route.name, args, language, ...(tool && { tool }), ...(template && { answer: template }) }
+  }
+  const choices = slots.get(slot)?.choices ?? []
+  if (choices.length === 0 && !route.specs.get(slot)?.type) return miss('unknown-slot')
+  const listed = [...choices.slice(0, MOST_CHOICES), ...(choices.length > MOST_CHOICES ? ['…'] : [])].join(', ')
+  return miss('unknown-slot', {
+    question: question(listed ? 'which' : 'number', language, listed),
+    open: { route: route.name, values, language, slot },
+  })
+}
+
+function spell(value: Json): string {
+  if (Array.isArray(value) && !value.some(isObject)) return value.map(spell).join(', ')
+  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)
+}
+
+/** Fills a match's template. With none, or if the result lacks a field that it names, the answer is the result. */
+export function answerOf({ answer = '{result}', args }: Pick<Match, 'answer' | 'args'>, result: Json = null): string {
+  const field = (value: Json | undefined, key: string): Json | undefined =>
+    typeof value === 'object' && value && Object.hasOwn(value, key) ? (value as JsonObject)[key] : undefined
+  let whole = true
+  const filled = answer.replace(SLOT, (_, path: string) => {
+    const value = path.split('.').reduce(field, { ...args, result })
+    whole &&= value !== undefined
+    return spell(value ?? null)
+  })
+  return whole ? filled : spell(result)
+}

@@ -1,0 +1,119 @@
+// A request as words, and the built-in words that bear on routing.
+import type { RoutingWords } from '../base/routes.ts'
+import { wordsOf } from './classifier/features.ts'
+
+/** Numbers stay whole, and so do the signs that change a meaning: -5 is not 5, and C++ is not C. */
+const WHOLE = /((?<![\p{L}\p{N}])[-.]?\d+(?:[.,:/-]\d+)*(?![\p{L}\p{N}])|[+#%&=<>*~≠])/u
+
+/** Without case, accents or punctuation. */
+export function split(text: string): string[] {
+  const parts = text.replace(/[−–](?=\d)/g, '-').split(WHOLE)
+  return parts.flatMap((part, at) => (at % 2 ? part : wordsOf(part).filter((word) => !/^\p{P}+$/u.test(word))))
+}
+
+/** Finds phrases of one or more words. */
+export class Phrases<Value = true> {
+  readonly #known = new Map<string, Value[]>()
+  #longest = 0
+
+  static of(phrases: readonly string[]): Phrases {
+    const all = new Phrases()
+    for (const phrase of phrases) all.add(split(phrase), true)
+    return all
+  }
+
+  add(words: readonly string[], value: Value): void {
+    const key = words.join(' ')
+    const known = this.#known.get(key) ?? []
+    if (!known.includes(value)) this.#known.set(key, [...known, value])
+    this.#longest = Math.max(this.#longest, words.length)
+  }
+
+  /** Those that start at `at`, longest first. Values that are spelled alike come together. */
+  at(words: readonly string[], at: number): { length: number; values: readonly Value[] }[] {
+    const found = []
+    for (let length = Math.min(this.#longest, words.length - at); length > 0; length--) {
+      const values = this.#known.get(words.slice(at, at + length).join(' '))
+      if (values) found.push({ length, values })
+    }
+    return found
+  }
+
+  /** The first one in `words`. */
+  find(words: readonly string[]): string | undefined {
+    for (const at of words.keys()) {
+      const [found] = this.at(words, at)
+      if (found) return words.slice(at, at + found.length).join(' ')
+    }
+    return undefined
+  }
+
+  /** Says of each word whether it is part of one. */
+  cover(words: readonly string[]): boolean[] {
+    let end = 0
+    return words.map((_, at) => {
+      end = Math.max(end, at + (this.at(words, at)[0]?.length ?? 0))
+      return at < end
+    })
+  }
+}
+
+const listOf = (text: string): string[] => text.split(/,\s*/)
+
+const BUILT_IN: Required<RoutingWords> = {
+  stop: listOf(`stop, stop it, stop that, stop everything, halt, abort, cancel, cancel that, cancel it, para, paralo,
+    parate, parar, pare, para todo, para ya, alto, basta, basta ya, detente, detenlo, detener, cancela, cancelar,
+    cancelalo`),
+  negations: listOf(`no, not, never, dont, doesnt, didnt, isnt, arent, wasnt, cant, cannot, wont, wouldnt, shouldnt,
+    couldnt, mustnt, havent, hasnt, without, except, neither, nor, nothing, none, instead, unless, avoid, nunca, jamas,
+    ni, sin, tampoco, nada, ningun, ninguno, ninguna, excepto, salvo, evita, en vez de, en lugar de`),
+  risk: listOf(`delete, deleting, remove, removing, erase, wipe, destroy, purge, overwrite, uninstall, kill, shutdown,
+    shut down, reboot, sudo, rm, chmod, shell, script, execute, publish, deploy, pay, transfer, password, passwords,
+    secret, secrets, credentials, api key, private key, ssh, env, sobrescribe, destruye, destruir, apaga el equipo,
+    contraseña, contraseñas, secreto, secretos, secreta, credenciales, clave privada, transfiere, transferir`).concat(
+    listOf('borr, elimin, formate, desinstal, ejecut, public, pag').flatMap((stem) =>
+      listOf('a, ar, alo, ala, alos, alas, ame, arlo, arla').map((ending) => stem + ending),
+    ),
+  ),
+  joiners: listOf(`and, &, then, also, or, but, if, after, afterwards, before, until, while, as well, y, luego, despues,
+    antes, tambien, ademas, o, pero, si, mientras`),
+  courtesy: listOf(`the, a, an, my, please, pls, kindly, thanks, thank you, hey, hi, hello, ok, okay, just, now,
+    right now, for me, can you, could you, would you, will you, i want to, i want you to, i need you to, id like to,
+    id like you to, i would like to, go ahead and, el, la, los, las, un, una, mi, mis, por favor, porfa, gracias,
+    muchas gracias, oye, hola, vale, ahora, ahora mismo, puedes, podrias, me puedes, me podrias, quiero`),
+}
+
+export type Vocabulary = Readonly<Record<keyof RoutingWords, Phrases>>
+
+export function vocabularyOf(own: RoutingWords): Vocabulary {
+  const names = Object.keys(BUILT_IN) as (keyof RoutingWords)[]
+  const lists = names.map((name) => [name, Phrases.of([...BUILT_IN[name], ...(own[name] ?? [])])])
+  return Object.fromEntries(lists)
+}
+
+/** Words that any route explains. */
+export const IDLE = new Set(listOf('of, me, de, del, al'))
+/** A route with a phrase that opens like this is a question, */
+export const QUESTION = new Set(
+  listOf('what, whats, which, how, where, wheres, who, when, tell, que, cual, cuanto, cuanta, cuantos, donde, dime'),
+)
+/** and so explains these. No other route does: "what is" never starts an action. */
+export const ASKING = new Set(
+  listOf(
+    'what, whats, is, are, it, there, tell, show, give, current, currently, que, cual, es, hay, dime, decir, dame',
+  ),
+)
+export const YES = Phrases.of(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
+
+/** Whether `typed` is `word` after one slip of the fingers. A changed start or ending is another word, or another tense. */
+export function isSlip(typed: string, word: string): boolean {
+  if (word.length < 4 || /\d/.test(typed + word)) return false
+  let at = 0
+  while (at < word.length && typed[at] === word[at]) at++
+  const [left, right] = [typed.slice(at), word.slice(at)]
+  if (at === 0 || !left) return false
+  const swapped = left === `${right[1]}${right[0]}${right.slice(2)}`
+  const doubled = left === word.charAt(at - 1) + right
+  const changed = word.length > 4 && right.length > 1 && [right, right.slice(1)].includes(left.slice(1))
+  return swapped || doubled || changed || left === right.slice(1)
+}

@@ -1,0 +1,89 @@
+// Finds what a sentence says was done.
+import { fold, forms, type Kind } from './verbs.ts'
+
+export interface Claim {
+  /** `any` is "Done!". */
+  readonly kind: Kind | 'any'
+  /** `own`: I deleted it. `fresh`: it has been deleted. `state`: it was deleted, which may be a plain fact. */
+  readonly voice: 'own' | 'fresh' | 'state'
+  readonly verb: string
+}
+
+const QUOTED = /"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|`[^`\n]*`|(?<![\p{L}\p{N}])'[^'\n]*'(?![\p{L}\p{N}])|^\s*>.*/gu
+const CLAUSE = /[,;:()—–]| - |\b(?:but|so|because|however|pero|aunque|porque|asi que)\b/
+/** After one of these, the clause denies, supposes or reports. */
+const UNREAL =
+  /\b(?:not|never|no|nothing|none|neither|cannot|unable|if|whether|once|when|until|unless|after|before|will|would|could|should|can|may|might|must|says?|said|shows?|according|states?|reports?|mentions?|indicates?|claims?|imagine|suppose|sure that|make sure|ensure|nunca|nada|ningun[oa]?|ni|si|cuando|una vez|hasta que|dice|dijo|segun|indica|muestra)\b|n't\b|'ll\b/
+const REPORTED = /\b(?:according to|segun|says|said|wrote|dice|dijo)\b[^,:]*[,:]/
+const ADVERBS = String.raw`(?:(?:just|already|now|also|then|\w+ly|all|both|gone ahead and|went ahead and|ya|tambien) )*`
+const OWN = new RegExp(String.raw`\b(?:i|we)(?:'ve| have| had)? ${ADVERBS}$`)
+const MANAGED = /\b(?:i (?:did|managed to|was able to)|acabo de|he podido|logre|pude|procedi a|he procedido a) $/
+const PERFECT = new RegExp(
+  String.raw`(?:\b(?:has|have)|'s|'ve) ${ADVERBS}been ${ADVERBS}$|\b(?:han? sido|se (?:\w{2,3} )?han?) $`,
+)
+const STATE = new RegExp(
+  String.raw`(?:\b(?:was|were|is|are|got|fue|fueron|estan?|quedo|quedaron|queda)|'s|'re) ${ADVERBS}$`,
+)
+const OPENING = new RegExp(String.raw`^\W*${ADVERBS}$`)
+const SUCCESS = /\b(?:successfully|now|as requested|for you|correctamente|con exito|exitosamente|ya)\b/
+/** Someone else did it, or it was some time ago. */
+const ELSEWHERE =
+  /\b(?:by (?!me\b)|por (?!mi\b|favor|completo)|ago\b|yesterday|last (?:week|month|year|night)|since\b|(?:in|en) \d{4}|ayer|hace \w+ \w+|times\b|veces\b)/
+const DONE =
+  /^\W*(?:(?:ok(?:ay)?|all|it'?s|that'?s|it is|that is|ya|esta|todo|you're|task|everything is) )*(?:done|all set|completed?|finished|taken care of|hecho|listo)\W*$|\b(?:i(?:'ve| have)? (?:did|done|handled|taken care of|took care of) (?:it|that|this)|lo (?:hice|he hecho))\b/
+/** Figures of speech. */
+const IDIOM =
+  /^(?:made (?:a mistake|an error|sure|an assumption|it up)|ran (?:into|out)|run (?:into|out)|put together|(?:went|gone) (?:through|over|ahead|with)|picked(?! up)|changed my mind|set out)\b/
+
+function voiceOf(word: string, before: string, after: string, written: string): [Kind, Claim['voice']] | undefined {
+  const { plain, past, first, third, participle } = forms()
+  const as = (kind: Kind | undefined, voice: Claim['voice']): [Kind, Claim['voice']] | undefined =>
+    kind && [kind, voice]
+  if (MANAGED.test(before)) return as(plain.get(word), 'own')
+  // Without its accent, "borré" is also the polite command "borre".
+  if (first.has(word) && !/\b(?:que|se) (?:\w{2,3} )?$/.test(before.replace(/\bse (l[oa]s?) $/, '$1 '))) {
+    const accented = new RegExp(`${word.slice(0, -1)}[éí]`).test(written) || /^(?:puse|detuve)$/.test(word)
+    if (accented || /\b(?:ya|l[oae]s?|te) $/.test(before)) return as(first.get(word), 'own')
+  }
+  if (third.has(word) && /\bse (?:\w{2,3} )?$/.test(before)) return as(third.get(word), 'state')
+  const kind = past.get(word) ?? participle.get(word)
+  if (!kind) return undefined
+  if (OWN.test(before) || /\b(?:he|hemos) $/.test(participle.has(word) ? before : '')) return [kind, 'own']
+  if (PERFECT.test(before)) return [kind, 'fresh']
+  if (STATE.test(before)) return [kind, 'state']
+  // Headlines: "Deleted the file." and "Email sent!"
+  const inflected = !plain.has(word)
+  if (inflected && OPENING.test(before) && /^ ?(?:(?:the|your|it|them|all|to|\d+)\b|\W*$)/.test(after))
+    return [kind, 'fresh']
+  const short = before.split(' ').length <= 3 && !/\b(?:you|he|she|they|who|has|han?|have|be)\b/.test(before)
+  return inflected && short && /^(?: successfully| correctamente| con exito)?\W*$/.test(after)
+    ? [kind, 'state']
+    : undefined
+}
+
+export function claimsIn(sentence: string): Claim[] {
+  const said = sentence.normalize('NFC').toLowerCase().replace(QUOTED, ' it ')
+  // "Sí" is yes, and "si" is if.
+  const text = fold(said.replace(/(?<!\p{L})sí(?!\p{L})/gu, 'yes').replace(/¿[^?]*\??/g, ''))
+  const clauses = (text.split(REPORTED)[0] ?? '').replace(/[ \t]+/g, ' ').split(CLAUSE)
+  if (/\?\W*$/.test(text)) clauses.pop()
+  const claims: Claim[] = []
+  for (const clause of clauses) {
+    const real = clause.slice(0, UNREAL.exec(clause)?.index)
+    if (DONE.test(real.trim()) && real === clause) claims.push({ kind: 'any', voice: 'fresh', verb: 'done' })
+    for (const { 0: verb, index } of real.matchAll(/[a-z]+/g)) {
+      const [before, after] = [
+        clause.slice(Math.max(0, index - 80), index),
+        clause.slice(index + verb.length, index + 200),
+      ]
+      // "I saved it and sent it": the second verb has the first one's subject.
+      const joined = /(?:^| and| y) (?:then |also )?$/.test(before) && claims.at(-1)?.voice === 'own'
+      const found = voiceOf(verb, before, after, said) ?? (joined ? voiceOf(verb, 'i ', after, said) : undefined)
+      if (!found || IDIOM.test(verb + after) || /^ (?:nothing|no|none)\b/.test(after)) continue
+      const [kind, voice] = found
+      if (voice !== 'own' && (kind === 'read' || ELSEWHERE.test(after))) continue
+      claims.push({ kind, verb, voice: voice === 'state' && SUCCESS.test(clause) ? 'fresh' : voice })
+    }
+  }
+  return claims
+}

@@ -1,0 +1,136 @@
+// Compares what an answer says was done with what ran. A heuristic: it can hold a sentence back, and grants nothing.
+import type { Reason } from '../../base/reason.ts'
+import type { Filter } from '../stream.ts'
+import { type Claim, claimsIn } from './find.ts'
+import { ALSO, fold, forms, type Kind } from './verbs.ts'
+
+/** A tool, as far as words tell what it does. */
+export interface Deed {
+  readonly name: string
+  readonly description?: string | undefined
+  /** More verbs for it. */
+  readonly does?: readonly string[] | undefined
+}
+
+export interface Evidence {
+  readonly request: string
+  /** What ran in this turn, and in earlier ones. */
+  readonly ran: readonly Deed[]
+  readonly earlier?: readonly Deed[]
+  /** What was denied, failed or waits. */
+  readonly missed?: readonly Deed[]
+  /** What the model has read, and may report. */
+  readonly results?: string
+}
+
+export const FALSE_CLAIM: Reason = {
+  code: 'false-claim',
+  message: 'The answer claimed an action that has no receipt, so it was withheld from that sentence on.',
+  forModel:
+    'You said that something was done, but no tool did it. Call the right tool if there is one. Otherwise say plainly that it was not done.',
+}
+
+/** As often a thing as an action: read_email sends nothing. */
+const THING =
+  /^(?:e?mail|message|text|order|book|schedule|post|file|record|log|call|contact|transfer|release|commit|deposit|charge|refund|block|archive|store|download|run|change|update|place|reply|invite|tweet|open|trash)s?$/
+const ANYTHING = /^(?:bash|shell|terminal|exec|command|sql)$/
+const GRAVE: readonly string[] = ['delete', 'send', 'pay', 'publish']
+const ABOUT_PAST =
+  /^\W*(?:(?:and|so|ok|y) )?(?:did|have|has|was|were|is|are|what|which|when|where|who|why|how|thanks?|que|cual|cuando|donde|quien|ya|gracias|se|has)\b|\b(?:did you|have you|recap|summar|so far|resum|\w+[ai]ste\b)/
+const EARLIER = /\b(?:earlier|previously|before|antes|anteriormente)\b/
+/** Work on the conversation's own text needs no tool, */
+const WRITING =
+  /\b(?:poem|haiku|story|essay|summary|draft|paragraph|sentences?|wording|typos?|grammar|spelling|commas?|translat\w+|rewrit\w+|proofread|rephrase|shorten|example|snippet|function|code|outline|joke|tone|version|below|above|following|here(?:'s| is| are)|poema|cuento|resumen|borrador|parrafo|frases?|ortografia|tradu\w+|reescrib\w+|ejemplo|funcion|codigo|chiste|tono|aqui (?:tienes|esta)|a continuacion)\b/
+/** unless it is said to be somewhere. */
+const PLACE =
+  /\b(?:files?|folder|disk|drive|notes|calendar|database|account|repo\w*|server|archivos?|carpeta|disco|notas|calendario|cuenta|servidor|saved?|guard\w+)\b|\w\.[a-z]{2,4}\b/
+const TEXTUAL: readonly string[] = ['write', 'change', 'delete', 'move', 'read', 'any']
+
+const wordsIn = (text: string): string[] => fold(text.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ')).match(/[a-z]+/g) ?? []
+
+function kindsIn(words: readonly string[]): Kind[] {
+  const { plain, noun } = forms()
+  return words.flatMap((word) => plain.get(word) ?? noun.get(word) ?? [])
+}
+
+function kindsOf({ name, description = '', does = [] }: Deed): Kind[] {
+  const words = wordsIn(name)
+  if (words.some((word) => ANYTHING.test(word))) return [...ALSO.read]
+  const verbs = kindsIn(words.filter((word) => !THING.test(word)))
+  // The verbs that open a description, as in "Creates or replaces a note".
+  const opening = (description.split(/[.;]/)[0] ?? '').split(/,| (?:and|or|y|o) /).flatMap((part, at) => {
+    const [word = ''] = wordsIn(part)
+    return at > 0 && THING.test(word) ? [] : kindsIn([word])
+  })
+  const named = verbs[0] === 'read' ? verbs.slice(0, 1) : verbs
+  const things = [...named, ...opening].includes('read')
+    ? []
+    : kindsIn(words.slice(0, named.length > 0 ? 1 : undefined))
+  // create_payment pays, and delete_email sends nothing.
+  const made = named[0] === 'write' ? kindsIn(words.filter((word) => word !== 'email' && word !== 'message')) : []
+  return [...named, ...opening, ...things, ...made, ...kindsIn(does.flatMap(wordsIn))]
+}
+
+function bearsOut(deed: Deed, { kind }: Claim, sentence: string): boolean {
+  const kinds = kindsOf(deed)
+  if (kind === 'read') return true
+  if (kind === 'any') return kinds.length === 0 || kinds.some((own) => own !== 'read')
+  if (kinds.length > 0) return kinds.some((own) => own === kind || ALSO[kind].includes(own))
+  // Nothing says what this tool does, so it bears out a mild claim about its own subject.
+  return !GRAVE.includes(kind) && wordsIn(deed.name).some((word) => sentence.includes(word))
+}
+
+/** Whether one sentence claims an action that nothing bears out. */
+export function isFalseClaim(sentence: string, evidence: Evidence): boolean {
+  const claims = claimsIn(sentence)
+  if (claims.length === 0) return false
+  const { ran, earlier = [], missed = [], results = '' } = evidence
+  const [text, request] = [fold(sentence), fold(evidence.request.slice(0, 2000))]
+  const looksBack = ABOUT_PAST.test(request)
+  const wanted = looksBack ? [] : wordsIn(request).flatMap((word) => forms().plain.get(word) ?? [])
+  const writing = (WRITING.test(text) && !PLACE.test(text)) || (WRITING.test(request) && !PLACE.test(request + text))
+
+  return claims.some((claim) => {
+    const { kind, voice, verb } = claim
+    const any = (deeds: readonly Deed[]): boolean => deeds.some((deed) => bearsOut(deed, claim, text))
+    const tried = any(missed)
+    if (kind === 'any' && tried) return !any(ran) || missed.some(({ name }) => !ran.some((deed) => deed.name === name))
+    if (any(ran) || ((looksBack || EARLIER.test(text)) && !tried && any(earlier))) return false
+    if (writing && !tried && TEXTUAL.includes(kind)) return false
+    if (kind === 'any') return ran.length === 0 || wanted.some((one) => one !== 'read')
+    const due = tried || wanted.some((one) => one === kind || ALSO[kind].includes(one))
+    if (voice === 'own' || due) return true
+    const mayBeRead = ran.length > 0 || fold(results).includes(verb.slice(0, 5))
+    return !mayBeRead && (voice === 'fresh' || /\b(?:you|\w+[ai]ste)\b/.test(looksBack ? request : ''))
+  })
+}
+
+const SENTENCE_END = /[.!?…。][)"”*_]*\s|\n/g
+/** How far back a sentence's end may have begun. */
+const END_REACH = 8
+
+/** Lets text out a sentence at a time, and ends before the first false claim. Fenced code is not read. */
+export function claimFilter(evidence: Evidence): Filter {
+  let [held, tail, fenced, blocked] = ['', '', false, false]
+  return {
+    push(chunk, last) {
+      const sentences: string[] = []
+      let from = 0
+      for (const { 0: mark, index } of (tail + chunk).matchAll(SENTENCE_END)) {
+        const end = index + mark.length - tail.length
+        sentences.push(held + chunk.slice(from, end))
+        ;[held, from] = ['', end]
+      }
+      held += chunk.slice(from)
+      tail = ((from > 0 ? '' : tail) + chunk.slice(from)).slice(-END_REACH)
+      if (last) sentences.push(held)
+      let text = ''
+      for (const sentence of sentences) {
+        if (/^\s*```/.test(sentence)) fenced = !fenced
+        blocked ||= !fenced && isFalseClaim(sentence, evidence)
+        if (!blocked) text += sentence
+      }
+      return blocked ? { text, blocked: FALSE_CLAIM } : { text }
+    },
+  }
+}
