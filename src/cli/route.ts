@@ -25,12 +25,11 @@ async function readExamples(file: string): Promise<Example[]> {
     const intent = intentOf(cell)
     const fault = faultOf({ text, intent })
     if (fault) throw badInput(`${place} of the examples ${fault}`)
-    const first = spellings.get(plain(intent)) ?? { intent, place }
+    const key = plain(intent).normalize('NFKC').replace(/\.$/, '')
+    const first = spellings.get(key) ?? { intent, place }
     if (first.intent !== intent)
-      throw badInput(
-        `${place} and ${first.place.toLowerCase()} have one intent in different letter case. Spell it one way.`,
-      )
-    spellings.set(plain(intent), first)
+      throw badInput(`${place} and ${first.place.toLowerCase()} spell one intent in two ways. Pick one.`)
+    spellings.set(key, first)
     return { text, intent } as Example
   })
 }

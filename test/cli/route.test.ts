@@ -41,13 +41,13 @@ test('answers one request, and writes the cache', async () => {
 test('exits with 2 when it abstains', async () => {
   expect(await route(LINES, ['I forgot my username'])).toMatchObject({
     code: 2,
-    out: expect.stringContaining('Did you mean password?'),
+    out: expect.stringContaining('Did you mean password'),
   })
 })
 
 test.each([
   ['text,intent\nhi,greet\nbye,\n', 'Line 3 of the examples needs "intent"'],
-  ['text,intent\nhi,greet\nhey,Greet\n', 'Line 3 and line 2 have one intent in different letter case'],
+  ['text,intent\nhi,greet\nhey,Greet\n', 'Line 3 and line 2 spell one intent in two ways'],
   ['hi,greet\n', 'no header with the columns "text" and "intent"'],
 ])('names what is wrong with the examples (%#)', async (examples, message) => {
   expect(await route(examples, ['hi'])).toMatchObject({ code: 1, err: expect.stringContaining(message) })

@@ -1,10 +1,18 @@
 // Text to a sparse vector of words, word pairs and runs of letters. Nothing here knows any language.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
+import { Table } from './table.ts'
+
+export interface Sparse {
+  readonly ids: readonly number[]
+  readonly values: readonly number[]
+}
 
 /** Of unit length, counting the features that no example has: the stranger a text, the less of it is left. */
-export interface Vector {
-  readonly ids: Int32Array
-  readonly values: Float32Array
+export interface Vector extends Sparse {
+  /** What the weights of its features were multiplied by to reach that length. */
+  readonly scale: number
+  /** The share that is left. */
+  readonly known: number
 }
 
 // Accents, the vowel points of Hebrew and Arabic, apostrophes and invisible characters: people leave them out.
@@ -57,54 +65,36 @@ function featuresOf(words: readonly string[]): number[] {
   return features
 }
 
-interface Tally {
-  readonly key: number
-  count: number
-  /** The last example that had it. */
-  last: number
-  id: number
-}
-
 /** Numbers the features of the examples, and weighs each by how rare it is among them. Keeps the `most` commonest. */
 export class Vocabulary {
-  readonly #ids = new Map<number, number>()
+  readonly #ids = new Table()
   readonly #weights: Float32Array
   readonly #rarest: number
+  /** Marks the features of the text in hand, so that each counts once. All zero between calls. */
+  readonly #taken: Uint8Array
   /** The vector of each example. */
   readonly vectors: Vector[]
 
   constructor(examples: readonly (readonly string[])[], most: number) {
-    const seen = new Map<number, Tally>()
-    const found = examples.map((words, example) => {
-      const tallies: Tally[] = []
-      for (const key of featuresOf(words)) {
-        let tally = seen.get(key)
-        if (tally?.last === example) continue
-        if (!tally) {
-          tally = { key, count: 0, last: example, id: -1 }
-          seen.set(key, tally)
-        }
-        tally.last = example
-        tally.count++
-        tallies.push(tally)
+    const found = examples.map(featuresOf)
+    const seen = new Table()
+    const tallies: { key: number; count: number; lastExample: number }[] = []
+    found.forEach((keys, example) => {
+      for (const key of keys) {
+        const at = seen.add(key)
+        tallies[at] ??= { key, count: 0, lastExample: -1 }
+        const tally = tallies[at]
+        if (tally.lastExample < example) tally.count++
+        tally.lastExample = example
       }
-      return tallies
     })
     const rarity = (count: number): number => Math.sqrt(1 + Math.log((examples.length + 1) / count))
-    const kept = [...seen.values()].sort((a, b) => b.count - a.count).slice(0, most)
+    const kept = tallies.sort((a, b) => b.count - a.count).slice(0, most)
     this.#rarest = rarity(1)
     this.#weights = new Float32Array(kept.length)
-    kept.forEach((tally, id) => {
-      tally.id = id
-      this.#ids.set(tally.key, id)
-      this.#weights[id] = rarity(tally.count) * WEIGHT_OF_KIND[tally.key & 3]!
-    })
-    this.vectors = found.map((tallies) =>
-      this.#vector(
-        tallies.map(({ id }) => id).filter((id) => id >= 0),
-        0,
-      ),
-    )
+    this.#taken = new Uint8Array(kept.length)
+    for (const { key, count } of kept) this.#weights[this.#ids.add(key)] = rarity(count) * WEIGHT_OF_KIND[key & 3]!
+    this.vectors = found.map((keys) => this.#vector(keys))
   }
 
   get size(): number {
@@ -112,22 +102,36 @@ export class Vocabulary {
   }
 
   vectorOf(words: readonly string[]): Vector {
-    const ids: number[] = []
-    let unknown = 0
-    for (const key of new Set(featuresOf(words))) {
-      const id = this.#ids.get(key)
-      if (id === undefined) unknown += (this.#rarest * WEIGHT_OF_KIND[key & 3]!) ** 2
-      else ids.push(id)
-    }
-    return this.#vector(ids, unknown)
+    return this.#vector(featuresOf(words))
   }
 
-  #vector(ids: readonly number[], unknown: number): Vector {
-    let squares = unknown
-    for (const id of ids) squares += this.#weights[id]! ** 2
-    const values = new Float32Array(ids.length)
-    const scale = 1 / Math.sqrt(squares)
-    for (let i = 0; i < ids.length; i++) values[i] = this.#weights[ids[i]!]! * scale
-    return { ids: new Int32Array(ids), values }
+  /** The features that a word brings to any text, or nothing if no example has the word. */
+  vectorOfWord(word: string): Vector | undefined {
+    if (this.#ids.find(feature(hashOf(word), WHOLE)) < 0) return undefined
+    return this.#vector(featuresOf([word]).filter((key) => (key & 3) <= WHOLE))
+  }
+
+  #vector(keys: readonly number[]): Vector {
+    const ids: number[] = []
+    const values: number[] = []
+    let known = 0
+    let unknown = 0
+    for (const key of keys) {
+      const id = this.#ids.find(key)
+      if (id < 0) unknown += (this.#rarest * WEIGHT_OF_KIND[key & 3]!) ** 2
+      else if (!this.#taken[id]) {
+        const weight = this.#weights[id]!
+        this.#taken[id] = 1
+        ids.push(id)
+        values.push(weight)
+        known += weight * weight
+      }
+    }
+    const scale = 1 / Math.sqrt(known + unknown || 1)
+    for (let i = 0; i < ids.length; i++) {
+      this.#taken[ids[i]!] = 0
+      values[i]! *= scale
+    }
+    return { ids, values, scale, known: known * scale * scale }
   }
 }

@@ -1,7 +1,7 @@
 // One linear scorer for each intent: a support vector machine, fitted by dual coordinate descent.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 // It has no bias term, so a text that shares nothing with the examples scores 0 everywhere, which means no.
-import type { Vector } from './features.ts'
+import type { Sparse, Vector } from './features.ts'
 
 export interface Sample {
   readonly vector: Vector
@@ -32,7 +32,7 @@ export class Linear {
   }
 
   /** Near 1 for the text's own intent and near 0 for the others. The next call reuses the array. */
-  scores({ ids, values }: Vector): Float64Array {
+  scores({ ids, values }: Sparse): Float64Array {
     const weights = this.#weights
     const scores = this.#scores.fill(0)
     const width = scores.length

@@ -3,6 +3,8 @@
 import type { Lesson } from './examples.ts'
 import { type Vector, Vocabulary } from './features.ts'
 import { Linear, type Pulls } from './linear.ts'
+import { Neighbours } from './neighbours.ts'
+import { Scorer } from './scorer.ts'
 
 /** Scores only say which intent fits best. The other signals say whether the text is like the examples at all. */
 export interface Evidence {
@@ -34,13 +36,10 @@ const MOST_WEIGHTS = 2 ** 24
 export class Model {
   readonly pulls: readonly Pulls[]
   readonly #vocabulary: Vocabulary
-  readonly #linear: Linear
-  readonly #vectors: Vector[][]
+  readonly #scorer: Scorer
+  readonly #neighbours: Neighbours[]
   readonly #taught: number[]
   readonly #outOfScope: number
-  /** Working space, by feature: the text in hand (zero between calls), and whether an example has the feature. */
-  readonly #spread: Float32Array
-  readonly #shared: Uint8Array
 
   /** Given the pulls of an earlier model of the same lesson, it becomes that model without learning. */
   constructor({ intents, rows }: Omit<Lesson, 'exact'>, pulls?: readonly Pulls[]) {
@@ -50,31 +49,31 @@ export class Model {
     )
     const { size, vectors } = this.#vocabulary
     const samples = rows.map(({ intent }, at) => ({ intent, vector: vectors[at]! }))
-    this.#linear = new Linear(size, intents.length)
-    this.pulls = pulls ?? this.#linear.fit(samples)
-    this.#linear.restore(samples, this.pulls)
-    this.#vectors = intents.map(() => [])
-    for (const { intent, vector } of samples) this.#vectors[intent]!.push(vector)
-    this.#taught = [...intents.keys()].filter((intent) => this.#vectors[intent]!.length > 0)
+    const linear = new Linear(size, intents.length)
+    this.pulls = pulls ?? linear.fit(samples)
+    linear.restore(samples, this.pulls)
+    this.#scorer = new Scorer(this.#vocabulary, linear)
+    const grouped = intents.map((): Vector[] => [])
+    for (const { intent, vector } of samples) grouped[intent]!.push(vector)
+    this.#taught = [...intents.keys()].filter((intent) => grouped[intent]!.length > 0)
     this.#outOfScope = intents.indexOf(null)
-    this.#spread = new Float32Array(size)
-    this.#shared = new Uint8Array(size)
+    this.#neighbours = grouped.map((own) => new Neighbours(own))
   }
 
   guess(words: readonly string[]): Guess {
     const vector = this.#vocabulary.vectorOf(words)
-    const ranked = this.#rank(this.#linear.scores(vector))
+    const ranked = this.#rank(this.#scorer.scores(words, vector))
     const [best, rival] = [ranked[0]!, ranked[1]]
-    const own = this.#compare(vector, best.intent)
+    const own = this.#neighbours[best.intent]!.likeness(vector)
     const evidence = {
       score: best.score,
       rivalScore: rival?.score ?? 0,
       nearest: own.nearest,
-      rivalNearest: rival ? this.#compare(vector, rival.intent).nearest : 0,
+      rivalNearest: rival ? this.#neighbours[rival.intent]!.likeness(vector).nearest : 0,
       covered: own.covered,
-      known: vector.values.reduce((sum, value) => sum + value * value, 0),
+      known: vector.known,
       words: Math.log(1 + words.length),
-      ownExamples: Math.log(this.#vectors[best.intent]!.length),
+      ownExamples: Math.log(this.#neighbours[best.intent]!.size),
       examples: Math.log(this.pulls.length),
       intents: Math.log(this.#taught.length),
     }
@@ -87,34 +86,9 @@ export class Model {
       const score = scores[intent]!
       if (ranked[2] && score <= ranked[2].score) continue
       ranked.splice(ranked.findLastIndex((other) => other.score >= score) + 1, 0, { intent, score })
-      ranked.splice(3)
+      if (ranked.length > 3) ranked.pop()
     }
     if (ranked[0]?.intent === this.#outOfScope) ranked.splice(1, 0, ranked.shift()!)
     return ranked
-  }
-
-  #compare({ ids, values }: Vector, intent: number): { nearest: number; covered: number } {
-    const spread = this.#spread
-    const shared = this.#shared
-    for (let i = 0; i < ids.length; i++) {
-      spread[ids[i]!] = values[i]!
-      shared[ids[i]!] = 0
-    }
-    let nearest = 0
-    for (const { ids: theirs, values: weights } of this.#vectors[intent]!) {
-      let likeness = 0
-      for (let i = 0; i < theirs.length; i++) {
-        const id = theirs[i]!
-        likeness += spread[id]! * weights[i]!
-        shared[id] = 1
-      }
-      nearest = Math.max(nearest, likeness)
-    }
-    let covered = 0
-    for (const id of ids) {
-      covered += shared[id]! * spread[id]! ** 2
-      spread[id] = 0
-    }
-    return { nearest, covered }
   }
 }

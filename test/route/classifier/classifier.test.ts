@@ -1,7 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { Vocabulary, wordsOf } from '../../../src/route/classifier/features.ts'
 import { learn } from '../../../src/route/classifier/index.ts'
+import { Linear } from '../../../src/route/classifier/linear.ts'
 import { chanceOf, fitLogistic } from '../../../src/route/classifier/logistic.ts'
+import { Scorer } from '../../../src/route/classifier/scorer.ts'
 import { SHOP, WORLD } from './bot.ts'
 
 const shop = learn(SHOP)
@@ -47,7 +50,7 @@ describe('a small bot', () => {
   })
 
   test('suggests when a request is near, and not when it is far', () => {
-    expect(shop.classify('I forgot my username')).toMatchObject({ intent: null, suggestions: ['password'] })
+    expect(shop.classify('I forgot my username')).toMatchObject({ intent: null, suggestions: ['password', 'track'] })
     expect(shop.classify('play some jazz').suggestions).toEqual([])
   })
 })
@@ -114,4 +117,19 @@ test('takes a threshold, if it is a chance', () => {
 test('the regression finds the true rate from a start that is far off', () => {
   const outcomes = [true, true, true, false].map((right) => ({ signals: [1], right, weight: 1000 }))
   expect(chanceOf(fitLogistic(outcomes, [-12], [0.01]), [1])).toBeCloseTo(0.75, 3)
+})
+
+test('scoring by whole words agrees with scoring every feature', () => {
+  const texts = SHOP.map(({ text }) => wordsOf(text))
+  const vocabulary = new Vocabulary(texts, Infinity)
+  const linear = new Linear(vocabulary.size, 3)
+  linear.fit(vocabulary.vectors.map((vector, at) => ({ vector, intent: at % 3 })))
+  const scorer = new Scorer(vocabulary, linear)
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...texts.flat(), 'ordr', 'zebra')), (words) => {
+      const vector = vocabulary.vectorOf(words)
+      const plain = Array.from(linear.scores(vector), (score) => expect.closeTo(score, 9))
+      expect([...scorer.scores(words, vector)]).toEqual(plain)
+    }),
+  )
 })
