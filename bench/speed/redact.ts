@@ -21,15 +21,18 @@ async function mastraAndSecretlint(text: string): Promise<unknown> {
   return mastra.processInput({ messages } as never)
 }
 
+/** Only the first 20 parts hold addresses and numbers: the time of one peer grows with the square of their number. */
+const user = (n: number): string => (n < 20 ? `user${n}@example.com` : `user${n}`)
+
 /** Each starts with a value that every side finds. */
 const MATERIAL: Record<string, (n: number) => string> = {
   prose: (n) =>
-    `Please write to user${n}@example.com about the delivery, which was due on Monday and has still not arrived. ` +
+    `Please write to ${user(n)} about the delivery, which was due on Monday and has still not arrived. ` +
     'We have asked the warehouse twice. They say that the parcel left in good order, but the carrier has no record of it. ' +
-    `If it is not here in ${n % 30} days, I would like a refund. Maria Gonzalez can confirm the details on 415-555-0132. ` +
+    `If it is not here in ${n % 30} days, I would like a refund. Maria Gonzalez can confirm the details on ${n < 20 ? '415-555-0132' : 'request'}. ` +
     'The rest of the order was fine, and we would be glad to buy from you again once this has been put right.\n',
   logs: (n) =>
-    `{"user":"user${n}@example.com","time":"2026-03-01T12:30:45.123Z","level":"info","path":"/api/orders/${n}","status":200}\n` +
+    `{"user":"${user(n)}","time":"2026-03-01T12:30:45.123Z","level":"info","path":"/api/orders/${n}","status":200}\n` +
     `2026-03-01 12:30:46 INFO worker finished job ${n} in 35 ms, request 550e8400-e29b-41d4-a716-446655440000\n` +
     '    at processTicksAndRejections (node:internal/process/task_queues:95:5)\n',
 }

@@ -7,7 +7,7 @@ const inAnyCase = (words: string): string =>
     .flatMap((word) => [word, word.toLowerCase(), word.toUpperCase()])
     .join(' ')
 
-const WORD = String.raw`[${LETTER}][${LETTER}'’-]{0,30}(?![${LETTER}])`
+const WORD = `[${LETTER}][${LETTER}'’-]{0,30}(?![${LETTER}])`
 const PROPER = `(?=[${UP}])${WORD}`
 const PARTICLE = oneOf('de del la las los el do da dos das du des di della delle van von der y u nad upon')
 const NAME = String.raw`${PROPER}(?:(?:(?<![${LETTER}]{5})\.)? (?:${PARTICLE} ){0,2}${PROPER}){0,3}`
@@ -66,7 +66,7 @@ export const ADDRESSES: readonly Rule[] = [
   },
   {
     type,
-    on: SHAPE.number | SHAPE.proper,
+    on: SHAPE.house | SHAPE.proper,
     opens: list(`${KINDS_FIRST} Av. Ul. Via Vía C/ P. PSC Post Apartado Unit Apt Suite APO FPO DPO PO`).map((word) =>
       /^\w\w$/.test(word) ? `${word} ` : word,
     ),

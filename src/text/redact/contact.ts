@@ -28,7 +28,7 @@ function isIpv6(value: string): boolean {
 export const NETWORK: readonly Rule[] = [
   {
     type: 'IP',
-    on: SHAPE.number,
+    on: SHAPE.figures,
     value: pattern`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))`,
     check: (value, before) =>
       !NOBODY.test(value) &&
@@ -82,7 +82,7 @@ export const PHONES: readonly Rule[] = [
   },
   {
     type: 'PHONE',
-    on: SHAPE.number,
+    on: SHAPE.figures,
     opens: ['+', '('],
     value: pattern`(?<![\w)+=])\+(?=[1-9(])${GROUPS}${EXTENSION}|
       ${ALONE}(?:

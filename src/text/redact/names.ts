@@ -92,9 +92,9 @@ const PERSON_FIELD: Rule = {
   check(value, before) {
     if (/["']$/.test(before)) return !/name|nombre|apellido|^string$/i.test(value)
     const words = value.split(' ')
-    const kind = kindOfWord(words.find((word) => !JOINS.has(word)) ?? '')
-    if (!/^\p{Lu}/u.test(value))
-      return (/ \p{Lu}/u.test(value) || !(kind & EVERYDAY)) && kind !== 0 && kind !== EVERYDAY && nameLength(words)
+    const first = words.find((word) => !JOINS.has(word)) ?? ''
+    const kind = kindOfWord(first)
+    if (!/^\p{Lu}/u.test(first)) return kind !== 0 && !(kind & EVERYDAY) && nameLength(words)
     return !/^(?:String|Optional|Text|None|Null|Varchar)\b/i.test(value) && withoutNextSentence(value)
   },
 }

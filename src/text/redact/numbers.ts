@@ -62,7 +62,7 @@ const ID_FORMS = NATIONAL_IDS.map(([source, check]) => ({ form: new RegExp(`^(?:
 export const NUMBERS: readonly Rule[] = [
   {
     type: 'CARD',
-    on: SHAPE.number,
+    on: SHAPE.figures,
     value: pattern`${ALONE}(?=[2-6])${CARD_NUMBER}`,
     check: (value, before) =>
       !ANOTHER_ID.test(before.slice(-12)) &&
@@ -81,7 +81,7 @@ export const NUMBERS: readonly Rule[] = [
   },
   {
     type: 'ID',
-    on: SHAPE.numbered,
+    on: SHAPE.figures | SHAPE.code,
     value: pattern`${ALONE}(?:${NATIONAL_IDS.map(([source]) => source).join('|')})(?![\w+]|[-./:]\d)`,
     check: (value) => ID_FORMS.some(({ form, check }) => form.test(value) && (check?.(value) ?? true)),
   },

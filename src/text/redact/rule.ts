@@ -18,6 +18,10 @@ export const SHAPE = {
   code: 64,
   /** Followed by a colon, and short enough to be a group of an IPv6 address. */
   group: 128,
+  /** Starts seven or more digits and dots, perhaps in groups. */
+  figures: 256,
+  /** A number before a space or a comma. */
+  house: 512,
 } as const
 
 /** Words that announce a value, such as "passport". */
@@ -44,6 +48,8 @@ export interface Rule {
   readonly cue?: Cue
   /** It is also tried at these signs, and at words that start with the same three characters as one of these. */
   readonly opens?: readonly string[]
+  /** Rules the place out by what comes before, without reading a value that may be long. */
+  readonly unless?: (before: string) => boolean
   /** Accepts the match, refuses it, or gives the length to keep. `next` is the one character after it. */
   readonly check?: (value: string, before: string, next: string) => boolean | number
 }

@@ -47,7 +47,7 @@ function indexRules(): Triggers {
       for (const space of phrase.matchAll(/(?<=\S) /g)) byPhrase.add(hashOf(phrase, 0, space.index), GOES_ON)
     }
   })
-  const byShape = Int32Array.from({ length: 256 }, (_, shape) => rulesWhere(({ on = 0 }) => on & shape))
+  const byShape = Int32Array.from({ length: 1024 }, (_, shape) => rulesWhere(({ on = 0 }) => on & shape))
   return { byShape, bySign, byOpening, byPhrase, cued: rulesWhere((rule) => rule.cue) }
 }
 
@@ -112,7 +112,7 @@ export class RuleScanner implements Scanner {
         if (end === length && !last) break
         if (nextAt <= at) nextAt = nextAtSign(text, at, last)
         if (nextAt - at <= LONGEST_MAILBOX) shape |= SHAPE.mailbox
-        if (first & DIGIT) shape |= SHAPE.number | SHAPE.numbered
+        if (first & DIGIT) shape |= shapeOfNumber(text, at, end)
         else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
         if (first & UPPER) shape |= SHAPE.capital
         if (first & UPPER && rest & LOWER && kindOf(hash) !== EVERYDAY) shape |= SHAPE.proper
@@ -141,6 +141,7 @@ export class RuleScanner implements Scanner {
       const index = 31 - Math.clz32(left & -left)
       const rule = RULES[index] as Rule
       if (rule.cue && !this.#follows(rule.cue, index, at)) continue
+      if (rule.unless?.(text.slice(Math.max(0, at - 32), at))) continue
       if (!this.#last) {
         unfinishedRules[index] ??= unfinished(rule.value)
         if (matchEnd(unfinishedRules[index], text, at)) return WAIT
@@ -209,6 +210,19 @@ export class RuleScanner implements Scanner {
     }
     this.#hear(hash, from, end)
   }
+}
+
+function shapeOfNumber(text: string, start: number, end: number): number {
+  const next = text.charAt(end)
+  const shape = SHAPE.number | SHAPE.numbered | (next === ' ' || next === ',' ? SHAPE.house : 0)
+  let figures = 0
+  for (let at = start; figures < 7 && at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code === 0x2e || (code >= 0x30 && code <= 0x39)) figures++
+    else if (at - start > 16 || !(code === 0x20 || code === 0x2d || code === 0x28 || code === 0x29 || code === 0xa0))
+      return shape
+  }
+  return shape | SHAPE.figures
 }
 
 const AT_SIGN = /@|%40|\\u0040/g

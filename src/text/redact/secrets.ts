@@ -134,15 +134,13 @@ const TOKEN: Rule = {
     words: 1,
   },
   value: pattern`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`,
+  unless: (before) =>
+    PAGING.test(before) || (PLAIN_KEY.test(before) && !/(?:_KEY|[?&]key|session)=["']?$/.test(before)),
   check(value, before) {
-    if (value.length < 8 || (/\s/.test(value) && value.length <= LONG)) return false
-    if (PAGING.test(before.slice(-32))) return false
-    if (
-      PLAIN_KEY.test(before.slice(-32)) &&
-      !(/(?:_KEY|[?&]key|session)=["']?$/.test(before.slice(-12)) && /^[\w+/=-]{20,}$/.test(value) && isRandom(value))
-    )
-      return false
-    if (value.length > LONG) return /^\S*/.exec(value)?.[0].length ?? 0
+    const unbroken = value.search(/\s|$/)
+    if (value.length > LONG) return unbroken >= 8 && unbroken
+    if (unbroken < Math.max(8, value.length)) return false
+    if (PLAIN_KEY.test(before.slice(-32))) return /^[\w+/=-]{20,}$/.test(value) && isRandom(value)
     if (REFERENCE.test(value) || /:\/\/|^\.{0,2}\/[a-z]+\/|^~|\]\(|^[A-Z_]+=./.test(value)) return false
     if (/[A-Z]=["']?$|[Aa]uthorization\W{1,6}\w+ $/.test(before.slice(-32)))
       return !NAMES_ITSELF.test(value) && !/^[\w.]+[([]/.test(value)
@@ -177,6 +175,6 @@ const URL_PASSWORD: Rule = {
   check: (value) => !REFERENCE.test(value),
 }
 
-const TELEGRAM_TOKEN: Rule = { type, on: SHAPE.number, opens: ['bot'], value: pattern`(?:bot)?\d{8,12}:AA[\w-]{33}` }
+const TELEGRAM_TOKEN: Rule = { type, on: SHAPE.figures, opens: ['bot'], value: pattern`(?:bot)?\d{8,12}:AA[\w-]{33}` }
 
 export const SECRETS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, TELEGRAM_TOKEN, URL_PASSWORD, PASSWORD, TOKEN, PIN]
