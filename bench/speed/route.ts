@@ -64,6 +64,11 @@ export async function* rows(): AsyncIterable<Row> {
 
     const [{ text, intent }] = examples as [Example]
     ok(classifier.classify(text).best === intent && (await nlp.classify('en', text)).intent === intent)
+    // Both sides are timed warm, as in a running server. Their examples warm them, so the requests stay unseen.
+    for (const example of examples) {
+      classifier.classify(example.text)
+      await nlp.classify('en', example.text)
+    }
     let turn = 0
     // A stride, so that each round sees all kinds of request.
     const next = (): string => requests[(++turn * 997) % requests.length]?.text ?? ''
