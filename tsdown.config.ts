@@ -1,5 +1,7 @@
 import { defineConfig } from 'tsdown'
 
+const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic']
+
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
@@ -12,11 +14,12 @@ export default defineConfig({
     sqlite: 'src/store/sqlite.ts',
     terminal: 'src/hosts/terminal.ts',
     cli: 'src/cli/main.ts',
-    'examples/notes/main': 'examples/notes/main.ts',
+    ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   // The examples reach the package through its exports, as a user's code does.
   deps: { neverBundle: [/^doorward(\/|$)/] },
-  copy: ({ outDir }) => [{ from: 'examples/notes/doorward.yaml', to: `${outDir}/examples/notes` }],
+  copy: ({ outDir }) =>
+    EXAMPLES.map((name) => ({ from: `examples/${name}/doorward.yaml`, to: `${outDir}/examples/${name}` })),
   fixedExtension: false,
   dts: true,
   checks: { pluginTimings: false },
