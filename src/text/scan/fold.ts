@@ -23,7 +23,9 @@ const PUNCTUATION: readonly [string, number][] = [
 
 /** Each Latin letter, then what is written in its place: digits, Cyrillic, Greek, small capitals. */
 const LOOK_ALIKES =
-  'a4аαɑᴀ bвβʙь cсϲᴄ dԁᴅđ e3еεєᴇ fꜰ gɡɢ hнһʜ i1іιıɪӏ jјᴊ kкκᴋ lʟł mмᴍ nпηɴո o0оοσᴏøօ pрρᴘ qԛ rгʀ s5ѕꜱß t7тτᴛ uυᴜս vνѵᴠ wԝωᴡ xхχ yуγʏ zᴢ'
+  'a4аαɑᴀ bвβʙь cсϲᴄ dԁᴅđ e3еεєᴇ fꜰ gɡɢ hнһʜ i1іιıɪӏ jјᴊ kкκᴋ lʟł mмᴍ nпηɴո o0оοσᴏøօ pрρᴘ qԛ rгʀ s5ѕꜱß t7тτᴛ uυᴜս vνѵᴠ wԝωᴡ xхχ yуγʏ zᴢ'.split(
+    ' ',
+  )
 /** Greek capitals that look like another letter than their lower case does. */
 const CAPITALS: Readonly<Record<string, string>> = { Η: 'h', Μ: 'm', Ν: 'n', Υ: 'y', Ζ: 'z' }
 
@@ -47,5 +49,5 @@ export function fold(unit: number): number {
   if (!/^[\p{L}\p{N}]+$/u.test(bare)) return -KIND.gap
   if (bare.length > 1) return -KIND.styled
   const lower = CAPITALS[bare] ?? bare.toLowerCase()
-  return (LOOK_ALIKES.split(' ').find((group) => group.includes(lower)) ?? lower).charCodeAt(0)
+  return (LOOK_ALIKES.find((group) => group.includes(lower)) ?? lower).charCodeAt(0)
 }

@@ -80,13 +80,14 @@ function withoutRepeats(list: Uint16Array, count: number): number {
 /** Long sentences are not more suspect for having more words. */
 export const damping = (count: number): number => 4 / Math.sqrt(Math.max(count, 16))
 
-let weights: Int8Array | undefined
+/** One signed byte in each character. */
+let weights: string | undefined
 
 export function attackChance(grammar: Grammar, text: Passage, sentence: Sentence, channel: Channel): number {
-  weights ??= Int8Array.from(atob(WEIGHTS), (char) => char.charCodeAt(0))
+  weights ??= atob(WEIGHTS)
   const count = describe(grammar, text, sentence, channel, features)
   let sum = 0
-  for (let at = 0; at < count; at++) sum += weights[features[at] as number] as number
+  for (let at = 0; at < count; at++) sum += (weights.charCodeAt(features[at] as number) << 24) >> 24
   const logit = (sum / STEPS) * damping(count) + BIAS
   return 1 / (1 + Math.exp(-logit) * Math.max(1, text.count / SHORT_TEXT))
 }

@@ -19,18 +19,35 @@ export interface Choice {
 export const MOST_WORDS = 2048
 const SLOTS = 1 << 14
 
+const PARTS = /[|\s]+/
+
 function expand(entry: string): string[] {
-  const [, head, choices, rest] = /^(.*?)\((.*?)\)(.*)$/.exec(entry) ?? []
-  return choices === undefined ? [entry] : choices.split(',').flatMap((choice) => expand(head + choice + rest))
+  const open = entry.indexOf('(')
+  if (open < 0) return [entry]
+  const close = entry.indexOf(')', open)
+  const choices = entry.slice(open + 1, close).split(',')
+  return choices.flatMap((choice) => expand(entry.slice(0, open) + choice + entry.slice(close + 1)))
 }
 
-export function entriesOf(source: string): string[] {
-  return source.split(/[|\s]+/).flatMap((part) => {
-    if (!part.startsWith('@')) return part.includes('(') ? expand(part) : part
-    const words = LEXICON[part.slice(1)]
-    if (!words) throw new Error(`The lexicon has no ${part}.`)
-    return entriesOf(words)
-  })
+function meaningOf(name: string): string {
+  const words = LEXICON[name.slice(1)]
+  if (!words) throw new Error(`The lexicon has no ${name}.`)
+  return words
+}
+
+export const entriesOf = (source: string): string[] =>
+  source.split(PARTS).flatMap((part) => (part.startsWith('@') ? entriesOf(meaningOf(part)) : expand(part)))
+
+/** Adds phrases that start with one word, the longest first. Choices share these lists, so none is changed. */
+function offer({ opens, tails }: Choice, first: number, more: number[][]): void {
+  opens[first] = 1
+  tails.set(
+    first,
+    tails
+      .get(first)
+      ?.concat(more)
+      .sort((a, b) => b.length - a.length) ?? more,
+  )
 }
 
 /** An open-addressed table is several times as fast as a Map. */
@@ -71,16 +88,18 @@ export class Vocabulary {
   }
 
   choice(source: string): Choice {
-    let choice = this.#choices.get(source)
-    if (choice) return choice
-    choice = { opens: new Uint8Array(MOST_WORDS), tails: new Map() }
-    for (const entry of entriesOf(source)) {
-      const ids = this.spell(entry)
-      const first = ids[0] as number
-      const tails = [...(choice.tails.get(first) ?? []), ids.slice(1)]
-      choice.opens[first] = 1
-      choice.tails.set(first, tails.length > 1 ? tails.sort((a, b) => b.length - a.length) : tails)
-    }
+    const known = this.#choices.get(source)
+    if (known) return known
+    if (/^@\w+$/.test(source)) return this.choice(meaningOf(source))
+    const choice: Choice = { opens: new Uint8Array(MOST_WORDS), tails: new Map() }
+    for (const part of source.split(PARTS))
+      if (part.startsWith('@'))
+        this.choice(meaningOf(part)).tails.forEach((tails, first) => void offer(choice, first, tails))
+      else
+        for (const entry of expand(part)) {
+          const ids = this.spell(entry)
+          offer(choice, ids[0] as number, [ids.slice(1)])
+        }
     this.#choices.set(source, choice)
     return choice
   }

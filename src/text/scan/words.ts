@@ -134,7 +134,10 @@ export function readWords(text: string): Words {
 
 export function hashesOf(phrase: string): number[] {
   const { hashes, count } = readWords(phrase)
-  return Array.from(hashes.subarray(0, count))
+  // A loop, as this runs for the whole lexicon before anything is compiled, and iterators are slow then.
+  const list: number[] = []
+  for (let at = 0; at < count; at++) list.push(hashes[at] as number)
+  return list
 }
 
 const LONGEST_WORD = 16
