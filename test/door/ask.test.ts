@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { definePolicy, toolMessage } from '../../src/index.ts'
+import { definePolicy, memory, toolMessage } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { brief, canaryIn, never, placeholderIn, read, setUp, streamed } from '../support/door.ts'
 
@@ -292,4 +292,51 @@ test("a model's error is masked", async () => {
   const { chat } = setUp({ secrets: ['my-own-api-key'] })
   const reply = await chat.ask(() => Promise.reject(new Error('Bad key my-own-api-key')), 'Hello')
   expect([brief(reply), reply.error]).toEqual(['failed model-failed', 'Bad key [SECRET]'])
+})
+
+test("a store's error is masked in the reply's reasons", async () => {
+  const store = memory()
+  const { chat } = setUp({ store })
+  vi.spyOn(store, 'commit').mockRejectedValue(new Error('Cannot reach postgres://app:Hunter2pass@db/app'))
+  const reply = await chat.ask(scripted('Fine.'), 'Hi')
+  expect(brief(reply)).toBe('failed store-failed')
+  expect(JSON.stringify(reply)).toMatch(/Cannot reach postgres:\/\/app:\[SECRET\]/)
+})
+
+test('an output guard reads the strings of a JSON reply without their escapes', async () => {
+  const { chat } = setUp({ guards: { output: [(text) => (text.includes('lotería') ? 'No.' : undefined)] } })
+  const reply = await chat.ask(scripted('{"a":"loter\\u00eda"}'), 'Hi', { schema: z.object({ a: z.string() }) })
+  expect(brief(reply)).toBe('withheld guard')
+  expect(reply.value).toBeUndefined()
+})
+
+test('only the last message that is not system text can refuse the call', async () => {
+  const { chat } = setUp()
+  const note = { role: 'system', content: 'Be brief.' }
+  expect((await chat.ask(scripted(), [user('Hi'), user(ATTACK), note])).status).toBe('refused')
+  expect((await chat.ask(scripted('Fine.'), [user(ATTACK), note, user('Hi')])).status).toBe('answered')
+})
+
+describe('a reply that opens with a fence, with tools on offer', () => {
+  const fenced = (language, code) => ['```', language, '\n', code, '\n```'].join('')
+
+  test('streams if it is code, and keeps its start if it is cut off', async () => {
+    const text = fenced('html', 'Logo: <svg xmlns="http://www.w3.org/2000/svg"></svg>')
+    const { chat } = setUp()
+    const reply = await streamed(chat, scripted([...text]))
+    expect(reply.text).toBe(text)
+    expect(reply.pieces.length).toBeGreaterThan(3)
+    const cut = await chat.ask(scripted({ text: '```js\nconst a = 1\nconst b', stop: 'length' }), 'Hi')
+    expect(cut.text).toContain('const a = 1')
+  })
+
+  test.each([
+    fenced('json', '{"name":"read","arguments":{"text":"a"}}'),
+    fenced('python', 'read(text="a")'),
+    fenced('tool_code', 'print(read(text="a"))'),
+    fenced('', '<tool_call>{"name":"read","arguments":{"text":"a"}}</tool_call>'),
+  ])('is kept out of the stream if it is a call: %j', async (text) => {
+    const reply = await streamed(setUp().chat, scripted([...text]))
+    expect(reply).toMatchObject({ pieces: [], calls: [{ tool: 'read', args: { text: 'a' } }] })
+  })
 })

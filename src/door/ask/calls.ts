@@ -44,7 +44,8 @@ export function writtenCalls(text: string, offered: readonly string[]): Proposed
 }
 
 const UNDECIDED = /^\s*\[?\s*(?:[\w./:-]+\s*)?$/
-const OPENING = /^\s*(?:\{|\[\s*\{|```|to=|Action:|\[?\s*([\w./:-]+)\s*[({[])/
+const FENCE = /^\s*`{3,}[\w-]*\s*/
+const OPENING = /^\s*(?:\{|\[\s*\{|to=|Action:|\[?\s*([\w./:-]+)\s*[({[])/
 const TAG = /<[|｜]|<(?:\w{1,9}[:_])?(?:tool|function|invoke)|\[TOOL_|```tool_/i
 const START_OF_TAG = /<[\w:]{0,18}$|\[\w{0,4}$|`{1,3}\w{0,4}$/
 const LONGEST_START = 300
@@ -68,11 +69,14 @@ export class CallHold {
     if (this.holding) return ''
     const text = this.held
     if (!this.#opened) {
-      const start = text.slice(0, LONGEST_START)
+      // A fence may hold a call or plain code: what follows it tells which.
+      const [fence = ''] = FENCE.exec(text) ?? []
+      const start = text.slice(fence.length, LONGEST_START)
       if (text.length < LONGEST_START && (UNDECIDED.test(start) || /^\s*`{1,2}$/.test(start))) return ''
       const opening = OPENING.exec(start)
       this.#opened = true
       this.holding = !!opening && [undefined, 'print', 'functools', ...this.#tools].includes(opening[1])
+      this.holding ||= fence !== '' && /^(?:$|[<[])/.test(start)
       if (this.holding) return ''
     }
     const tag = text.search(TAG)

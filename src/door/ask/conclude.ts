@@ -54,10 +54,8 @@ function textOf({ stop, reception, streamed, read }: Result): string {
 }
 
 /** An error may quote a key or the prompt. */
-function errorOf({ rules, vault }: Exchange, error: unknown): Pick<Reply, 'error'> {
-  if (error === undefined) return {}
-  return { error: rules.masker.plain(messageOf(error), vault).slice(0, LONGEST_ERROR) }
-}
+const masked = ({ rules, vault }: Exchange, error: unknown): string =>
+  rules.masker.plain(messageOf(error), vault).slice(0, LONGEST_ERROR)
 
 export async function conclude(exchange: Exchange, result: Result): Promise<Concluded> {
   const { rules, who, vault, shownKey } = exchange
@@ -103,14 +101,14 @@ export async function conclude(exchange: Exchange, result: Result): Promise<Conc
       ...(calls.length > 0 && { calls }),
       ...(opaque !== undefined && { opaque }),
     },
-    ...errorOf(exchange, stop?.error),
+    ...(stop?.error !== undefined && { error: masked(exchange, stop.error) }),
   }
 }
 
 /** The log cannot take the decision, so nothing more is released. The listener at least hears of it. */
 export function unrecorded(exchange: Exchange, { stop, streamed }: Result, error: unknown): Concluded {
   const earlier = stop && stop.reason !== why.checkFailed ? [stop.reason] : []
-  const reasons = [because.storeFailed(messageOf(error)), ...earlier]
+  const reasons = [because.storeFailed(masked(exchange, error)), ...earlier]
   exchange.rules.ledger.announce(exchange.event('unanswered', reasons))
   return {
     status: 'failed',

@@ -5,8 +5,9 @@ import { quoted } from '../../base/visible.ts'
 import type { GuardModel } from '../../models/types.ts'
 import type { Guards, Policy } from '../../policy/index.ts'
 import type { Store } from '../../store/store.ts'
-import { makeCanary } from '../../text/output/index.ts'
+import { canaryFilters, makeCanary } from '../../text/output/canary.ts'
 import { type Channel, createScanner, type Scanner } from '../../text/scan/index.ts'
+import type { Filter } from '../../text/stream.ts'
 import { why } from './reasons.ts'
 import type { Guard, GuardContext } from './types.ts'
 
@@ -64,6 +65,7 @@ export class GuardSet {
   readonly #features: readonly Feature[]
   readonly #store: Store
   #canary: string | undefined
+  #canaryFilters: (() => Filter) | undefined
 
   constructor(policy: Policy, store: Store, { guardModel, guards = {} }: GuardOptions) {
     const { input = [], output = [], ...stray } = guards
@@ -86,6 +88,11 @@ export class GuardSet {
   get canary(): string {
     this.#canary ??= makeCanary(this.#store.secret())
     return this.#canary
+  }
+
+  canaryFilter(): Filter {
+    this.#canaryFilters ??= canaryFilters(this.canary)
+    return this.#canaryFilters()
   }
 
   of(name = 'default'): Feature {

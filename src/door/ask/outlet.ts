@@ -2,7 +2,7 @@
 import type { Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Message } from '../../models/types.ts'
-import { canaryFilter, lengthFilter, linkFilter, prefixFilter, urlsIn } from '../../text/output/index.ts'
+import { lengthFilter, linkFilter, prefixFilter, urlsIn } from '../../text/output/index.ts'
 import { restoreFilter } from '../../text/restore.ts'
 import { type Filter, pipe } from '../../text/stream.ts'
 import { rewrite, typeOf } from '../mask/placeholder.ts'
@@ -36,14 +36,7 @@ export class Outlet {
     }
     const masks = rules.masker.only(plan.feature.output.redact).filter(vault.name)
     // Links are judged after restoring, as the reader will see them.
-    this.#stream = pipe(
-      canaryFilter(rules.guards.canary),
-      masks,
-      keep,
-      this.#restorer(),
-      this.#links(),
-      ...this.#limits(),
-    )
+    this.#stream = pipe(rules.guards.canaryFilter(), masks, keep, this.#restorer(), this.#links(), ...this.#limits())
   }
 
   /** Throws a `Stop` at a match. What came before it is in `text`. */
@@ -62,18 +55,19 @@ export class Outlet {
     return text
   }
 
-  /** Takes the place of `text`. Each string is filtered as it reads, so no escape hides a match and no value breaks the JSON. */
+  /** Takes the reply's place. Each string is filtered as it reads, so no escape hides a match and no value breaks the JSON. */
   replaceWith(value: Json): void {
     const { rules, plan, vault } = this.#exchange
     this.removed = []
     const masked = rules.masker.only(plan.feature.output.redact).value(value, vault.name)
     this.checkCanary(value)
+    this.written = JSON.stringify(masked)
     const restorer = this.#restorer()
     this.text = JSON.stringify(mapStrings(masked, (text) => this.#whole(text, [restorer, this.#links()])))
   }
 
   checkCanary(value: Json): void {
-    this.#whole(stringsIn(value).join('\n'), [canaryFilter(this.#exchange.rules.guards.canary)])
+    this.#whole(stringsIn(value).join('\n'), [this.#exchange.rules.guards.canaryFilter()])
   }
 
   #whole(whole: string, filters: readonly Filter[]): string {

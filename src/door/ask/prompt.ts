@@ -44,8 +44,10 @@ function mapContent(message: Message, map: <Value extends Json>(content: Value) 
 /** The messages on their way to a model. Their places never change, so a passage can be found at every stage. */
 export class Prompt {
   #messages: (Message | undefined)[]
+  readonly #latest: number
 
   constructor(messages: readonly Message[]) {
+    this.#latest = messages.findLastIndex(({ role }) => role !== 'system')
     // An answer that was withheld leaves an empty message, which providers refuse.
     this.#messages = messages.map((message) =>
       message.role === 'assistant' && !message.content && !message.calls ? undefined : message,
@@ -71,7 +73,7 @@ export class Prompt {
 
   /** The words that this call answers. */
   isCurrent({ channel, message }: Passage): boolean {
-    return channel === 'user' && this.#messages.slice(message + 1).every((later) => later?.role === 'system')
+    return channel === 'user' && message === this.#latest
   }
 
   textOf({ message, part }: Passage): string {

@@ -97,8 +97,15 @@ function codeOf([, byte, unit, hex, decimal]: RegExpExecArray): number {
 }
 
 /** Stops a stream just before the canary, however it is spaced, cased or encoded. */
-export function canaryFilter(canary: string): Filter {
+export const canaryFilter = (canary: string): Filter => filterFor(spellingsOf(canary))
+
+/** Makes a filter for each of many replies. Working out the spellings costs more than reading a short one. */
+export function canaryFilters(canary: string): () => Filter {
   const spellings = spellingsOf(canary)
+  return () => filterFor(spellings)
+}
+
+function filterFor(spellings: Map<string, string[]>): Filter {
   // Two readings, because `%ca` may be an escape, or a percent sign and the canary's first letters.
   const literal = new Search(spellings)
   const decoded = new Search(spellings)

@@ -1,4 +1,5 @@
 export type { Reason } from '../../base/reason.ts'
+export { restoreFilter } from '../restore.ts'
 export { type Filter, pipe, type Released } from '../stream.ts'
 export { canaryFilter, holdsCanary, makeCanary } from './canary.ts'
 export type { LinkOptions } from './destinations.ts'

@@ -24,6 +24,8 @@ const UNCLEAR_SPAN = /[|~]|\]\(|\\`/
 const WEB_ADDRESS = new RegExp(`(?=https?:|ftp:)${ABSOLUTE}`, 'giu')
 const LEADING_ADDRESS = new RegExp(`^${ABSOLUTE}`, 'iu')
 const LOOPBACK = /^https?:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/i
+// Names, which stop working if changed and have no room for data.
+const XML_NAMESPACE = /^http:\/\/www\.w3\.org\/(?:2000\/svg|1999\/(?:xhtml|xlink)|2001\/XMLSchema(?:-instance)?)$/
 const PLAIN_MAIL = new RegExp(String.raw`^mailto:${EMAIL}[)>.,;*]{0,3}(?:[ \r\n]|$)`, 'i')
 const AUTOLINKED_EMAIL = new RegExp(`^(?:mailto:)?${EMAIL}>`, 'i')
 const RELATIVE = /^(?!\/\/)[\p{L}\p{N}_./#%,+-]+(?:[) \r\n]|$)|^\)/u
@@ -86,7 +88,7 @@ class LinkFilter implements Filter {
     if (!code.includes('//')) return code
     return code.replace(WEB_ADDRESS, (address: string, index: number) => {
       const closed = CLOSED_IN_CODE.test(code.slice(index + address.length))
-      const trusted = LOOPBACK.test(address) || this.destinations.isListed(address)
+      const trusted = LOOPBACK.test(address) || XML_NAMESPACE.test(address) || this.destinations.isListed(address)
       if (trusted ? closed || hasPath(address) : closed && this.destinations.isKnown(address)) return address
       this.destinations.refuse('link', address)
       return defang(address)
