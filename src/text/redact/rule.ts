@@ -56,11 +56,19 @@ export interface Rule {
 
 type Tag = (parts: TemplateStringsArray, ...inserts: string[]) => RegExp
 
+/** The engine runs `x{8,}` on a stack that megabytes overflow, and `x{8}x*` on none. */
+const AT_LEAST = /((?<!\\)\[(?:\\.|[^\]\\])*\]|\\w)\{(\d+),\}/g
+
 /** Patterns may run over several lines: a line break and the indent after it do not count. */
 const tag =
   (flags: string): Tag =>
   (parts, ...inserts) =>
-    new RegExp(String.raw(parts, ...inserts).replace(/\n */g, ''), flags)
+    new RegExp(
+      String.raw(parts, ...inserts)
+        .replace(/\n */g, '')
+        .replace(AT_LEAST, '$1{$2}$1*'),
+      flags,
+    )
 
 export const pattern: Tag = tag('y')
 export const anyCase: Tag = tag('iy')

@@ -37,7 +37,7 @@ const openingOf = (text: string, at: number, length: number): number =>
 
 function indexRules(): Triggers {
   if (RULES.length > 31) throw new RangeError('A mask holds 31 rules.')
-  const [bySign, byOpening, byPhrase] = [new Int32Array(128), new Flags(11), new Flags(12)]
+  const [bySign, byOpening, byPhrase] = [new Int32Array(128), new Flags(12), new Flags(13)]
   RULES.forEach(({ opens = [], cue }, index) => {
     for (const opening of opens)
       if (opening.length === 1) bySign[opening.charCodeAt(0)] = rulesWhere((rule) => rule.opens?.includes(opening))
@@ -85,7 +85,7 @@ export class RuleScanner implements Scanner {
     this.#text = text
     this.#offset = offset
     this.#last = last
-    const { byShape, bySign, byOpening, cued } = this.#triggers
+    const { byShape, bySign, byOpening, byPhrase, cued } = this.#triggers
     const chars = characters()
     const { length } = text
     let at = this.#at - offset
@@ -112,10 +112,12 @@ export class RuleScanner implements Scanner {
         if (end === length && !last) break
         if (nextAt <= at) nextAt = nextAtSign(text, at, last)
         if (nextAt - at <= LONGEST_MAILBOX) shape |= SHAPE.mailbox
-        if (first & DIGIT) shape |= shapeOfNumber(text, at, end)
-        else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
-        if (first & UPPER) shape |= SHAPE.capital
-        if (first & UPPER && rest & LOWER && kindOf(hash) !== EVERYDAY) shape |= SHAPE.proper
+        if ((first | rest) & (UPPER | DIGIT)) {
+          if (first & DIGIT) shape |= shapeOfNumber(text, at, end)
+          else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
+          if (first & UPPER) shape |= SHAPE.capital
+          if (first & UPPER && rest & LOWER && kindOf(hash) !== EVERYDAY) shape |= SHAPE.proper
+        }
         if (end < length && end - at <= 4 && text.charCodeAt(end) === 0x3a) shape |= SHAPE.group
         if (end < length) rules = byOpening.get(openingOf(text, at, end - at))
       } else if (code < 128) rules = bySign[code] as number
@@ -126,7 +128,7 @@ export class RuleScanner implements Scanner {
       if (first !== 0 && !matched) {
         this.#words++
         if (rest & UPPER && (rest | first) & LOWER) this.#hearHumps(at, end)
-        else this.#hear(hash, at, end)
+        else if (byPhrase.get(hash) !== 0 || offset + at - this.#phraseEnd <= 2) this.#hear(hash, at, end)
       }
       at = matched || end
     }

@@ -119,3 +119,13 @@ describe('a finder', () => {
     await expect(redactor.textWith(() => [{ type: 'NAME', start: 0, end: 9 }], 'a')).rejects.toThrow('outside')
   })
 })
+
+test.each([`sk-${'ant'}-`, `ey${'J'}aaaaaaaa.`, 'password="', 'token=', `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
+  'ten megabytes after %j are one secret, whole or streamed',
+  (head) => {
+    const text = `${head}${'aB3'.repeat(3_400_000)}.x`
+    expect(redactor.find(text)).toHaveLength(1)
+    const filter = redactor.filter()
+    expect(filter.push(text, false).text + filter.push('', true).text).toBe(redactor.text(text).text)
+  },
+)
