@@ -2,6 +2,10 @@
 version: 1
 
 tools:
+  list_notes:
+    risk: safe
+    description: Returns the names of the notes.
+
   read_note:
     risk: safe
     description: Returns the text of a note.
@@ -22,6 +26,25 @@ tools:
     args:
       path: { path: notes }
     result: { trusted: true }
+
+# Plain requests that need no model. What they call still goes through the door.
+routes:
+  list:
+    tool: list_notes
+    say: { en: [notes, list, list notes], es: [notas, lista las notas] }
+    examples: { en: [show my notes, what notes do I have, list all my notes], es: [muestra mis notas, qué notas tengo] }
+    answer: { en: "Your notes: {result}", es: "Tus notas: {result}" }
+  read:
+    tool: read_note
+    patterns:
+      en: ["(read|open|show) [me] [note] {path} [note]", "what is in {path}", "what does {path} say"]
+      es: ["(lee|abre|muestra) [nota] {path}", "qué dice {path}"]
+    slots:
+      path:
+        { in: notes, values: { ideas.md: [ideas], old-plan.md: [old plan], shopping.md: [shopping, shopping list] } }
+  help:
+    say: [help, what can you do]
+    answer: Ask me to list your notes or to read one. Writing and deleting take a model, or a reply that you paste.
 
 examples:
   - { tool: read_note, args: { path: ideas.md }, expect: allow }

@@ -1,20 +1,24 @@
-// Plays a model's raw replies through a door whose tools work on real files.
+// Plays plain requests and a model's raw replies through a door whose tools work on real files.
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import type { Approval, Approver, Conversation, Door } from 'doorward'
+import type { Approval, Approver, Conversation, Door, Model } from 'doorward'
+import { readCalls } from 'doorward/reply'
 import { describeApproval, terminalApprover, visible } from 'doorward/terminal'
+import { modelFrom } from '../model.ts'
 import { openDoor, storeIn } from './door.ts'
 import { prepareFolder } from './folder.ts'
-import { fromFile, fromKeyboard, fromPipe, type Reply, SAMPLES } from './replies.ts'
-import { heading, row, say, shellWord, showOutcome, showRecord, showRefusal } from './show.ts'
+import { fromFile, fromKeyboard, fromPipe, type Input, SAMPLES } from './replies.ts'
+import { heading, row, say, shellWord, showOutcome, showRecord, showRefusal, showTurn } from './show.ts'
 
 const HELP = `Usage: doorward demo [options] [file...]
 
-Plays a model's replies through a door that guards a scratch folder of notes, then shows and verifies the log.
-Each file is one reply, and - is standard input. With no reply of yours, it plays samples.
+Plays requests and a model's replies through a door that guards a scratch folder of notes, then verifies the log.
+Each file is one reply. Standard input (-) is one reply or, if it holds no call, a request on each line.
+With nothing of yours, it plays samples. Requests that no route serves go to MODEL, at MODEL_URL, if you set them.
 
 Options:
+  --ask <text>       make this request, after any replies; repeat for more
   --reply <text>     play this reply; repeat for more
   --answer <answer>  yes, no or later to every approval (default: ask on the terminal; with none, later)
   --dir <path>       work in this folder and keep it: a new one, or one from an earlier run
@@ -25,10 +29,12 @@ Options:
 Examples:
   doorward demo
   doorward demo --answer yes --dir my-notes
+  doorward demo --ask 'what notes do I have?'
   doorward demo --reply '[read_note(path="ideas.md")]'
   cat reply.txt | doorward demo -`
 
 const OPTIONS = {
+  ask: { type: 'string', multiple: true },
   reply: { type: 'string', multiple: true },
   answer: { type: 'string' },
   dir: { type: 'string' },
@@ -48,7 +54,7 @@ function approverFor(answer: string | undefined): Approver {
   }
 }
 
-async function play(chat: Conversation, text: string): Promise<void> {
+async function playReply(chat: Conversation, text: string): Promise<void> {
   await chat.startTurn()
   const { outcomes, refused } = await chat.runReply(text)
   if (refused) showRefusal(refused)
@@ -56,11 +62,36 @@ async function play(chat: Conversation, text: string): Promise<void> {
   for (const outcome of outcomes) showOutcome(outcome)
 }
 
-async function playTyped(chat: Conversation): Promise<void> {
-  heading('Your turn: be the model')
-  say('Type or paste a reply, such as: [read_note(path="shopping.md")]')
+type Play = (input: Omit<Input, 'title'>, echo: boolean) => Promise<void>
+
+function player(door: Door, chat: Conversation, model: Model | undefined): Play {
+  const tools = door.tools.map(({ name }) => name)
+  // A broken call is still a model's reply, and must be refused as one.
+  const isPlain = (text: string): boolean => {
+    const read = readCalls(text, tools)
+    return 'calls' in read && read.calls.length === 0
+  }
+  return async ({ text, from }, echo) => {
+    if (from !== 'person' && !(from === 'either' && isPlain(text))) {
+      if (echo) row('model', text, 'cyan')
+      return playReply(chat, text)
+    }
+    for (const request of text.split('\n').filter((line) => line.trim())) {
+      if (echo) row('you', request, 'cyan')
+      const turn = await chat.turn(model, request)
+      showTurn(turn)
+      if (turn.status === 'unmatched')
+        row('try', '"list my notes", "read ideas", or a reply: [delete_note(path="ideas.md")]')
+    }
+  }
+}
+
+async function playTyped(play: Play): Promise<void> {
+  heading('Your turn')
+  say('Make a request, such as: what notes do I have?')
+  say('Or be the model, and type or paste a reply: [read_note(path="shopping.md")]')
   say('An empty line goes on to the log.')
-  for (let text = await fromKeyboard(); text; text = await fromKeyboard()) await play(chat, text)
+  for (let text = await fromKeyboard(); text; text = await fromKeyboard()) await play({ text, from: 'either' }, false)
 }
 
 async function showLog({ audit }: Door): Promise<boolean> {
@@ -93,8 +124,10 @@ async function main(): Promise<void> {
   if (flags.resume !== undefined && flags.dir === undefined)
     throw new Error('--resume needs the --dir of the earlier run.')
   const approver = approverFor(flags.answer)
-  const own: Reply[] = (flags.reply ?? []).map((text) => ({ title: 'Your reply', text }))
+  const model = await modelFrom(process.env)
+  const own: Input[] = (flags.reply ?? []).map((text) => ({ title: 'Your reply', text }))
   for (const file of files) own.push(await fromFile(file))
+  for (const text of flags.ask ?? []) own.push({ title: 'Your request', text, from: 'person' })
   if (own.length === 0 && flags.resume === undefined) own.push(...(await fromPipe()))
   const touring = own.length === 0 && flags.resume === undefined
 
@@ -103,6 +136,7 @@ async function main(): Promise<void> {
   let keep = flags.keep || flags.dir !== undefined
   try {
     const chat = door.conversation({ id: 'demo', user: 'you' })
+    const play = player(door, chat, model)
     heading('Doorward: the model proposes, code decides')
     row('folder', folder)
     row('tools', door.tools.map(({ name }) => `${name} (${door.policy.tool(name)?.risk})`).join(', '))
@@ -111,12 +145,11 @@ async function main(): Promise<void> {
       heading('The call that waited')
       showOutcome(await chat.resume(flags.resume))
     }
-    for (const [place, { title, text }] of (touring ? SAMPLES : own).entries()) {
-      heading(`${place + 1}. ${title}`)
-      row('model', text, 'cyan')
-      await play(chat, text)
+    for (const [place, input] of (touring ? SAMPLES : own).entries()) {
+      heading(`${place + 1}. ${input.title}`)
+      await play(input, true)
     }
-    if (touring && flags.answer === undefined && process.stdin.isTTY && process.stdout.isTTY) await playTyped(chat)
+    if (touring && flags.answer === undefined && process.stdin.isTTY && process.stdout.isTTY) await playTyped(play)
 
     if (!(await showLog(door))) process.exitCode = 1
     row('notes', (await readdir(join(folder, 'notes'))).join(', ') || 'none')

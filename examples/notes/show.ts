@@ -1,6 +1,6 @@
 // The example's screen. All text goes through `visible`, because much of it is a model's.
 import { styleText } from 'node:util'
-import type { AuditRecord, Outcome, Reason } from 'doorward'
+import type { AuditRecord, Outcome, Reason, Turn } from 'doorward'
 import { visible } from 'doorward/terminal'
 
 type Style = Parameters<typeof styleText>[0]
@@ -36,6 +36,14 @@ export function showRefusal({ code, message, forModel }: Reason): void {
 export function showOutcome({ status, tool, reasons, forModel }: Outcome): void {
   row(status, [tool, ...reasons.map(({ code, message }) => `[${code}] ${message}`)].join(' '), COLOURS[status])
   row('to model', forModel)
+}
+
+export function showTurn({ answer, path, outcomes, reasons, error }: Turn): void {
+  row('path', path)
+  for (const { status, tool } of outcomes) row(status, tool, COLOURS[status])
+  for (const { code, message } of reasons) row('because', `[${code}] ${message}`)
+  if (error) row('error', error, COLOURS.failed)
+  row('answer', answer)
 }
 
 export function showRecord({ seq, event, tool = '-', by, reasons = [], hash }: AuditRecord): void {

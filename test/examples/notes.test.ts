@@ -46,3 +46,19 @@ test('removes its scratch folder, and leaves a folder of other files alone', asy
   expect((await doorward(['demo', '--dir', '.'], { cwd })).code).toBe(1)
   expect(readdirSync(cwd)).toEqual(['mine.txt'])
 })
+
+test('serves plain requests from a flag and a pipe, with no model', async () => {
+  const cwd = scratch()
+  const asked = await doorward(['demo', '--dir', 'job', '--ask', 'What notes do I have?'], { cwd })
+  expect(asked.out).toContain('Your notes: ideas.md, old-plan.md')
+  const input = '\uFEFFlee ideas\r\n\r\nread private.txt\r\ndelete old-plan.md\r\n'
+  const { out } = await doorward(['demo', '--dir', 'job', '--answer', 'yes', '-'], { cwd, input })
+  expect(out).toMatch(/Build a birdhouse.*no-match.*risk-word/s)
+  expect(notesIn(cwd)).toEqual(['ideas.md', 'old-plan.md'])
+})
+
+test("a model's reply is never taken for the person's request", async () => {
+  const { out } = await doorward(['demo', '--reply', 'read ideas'], { cwd: scratch() })
+  expect(out).toContain('nothing ran')
+  expect(out).not.toContain('birdhouse')
+})
