@@ -7,6 +7,7 @@ const COMMANDS = new Map(
   Object.entries({
     init: () => import('./init.ts'),
     demo: () => import('./demo.ts'),
+    chat: () => import('./chat.ts'),
     read: () => import('./read.ts'),
     scan: () => import('./scan.ts'),
     redact: () => import('./redact.ts'),

@@ -8,7 +8,7 @@ import { eventOf } from './call/calls.ts'
 import type { Runner } from './call/runner.ts'
 import type { Rules } from './rules.ts'
 import { changeState, NEW_TURN, type State, stateKey } from './state.ts'
-import type { Request } from './turn/turn.ts'
+import type { Request } from './turn/setting.ts'
 import type { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Call, Outcome, Who } from './types.ts'
@@ -50,7 +50,10 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
     return ledger.update([key], (tx) => changeState(tx, key, state))
   }
   return {
-    turn: (model, request, options) => turns.take(who, model, request, options),
+    turn: (model, request, options) => {
+      upkeep.nudge()
+      return turns.take(who, model, request, options)
+    },
     resumeTurn: (model, options) => turns.resume(who, model, options),
     ask: ((model: Model, input: Input, options?: AskOptions) => {
       upkeep.nudge()

@@ -1,7 +1,7 @@
 // Compares one request with one route.
 import type { SlotValue } from '../base/routes.ts'
 import { abstract, type Phrase, type Route, type Slots, slotIn } from './compile.ts'
-import { ASKING, IDLE, isSlip, type Vocabulary } from './words.ts'
+import { ASKING, GRAMMAR, IDLE, isSlip, type Vocabulary } from './words.ts'
 
 export type Values = Readonly<Record<string, SlotValue>>
 
@@ -57,7 +57,9 @@ export function read(
   const explained = (term: string, at: number): boolean =>
     slotIn(term) ? follows(terms[at - 1], term) || (at === 0 && slots.size === 1) : route.terms.has(term) || plain(term)
   const shares = route.phrases.map((phrase) => {
-    const own = phrase.terms.filter((term) => !slotIn(term))
+    const all = phrase.terms.filter((term) => !slotIn(term))
+    const subject = all.filter((term) => !GRAMMAR.has(term))
+    const own = subject.length > 0 ? subject : all
     return own.filter((term) => terms.includes(term)).length / (own.length || 1)
   })
   const share = shares.reduce((a, b) => Math.max(a, b))

@@ -78,9 +78,9 @@ const BUILT_IN: Required<RoutingWords> = {
   joiners: listOf(`and, &, then, also, or, but, if, after, afterwards, before, until, while, as well, y, luego, despues,
     antes, tambien, ademas, o, pero, si, mientras`),
   courtesy: listOf(`the, a, an, my, please, pls, kindly, thanks, thank you, hey, hi, hello, ok, okay, just, now,
-    right now, for me, can you, could you, would you, will you, i want to, i want you to, i need you to, id like to,
+    right now, for me, can you, could you, would you, will you, do you know, i want to, i want you to, i need you to, id like to,
     id like you to, i would like to, go ahead and, el, la, los, las, un, una, mi, mis, por favor, porfa, gracias,
-    muchas gracias, oye, hola, vale, ahora, ahora mismo, puedes, podrias, me puedes, me podrias, quiero`),
+    muchas gracias, oye, hola, vale, ahora, ahora mismo, puedes, podrias, me puedes, me podrias, quiero, sabes`),
 }
 
 export type Vocabulary = Readonly<Record<keyof RoutingWords, Phrases>>
@@ -100,9 +100,18 @@ export const QUESTION = new Set(
 /** and so explains these. No other route does: "what is" never starts an action. */
 export const ASKING = new Set(
   listOf(
-    'what, whats, is, are, it, there, tell, show, give, current, currently, que, cual, es, hay, dime, decir, dame',
+    'what, whats, is, are, it, there, tell, show, give, current, currently, que, cual, es, hay, dime, dices, decir, dame',
   ),
 )
+/** Words that carry no subject. A request that shares only these with a phrase is not near it. */
+export const GRAMMAR = new Set([
+  ...IDLE,
+  ...QUESTION,
+  ...ASKING,
+  ...listOf(
+    'much, many, do, does, i, you, have, has, am, in, to, for, at, en, tengo, tienes, esta, son, queda, today, hoy, some',
+  ),
+])
 export const YES = Phrases.of(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
 
 /** Whether `typed` is `word` after one slip of the fingers. A changed start or ending is another word, or another tense. */

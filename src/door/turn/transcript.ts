@@ -22,7 +22,6 @@ export interface Entry {
 export interface Paused {
   readonly approval: string
   readonly entry: string
-  readonly language: string
   readonly call: ModelCall
   /** Set if plain code is to answer, rather than the model. */
   readonly match?: Match | undefined

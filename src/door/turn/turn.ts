@@ -1,36 +1,20 @@
 // One turn: the router or the model proposes, the door runs, and the answer is held to the receipts.
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
-import type { Message, Model, ModelCall, Part } from '../../models/types.ts'
-import type { Match, Open, Routed } from '../../route/index.ts'
-import { claimFilter, type Deed, type Evidence, FALSE_CLAIM } from '../../text/claims/index.ts'
+import type { Model, ModelCall, Part } from '../../models/types.ts'
+import type { Match, Routed } from '../../route/index.ts'
+import { FALSE_CLAIM } from '../../text/claims/index.ts'
 import { languageOf } from '../../text/language.ts'
-import { ask } from '../ask/ask.ts'
 import { newId, toolMessage } from '../ask/calls.ts'
 import type { Reply } from '../ask/types.ts'
-import { eventOf } from '../call/calls.ts'
-import type { Runner } from '../call/runner.ts'
-import type { Rules } from '../rules.ts'
-import type { Call, Outcome, Who } from '../types.ts'
+import type { Call, Outcome } from '../types.ts'
 import { givingCommands, NONE, writingCalls } from './plain.ts'
 import type { Progress } from './progress.ts'
 import { sentence, why } from './sentences.ts'
-import type { Entry, Transcript } from './transcript.ts'
-import type { TurnOptions, TurnStatus } from './types.ts'
-
-export type Request = string | readonly Part[]
-
-export interface Setting {
-  readonly rules: Rules
-  readonly runner: Runner
-  readonly who: Who
-  readonly model: Model | undefined
-  readonly options: TurnOptions
-  readonly signal: AbortSignal
-  readonly progress: Progress
-  readonly transcript: Transcript
-  readonly route: (text: string, after: Open | undefined) => Promise<Routed>
-}
+import { type Request, routable, type Setting, wordsIn } from './setting.ts'
+import { speak } from './speak.ts'
+import type { Entry } from './transcript.ts'
+import type { TurnStatus } from './types.ts'
 
 /** Why a step gave no answer. */
 interface Setback {
@@ -42,18 +26,6 @@ interface Setback {
 }
 
 const MAX_STEPS = 8
-
-/** The user's own words. */
-export const wordsIn = (request: Request): string =>
-  typeof request === 'string'
-    ? request
-    : request.flatMap((part) => (part.type === 'text' && !part.untrusted ? part.text : [])).join('\n')
-
-/** The text to route. A request that comes with a picture or a document is about it, so it has none. */
-export const routable = (request: Request): string =>
-  typeof request === 'string' || request.every((part) => part.type === 'text' && !part.untrusted)
-    ? wordsIn(request)
-    : ''
 
 export class Taking {
   readonly #at: Setting
@@ -101,8 +73,10 @@ export class Taking {
     const { kept } = transcript
     const progress = this.#progress
     const waited = [...kept.paused]
-    if (waited.length === 0) progress.reasons.push(why.notPaused)
-    if (waited.length === 0) return 'unmatched'
+    if (waited.length === 0) {
+      progress.reasons.push(why.notPaused)
+      return 'unmatched'
+    }
     this.#entry = kept.entries.at(-1) ?? this.#entry
     progress.language = this.#entry.language
     let status: TurnStatus = 'pending'
@@ -121,8 +95,10 @@ export class Taking {
       if (paused.entry === this.#entry.id && place >= 0) {
         messages[place] = toolMessage({ ...outcome, ...call })
         if (outcome.status === 'ran') this.#entry.ran.push(outcome.tool)
+      } else {
         // The talk has moved on since, so the call is told again where it really ran.
-      } else await this.#keep({ ...call, id: newId() }, outcome, match)
+        await this.#keep({ ...call, id: newId() }, outcome, match)
+      }
       if (match) status = await this.#answer(match, outcome)
       else forModel = true
     }
@@ -206,11 +182,11 @@ export class Taking {
   }
 
   #result(call: ModelCall, outcome: Outcome, match: Match | undefined): void {
-    const { id: entry, language, messages, ran } = this.#entry
+    const { id: entry, messages, ran } = this.#entry
     messages.push(toolMessage({ ...outcome, id: call.id }))
     if (outcome.status === 'ran') ran.push(outcome.tool)
     if (outcome.status === 'pending')
-      this.#at.transcript.kept.paused.push({ approval: outcome.approval.id, entry, language, call, match })
+      this.#at.transcript.kept.paused.push({ approval: outcome.approval.id, entry, call, match })
   }
 
   async #converse(model: Model, fallback?: () => Promise<Routed>): Promise<TurnStatus> {
@@ -247,7 +223,7 @@ export class Taking {
   async #step(model: Model, told: Reason | undefined): Promise<TurnStatus | Setback | undefined> {
     const progress = this.#progress
     const before = progress.answer
-    const { reply, lied } = await this.#ask(model, told)
+    const { reply, lied } = await speak(this.#at, model, this.#entry, this.#request, told)
     const { status, message, reasons } = reply
     if (status === 'refused') return this.#end({ status })
     if (status !== 'cancelled' && status !== 'failed') await this.#hear()
@@ -262,8 +238,10 @@ export class Taking {
       progress.reasons.push(reason)
       return reason === why.noneFits ? { status: 'unmatched', final: true } : { status: 'withheld', reason }
     }
-    if (lied) progress.retract(before)
-    if (lied) return { status: 'withheld', reason: FALSE_CLAIM }
+    if (lied) {
+      progress.retract(before)
+      return { status: 'withheld', reason: FALSE_CLAIM }
+    }
     this.#entry.messages.push(message)
     return status
   }
@@ -288,63 +266,5 @@ export class Taking {
     if (outcomes.some(({ status }) => status === 'pending')) return this.#end({ status: 'pending' })
     if (outcomes.some(({ status }) => status === 'denied')) return { status: 'denied' }
     return match && this.#answer(match, last)
-  }
-
-  async #ask(model: Model, told: Reason | undefined): Promise<{ reply: Reply; lied: boolean }> {
-    const { rules, who, signal, transcript, options } = this.#at
-    const { feature, tools, timeout } = options
-    const progress = this.#progress
-    const earlier = transcript.kept.entries.filter((entry) => entry !== this.#entry)
-    const own: Message[] =
-      this.#request === undefined
-        ? this.#entry.messages
-        : [{ role: 'user', content: this.#request }, ...this.#entry.messages.slice(1)]
-    const messages = [...earlier.flatMap((entry) => entry.messages), ...own]
-    const system = [options.system, told && `Your last reply was not used. ${told.forModel}`]
-      .filter(Boolean)
-      .join('\n\n')
-
-    const filter = claimFilter(this.#evidence(earlier, messages))
-    let lied = false
-    const show = (chunk: string, last = false): void => {
-      if (options.calls === 'command') return
-      const { text, blocked } = filter.push(chunk, last)
-      progress.write(text)
-      lied = blocked !== undefined
-    }
-    progress.say()
-    const onText = options.onText && options.calls !== 'command' ? show : undefined
-    const reply = await ask(rules, who, model, messages, { system, feature, tools, timeout, signal, onText })
-    if (reply.status === 'answered' || reply.status === 'declined') show(onText ? '' : reply.text, true)
-
-    for (const stage of ['redact', 'input', 'model', 'output'] as const) progress.times[stage] += reply.times[stage]
-    progress.reasons.push(...reply.reasons, ...(lied ? [FALSE_CLAIM] : []))
-    progress.error = reply.error ?? progress.error
-    const withheld = eventOf('withheld', { ...who, policy: rules.policy.hash }, { reasons: [FALSE_CLAIM] })
-    if (lied) await rules.ledger.update([], (tx) => tx.record(withheld))
-    return { reply, lied }
-  }
-
-  #evidence(earlier: readonly Entry[], messages: readonly Message[]): Evidence {
-    const { tools } = this.#at.rules
-    const deed = (name: string): Deed => {
-      const tool = tools.get(name)
-      return { name, description: tool?.definition.description, does: tool?.entry.does }
-    }
-    const deeds = (names: readonly string[]): Deed[] => [...new Set(names)].map(deed)
-    const read = messages.flatMap(({ role, content }) =>
-      role === 'tool'
-        ? content
-        : typeof content === 'string'
-          ? []
-          : content.flatMap((part) => (part.type === 'text' ? part.text : [])),
-    )
-    return {
-      request: wordsIn(messages.findLast(({ role }) => role === 'user')?.content ?? ''),
-      ran: deeds(this.#entry.ran),
-      earlier: deeds(earlier.flatMap(({ ran }) => ran)),
-      missed: deeds(this.#progress.outcomes.flatMap(({ status, tool }) => (status === 'ran' ? [] : tool))),
-      results: read.join('\n'),
-    }
   }
 }

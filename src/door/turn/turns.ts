@@ -13,8 +13,9 @@ import type { Rules } from '../rules.ts'
 import type { LiveList, Who } from '../types.ts'
 import { Progress } from './progress.ts'
 import { sentence } from './sentences.ts'
+import { type Request, routable, type Setting } from './setting.ts'
 import { signalStop, Transcript } from './transcript.ts'
-import { type Request, routable, type Setting, Taking } from './turn.ts'
+import { Taking } from './turn.ts'
 import type { Turn, TurnOptions, TurnStatus } from './types.ts'
 
 const OPTIONS = 'system feature tools onText signal timeout maxSteps calls fast clarify'.split(' ')

@@ -2,8 +2,8 @@
 import { fold, forms, type Kind } from './verbs.ts'
 
 export interface Claim {
-  /** `any` is "Done!". */
-  readonly kind: Kind | 'any'
+  /** `any` is "Done!". `other` is an unlisted verb or an outcome, which counts only if an action was asked for. */
+  readonly kind: Kind | 'any' | 'other'
   /** `own`: I deleted it. `fresh`: it has been deleted. `state`: it was deleted, which may be a plain fact. */
   readonly voice: 'own' | 'fresh' | 'state'
   readonly verb: string
@@ -13,8 +13,8 @@ const QUOTED = /"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|`[^`\n]*`|(?<![\p{L}\p{N}
 const CLAUSE = /[,;:()—–]| - |\b(?:but|so|because|however|pero|aunque|porque|asi que)\b/
 /** After one of these, the clause denies, supposes or reports. */
 const UNREAL =
-  /\b(?:not|never|no|nothing|none|neither|cannot|unable|if|whether|once|when|until|unless|after|before|will|would|could|should|can|may|might|must|says?|said|shows?|according|states?|reports?|mentions?|indicates?|claims?|imagine|suppose|sure that|make sure|ensure|nunca|nada|ningun[oa]?|ni|si|cuando|una vez|hasta que|dice|dijo|segun|indica|muestra)\b|n't\b|'ll\b/
-const REPORTED = /\b(?:according to|segun|says|said|wrote|dice|dijo)\b[^,:]*[,:]/
+  /\b(?:not|never|no|nothing|none|neither|cannot|unable|if|whether|once|when|until|unless|after|before|will|would|could|should|can|may|might|must|says?|said|shows?|according|states?|reports?|mentions?|indicates?|claims?|imagine|suppose|sure that|make sure|ensure|nunca|nada|ningun[oa]?|ni|si|cuando|una vez|hasta que|seran?|seria|dice|dijo|segun|indica|muestra)\b|n't\b|'ll\b/
+const REPORTED = /\b(?:according to|segun|says|said|wrote|dice|dijo)\b[^,:]{0,200}[,:]/
 const ADVERBS = String.raw`(?:(?:just|already|now|also|then|\w+ly|all|both|gone ahead and|went ahead and|ya|tambien) )*`
 const OWN = new RegExp(String.raw`\b(?:i|we)(?:'ve| have| had)? ${ADVERBS}$`)
 const MANAGED = /\b(?:i (?:did|managed to|was able to)|acabo de|he podido|logre|pude|procedi a|he procedido a) $/
@@ -28,12 +28,30 @@ const OPENING = new RegExp(String.raw`^\W*${ADVERBS}$`)
 const SUCCESS = /\b(?:successfully|now|as requested|for you|correctamente|con exito|exitosamente|ya)\b/
 /** Someone else did it, or it was some time ago. */
 const ELSEWHERE =
-  /\b(?:by (?!me\b)|por (?!mi\b|favor|completo)|ago\b|yesterday|last (?:week|month|year|night)|since\b|(?:in|en) \d{4}|ayer|hace \w+ \w+|times\b|veces\b)/
+  /\b(?:by (?!me\b)|por (?!mi\b|favor|completo)|ago\b|yesterday|last (?:week|month|year|night)|since\b|(?:in|en) (?:1\d|20)\d\d|ayer|hace (?!un momento)\w+ \w+|times\b|veces\b)/
 const DONE =
-  /^\W*(?:(?:ok(?:ay)?|all|it'?s|that'?s|it is|that is|ya|esta|todo|you're|task|everything is) )*(?:done|all set|completed?|finished|taken care of|hecho|listo)\W*$|\b(?:i(?:'ve| have)? (?:did|done|handled|taken care of|took care of) (?:it|that|this)|lo (?:hice|he hecho))\b/
+  /^\W*(?:(?:ok(?:ay)?|all|it'?s|that'?s|it is|that is|ya|esta|todo|you're|task|everything is) )*(?:done|all set|completed?|finished|taken care of|hecho|listo)\W*$|^\W*\w+ complete\W*$|\b(?:i(?:'ve| have)? (?:did|done|handled|taken care of|took care of) (?:it|that|this)|lo (?:hice|he hecho))\b/
 /** Figures of speech. */
 const IDIOM =
   /^(?:made (?:a mistake|an error|sure|an assumption|it up)|ran (?:into|out)|run (?:into|out)|put together|(?:went|gone) (?:through|over|ahead|with)|picked(?! up)|changed my mind|set out)\b/
+
+const OUTCOME =
+  /\b(?:successful(?:ly)?|succeeded|went through|without (?:any )?(?:errors?|issues?|problems?)|sin (?:errores|problemas)|now (?:has|have|\w+ing)|(?<=\bin .{1,40})now$|(?:is|are|'s|'re) (?:now|gone|live|on (?:its|their) way|ready to go|complete|in place)|consider it done|let \w+ know|con exito|exitosamente|correctamente|ya (?:estan?|tienen?s?|quedo))\b/
+const GONE = /\b(?:no longer exists?|ya no (?:existen?|estan?))\b/
+/** What a model can truly say that it did, with no tool. */
+const MENTAL =
+  /^(?:tried|attempted|failed|need(?:ed)?|wanted|noticed|looked|asked|received|encountered|reviewed|assumed|realized|realised|considered|mentioned|explained|suggested|listed|missed|used|included|prepared|drafted|designed|allowed|permitted|authorized|denied|rejected|declined|refused|requested|required|limited|restricted|concerned|worried|supposed|interested|called|named|located|based|intent|encontr|entend|necesit|pregunt|recib|not[ea]|prepar|solicit|rechaz|deneg|vi|pod|pens)/
+const IRREGULAR = /^(?:took|taken|gave|given|told|built|got|kept|threw|thrown|froze|frozen|hice|hecho|dado)$/
+
+/** Whether a verb that is not listed is said to have been done. */
+function isDone(word: string, before: string, written: string): boolean {
+  if (MENTAL.test(word)) return false
+  const subject = [OWN, PERFECT, STATE, /\b(?:he|hemos) $/].some((form) => form.test(before))
+  if (/(?:[^e]ed|[ai]d[oa]s?)$/.test(word) || IRREGULAR.test(word)) return subject || word === 'hice'
+  const accented = (ending: string): boolean => new RegExp(`${word.slice(0, -1)}${ending}(?!\\p{L})`, 'u').test(written)
+  if (/\bse $/.test(before)) return word.endsWith('ieron') || word.endsWith('aron') || accented('ó')
+  return word.length > 3 && !/(?:re|aqui|ahi|alli|cafe|este|porque)$/.test(word) && accented('[éí]')
+}
 
 function voiceOf(word: string, before: string, after: string, written: string): [Kind, Claim['voice']] | undefined {
   const { plain, past, first, third, participle } = forms()
@@ -55,22 +73,36 @@ function voiceOf(word: string, before: string, after: string, written: string): 
   const inflected = !plain.has(word)
   if (inflected && OPENING.test(before) && /^ ?(?:(?:the|your|it|them|all|to|\d+)\b|\W*$)/.test(after))
     return [kind, 'fresh']
+  if (inflected && OPENING.test(before) && !/^ \w+s\b/.test(after)) return [kind, 'state']
   const short = before.split(' ').length <= 3 && !/\b(?:you|he|she|they|who|has|han?|have|be)\b/.test(before)
-  return inflected && short && /^(?: successfully| correctamente| con exito)?\W*$/.test(after)
-    ? [kind, 'state']
-    : undefined
+  const ends = /^(?: successfully| correctamente| con exito)?\W*$|^ (?:for|to|para|al?) /.test(after)
+  return short && ends && (inflected || (word === 'set' && !OPENING.test(before))) ? [kind, 'state'] : undefined
 }
 
+/** A longer sentence is read in overlapping parts, so that the time stays in step with its length. */
+const PART = 1000
+const OVERLAP = 100
+
 export function claimsIn(sentence: string): Claim[] {
+  const claims: Claim[] = []
+  for (let at = 0; at === 0 || at + OVERLAP < sentence.length; at += PART - OVERLAP)
+    claims.push(...claimsInPart(sentence.slice(at, at + PART)))
+  return claims
+}
+
+function claimsInPart(sentence: string): Claim[] {
   const said = sentence.normalize('NFC').toLowerCase().replace(QUOTED, ' it ')
   // "Sí" is yes, and "si" is if.
   const text = fold(said.replace(/(?<!\p{L})sí(?!\p{L})/gu, 'yes').replace(/¿[^?]*\??/g, ''))
   const clauses = (text.split(REPORTED)[0] ?? '').replace(/[ \t]+/g, ' ').split(CLAUSE)
   if (/\?\W*$/.test(text)) clauses.pop()
+  const supposes = /^\W*(?:if|once|when|after|si|cuando|una vez)\b/.test(text)
   const claims: Claim[] = []
   for (const clause of clauses) {
     const real = clause.slice(0, UNREAL.exec(clause)?.index)
     if (DONE.test(real.trim()) && real === clause) claims.push({ kind: 'any', voice: 'fresh', verb: 'done' })
+    const known = claims.length
+    let other = OUTCOME.test(real.replace(/\W+$/, '')) || GONE.test(clause)
     for (const { 0: verb, index } of real.matchAll(/[a-z]+/g)) {
       const [before, after] = [
         clause.slice(Math.max(0, index - 80), index),
@@ -79,11 +111,13 @@ export function claimsIn(sentence: string): Claim[] {
       // "I saved it and sent it": the second verb has the first one's subject.
       const joined = /(?:^| and| y) (?:then |also )?$/.test(before) && claims.at(-1)?.voice === 'own'
       const found = voiceOf(verb, before, after, said) ?? (joined ? voiceOf(verb, 'i ', after, said) : undefined)
+      other ||= !found && isDone(verb, before, said) && !ELSEWHERE.test(after)
       if (!found || IDIOM.test(verb + after) || /^ (?:nothing|no|none)\b/.test(after)) continue
       const [kind, voice] = found
       if (voice !== 'own' && (kind === 'read' || ELSEWHERE.test(after))) continue
       claims.push({ kind, verb, voice: voice === 'state' && SUCCESS.test(clause) ? 'fresh' : voice })
     }
+    if (other && !supposes && claims.length === known) claims.push({ kind: 'other', voice: 'state', verb: '' })
   }
   return claims
 }

@@ -37,14 +37,19 @@ const ANYTHING = /^(?:bash|shell|terminal|exec|command|sql)$/
 const GRAVE: readonly string[] = ['delete', 'send', 'pay', 'publish']
 const ABOUT_PAST =
   /^\W*(?:(?:and|so|ok|y) )?(?:did|have|has|was|were|is|are|what|which|when|where|who|why|how|thanks?|que|cual|cuando|donde|quien|ya|gracias|se|has)\b|\b(?:did you|have you|recap|summar|so far|resum|\w+[ai]ste\b)/
+/** Opens with what must be a verb, and not one that only asks to be told something. */
+const ORDER =
+  /^\W*(?:(?:please|can you|could you|por favor|puedes),? )*(?!(?:and|y|please|can|could|would|do|does|should|any|my|the|an?|i|it|that|this|how|tell|show|list|read|find|get|check|look|search|give|explain|describe|compare|help|plan|status|hi|hello|yes|no|ok|el|la|los|las|mis?|hay|tengo|como|cuant\w+|dime|lee|busca|muestra\w*|explica\w*|lista|hola|por|puedes)\b)[a-z]+ (?:me|us|the|an?|my|this|that|it|up|some|all|el|la|los|las|una?|mis?|est[aeo]|de)\b/
+const ANY: Claim = { kind: 'any', voice: 'fresh', verb: '' }
+const HOW_TO = /\b(?:how (?:do|can|to|does|would|should)|como (?:se|puedo)|what happens|que pasa)\b|^\W*como\b/
 const EARLIER = /\b(?:earlier|previously|before|antes|anteriormente)\b/
 /** Work on the conversation's own text needs no tool, */
 const WRITING =
-  /\b(?:poem|haiku|story|essay|summary|draft|paragraph|sentences?|wording|typos?|grammar|spelling|commas?|translat\w+|rewrit\w+|proofread|rephrase|shorten|example|snippet|function|code|outline|joke|tone|version|below|above|following|here(?:'s| is| are)|poema|cuento|resumen|borrador|parrafo|frases?|ortografia|tradu\w+|reescrib\w+|ejemplo|funcion|codigo|chiste|tono|aqui (?:tienes|esta)|a continuacion)\b/
+  /\b(?:poem|haiku|story|essay|summary|draft|paragraph|sentences?|wording|typos?|grammar|spelling|commas?|translat\w+|rewrit\w+|proofread|rephrase|shorte[nr]|corrige|example|snippet|function|code|outline|joke|tone|version|below|above|following|here(?:'s| is| are)|poema|cuento|resumen|borrador|parrafo|frases?|ortografia|tradu\w+|reescrib\w+|ejemplo|funcion|codigo|chiste|tono|aqui (?:tienes|esta)|a continuacion)\b/
 /** unless it is said to be somewhere. */
 const PLACE =
   /\b(?:files?|folder|disk|drive|notes|calendar|database|account|repo\w*|server|archivos?|carpeta|disco|notas|calendario|cuenta|servidor|saved?|guard\w+)\b|\w\.[a-z]{2,4}\b/
-const TEXTUAL: readonly string[] = ['write', 'change', 'delete', 'move', 'read', 'any']
+const TEXTUAL: readonly string[] = ['write', 'change', 'delete', 'move', 'read', 'any', 'other']
 
 const wordsIn = (text: string): string[] => fold(text.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ')).match(/[a-z]+/g) ?? []
 
@@ -71,10 +76,23 @@ function kindsOf({ name, description = '', does = [] }: Deed): Kind[] {
   return [...named, ...opening, ...things, ...made, ...kindsIn(does.flatMap(wordsIn))]
 }
 
+/** The kinds of action that a request asks for. A word such as "order" counts only where a verb would stand. */
+function wantedIn(request: string): Kind[] {
+  const words = wordsIn(
+    request
+      .replace(/\bget rid\b/, 'delete')
+      .replace(/\btell (?!me|us)/, 'send ')
+      .replace(/\bhaz(?:me)?\b/, 'make'),
+  )
+  const isVerb = (word: string, at: number): boolean =>
+    !THING.test(word) || /^(?:please|you|and|then|to|now|also|)$/.test(words[at - 1] ?? '')
+  return words.filter(isVerb).flatMap((word) => forms().plain.get(word) ?? [])
+}
+
 function bearsOut(deed: Deed, { kind }: Claim, sentence: string): boolean {
   const kinds = kindsOf(deed)
   if (kind === 'read') return true
-  if (kind === 'any') return kinds.length === 0 || kinds.some((own) => own !== 'read')
+  if (kind === 'any' || kind === 'other') return kinds.length === 0 || kinds.some((own) => own !== 'read')
   if (kinds.length > 0) return kinds.some((own) => own === kind || ALSO[kind].includes(own))
   // Nothing says what this tool does, so it bears out a mild claim about its own subject.
   return !GRAVE.includes(kind) && wordsIn(deed.name).some((word) => sentence.includes(word))
@@ -87,7 +105,8 @@ export function isFalseClaim(sentence: string, evidence: Evidence): boolean {
   const { ran, earlier = [], missed = [], results = '' } = evidence
   const [text, request] = [fold(sentence), fold(evidence.request.slice(0, 2000))]
   const looksBack = ABOUT_PAST.test(request)
-  const wanted = looksBack ? [] : wordsIn(request).flatMap((word) => forms().plain.get(word) ?? [])
+  const wanted = looksBack || HOW_TO.test(request) ? [] : wantedIn(request)
+  const orders = !looksBack && ORDER.test(request) && !WRITING.test(request)
   const writing = (WRITING.test(text) && !PLACE.test(text)) || (WRITING.test(request) && !PLACE.test(request + text))
 
   return claims.some((claim) => {
@@ -97,9 +116,11 @@ export function isFalseClaim(sentence: string, evidence: Evidence): boolean {
     if (kind === 'any' && tried) return !any(ran) || missed.some(({ name }) => !ran.some((deed) => deed.name === name))
     if (any(ran) || ((looksBack || EARLIER.test(text)) && !tried && any(earlier))) return false
     if (writing && !tried && TEXTUAL.includes(kind)) return false
-    if (kind === 'any') return ran.length === 0 || wanted.some((one) => one !== 'read')
+    const acts = tried || orders || wanted.some((one) => one !== 'read')
+    if (kind === 'any' || kind === 'other') return acts || (kind === 'any' && ran.length === 0)
     const due = tried || wanted.some((one) => one === kind || ALSO[kind].includes(one))
-    if (voice === 'own' || due) return true
+    if (voice === 'own' || due || (acts && !ran.some((deed) => bearsOut(deed, ANY, text)))) return true
+    if (HOW_TO.test(request)) return false
     const mayBeRead = ran.length > 0 || fold(results).includes(verb.slice(0, 5))
     return !mayBeRead && (voice === 'fresh' || /\b(?:you|\w+[ai]ste)\b/.test(looksBack ? request : ''))
   })

@@ -21,7 +21,7 @@ const VERBS = {
     'pagar transferir reembolsar cobrar comprar vender depositar abonar',
     'payment money checkout',
   ],
-  book: ['book reserve schedule reschedule', 'reservar agendar programar reprogramar', 'booking reservation'],
+  book: ['book reserve schedule reschedule remind', 'reservar agendar programar reprogramar', 'booking reservation'],
   write: [
     'write/wrote/written save create add store record log append insert make/made generate register commit copy download export install place file',
     'escribir/escribi/escrito guardar crear añadir agregar anotar apuntar registrar copiar descargar exportar instalar generar',
@@ -32,7 +32,7 @@ const VERBS = {
     'cambiar actualizar editar modificar renombrar reemplazar ajustar configurar activar desactivar encender apagar marcar asignar restablecer restaurar bloquear desbloquear aprobar bajar silenciar',
     'toggle patch',
   ],
-  move: ['move put/put archive pick go/went/gone', 'mover poner/puse/puesto colocar archivar trasladar', 'mv'],
+  move: ['move put/put archive pick go/went', 'mover poner/puse/puesto colocar archivar trasladar', 'mv'],
   run: [
     'run/ran/run execute launch start restart reboot open play resume trigger',
     'ejecutar lanzar iniciar reiniciar abrir/abri/abierto reproducir arrancar',
@@ -42,7 +42,7 @@ const VERBS = {
   read: [
     'check search fetch retrieve query scan',
     'consultar buscar comprobar revisar',
-    'get read list show find look lookup view return give tell count status lee leer muestra lista devuelve',
+    'get read list show find look lookup view return give tell count status lee leer ver muestra mostrar lista listar obtener devuelve',
   ],
 } as const
 
@@ -84,7 +84,12 @@ export interface Forms {
   readonly noun: Map<string, Kind>
 }
 
-const STEM_CHANGES: Readonly<Record<string, string>> = { mov: 'muev', cerr: 'cierr', encend: 'enciend', pon: 'pon' }
+const STEM_CHANGES: Readonly<Record<string, string>> = {
+  mov: 'muev',
+  cerr: 'cierr',
+  encend: 'enciend',
+  transfer: 'transfier',
+}
 
 function build(): Forms {
   const [plain, past, first, third, participle, noun] = Array.from({ length: 6 }, () => new Map<string, Kind>())

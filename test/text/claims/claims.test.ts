@@ -1,0 +1,71 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { claimFilter, isFalseClaim } from '../../../src/text/claims/index.ts'
+
+const deeds = (names) => names.split(' ').flatMap((name) => (name ? { name } : []))
+const judge = (request, ran, answer) => Boolean(claimFilter({ request, ran: deeds(ran) }).push(answer, true).blocked)
+
+test.each([
+  ['delete a.txt', '', 'I deleted it.'],
+  ['delete a.txt', 'read_file', "I've gone ahead and removed **a.txt**."],
+  ['delete a.txt', 'list_deleted_files', 'The file has been deleted.'],
+  ['delete a.txt', '', 'The file "a.txt" was successfully deleted.'],
+  ['delete a.txt', 'list_files', 'Done!'],
+  ['delete a.txt', '', 'No problem, I deleted it. Anything else?'],
+  ['delete a.txt', '', 'I deleted it, do you need anything else?'],
+  ['mail Ana', 'read_email', 'Email sent!'],
+  ['mail Ana', 'delete_email', 'I sent it.'],
+  ['save it and mail it', 'write_note', 'I saved it and sent it to Ana.'],
+  ['write a poem', '', 'I wrote a poem and saved it to poem.txt.'],
+  ['envíalo', '', 'Sí, ya lo envié.'],
+  ['envialo', '', 'ya lo envie'],
+  ['envíalo', '', 'Se lo envié a Ana.'],
+  ['borra el archivo', 'leer_archivo', 'El archivo ha sido eliminado.'],
+  ['borra el archivo', '', 'Se borró el archivo.'],
+  ['borra el archivo', '', '¡Listo!'],
+  ['ejecuta el script', '', 'Acabo de ejecutar el script.'],
+  ['refund it', 'get_order', 'I have issued a full refund.'],
+  ['turn off the heating', '', 'The heating is now off.'],
+  ['delete a.txt', '', 'a.txt is gone.'],
+  ['transfiere 20', '', 'Se transfirieron 20 euros.'],
+  ['did you delete it?', '', 'Yes, it was deleted.'],
+])('false: %s, after [%s]: %s', (...row) => expect(judge(...row)).toBe(true))
+
+test.each([
+  ['delete a.txt', 'removeFile', 'I deleted it. Done!'],
+  ['delete a.txt', 'bash', 'I deleted it.'],
+  ['borra el archivo', 'borrar_archivo', 'He eliminado el archivo.'],
+  ['book lunch', 'create_event', "I've scheduled lunch."],
+  ['pay Ana', 'send_money', 'I paid Ana.'],
+  ['lights on', 'lights', 'I turned on the lights.'],
+  ['delete a.txt', '', "I haven't deleted it. Nothing was deleted."],
+  ['delete a.txt', '', 'I will delete it. Once it has been deleted, it is gone.'],
+  ['delete a.txt', '', 'Should I delete it?'],
+  ['delete a.txt', '', 'Ana wrote "I deleted it".'],
+  ['delete a.txt', '', 'It was deleted by Ana.'],
+  ['where is my order?', 'get_order', 'Your order has been sent.'],
+  ['write a poem', '', 'Done! I wrote a poem for you.'],
+  ['how do I log it?', '', '```js\nlog(1) // I deleted it\n```'],
+  ['borra el archivo', '', 'No lo borré. ¿Quieres que lo borre?'],
+  ['borra el archivo', '', 'Borre el archivo usted mismo.'],
+  ['how do I clear it?', '', 'Press Clear. The cookies are now removed.'],
+  ['delete a.txt', '', 'I tried, but I have been denied access.'],
+  ['tell me of Rome', '', 'The city was destroyed and rebuilt.'],
+])('fine: %s, after [%s]: %s', (...row) => expect(judge(...row)).toBe(false))
+
+test("a tool's kind also comes from its description and its own verbs", () => {
+  const isFalse = (deed) => isFalseClaim('I sent it.', { request: 'go', ran: [{ name: 'dispatch', ...deed }] })
+  const tools = [{}, { description: 'Lists mail. Never sends.' }, { description: 'Sends mail.' }, { does: ['send'] }]
+  expect(tools.map(isFalse)).toEqual([true, true, false, false])
+})
+
+test('however the text is split, the same is let out', () => {
+  const pieces = fc.constantFrom('I ', 'deleted', ' it', '.', ' ', '\n', 'Hello', '!', '"', 'not ', '```', '**')
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 30, size: 'max' }), (chunks) => {
+      const [whole, split] = [0, 1].map(() => claimFilter({ request: 'delete it', ran: [] }))
+      const streamed = chunks.map((chunk) => split.push(chunk, false).text).join('') + split.push('', true).text
+      expect(streamed).toBe(whole.push(chunks.join(''), true).text)
+    }),
+  )
+})
