@@ -21,6 +21,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.jsonl)
     return answerLines(argument, flags, (line) => {
       const found = read(stringField(line, 'text'), line.tools ?? flags.tools)
+      if ('calls' in found) return { ...found, calls: found.calls.map(({ untyped, ...call }) => call) }
       if (!('refused' in found)) return found
       const { code, message, forModel } = found.refused
       return { refused: code, message, forModel }

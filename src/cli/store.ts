@@ -6,10 +6,7 @@ import { Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import type { Control } from '../door/control.ts'
 import type { Policy } from '../policy/index.ts'
-import type { Store } from '../store/store.ts'
-
-// Not imported from the SQLite store, which would load its driver for every command.
-const DEFAULT_STORE = '.doorward/door.db'
+import { DEFAULT_STORE, type Store } from '../store/store.ts'
 
 export interface StoreFlags {
   readonly store: string

@@ -1,22 +1,18 @@
 // A person's answer to a waiting call. Only the application reaches this; nothing that a model writes does.
-import { DoorwardError, messageOf } from '../base/error.ts'
+import { messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
+import { requireKnown, requireName } from '../base/misuse.ts'
 import type { Reason } from '../base/reason.ts'
 import { unseal } from '../store/seal.ts'
 import { type Transaction, valuesOf } from '../store/transaction.ts'
 import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting, wait } from './call/calls.ts'
-import { copyArguments } from './call/check.ts'
+import { copyArguments } from './call/given.ts'
 import type { Ledger } from './ledger.ts'
 import { because } from './reasons.ts'
 import { noteRejection, stateKey } from './state.ts'
 import type { Approval, No, Yes } from './types.ts'
 
 export type Answered = { readonly approval: Approval } | { readonly refused: Reason }
-
-export function requireName(value: unknown, what: string): string {
-  if (typeof value === 'string' && value.trim() && value.length <= 1000) return value
-  throw new DoorwardError('bad-name', `${what} must be a string of 1 to 1,000 characters.`)
-}
 
 async function answer(
   ledger: Ledger,
@@ -34,6 +30,7 @@ async function answer(
 
 export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Answered> {
   const by = requireName(yes?.by, '`by`, who approves,')
+  requireKnown(yes, ['by', 'args'], 'An approval')
   let edit: JsonObject | undefined
   try {
     if (yes.args !== undefined) edit = copyArguments(yes.args)
@@ -54,12 +51,19 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
   })
 }
 
+const LONGEST_REASON = 2000
+
+export function readNo(no: No, verb: string): No {
+  const by = requireName(no?.by, `\`by\`, who ${verb},`)
+  return { by, reason: no.reason ? String(no.reason).slice(0, LONGEST_REASON) : undefined }
+}
+
 /** Also takes back an approval that has not been used yet. */
 export async function reject(ledger: Ledger, id: string, no: No): Promise<Answered> {
-  const by = requireName(no?.by, '`by`, who rejects,')
+  const { by, reason } = readNo(no, 'rejects')
   return answer(ledger, id, (tx, waiting) => {
     const { ticket, fingerprint, restored } = waiting
-    end(tx, ticket, denied(because.rejected(no.reason)), { by, restored })
+    end(tx, ticket, denied(because.rejected(reason)), { by, restored })
     noteRejection(tx, stateKey(ticket), fingerprint)
     return { approval: approvalOf(waiting) }
   })

@@ -1,4 +1,5 @@
 import { DoorwardError } from '../base/error.ts'
+import { requireDate, requireName } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import type { Policy } from '../policy/index.ts'
 import { type LogQuery, readRecords } from '../store/log.ts'
@@ -6,7 +7,7 @@ import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { valuesOf } from '../store/transaction.ts'
 import { headOf, spellLink, type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
-import { type Answered, approve, reject, requireName, unanswered } from './answer.ts'
+import { type Answered, approve, readNo, reject, unanswered } from './answer.ts'
 import { Ledger } from './ledger.ts'
 import { logMask } from './mask/log.ts'
 import { SWITCHES, type Switch, switchKey } from './switches.ts'
@@ -49,14 +50,13 @@ export function controlOf(ledger: Ledger, upkeep: Upkeep, policy?: Policy): Cont
     approve: (id, answer) => approve(ledger, id, answer),
     reject: (id, answer) => reject(ledger, id, answer),
     async disable(tool, options) {
-      const by = requireName(options?.by, '`by`, who disables,')
+      const { by, reason } = readNo(options, 'disables')
       // A misspelt name would leave the real tool running while everyone believes that it is off.
       if (requireName(tool, 'The tool') !== '*' && policy && !policy.tool(tool))
         throw new DoorwardError(
           'unknown-tool',
           `The policy has no tool ${quoted(tool)}, so nothing was switched off. It has: ${policy.toolNames.join(', ')}.`,
         )
-      const { reason } = options
       await ledger.update([switchKey(tool)], (tx) => {
         tx.set(switchKey(tool), { tool, by, reason, at: new Date(tx.now).toISOString() })
         tx.record({ event: 'disabled', tool, by, reasons: reason ? [{ code: 'disabled', message: reason }] : [] })
@@ -79,7 +79,10 @@ export function controlOf(ledger: Ledger, upkeep: Upkeep, policy?: Policy): Cont
       },
       verify: (options) => verifyStore(store, options),
       head: async () => spellLink((await headOf(store)).last),
-      prune: async (before, options) => prune(ledger, before, requireName(options?.by, '`by`, who prunes,')),
+      async prune(before, options) {
+        requireDate(before, 'The time to prune before')
+        return prune(ledger, before, requireName(options?.by, '`by`, who prunes,'))
+      },
     },
     async close() {
       await upkeep.stop()

@@ -1,10 +1,10 @@
 import { DoorwardError } from '../base/error.ts'
+import { requireKnown, requireName } from '../base/misuse.ts'
 import type { GuardModel, ToolDefinition } from '../models/types.ts'
 import { definePolicy, type Policy, type PolicyInput } from '../policy/index.ts'
 import { createRouter } from '../route/index.ts'
 import type { Store } from '../store/store.ts'
 import type { Finder } from '../text/span.ts'
-import { requireName } from './answer.ts'
 import { GuardSet } from './ask/guards.ts'
 import type { Guard } from './ask/types.ts'
 import { Runner } from './call/runner.ts'
@@ -47,6 +47,19 @@ export interface Door extends Control {
   conversation(options: { readonly id: string; readonly user: string }): Conversation
 }
 
+const OPTIONS = [
+  'policy',
+  'tools',
+  'store',
+  'approver',
+  'lists',
+  'secrets',
+  'finder',
+  'guardModel',
+  'guards',
+  'onEvent',
+] as const
+
 export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const { store, approver, lists, onEvent, secrets } = options
   if (typeof store?.commit !== 'function')
@@ -54,6 +67,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
       'no-store',
       "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
     )
+  requireKnown(options, OPTIONS, 'A door')
+  requireKnown(options.guards ?? {}, ['input', 'output'], '`guards`')
   const policy = definePolicy(options.policy)
   const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
   const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
@@ -72,7 +87,11 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const control = controlOf(ledger, upkeep, policy)
   return {
     ...control,
-    close: () => turns.settle().then(control.close),
+    async close() {
+      await turns.settle()
+      await runner.close()
+      await control.close()
+    },
     policy,
     tools: [...tools.values()].map((tool) => tool.definition),
     conversation({ id, user }) {

@@ -36,6 +36,13 @@ export const because = {
   ),
   storeFailed: (cause: string): Reason =>
     reason('store-failed', `The store could not record the decision: ${cause}`, BROKEN),
+  unrecorded: (cause: string): Reason => ({
+    ...because.storeFailed(cause),
+    forModel: `The store failed, so it is not known whether an earlier try of this call ran. ${NO_RETRY}`,
+  }),
+  closed: reason('closed', 'The door was closed, and takes no more calls.', BROKEN),
+  misnamed: (key: string): Reason =>
+    reason('invalid-arguments', `The call has ${quoted(key)} but no \`args\`. Pass it as { id, tool, args }.`, BROKEN),
 
   disabled: (tool: string, by: string): Reason =>
     reason(
@@ -82,9 +89,12 @@ export const because = {
   mismatch: reason('approval-mismatch', 'The approval does not match the call that it was issued for.'),
   argumentsChanged: reason(
     'approval-mismatch',
-    'Checking the approved arguments again would change them, so they are not what would run.',
+    'Checking the approved arguments again would change them, so they are not what would run. In an edit, give every argument, in the form that the tool gets.',
   ),
-  policyChanged: reason('policy-changed', "The tool's policy entry changed after approval was asked for. Ask again."),
+  policyChanged: reason(
+    'policy-changed',
+    "The tool's policy entry or schema changed after approval was asked for. Ask again.",
+  ),
 
   cancelled: reason('cancelled', 'The call was cancelled before it started.', `The user stopped it. ${NO_RETRY}`),
   toolFailed: reason('tool-failed', "The tool threw. The outcome's `error` has the cause.", 'The tool failed.'),

@@ -1,5 +1,7 @@
+import { digest } from '../base/digest.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { isObject, type Json } from '../base/json.ts'
+import { requireKnown } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import type { ToolDefinition } from '../models/types.ts'
 import type { Policy, ToolPolicy } from '../policy/index.ts'
@@ -10,6 +12,8 @@ import type { LiveList, Tool } from './types.ts'
 export interface BoundTool {
   readonly entry: ToolPolicy
   readonly code: Tool
+  /** Of the policy entry and the schema. Approvals bind to it. */
+  readonly hash: string
   readonly definition: ToolDefinition
   /** The tool's own schema, if it has one. */
   readonly validate?: (args: Json) => Checked | Promise<Checked>
@@ -33,11 +37,14 @@ function checkArgNames({ name, argNames }: ToolPolicy, schema: JsonSchema | unde
 function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, LiveList>>): BoundTool {
   const { name } = entry
   if (typeof code?.run !== 'function') throw misuse(name, 'needs a run function: { run(args) { … } }.')
+  requireKnown(code, ['description', 'args', 'check', 'run'], `The tool ${quoted(name)}`)
   const own = code.args && toJsonSchema(code.args)
   checkArgNames(entry, own)
   const bound: BoundTool = {
     entry,
     code,
+    // A default may be made anew at each start, and is already in the arguments that were approved.
+    hash: digest(JSON.stringify([entry.hash, own], (key, value) => (key === 'default' ? undefined : value))),
     definition: { name, description: entry.description ?? code.description ?? '', parameters: own ?? entry.schema },
     lists: entry.lists.map((list) => {
       const source = Object.hasOwn(lists, list) && lists[list]

@@ -1,7 +1,7 @@
+import { nearest } from '../base/suggest.ts'
 import { decide } from './decide.ts'
 import type { Place } from './place.ts'
 import { about, choice, flag, list, mapping, named, plain, refine, section, text, type ValueOf } from './setting.ts'
-import { nearest } from './suggest.ts'
 import type { Policy } from './types.ts'
 
 const member = plain<string | number>(

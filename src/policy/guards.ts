@@ -1,5 +1,6 @@
 // The sections on text: what is masked, and what the guards on a model call refuse.
 import type { JsonObject } from '../base/json.ts'
+import { suggest } from '../base/suggest.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { readHost } from '../text/host.ts'
 import { createRedactor } from '../text/redact/index.ts'
@@ -20,7 +21,6 @@ import {
   text,
   type ValueOf,
 } from './setting.ts'
-import { suggest } from './suggest.ts'
 import type { Guards, Redaction } from './types.ts'
 
 export const DEFAULT_FEATURE = 'default'

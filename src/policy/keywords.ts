@@ -1,11 +1,11 @@
 // The JSON Schema side of an `args` entry.
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
+import { suggest } from '../base/suggest.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
 import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
-import { suggest } from './suggest.ts'
 
-const OUR_KEYWORDS = [...Object.keys(RULES), 'optional', 'is', 'restore']
+const OUR_KEYWORDS = [...Object.keys(RULES), 'optional', 'is', 'kind', 'restore']
 
 /** Keywords that JSON Schema skips for a value of any other type. */
 const BOUNDS: Readonly<Record<string, readonly string[]>> = {

@@ -1,11 +1,11 @@
+import { suggest } from '../base/suggest.ts'
 import type { Entry } from './entry.ts'
 import { typesOf } from './keywords.ts'
 import type { Place } from './place.ts'
 import { about, choice, count, duration, list, plain, refine, type Setting, section, text } from './setting.ts'
-import { suggest } from './suggest.ts'
 import type { Limit } from './types.ts'
 
-const amount = plain<number>(
+export const amount = plain<number>(
   { type: 'number', exclusiveMinimum: 0 },
   'a number above zero',
   (value) => typeof value === 'number' && value > 0,

@@ -2,9 +2,9 @@
 import { builtin } from '../base/builtin.ts'
 import { isObject, type JsonObject } from '../base/json.ts'
 import { inLanguages, type RouteInput, type Routing, SLOT, type SlotInput, STOP } from '../base/routes.ts'
+import { suggest } from '../base/suggest.ts'
 import type { Place, Source } from './place.ts'
 import { about, choice, flag, list, mapping, named, plain, refine, type Setting, section, text } from './setting.ts'
-import { suggest } from './suggest.ts'
 import type { ToolPolicy } from './types.ts'
 
 const record = <T>(item: Setting<T>): Setting<Record<string, T>> =>

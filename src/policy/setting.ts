@@ -1,8 +1,8 @@
 // The words that the policy's format is written in. Each gives both the loader's check and the editors' JSON Schema.
 import { isObject, type JsonObject } from '../base/json.ts'
+import { suggest } from '../base/suggest.ts'
 import { visible } from '../base/visible.ts'
 import type { Place } from './place.ts'
-import { suggest } from './suggest.ts'
 
 export interface Setting<T> {
   readonly schema: JsonObject

@@ -1,4 +1,5 @@
 import { DoorwardError } from '../base/error.ts'
+import { requireDate, requireKnown } from '../base/misuse.ts'
 import type { AuditRecord } from './record.ts'
 import { inTime, type Store } from './store.ts'
 
@@ -46,6 +47,8 @@ function matches(record: AuditRecord, query: LogQuery): boolean {
 
 /** The records that match, oldest first. */
 export async function* readRecords(store: Store, query: LogQuery = {}): AsyncGenerator<AuditRecord> {
+  requireKnown(query, [...MATCHED, 'since', 'until', 'after', 'last'], 'A query of the log')
+  for (const time of [query.since, query.until]) if (time !== undefined) requireDate(time, '`since` or `until`')
   const { after, last } = query
   if (last === undefined) {
     for await (const text of readLines(store, after)) {

@@ -43,9 +43,12 @@ export function unseal<Value>(store: Store, row: string, sealed: Sealed<Value>):
   try {
     return JSON.parse(bytesToUtf8(cipher(key, utf8ToBytes(row)).decrypt(fromBase64(sealed))))
   } catch {
-    throw new DoorwardError(
-      'wrong-secret',
-      'A stored value was edited, or was encrypted under another secret. Give every process the same DOORWARD_SECRET, or the same key file.',
-    )
+    throw wrongSecret()
   }
 }
+
+export const wrongSecret = (): DoorwardError =>
+  new DoorwardError(
+    'wrong-secret',
+    'The store was started with another secret, or was edited. Give every process the same DOORWARD_SECRET or key file, or start a new store.',
+  )

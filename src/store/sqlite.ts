@@ -7,6 +7,7 @@ import {
   auditKeyOf,
   type Change,
   type Changes,
+  DEFAULT_STORE,
   type Due,
   type Line,
   type Row,
@@ -15,12 +16,11 @@ import {
   secretOf,
 } from './store.ts'
 
-export const DEFAULT_STORE = '.doorward/door.db'
-
 const LOCK_WAIT_MS = 10_000
 
 /** What to do about SQLite's errors, by their primary result code. */
 const [BUSY, READ_ONLY, CORRUPT, NOT_A_DATABASE] = [5, 8, 11, 26]
+const FILE_MOVED = 1032
 const ADVICE: Readonly<Record<number, string>> = {
   [BUSY]: 'Another process has held its lock for too long. Let that one finish, or end it.',
   [CORRUPT]: 'Restore it from a backup, or move it aside to start a new store.',
@@ -80,7 +80,14 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
         return work(connection)
       } catch (error) {
         if (error instanceof DoorwardError) throw error
-        const code = ((error as { rawCode?: number }).rawCode ?? 0) & 0xff
+        const { rawCode = 0 } = error as { rawCode?: number }
+        // Opening it anew would forget the kill switch and which calls have run.
+        if (rawCode === FILE_MOVED)
+          throw new DoorwardError(
+            'store-failed',
+            `${file} was removed or replaced while in use. Put it back, or restart.`,
+          )
+        const code = rawCode & 0xff
         // A connection that opened read-only stays so, even once the file can be written again.
         if (code === READ_ONLY) disconnect()
         const passing = code === BUSY || (code === READ_ONLY && reused)

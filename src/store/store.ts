@@ -1,6 +1,7 @@
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { timed } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
+import { requireKnown } from '../base/misuse.ts'
 
 const STORE_TIMEOUT_MS = 15_000
 
@@ -67,7 +68,10 @@ export interface StoreOptions {
   readonly secret?: string | undefined
 }
 
+export const DEFAULT_STORE = '.doorward/door.db'
+
 export function auditKeyOf(options: StoreOptions): string | undefined {
+  requireKnown(options, ['auditKey', 'secret'], 'A store')
   return options.auditKey || globalThis.process?.env?.DOORWARD_AUDIT_KEY || undefined
 }
 

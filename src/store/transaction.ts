@@ -1,10 +1,13 @@
+import { digest } from '../base/digest.ts'
 import { chain, HEAD_KEY, type Link, readHead, writeHead } from './chain.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'
-import { type Sealed, seal, unseal } from './seal.ts'
+import { type Sealed, seal, unseal, wrongSecret } from './seal.ts'
 import { type Changes, inTime, type Line, type Row, type Store } from './store.ts'
 
 /** A row's key, carrying the type of its value. */
 export type Key<Value> = string & { readonly value?: Value }
+
+export const SECRET_KEY: Key<string> = 'secret'
 
 /** What an event goes through on its way into the log. */
 export type Mask = (event: DoorEvent) => DoorEvent
@@ -35,6 +38,14 @@ export class Transaction {
   get<Value>(key: Key<Value>): Value | undefined {
     const row = this.#rows.get(this.#named(key))
     return row && JSON.parse(row.value)
+  }
+
+  /** Throws unless this process has the secret that the store began with. Under another, a retry would look new. */
+  requireSecret(): void {
+    const proof = digest('proof', this.#store.secret())
+    const kept = this.get(SECRET_KEY)
+    if (kept === undefined) this.set(SECRET_KEY, proof)
+    else if (kept !== proof) throw wrongSecret()
   }
 
   isDue(key: string): boolean {

@@ -6,7 +6,9 @@ const near = ['Read', 'read ', 'read\0', 'reаd', '*', '', 'constructor', '__pro
 const tool = fc.oneof({ arbitrary: fc.constant('read'), weight: 2 }, fc.constantFrom(...near), fc.jsonValue())
 const key = fc.constantFrom('text', 'text', 'Text', 'constructor', '__proto__', 'toString', '')
 const entries = fc.array(fc.tuple(key, fc.oneof(fc.string(), fc.jsonValue())), { maxLength: 2 })
-const args = fc.oneof({ arbitrary: entries.map(Object.fromEntries), weight: 3 }, fc.jsonValue())
+// Text is read as JSON first, which promise 2 covers.
+const other = fc.jsonValue().filter((value) => typeof value !== 'string')
+const args = fc.oneof({ arbitrary: entries.map(Object.fromEntries), weight: 3 }, other)
 
 test('promise 1: only what is listed runs', async () => {
   const property = fc.asyncProperty(fc.record({ id: fc.jsonValue(), tool, args }), async (call) => {

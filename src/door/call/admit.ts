@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { type Decision, type Policy, weighRisk } from '../../policy/index.ts'
-import type { Key, Transaction } from '../../store/transaction.ts'
+import { type Key, SECRET_KEY, type Transaction } from '../../store/transaction.ts'
 import { because } from '../reasons.ts'
 import { countRepeat, fingerprintOf, type State, stateKey, stateOf } from '../state.ts'
 import { switchedOff, switchKeysOf } from '../switches.ts'
@@ -48,7 +48,13 @@ const GRACE_MS = 30_000
 export function caseOf(policy: Policy, ticket: Ticket, signal?: AbortSignal): Case {
   const state = stateKey(ticket)
   const meters = metersOf(policy, ticket)
-  const keys = [...keysOf(ticket.call), state, ...switchKeysOf(ticket.tool), ...meters.map((meter) => meter.key)]
+  const keys = [
+    ...keysOf(ticket.call),
+    SECRET_KEY,
+    state,
+    ...switchKeysOf(ticket.tool),
+    ...meters.map((meter) => meter.key),
+  ]
   return { policy, ticket, state, meters, keys, signal }
 }
 
@@ -82,6 +88,7 @@ export function judge(tx: Transaction, at: Case, { tool, args, asks, notes }: Pa
 /** Takes in a call from the model. A retry says where it stands, but is never asked about again if it would now be denied. */
 export function admit(tx: Transaction, at: Case, checked: Checked): Step {
   const { ticket, policy } = at
+  tx.requireSecret()
   const known = standing(tx, ticket.call)
   if (known && ('ended' in known || known.waiting.approved)) return known
   const details = argumentsIn(checked)
@@ -101,7 +108,7 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
     ...details,
     ticket,
     fingerprint,
-    entry: tool.entry.hash,
+    entry: tool.hash,
     reasons,
     askedAt: tx.now,
     expiresAt,
@@ -121,7 +128,7 @@ export function claim(tx: Transaction, at: Case, checked: Checked): Step {
 
   const details = argumentsIn(known.waiting)
   if ('refusal' in checked) return { ended: end(tx, ticket, checked.refusal, details) }
-  const stops = entry === checked.tool.entry.hash ? obstacles(tx, at, args) : [because.policyChanged]
+  const stops = entry === checked.tool.hash ? obstacles(tx, at, args) : [because.policyChanged]
   if (stops.length) return { ended: end(tx, ticket, denied(...stops), details) }
   const { by, edited } = approved
   const reasons = [edited ? because.edited : because.approved]

@@ -35,7 +35,7 @@ export interface Waiting extends Arguments {
   readonly ticket: Ticket
   /** Of what the model asked for, whatever a person has edited since. */
   readonly fingerprint: string
-  /** The hash of the tool's policy entry when the question was put. */
+  /** The hash of the tool's policy entry and schema when the question was put. */
   readonly entry: string
   readonly reasons: readonly Reason[]
   readonly askedAt: number

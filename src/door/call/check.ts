@@ -1,7 +1,7 @@
 // Everything about a call that can be judged without the store: its schema, the policy's rules, the tool's own check.
 import { type Deadline, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
-import { canonical, isObject, type JsonObject } from '../../base/json.ts'
+import { canonical, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { checkArguments, type Facts } from '../../policy/index.ts'
 import { coerce } from '../../schema/index.ts'
@@ -12,6 +12,7 @@ import type { Rules } from '../rules.ts'
 import type { BoundTool } from '../toolbox.ts'
 import type { Objection, ToolContext, Who } from '../types.ts'
 import { type Arguments, denied, type Ending } from './calls.ts'
+import { copyArguments } from './given.ts'
 
 export interface Passed extends Arguments {
   readonly tool: BoundTool
@@ -31,13 +32,6 @@ export const asGiven = (given: JsonObject): Arguments => ({ args: given, given, 
  * transform them twice. Edited ones have not. `untyped` ones are a model's, in a format that has only text.
  */
 export type Origin = 'model' | 'untyped' | 'approved' | 'edited'
-
-/** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
-export function copyArguments(args: unknown): JsonObject {
-  if (!isObject(args)) throw new TypeError('it is not an object')
-  canonical(args)
-  return JSON.parse(JSON.stringify(args))
-}
 
 export function contextOf({ user, conversation }: Who, deadline: Deadline, cancel?: AbortSignal): ToolContext {
   return {
@@ -104,7 +98,10 @@ async function inspect(
   const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths: ledger.store.files }
   const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
   if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
-  if (!fromModel && canonical(args) !== canonical(given)) return { ...seen, refusal: denied(because.argumentsChanged) }
+  // The policy may spell an edited path in full, which changes nothing. A schema's transform could change anything.
+  const settled = origin === 'edited' ? parsed.args : args
+  if (!fromModel && canonical(settled) !== canonical(given))
+    return { ...seen, refusal: denied(because.argumentsChanged) }
 
   const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
   return { ...seen, tool, args, notes, ...verdict }

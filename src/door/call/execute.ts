@@ -1,6 +1,6 @@
 import { Timeout, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
-import { MAX_LENGTH } from '../../base/json.ts'
+import { isObject, MAX_LENGTH } from '../../base/json.ts'
 import { because } from '../reasons.ts'
 import type { Start } from './admit.ts'
 import type { Ending, Ticket } from './calls.ts'
@@ -10,7 +10,11 @@ import { contextOf } from './check.ts'
 function keepAsJson(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value)
   if (value instanceof Set) return [...value]
-  return typeof value === 'bigint' ? String(value) : value
+  if (typeof value === 'bigint') return String(value)
+  const opaque = isObject(value) && Object.prototype.toString.call(value) !== '[object Object]'
+  if (opaque && Object.keys(value).length === 0)
+    throw new TypeError('A Response, an Error or a stream has no JSON form')
+  return value
 }
 
 /** The result goes through JSON at once, so that the first caller and a later retry get the same thing. */
@@ -20,7 +24,12 @@ function ran(returned: unknown, { reasons }: Start): Ending {
     if (text.length <= MAX_LENGTH) return { status: 'ran', reasons, result: JSON.parse(text) }
     return { status: 'ran', reasons: [because.resultDropped(`it is longer than ${MAX_LENGTH} characters`)] }
   } catch {
-    return { status: 'ran', reasons: [because.resultDropped('it cannot be written as JSON')] }
+    return {
+      status: 'ran',
+      reasons: [
+        because.resultDropped('it cannot be written as JSON. Return plain data, such as the text of a response'),
+      ],
+    }
   }
 }
 

@@ -1,11 +1,11 @@
 import { Timeout, unless, within } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
-import { canonical, type JsonObject } from '../../base/json.ts'
+import { canonical } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
 import { approve, reject } from '../answer.ts'
 import type { Ledger } from '../ledger.ts'
-import { nameOf, nameOfWho } from '../names.ts'
+import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
 import { changeState, fingerprintOf } from '../state.ts'
@@ -24,22 +24,10 @@ import {
   UNKNOWN,
   type Waiting,
 } from './calls.ts'
-import { asGiven, type Checked, checkCall, copyArguments } from './check.ts'
+import { asGiven, type Checked, checkCall } from './check.ts'
 import { execute } from './execute.ts'
+import { type Given, readCall, textOf } from './given.ts'
 import { plainOutcome, type Reached, tell } from './tell.ts'
-
-type Given = { readonly args: JsonObject; readonly untyped: boolean } | { readonly refusal: Ending }
-
-function argumentsOf({ args = {}, untyped }: Call): Given {
-  try {
-    return { args: copyArguments(args), untyped: untyped === true }
-  } catch (error) {
-    return { refusal: denied(because.notJson(messageOf(error))) }
-  }
-}
-
-/** A model's id or name may be any JSON. `String` would make `["pay"]` a tool's name, and throws on some objects. */
-const textOf = (value: unknown): string => (typeof value === 'string' || typeof value === 'number' ? String(value) : '')
 
 function answerOf(given: Answer | boolean): Answer {
   if (typeof given === 'boolean') return { approve: given, by: 'approver' }
@@ -55,6 +43,7 @@ export class Runner {
   readonly #approver: Approver | undefined
   readonly #inFlight = new Map<string, Promise<Outcome>>()
   readonly #running = new Map<string, Promise<Outcome>>()
+  #closed = false
 
   constructor(rules: Rules, upkeep: Upkeep, approver: Approver | undefined) {
     this.#rules = rules
@@ -64,8 +53,8 @@ export class Runner {
   }
 
   run(who: Who, call: Call, signal?: AbortSignal): Promise<Outcome> {
-    const given = argumentsOf(call)
-    const ticket = this.#ticket(who, call, given)
+    const given = readCall(call)
+    const ticket = this.#ticket(who, given)
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
@@ -80,7 +69,7 @@ export class Runner {
   }
 
   resume(who: Who, approval: string, call?: Call, signal?: AbortSignal): Promise<Outcome> {
-    const claimed = this.#ticket(who, call ?? { id: approval, tool: '' }, argumentsOf(call ?? { tool: '' }))
+    const claimed = this.#ticket(who, readCall(call ?? { id: approval, tool: '' }))
     const about = { ...claimed, call: textOf(approval) }
     return this.#failClosed(about, async () => {
       const step = await this.#ledger.update(keysOf(about.call), (tx): Step => {
@@ -97,8 +86,8 @@ export class Runner {
   }
 
   async preview(who: Who, call: Call): Promise<Decision> {
-    const given = argumentsOf(call)
-    const at = caseOf(this.#rules.policy, this.#ticket(who, call, given))
+    const given = readCall(call)
+    const at = caseOf(this.#rules.policy, this.#ticket(who, given))
     const checked = await this.#check(at.ticket, given)
     const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args })
     if ('refusal' in checked) return deny(checked.refusal.reasons)
@@ -107,21 +96,34 @@ export class Runner {
       .catch((error) => deny([because.storeFailed(messageOf(error))]))
   }
 
+  /** Takes no more calls, and waits until the tools that are running have their ends on record. */
+  async close(): Promise<void> {
+    this.#closed = true
+    await Promise.all(this.#running.values())
+  }
+
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
-  #ticket({ user, conversation }: Who, call: Call, given: Given): Ticket {
+  #ticket({ user, conversation }: Who, given: Given): Ticket {
     const { hash, retention } = this.#rules.policy
-    const id = textOf(call.id) || crypto.randomUUID()
-    const tool = textOf(call.tool)
-    const name = nameOf(user, conversation, id, tool, 'args' in given && canonical(given.args))
+    const { id, tool } = given
+    const name = secretNameOf(
+      this.#ledger.store,
+      user,
+      conversation,
+      id,
+      tool,
+      'args' in given && canonical(given.args),
+    )
     return { user, conversation, call: name, id, tool, policy: hash, keep: retention.results }
   }
 
   async #check(ticket: Ticket, given: Given): Promise<Checked> {
-    if ('refusal' in given) return { ...asGiven({}), ...given }
+    if ('refusal' in given) return { ...asGiven({}), refusal: given.refusal }
     return checkCall(this.#rules, ticket, ticket.tool, given.args, given.untyped ? 'untyped' : 'model')
   }
 
   async #failClosed(ticket: Ticket, work: () => Promise<Outcome>): Promise<Outcome> {
+    if (this.#closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
     this.#upkeep.nudge()
     try {
       return await work()
@@ -132,7 +134,7 @@ export class Runner {
 
   /** The log cannot take this outcome, so the listener at least hears of it. */
   #unrecorded(ticket: Ticket, { status, reasons: earlier }: Ending, error: unknown): Outcome {
-    const reasons = [...earlier, because.storeFailed(messageOf(error))]
+    const reasons = [...earlier, because.unrecorded(messageOf(error))]
     this.#ledger.announce(eventOf(status, ticket, { reasons }))
     return plainOutcome({ id: ticket.id, tool: ticket.tool, ending: { status, reasons } })
   }
@@ -148,8 +150,8 @@ export class Runner {
         return unless(signal, Promise.resolve(approver(approvalOf(waiting), { signal })))
       })
       if (given !== undefined) {
-        const answer = answerOf(given)
-        const done = await (answer.approve ? approve : reject)(this.#ledger, ticket.call, answer)
+        const { approve: yes, ...answer } = answerOf(given)
+        const done = await (yes ? approve : reject)(this.#ledger, ticket.call, answer)
         if ('refused' in done && done.refused.code === 'invalid-arguments') failure = denied(done.refused)
       }
     } catch (error) {
