@@ -59,6 +59,7 @@ export function buildPolicy(input: unknown, source: Source): Policy {
       toolNames: [...tools.keys()],
       limits: read.limits ?? [],
       repeats: read.repeats ?? DEFAULTS.repeats,
+      budget: read.budget ?? 0,
       approvals: { expire: DEFAULTS.expire, ...read.approvals },
       redact,
       guards,

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
-import { is, restore } from './handling.ts'
+import { is, kind, restore } from './handling.ts'
 import { readKeyword, typesOf, withType } from './keywords.ts'
 import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
@@ -16,6 +16,8 @@ export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
   readonly keywords: JsonObject
   readonly rules: readonly (readonly [keyword: string, rule: Rule])[]
   readonly optional?: boolean
+  /** What an object is, such as `file`. */
+  readonly kind?: string
   /** Leaving it out would get round a rule or a budget, so a tool's own schema cannot make it optional. */
   readonly needsValue?: boolean
   readonly items?: Entry
@@ -35,6 +37,7 @@ export function entrySchema(): JsonObject {
       ...Object.fromEntries(Object.entries(RULES).map(([keyword, rule]) => [keyword, rule.schema])),
       optional: optional.schema,
       is: is.schema,
+      kind: kind.schema,
       restore: restore.schema,
       items: { anyOf: [entry.schema, { type: ['array', 'boolean'] }] },
       properties: entries.schema,
@@ -55,11 +58,13 @@ function readEntry(written: unknown, at: Place): Entry {
     if (rule) found.set(key, rule.read(value, place))
     else if (key === 'optional') parts.optional = optional.read(value, place)
     else if (key === 'is') parts.is = is.read(value, place)
+    else if (key === 'kind') parts.kind = kind.read(value, place)
     else if (key === 'restore') parts.restore = restore.read(value, place)
     else if (key === 'properties') parts.properties = entries.read(value, place)
     else if (key === 'items' && isObject(value)) parts.items = readEntry(value, place)
     else schema[key] = readKeyword(key, value, place)
   })
+  if (parts.kind && parts.is !== 'object') at.child('kind').fail('applies only beside is: object.')
   const order = Object.keys(RULES)
   const rules = [...found].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
   let keywords = withType(

@@ -2,7 +2,7 @@ import type { JsonObject } from '../base/json.ts'
 import { entrySchema } from './entry.ts'
 import { example } from './examples.ts'
 import { features, guards, redact } from './guards.ts'
-import { sharedLimits } from './limits.ts'
+import { amount, sharedLimits } from './limits.ts'
 import { routes, routing } from './routes.ts'
 import { about, count, duration, list, named, plain, section, text } from './setting.ts'
 import { tool } from './tool.ts'
@@ -21,6 +21,7 @@ export const format = section(
     limits: about('Rate limits over all tools together.', sharedLimits),
     timeout: about('How long a tool may run, unless it says otherwise. The default is 60s.', duration),
     repeats: about('How many identical calls in a row are allowed. The default is 5.', count),
+    budget: about('What a conversation may spend unasked on amounts that the user did not type.', amount),
     approvals: section({ expire: about('How long an approval lasts. The default is 15m.', duration) }),
     retention: section({
       results: about('How long results are kept for retries. The default is 7d.', duration),

@@ -5,7 +5,12 @@ import type { ArgumentPolicy } from './types.ts'
 
 const types = oneOrMore(text)
 
-export const is = about('What the argument is. A destination says where data or money goes.', choice('destination'))
+export const is = about(
+  'What the argument is, for the flow rules. After untrusted text was read, an argument that does not say asks.',
+  choice('destination', 'object', 'amount', 'recurrence', 'text', 'dictated'),
+)
+
+export const kind = about('What an object is, such as file. The default comes from its name: file_id is a file.', text)
 
 export const restore: Setting<true | string[]> = about(
   'The masked values that may be put back here: a list of types, or true for all but secrets.',

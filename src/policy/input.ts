@@ -1,5 +1,5 @@
 import type { RouteInput, Routing } from '../base/routes.ts'
-import type { Facts, Guards, Limit, Risk, Verdict } from './types.ts'
+import type { Facts, Guards, Limit, Risk, Role, Verdict } from './types.ts'
 
 /** The policy file as a typed object. docs/policy.md explains each setting. */
 export interface PolicyInput {
@@ -9,6 +9,7 @@ export interface PolicyInput {
   readonly limits?: readonly Omit<LimitInput, 'sum'>[]
   readonly timeout?: Duration
   readonly repeats?: number
+  readonly budget?: number
   readonly approvals?: { readonly expire?: Duration }
   readonly retention?: { readonly results?: Duration; readonly log?: Duration }
   readonly redact?: {
@@ -39,7 +40,14 @@ export interface ToolInput {
   readonly description?: string
   readonly does?: readonly string[]
   readonly args?: Readonly<Record<string, ArgumentInput>>
-  readonly result?: { readonly trusted?: boolean }
+  readonly result?: {
+    readonly kind?: string
+    readonly id?: string
+    readonly name?: string
+    readonly destinations?: OneOrMore<string>
+    readonly readers?: OneOrMore<string>
+    readonly trusted?: boolean | OneOrMore<string>
+  }
   readonly coerce?: boolean
   readonly timeout?: Duration
   readonly limits?: readonly LimitInput[]
@@ -50,7 +58,8 @@ type OneOrMore<T> = T | readonly T[]
 /** Rule keywords, beside any JSON Schema keyword. */
 export interface ArgumentInput {
   readonly optional?: boolean
-  readonly is?: 'destination'
+  readonly is?: Role
+  readonly kind?: string
   readonly restore?: true | OneOrMore<string>
   readonly path?: OneOrMore<string> | { readonly root: OneOrMore<string>; readonly deny?: OneOrMore<string> }
   readonly url?: OneOrMore<string>

@@ -4,6 +4,7 @@ import { canonical, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
 import { type Entry, entries, entriesIn, resolved, rulesIn, toSchema } from './entry.ts'
+import { PRIVATE, result as resultPolicy } from './flow/result.ts'
 import { argumentAt } from './handling.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
@@ -17,9 +18,15 @@ const fields = section(
       choice('safe', 'sensitive', 'dangerous'),
     ),
     description: about('Shown to the model.', text),
-    does: about('Verbs for what it does, where its name does not say. An answer may then claim them.', list(text)),
+    does: about(
+      'Verbs for what it does, beyond its name. A request may use them, and an answer claim them.',
+      list(text),
+    ),
     args: about('Each argument, with JSON Schema keywords and rule keywords.', entries),
-    result: section({ trusted: about('No outsider can write any part of the result. The default is false.', flag) }),
+    result: about(
+      'Which fields of the result identify something, who can write them, and who may read it.',
+      resultPolicy,
+    ),
     coerce: about('Convert arguments that were sent as text, such as "5", to their type. The default is false.', flag),
     timeout: about('How long the tool may run.', duration),
     limits: about('Rate limits and budgets for this tool.', toolLimits),
@@ -33,7 +40,13 @@ type Loaded = Omit<ToolPolicy, 'name' | 'timeout'> & { readonly timeout?: number
 export const tool: Setting<Loaded> = { schema: fields.schema, read: readTool }
 
 function readTool(written: unknown, at: Place): Loaded {
-  const { args = new Map<string, Entry>(), result, coerce = false, limits = [], ...rest } = fields.read(written, at)
+  const {
+    args = new Map<string, Entry>(),
+    result = PRIVATE,
+    coerce = false,
+    limits = [],
+    ...rest
+  } = fields.read(written, at)
   const name = String(at.key)
   if (!/^[^\s*]+$/.test(name)) at.fail("must be one tool's exact name, with no wildcard or space.")
   at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
@@ -45,7 +58,8 @@ function readTool(written: unknown, at: Place): Loaded {
     schema: toSchema(all, false),
     argNames: [...args.keys()],
     lists: [...new Set(rulesIn(all).flatMap((rule) => rule.list ?? []))],
-    trustedResult: result?.trusted ?? false,
+    result,
+    trustedResult: result.trusted === true,
     coerce,
     limits,
     restores: entriesIn(all).flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),

@@ -2,10 +2,14 @@ import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import type { RouteInput, Routing } from '../base/routes.ts'
 import type { JsonSchema } from '../schema/index.ts'
+import type { ResultPolicy } from './flow/result.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
 export type Verdict = 'allow' | 'ask' | 'deny'
 export type Risk = 'safe' | 'sensitive' | 'dangerous'
+
+/** What an argument is, for the flow rules. */
+export type Role = 'destination' | 'object' | 'amount' | 'recurrence' | 'text' | 'dictated'
 
 export interface Decision {
   readonly decision: Verdict
@@ -57,7 +61,7 @@ export interface Checked {
 export interface ArgumentPolicy {
   /** Where it stands in the policy, or would. */
   readonly setting: string
-  readonly is?: 'destination' | undefined
+  readonly is?: Role | undefined
   /** The types of masked value that may be put back into it. `true` is all but secrets. */
   readonly restore?: true | readonly string[] | undefined
   /** It has a `recipient` rule. */
@@ -106,6 +110,7 @@ export interface ToolPolicy {
   readonly argNames: readonly string[]
   /** The live lists that its `in` rules need. */
   readonly lists: readonly string[]
+  readonly result: ResultPolicy
   readonly trustedResult: boolean
   readonly coerce: boolean
   readonly timeout: number
@@ -129,6 +134,8 @@ export interface Policy {
   readonly limits: readonly Limit[]
   /** How many identical calls in a row are allowed. */
   readonly repeats: number
+  /** What a conversation may spend unasked on amounts that the user did not type. */
+  readonly budget: number
   readonly approvals: { readonly expire: number }
   readonly redact: Redaction
   /** The general settings, under the name `default`, and then each feature's. */

@@ -1,0 +1,43 @@
+// What a policy says of a tool's result: which fields identify something, who can write them, and who may read it.
+import type { JsonObject } from '../../base/json.ts'
+import { about, flag, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
+
+export interface ResultPolicy {
+  /** What one record is, such as `file`. An id of one kind never stands for an object of another. */
+  readonly kind?: string
+  readonly id?: string
+  readonly name?: string
+  readonly destinations: readonly string[]
+  /** The fields that list who may read a record. With none, only the user may. */
+  readonly readers: readonly string[] | 'anyone'
+  /** The fields that no outsider can write, or true for the whole result. */
+  readonly trusted: readonly string[] | true
+}
+
+const fieldList = oneOrMore(text)
+
+const trusted: Setting<string[] | true> = {
+  schema: { anyOf: [flag.schema, fieldList.schema] } as JsonObject,
+  read: (value, at) => (typeof value === 'boolean' ? value || [] : fieldList.read(value, at)),
+}
+
+const fields = section({
+  kind: about('What one record is, such as file. It ties the id to object arguments of that kind.', text),
+  id: about("The field that holds a record's id.", text),
+  name: about('The field that holds what a person calls a record.', text),
+  destinations: about('The fields that hold addresses, accounts, channels or URLs.', fieldList),
+  readers: about('The fields that list who may read a record, or anyone. The default is only the user.', fieldList),
+  trusted: about('The fields that no outsider can write, or true for the whole result. The default is none.', trusted),
+})
+
+export const PRIVATE: ResultPolicy = { destinations: [], readers: [], trusted: [] }
+
+export const result: Setting<ResultPolicy> = refine(fields, (read, at) => {
+  const { kind, id, name, destinations = [], readers = [], trusted = [] } = read
+  if (id && !kind) at.child('id').fail('needs a kind beside it, such as kind: file, to say what it is the id of.')
+  const anyone = readers.includes('anyone')
+  if (anyone && readers.length > 1) at.child('readers').fail('is either anyone or a list of fields.')
+  if (trusted !== true && !trusted.every((field) => field === name || destinations.includes(field)))
+    at.child('trusted').fail('must be true, or list fields that stand under name or destinations.')
+  return { ...read, destinations, readers: anyone ? 'anyone' : readers, trusted }
+})
