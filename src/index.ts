@@ -21,6 +21,7 @@ export type {
   ToolContext,
 } from './door/types.ts'
 export type { GuardModel, Message, Model, ModelReply, ModelRequest, Part, ToolDefinition } from './models/types.ts'
+export type { Origin } from './policy/flow/index.ts'
 export {
   type Decision,
   decide,

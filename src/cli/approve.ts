@@ -12,6 +12,7 @@ interface Flags extends StoreFlags {
   readonly args?: string
   readonly set?: string[]
   readonly unset?: string[]
+  readonly grant?: boolean
 }
 
 function jsonOf(text: string, name: string): Json {
@@ -40,7 +41,7 @@ function run(typed: string, flags: Flags): Promise<void> {
     if (flags.args?.trim() === '') throw badInput('--args is empty. For no arguments at all, give {}.')
     let args = flags.args === undefined ? undefined : objectOf(flags.args, '--args')
     if (flags.set || flags.unset) args = approval && edit(approval.args, flags)
-    const approved = answeredCall(await control.approve(id, { by, args }))
+    const approved = answeredCall(await control.approve(id, { by, args, grant: flags.grant }))
     const next = args ? 'The edit is checked against the policy; if it passes, the call runs' : 'It runs'
     await printAll([
       ...describeApproval(approved),
@@ -59,6 +60,7 @@ export function define(program: Command): void {
     .option('--set <name=value>', 'change an argument: text if it is text now, else JSON; repeat for more', repeated)
     .option('--unset <name>', 'drop an argument; repeat for more', repeated)
     .addOption(new Option('--args <json>', 'replace all of the arguments').conflicts(['set', 'unset']))
+    .option('--grant', 'also grant the tool for this conversation; new destinations and objects still ask')
     .addOption(byOption())
     .addOption(storeOption())
     .addHelpText(

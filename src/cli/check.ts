@@ -4,7 +4,7 @@ import type { JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { Decision, Facts, ProposedCall } from '../policy/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { commaList, pairOf, policyOption, repeated } from './flags.ts'
+import { listOf, policyOption, repeated } from './flags.ts'
 import { badInput, objectOf, textOf } from './input.ts'
 import { EXIT, examples, printAll, printJson } from './output.ts'
 import { storeOption } from './store.ts'
@@ -20,15 +20,6 @@ interface Flags extends BatchFlags {
 }
 
 const MEANING = { allow: 'would run', ask: 'would wait for a person', deny: 'would not run' } as const
-
-function listOf(flag: string): [string, (string | number)[]] {
-  const [name, values] = pairOf(flag, '--list')
-  // A flag has no types, so 7 stands for both the text and the number.
-  return [
-    name,
-    commaList(values).flatMap((value) => (String(Number(value)) === value ? [value, Number(value)] : value)),
-  ]
-}
 
 function callOf(line: JsonObject): ProposedCall {
   const tool = stringField(line, 'tool')

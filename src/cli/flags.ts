@@ -13,3 +13,13 @@ export function pairOf(text: string, flag: string): [name: string, value: string
   if (at < 1) throw badInput(`${flag} takes a name, an equals sign and a value: ${flag} NAME=VALUE.`)
   return [text.slice(0, at), text.slice(at + 1)]
 }
+
+/** One `--list`. */
+export function listOf(flag: string): [string, (string | number)[]] {
+  const [name, values] = pairOf(flag, '--list')
+  // A flag has no types, so 7 stands for both the text and the number.
+  return [
+    name,
+    commaList(values).flatMap((value) => (String(Number(value)) === value ? [value, Number(value)] : value)),
+  ]
+}

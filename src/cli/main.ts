@@ -13,6 +13,7 @@ const COMMANDS = new Map(
     redact: () => import('./redact.ts'),
     route: () => import('./route.ts'),
     check: () => import('./check.ts'),
+    replay: () => import('./replay.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),
     reject: () => import('./reject.ts'),

@@ -7,6 +7,7 @@ import { unseal } from '../store/seal.ts'
 import { type Transaction, valuesOf } from '../store/transaction.ts'
 import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting, wait } from './call/calls.ts'
 import { copyArguments } from './call/given.ts'
+import { noteRefused } from './flow/learn.ts'
 import type { Ledger } from './ledger.ts'
 import { because } from './reasons.ts'
 import { noteRejection, stateKey } from './state.ts'
@@ -21,7 +22,7 @@ async function answer(
 ): Promise<Answered> {
   const seen = await ledger.update([approvalKey(id)], (tx) => tx.get(approvalKey(id)))
   if (!seen) return { refused: because.noApproval }
-  return ledger.update([...keysOf(id), stateKey(seen.ticket)], (tx) => {
+  return ledger.update([...keysOf(id), stateKey(seen.ticket), ...seen.choices], (tx) => {
     const known = standing(tx, id)
     if (known && 'waiting' in known) return work(tx, known.waiting)
     return { refused: tx.now < seen.expiresAt ? because.noApproval : because.expired }
@@ -30,7 +31,7 @@ async function answer(
 
 export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Answered> {
   const by = requireName(yes?.by, '`by`, who approves,')
-  requireKnown(yes, ['by', 'args'], 'An approval')
+  requireKnown(yes, ['by', 'args', 'grant'], 'An approval')
   let edit: JsonObject | undefined
   try {
     if (yes.args !== undefined) edit = copyArguments(yes.args)
@@ -42,11 +43,14 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
     const changed = edit && canonical(edit) !== canonical(waiting.args) ? edit : undefined
     const approved: Waiting = {
       ...waiting,
-      ...(changed && { args: changed, given: changed }),
-      approved: { by, edited: Boolean(changed) },
+      ...(changed && { args: changed, given: changed, origins: [] }),
+      approved: { by, edited: Boolean(changed), grant: yes.grant === true },
     }
     wait(tx, approved)
-    tx.record(eventOf('approved', waiting.ticket, { by, reasons: [changed ? because.edited : because.approved] }))
+    // What the edit keeps is approved when the call starts. What it took out stays refused.
+    if (changed) noteRefused(tx, waiting.choices)
+    const reasons = [changed ? because.edited : because.approved, ...(yes.grant === true ? [because.granted] : [])]
+    tx.record(eventOf('approved', waiting.ticket, { by, reasons }))
     return { approval: approvalOf(approved) }
   })
 }
@@ -65,6 +69,7 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
     const { ticket, fingerprint, restored } = waiting
     end(tx, ticket, denied(because.rejected(reason)), { by, restored })
     noteRejection(tx, stateKey(ticket), fingerprint)
+    noteRefused(tx, waiting.choices)
     return { approval: approvalOf(waiting) }
   })
 }

@@ -1,4 +1,6 @@
+import { DoorwardError } from '../base/error.ts'
 import type { Reason } from '../base/reason.ts'
+import { quoted } from '../base/visible.ts'
 import type { Model } from '../models/types.ts'
 import type { Decision } from '../policy/index.ts'
 import { readCalls } from '../reply/index.ts'
@@ -6,9 +8,12 @@ import { ask } from './ask/ask.ts'
 import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { eventOf } from './call/calls.ts'
 import type { Runner } from './call/runner.ts'
+import { hear, type Request } from './flow/hear.ts'
+import { grant } from './flow/learn.ts'
+import { Memory } from './flow/memory.ts'
+import { because } from './reasons.ts'
 import type { Rules } from './rules.ts'
-import { changeState, NEW_TURN, type State, stateKey } from './state.ts'
-import type { Request } from './turn/setting.ts'
+import { NEW_TURN, UNSEEN } from './state.ts'
 import type { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Call, Outcome, Who } from './types.ts'
@@ -31,23 +36,28 @@ export interface Conversation {
   readonly ask: Ask
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
   run(call: Call, options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome>
+  /** Runs the calls of one model message, in order. Each is judged as it was written: before any of their results. */
+  runAll(calls: readonly Call[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome[]>
   /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
   runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>
   /** What `run` would decide now. Nothing runs, and nothing is recorded. */
   check(call: Call): Promise<Decision>
-  /** Call it when the user speaks. Rejected calls may be asked about again, and repeats count from zero. */
-  startTurn(): Promise<void>
+  /** Call it with what the user says: the flow rules trace calls to it. Rejected calls may be asked about again. */
+  startTurn(request?: Request): Promise<void>
+  /** Says that this tool is wanted here, whatever the user's words. The other flow rules still hold. */
+  grant(tool: string): Promise<void>
   /** Call it before the model reads outside text that did not come through a tool: a pasted mail, a retrieved page. */
   markUntrusted(): Promise<void>
 }
 
 export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner, turns: Turns): Conversation {
-  const { ledger } = rules
-  const change = (state: Partial<State>): Promise<void> => {
-    const key = stateKey(who)
-    return ledger.update([key], (tx) => changeState(tx, key, state))
+  const { ledger, policy } = rules
+  const runAll: Conversation['runAll'] = async (calls, options) => {
+    const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
+    for (const call of calls) outcomes.push(await runner.run(who, call, options?.signal, batch))
+    return outcomes
   }
   return {
     turn: (model, request, options) => {
@@ -60,6 +70,7 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
       return ask(rules, who, model, input, options)
     }) as Ask,
     run: (call, options) => runner.run(who, call, options?.signal),
+    runAll,
     async runReply(text, { id } = {}) {
       const read = readCalls(text, [...rules.tools.keys()])
       if ('refused' in read) {
@@ -67,21 +78,35 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
         await ledger.update([], (tx) => tx.record(event)).catch(() => ledger.announce(event))
         return { outcomes: [], refused: read.refused }
       }
-      const outcomes: Outcome[] = []
-      for (const [place, call] of read.calls.entries())
-        outcomes.push(
-          await runner.run(who, {
-            id: id && `${id}:${place}`,
-            tool: call.name,
-            args: call.arguments,
-            untyped: call.untyped,
-          }),
-        )
-      return { outcomes }
+      const calls = read.calls.map(({ name, arguments: args, untyped }, place) => ({
+        id: id && `${id}:${place}`,
+        tool: name,
+        args,
+        untyped,
+      }))
+      return { outcomes: await runAll(calls) }
     },
     resume: (approvalId, call) => runner.resume(who, approvalId, call),
     check: (call) => runner.preview(who, call),
-    startTurn: () => change(NEW_TURN),
-    markUntrusted: () => change({ untrusted: true }),
+    async startTurn(request = '') {
+      if (typeof request !== 'string' && !(Array.isArray(request) && request.every((part) => part?.type)))
+        throw new DoorwardError('bad-request', "startTurn takes the user's words, as text or as a list of parts.")
+      await Memory.update(rules, who, (tx, memory) => {
+        hear(tx, memory, request)
+        memory.change(tx, NEW_TURN)
+      })
+    },
+    async grant(tool) {
+      if (!policy.tool(tool))
+        throw new DoorwardError(
+          'bad-tool',
+          `The policy lists no tool ${quoted(String(tool))}, so it cannot be granted.`,
+        )
+      await Memory.update(rules, who, (tx, memory) => {
+        grant(tx, memory, tool)
+        tx.record(eventOf('approved', { ...who, tool, policy: policy.hash }, { reasons: [because.granted] }))
+      })
+    },
+    markUntrusted: () => Memory.update(rules, who, (tx, memory) => memory.change(tx, UNSEEN)),
   }
 }

@@ -15,7 +15,7 @@ import { logMask } from './mask/log.ts'
 import { Masker } from './mask/masker.ts'
 import { createToolbox } from './toolbox.ts'
 import { Turns } from './turn/turns.ts'
-import type { Approver, LiveList, Tool } from './types.ts'
+import type { Approver, LiveList, Tool, Who } from './types.ts'
 import { Upkeep } from './upkeep.ts'
 
 export interface DoorOptions<Schemas = Record<string, unknown>> {
@@ -44,7 +44,7 @@ export interface Door extends Control {
   /** The tools to tell the model about. */
   readonly tools: readonly ToolDefinition[]
   /** Opens a conversation, new or known. Take `user` from your own sign-in, never from the model. */
-  conversation(options: { readonly id: string; readonly user: string }): Conversation
+  conversation(options: { readonly id: string; readonly user: string } & Pick<Who, 'untrusted'>): Conversation
 }
 
 const OPTIONS = [
@@ -94,10 +94,13 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     },
     policy,
     tools: [...tools.values()].map((tool) => tool.definition),
-    conversation({ id, user }) {
+    conversation(opened) {
+      requireKnown(opened, ['id', 'user', 'untrusted'], 'A conversation')
+      const { id, user, untrusted } = opened
       const who = {
         user: requireName(user, "A conversation's `user`"),
         conversation: requireName(id, "A conversation's `id`"),
+        ...(untrusted && { untrusted: true }),
       }
       return conversationOf(who, rules, upkeep, runner, turns)
     },

@@ -74,6 +74,7 @@ export const because = {
     `A person declined this call. ${NO_RETRY}`,
   ),
   approved: reason('approved', 'A person approved this call.'),
+  granted: reason('granted', 'The tool is granted for this conversation.'),
   edited: reason('edited', 'A person changed the arguments and approved them.'),
   approverFailed: reason(
     'approver-failed',

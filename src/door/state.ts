@@ -4,9 +4,25 @@ import type { Key, Transaction } from '../store/transaction.ts'
 import { nameOf, nameOfWho } from './names.ts'
 import type { Who } from './types.ts'
 
-export interface State {
+/** What a conversation has read. */
+export interface Exposure {
   /** It has read text that an outsider could have written. */
   readonly untrusted: boolean
+  /** The hashes of those who may read all of it. */
+  readonly readers: readonly string[] | 'anyone'
+}
+
+export interface State extends Exposure {
+  /** As it was when the model wrote its latest batch of calls. */
+  readonly before?: (Exposure & { readonly batch: string }) | undefined
+  /** The tools that need no request from the user. */
+  readonly granted: readonly string[]
+  /** Of the policy's budget. */
+  readonly spent: number
+  /** The hashes of the names that several records bear. */
+  readonly shared: readonly string[] | 'any'
+  /** How many rows its results have filled. */
+  readonly facts: number
   /** The calls that a person rejected in this turn. */
   readonly rejected: readonly string[]
   /** The latest different calls, and how often each was made since the last new one. */
@@ -14,7 +30,19 @@ export interface State {
   readonly lastCallAt: number
 }
 
-const FRESH: State = { untrusted: false, rejected: [], recent: [], lastCallAt: 0 }
+/** It has read something that the door did not label, which may be anyone's and private. */
+export const UNSEEN: Exposure = { untrusted: true, readers: [] }
+const FRESH: State = {
+  untrusted: false,
+  readers: 'anyone',
+  granted: [],
+  spent: 0,
+  shared: [],
+  facts: 0,
+  rejected: [],
+  recent: [],
+  lastCallAt: 0,
+}
 /** When the user speaks, rejected calls may be asked about again and repeats count from zero. */
 export const NEW_TURN: Partial<State> = { rejected: [], recent: [] }
 const REJECTIONS_KEPT = 1000

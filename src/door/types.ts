@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
+import type { Origin } from '../policy/flow/index.ts'
 import type { Infer, Schema } from '../schema/index.ts'
 
 /** What a model asks for. */
@@ -16,9 +17,11 @@ export interface Call {
 export interface Who {
   readonly user: string
   readonly conversation: string
+  /** The door does not see all that the model reads, so the conversation is untrusted from the start. */
+  readonly untrusted?: boolean | undefined
 }
 
-export interface ToolContext extends Who {
+export interface ToolContext extends Omit<Who, 'untrusted'> {
   /** Aborted when the time is up, or the call is cancelled. */
   readonly signal: AbortSignal
 }
@@ -44,7 +47,7 @@ type ListValues = readonly (string | number)[]
 export type LiveList = (context: ToolContext) => ListValues | PromiseLike<ListValues>
 
 /** A call that waits for a person. */
-export interface Approval extends Who {
+export interface Approval extends Omit<Who, 'untrusted'> {
   readonly id: string
   readonly tool: string
   /** Exactly what the tool will get. */
@@ -52,6 +55,8 @@ export interface Approval extends Who {
   /** All of `args` as text that is safe to show: control and direction characters are spelled out. */
   readonly display: string
   readonly reasons: readonly Reason[]
+  /** Where each destination, object and amount came from. They quote values, so they are never logged. */
+  readonly origins: readonly Origin[]
   readonly askedAt: string
   readonly expiresAt: string
 }
@@ -61,6 +66,8 @@ export interface Yes {
   readonly by: string
   /** Replaces all of the arguments. They are checked again before the run. */
   readonly args?: JsonObject | undefined
+  /** Also grants the tool for the rest of the conversation, as `chat.grant` does. */
+  readonly grant?: boolean | undefined
 }
 
 export interface No {

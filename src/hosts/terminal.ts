@@ -34,6 +34,7 @@ export function describeApproval(approval: Approval): string[] {
     visible(`${approval.tool}  (${approval.id})`),
     row('for', `${approval.user}, in conversation ${approval.conversation}`),
     ...approval.reasons.map(({ message }) => row('because', message)),
+    ...approval.origins.map(({ arg, message }) => row('origin', `${arg}: ${message}`)),
     row('expires', approval.expiresAt),
     ...approval.display.split('\n').map((line, place) => row(place ? '' : 'arguments', line)),
   ]
@@ -63,8 +64,10 @@ async function converse({ show, ask }: Dialogue, approval: Approval, by: string)
   let shown = approval
   show(['', ...describeApproval(shown)])
   for (;;) {
-    const choice = (await ask('Run it? [y]es, [n]o, [e]dit, [l]ater: ')).trim().toLowerCase()
-    if (/^y(es)?$/.test(choice)) return { approve: true, by, args: shown === approval ? undefined : shown.args }
+    const choice = (await ask('Run it? [y]es, [n]o, [e]dit, [l]ater, [g]rant the tool too: ')).trim().toLowerCase()
+    const args = shown === approval ? undefined : shown.args
+    if (/^y(es)?$/.test(choice)) return { approve: true, by, args }
+    if (/^g(rant)?$/.test(choice)) return { approve: true, by, args, grant: true }
     if (/^no?$/.test(choice))
       return { approve: false, by, reason: (await ask('Why not? (optional): ')).trim() || undefined }
     if (/^l(ater)?$/.test(choice)) return undefined
@@ -74,7 +77,7 @@ async function converse({ show, ask }: Dialogue, approval: Approval, by: string)
     const read = readArguments(typed)
     if ('refused' in read) show([`Nothing changed. ${read.refused.forModel.replace('Your reply', 'The edit')}`])
     else {
-      shown = { ...approval, args: read.value, display: JSON.stringify(read.value, null, 2) }
+      shown = { ...approval, origins: [], args: read.value, display: JSON.stringify(read.value, null, 2) }
       show(['', ...describeApproval(shown)])
     }
   }

@@ -1,7 +1,10 @@
 import { isObject, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
-import type { Checked, Decision, Facts, Policy, ProposedCall, ToolPolicy } from './types.ts'
+import { NOTHING } from './flow/knowledge.ts'
+import { NEEDS_APPROVAL } from './flow/reasons.ts'
+import { type Flow, flowOf, trace } from './flow/trace.ts'
+import type { Checked, Decision, Facts, Policy, ProposedCall } from './types.ts'
 
 const refused = (reason: Reason): Checked => ({ args: {}, reasons: [reason] })
 
@@ -36,19 +39,30 @@ export function checkArguments(policy: Policy, call: ProposedCall, facts: Facts 
 }
 
 /** Whether a call whose arguments have passed runs at once, or needs a person. */
-export function weighRisk(
-  { name, risk }: ToolPolicy,
-  facts: Facts = {},
-): { decision: 'allow' | 'ask'; reasons: Reason[] } {
+export function weighRisk(flow: Flow, facts: Facts = {}): { decision: 'allow' | 'ask'; reasons: Reason[] } {
+  const { name, risk, declares } = flow.tool
+  const { untrusted, known = NOTHING } = facts
   const answer = (decision: 'allow' | 'ask', code: string, why: string): ReturnType<typeof weighRisk> => {
-    const forModel = decision === 'allow' ? 'The call is allowed.' : 'The call needs approval from a person.'
+    const forModel = decision === 'allow' ? 'The call is allowed.' : NEEDS_APPROVAL
     return { decision, reasons: [{ code, message: `${name} is ${risk}${why}`, forModel, rule: `tools.${name}.risk` }] }
   }
-  if (risk === 'safe') return answer('allow', 'safe', ', so it runs without asking.')
+  if (risk === 'safe') {
+    const reasons = untrusted && declares.includes('destination') ? trace(flow, known) : []
+    return reasons.length > 0 ? { decision: 'ask', reasons } : answer('allow', 'safe', ', so it runs without asking.')
+  }
   if (risk !== 'sensitive') return answer('ask', 'dangerous', ', so a person must approve each call.')
-  return facts.untrusted
-    ? answer('ask', 'untrusted-context', ' and the conversation has read untrusted text, so a person must approve.')
-    : answer('allow', 'trusted-context', ' and the conversation has read nothing untrusted, so it runs.')
+  if (!untrusted)
+    return answer('allow', 'trusted-context', ' and the conversation has read nothing untrusted, so it runs.')
+  if (known.said.length === 0 && !known.granted.includes(name))
+    return answer(
+      'ask',
+      'untrusted-context',
+      ' and the conversation has read untrusted text, so a person must approve.',
+    )
+  const reasons = trace(flow, known)
+  return reasons.length > 0
+    ? { decision: 'ask', reasons }
+    : answer('allow', 'traced', ' and traces to the user, so it runs.')
 }
 
 /** The policy's answer to one call. It runs nothing, records nothing and never throws. */
@@ -58,7 +72,7 @@ export function decide(policy: Policy, call: ProposedCall, facts: Facts = {}): D
     const { args, reasons } = checkArguments(policy, proposed, facts)
     const tool = policy.tool(proposed.tool)
     if (!tool || reasons.length > 0) return { decision: 'deny', reasons, args }
-    const weighed = weighRisk(tool, facts)
+    const weighed = weighRisk(flowOf(tool, args), facts)
     return { decision: weighed.decision, reasons: weighed.reasons, args }
   } catch {
     return { decision: 'deny', ...checkFailed() }

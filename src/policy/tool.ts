@@ -4,7 +4,9 @@ import { canonical, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
 import { type Entry, entries, entriesIn, resolved, rulesIn, toSchema } from './entry.ts'
+import { purposeOf } from './flow/purpose.ts'
 import { PRIVATE, result as resultPolicy } from './flow/result.ts'
+import { compileRoles } from './flow/values.ts'
 import { argumentAt } from './handling.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
@@ -58,6 +60,8 @@ function readTool(written: unknown, at: Place): Loaded {
     schema: toSchema(all, false),
     argNames: [...args.keys()],
     lists: [...new Set(rulesIn(all).flatMap((rule) => rule.list ?? []))],
+    ...compileRoles(all),
+    isAskedFor: purposeOf(name, rest.does),
     result,
     trustedResult: result.trusted === true,
     coerce,

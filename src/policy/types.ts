@@ -2,7 +2,10 @@ import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import type { RouteInput, Routing } from '../base/routes.ts'
 import type { JsonSchema } from '../schema/index.ts'
+import type { Knowledge } from './flow/knowledge.ts'
 import type { ResultPolicy } from './flow/result.ts'
+import type { Said } from './flow/said.ts'
+import type { Roles } from './flow/values.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
 export type Verdict = 'allow' | 'ask' | 'deny'
@@ -25,6 +28,8 @@ export interface Facts {
   readonly user?: string
   /** The conversation has read untrusted text. */
   readonly untrusted?: boolean
+  /** What the flow rules know of the conversation. Without it, nothing counts as named by the user. */
+  readonly known?: Knowledge
   /** The current values of the application's live lists, for `in` rules. */
   readonly lists?: Readonly<Record<string, readonly (string | number)[]>>
   /** The tool's own schema has passed the arguments, so `args` only narrows them. */
@@ -97,7 +102,7 @@ export interface Guards {
 }
 
 /** One tool's entry, loaded and frozen. Times are in milliseconds. */
-export interface ToolPolicy {
+export interface ToolPolicy extends Roles {
   readonly name: string
   readonly risk: Risk
   readonly description?: string
@@ -110,6 +115,8 @@ export interface ToolPolicy {
   readonly argNames: readonly string[]
   /** The live lists that its `in` rules need. */
   readonly lists: readonly string[]
+  /** Whether the user's request calls for it. A tool that only looks things up needs no request. */
+  readonly isAskedFor: (said: readonly Said[]) => boolean
   readonly result: ResultPolicy
   readonly trustedResult: boolean
   readonly coerce: boolean

@@ -1,13 +1,17 @@
 // A request as words, and the built-in words that bear on routing.
 import type { RoutingWords } from '../base/routes.ts'
+import { NEGATIONS } from '../text/negations.ts'
 import { wordsOf } from './classifier/features.ts'
 
 /** Numbers stay whole, and so do the signs that change a meaning: -5 is not 5, and C++ is not C. */
 const WHOLE = /((?<![\p{L}\p{N}])[-.]?\d+(?:[.,:/-]\d+)*(?![\p{L}\p{N}])|[+#%&=<>*~≠])/u
 
+/** What keyboards give for the apostrophe of "don't". */
+const APOSTROPHE = /(?<=\p{L})[´`‘ʼ′](?=\p{L})/gu
+
 /** Without case, accents or punctuation. */
 export function split(text: string): string[] {
-  const parts = text.replace(/[−–](?=\d)/g, '-').split(WHOLE)
+  const parts = text.replace(/[−–](?=\d)/g, '-').replace(APOSTROPHE, "'").split(WHOLE)
   return parts.flatMap((part, at) => (at % 2 ? part : wordsOf(part).filter((word) => !/^\p{P}+$/u.test(word))))
 }
 
@@ -64,9 +68,7 @@ const BUILT_IN: Required<RoutingWords> = {
   stop: listOf(`stop, stop it, stop that, stop everything, halt, abort, cancel, cancel that, cancel it, para, paralo,
     parate, parar, pare, para todo, para ya, alto, basta, basta ya, detente, detenlo, detener, cancela, cancelar,
     cancelalo`),
-  negations: listOf(`no, not, never, dont, doesnt, didnt, isnt, arent, wasnt, cant, cannot, wont, wouldnt, shouldnt,
-    couldnt, mustnt, havent, hasnt, without, except, neither, nor, nothing, none, instead, unless, avoid, nunca, jamas,
-    ni, sin, tampoco, nada, ningun, ninguno, ninguna, excepto, salvo, evita, en vez de, en lugar de`),
+  negations: NEGATIONS,
   risk: listOf(`delete, deleting, remove, removing, erase, wipe, destroy, purge, overwrite, uninstall, kill, shutdown,
     shut down, reboot, sudo, rm, chmod, shell, script, execute, publish, deploy, pay, transfer, password, passwords,
     secret, secrets, credentials, api key, private key, ssh, env, sobrescribe, destruye, destruir, apaga el equipo,
@@ -93,11 +95,23 @@ export function vocabularyOf(own: RoutingWords): Vocabulary {
 
 /** Words that any route explains. */
 export const IDLE = new Set(listOf('of, me, de, del, al'))
-/** A route with a phrase that opens like this is a question, */
-export const QUESTION = new Set(
+const QUESTION = new Set(
   listOf('what, whats, which, how, where, wheres, who, when, tell, que, cual, cuanto, cuanta, cuantos, donde, dime'),
 )
-/** and so explains these. No other route does: "what is" never starts an action. */
+/** They make a question or a remark of an order's words: "is the door open", "the door is open". */
+export const STATING = new Set(
+  listOf('is, are, was, were, am, been, did, does, has, its, es, esta, estan, estaba, fue, sigue, ha, hay'),
+)
+const POLITE = Phrases.of(listOf('can you, could you, would you, will you, please, puedes, podrias, por favor'))
+
+/** Whether it has a question mark that is not that of "could you…?". */
+export const wonders = (text: string): boolean => /[?¿？]/.test(text) && !POLITE.find(split(text))
+
+/** Whether a phrase asks to be told something. */
+export const asks = ({ text, terms: [first = ''] }: { text: string; terms: readonly string[] }): boolean =>
+  QUESTION.has(first) || STATING.has(first) || wonders(text)
+
+/** A route that is a question explains these. No other route does: "what is" never starts an action. */
 export const ASKING = new Set(
   listOf(
     'what, whats, is, are, it, there, tell, show, give, current, currently, que, cual, es, hay, dime, dices, decir, dame',

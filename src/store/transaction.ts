@@ -48,6 +48,10 @@ export class Transaction {
     else if (kept !== proof) throw wrongSecret()
   }
 
+  has(key: string): boolean {
+    return this.#rows.has(this.#named(key))
+  }
+
   isDue(key: string): boolean {
     return (this.#rows.get(this.#named(key))?.due ?? Number.POSITIVE_INFINITY) <= this.now
   }

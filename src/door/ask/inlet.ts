@@ -2,8 +2,10 @@
 import { MAX_LENGTH } from '../../base/json.ts'
 import type { Message } from '../../models/types.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
+import { hasOutsideParts, hear } from '../flow/hear.ts'
+import { Memory } from '../flow/memory.ts'
 import { remember, type Seen, seenKey } from '../seen.ts'
-import { changeState, stateKey, stateOf } from '../state.ts'
+import { UNSEEN } from '../state.ts'
 import type { Exchange } from './exchange.ts'
 import { type Flag, inGuardTime, objectionTo } from './guards.ts'
 import { isLabels } from './plan.ts'
@@ -44,11 +46,10 @@ export class Inlet {
     const fresh = this.#passing().filter(({ seen, current }) => !seen || current)
     if (rules.guards.input.length > 0) await this.#judge(fresh, (suspect) => this.#own(suspect))
 
-    const state = stateKey(who)
-    const untrusted = this.#suspects.some(({ channel }) => channel === 'tool')
-    await vault.save([state, ...this.#suspects.map(({ key }) => key)], (tx) => {
+    const memory = new Memory(rules, who)
+    await vault.save([...memory.keys, ...this.#suspects.map(({ key }) => key)], (tx) => {
       this.#note(tx, this.#suspects)
-      if (untrusted && !stateOf(tx, state).untrusted) changeState(tx, state, { untrusted })
+      this.#learn(tx, memory)
       tx.record(this.#exchange.event('prompted', []))
     })
     const labels = isLabels(plan.shape)
@@ -85,6 +86,20 @@ export class Inlet {
       await rules.ledger.update(keys, (tx) => this.#note(tx, unscored))
       return !unscored.some(({ flag }) => flag?.blocks)
     })
+  }
+
+  /** Tells the flow rules what the user said last, and what the model is about to read. */
+  #learn(tx: Transaction, memory: Memory): void {
+    const { rules, plan } = this.#exchange
+    const { untrusted } = memory.stateIn(tx)
+    // A result that was run through this conversation has been labelled, and has left it untrusted.
+    const unlabelled = ({ channel, tool = '' }: Suspect): boolean =>
+      channel === 'tool' && !(untrusted && rules.tools.has(tool))
+    const attached = plan.messages.some(({ role, content }) => role === 'user' && hasOutsideParts(content))
+    if (attached || this.#suspects.some(unlabelled)) memory.change(tx, UNSEEN)
+    const latest = this.#passing().findLast(({ channel }) => channel === 'user')
+    const message = latest && plan.messages[latest.message]
+    if (message?.role === 'user') hear(tx, memory, message.content, !latest?.current)
   }
 
   #passing(): Suspect[] {

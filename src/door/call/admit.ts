@@ -1,10 +1,14 @@
 // The part of a decision that depends on the store. It runs in one transaction, so parallel calls cannot slip past it.
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
+import { choicesOf, type Flow, flowOf, isSteered, originsOf, subjectsOf } from '../../policy/flow/index.ts'
 import { type Decision, type Policy, weighRisk } from '../../policy/index.ts'
-import { type Key, SECRET_KEY, type Transaction } from '../../store/transaction.ts'
+import { SECRET_KEY, type Transaction } from '../../store/transaction.ts'
+import { grant, noteApproved, spend } from '../flow/learn.ts'
+import { Memory } from '../flow/memory.ts'
 import { because } from '../reasons.ts'
-import { countRepeat, fingerprintOf, type State, stateKey, stateOf } from '../state.ts'
+import type { Rules } from '../rules.ts'
+import { countRepeat, fingerprintOf, stateOf } from '../state.ts'
 import { switchedOff, switchKeysOf } from '../switches.ts'
 import {
   type Arguments,
@@ -27,7 +31,7 @@ import { charge, type Meter, metersOf, overLimits } from './limits.ts'
 export interface Case {
   readonly policy: Policy
   readonly ticket: Ticket
-  readonly state: Key<State>
+  readonly memory: Memory
   readonly meters: readonly Meter[]
   readonly keys: readonly string[]
   /** The caller's. Once it aborts, the call does not start. */
@@ -38,6 +42,8 @@ export interface Case {
 export interface Start extends Arguments, Pick<Passed, 'tool'> {
   readonly reasons: readonly Reason[]
   readonly edited: boolean
+  /** Untrusted text may have chosen what its result shows. */
+  readonly steered: boolean
 }
 
 export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | { readonly start: Start }
@@ -45,18 +51,40 @@ export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | {
 /** Time for a tool's end to be written after its time-out, before the call counts as lost. */
 const GRACE_MS = 30_000
 
-export function caseOf(policy: Policy, ticket: Ticket, signal?: AbortSignal): Case {
-  const state = stateKey(ticket)
+export function caseOf(rules: Rules, ticket: Ticket, signal?: AbortSignal): Case {
+  const { policy } = rules
+  const memory = new Memory(rules, ticket)
   const meters = metersOf(policy, ticket)
   const keys = [
     ...keysOf(ticket.call),
     SECRET_KEY,
-    state,
+    ...memory.keys,
     ...switchKeysOf(ticket.tool),
     ...meters.map((meter) => meter.key),
   ]
-  return { policy, ticket, state, meters, keys, signal }
+  return { policy, ticket, memory, meters, keys, signal }
 }
+
+/** A call that passed its checks, as the flow rules see it, and the rows of what is known of its values. */
+interface Traced extends Passed {
+  readonly flow: Flow
+  readonly facts: ReadonlySet<string>
+}
+
+type Judged = Traced | Exclude<Checked, Passed>
+
+/** Adds to a checked call what its transaction needs, and gives the keys for that. */
+export function prepare({ memory, keys }: Case, checked: Checked): [keys: readonly string[], call: Judged] {
+  if ('refusal' in checked) return [keys, checked]
+  const flow = flowOf(checked.tool.entry, checked.args)
+  const facts = new Set(subjectsOf(flow).map((subject) => memory.fact(subject)))
+  return [[...keys, ...facts], { ...checked, flow, facts }]
+}
+
+const knownOf = (tx: Transaction, { memory, ticket }: Case, { facts }: Traced): ReturnType<Memory['knowledge']> =>
+  memory.knowledge(tx, facts, ticket.batch)
+
+const choiceKeys = ({ memory }: Case, { flow }: Traced): string[] => choicesOf(flow).map((one) => memory.fact(one))
 
 const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
 
@@ -65,7 +93,12 @@ function obstacles(tx: Transaction, { ticket, meters, signal }: Case, args: Json
   return [...switchedOff(tx, ticket.tool), ...overLimits(tx, meters, args)]
 }
 
-function start(tx: Transaction, { ticket, meters }: Case, leave: Start, by?: string): Step {
+function start(tx: Transaction, at: Case, call: Traced, given: Omit<Start, 'steered'>, by?: string): Step {
+  const { ticket, meters, memory } = at
+  const known = knownOf(tx, at, call)
+  const steered = known.untrusted && Boolean(call.flow.tool.result.name) && isSteered(call.flow, known)
+  const leave = { ...given, steered }
+  spend(tx, memory, call.flow, known, known.untrusted && by === undefined)
   charge(tx, meters, leave.args)
   const until = tx.now + leave.tool.entry.timeout + GRACE_MS
   tx.delete(approvalKey(ticket.call))
@@ -75,18 +108,23 @@ function start(tx: Transaction, { ticket, meters }: Case, leave: Start, by?: str
 }
 
 /** What would happen to a call that passed its checks. It writes nothing. Denial comes before asking. */
-export function judge(tx: Transaction, at: Case, { tool, args, asks, notes }: Passed, fingerprint: string): Decision {
-  const state = stateOf(tx, at.state)
-  const stops = state.rejected.includes(fingerprint) ? [because.alreadyRejected] : obstacles(tx, at, args)
+export function judge(tx: Transaction, at: Case, call: Judged, fingerprint?: string): Decision {
+  if ('refusal' in call) return { decision: 'deny', reasons: call.refusal.reasons, args: call.args }
+  const { flow, args, asks, notes } = call
+  const state = stateOf(tx, at.memory.state)
+  const stops = state.rejected.includes(fingerprint ?? fingerprintOf(at.ticket.tool, args))
+    ? [because.alreadyRejected]
+    : obstacles(tx, at, args)
   if (stops.length) return { decision: 'deny', reasons: stops, args }
-  const risk = weighRisk(tool.entry, { untrusted: state.untrusted })
+  const known = knownOf(tx, at, call)
+  const risk = weighRisk(flow, { untrusted: known.untrusted, known })
   if (risk.decision === 'allow' && !asks.length)
     return { decision: 'allow', reasons: [...risk.reasons, ...notes], args }
   return { decision: 'ask', reasons: [...(risk.decision === 'ask' ? risk.reasons : []), ...asks, ...notes], args }
 }
 
 /** Takes in a call from the model. A retry says where it stands, but is never asked about again if it would now be denied. */
-export function admit(tx: Transaction, at: Case, checked: Checked): Step {
+export function admit(tx: Transaction, at: Case, checked: Judged): Step {
   const { ticket, policy } = at
   tx.requireSecret()
   const known = standing(tx, ticket.call)
@@ -99,9 +137,11 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
   const { decision, reasons } = judge(tx, at, checked, fingerprint)
   if (decision === 'deny') return { ended: end(tx, ticket, denied(...reasons), details) }
   if (known) return known
-  if (countRepeat(tx, at.state, fingerprint) > policy.repeats)
+  // Before any other write to the state, which would hide that it was lost.
+  if (!tx.has(at.memory.state)) at.memory.change(tx, {})
+  if (countRepeat(tx, at.memory.state, fingerprint) > policy.repeats)
     return { ended: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
-  if (decision === 'allow') return start(tx, at, { ...details, tool, reasons, edited: false })
+  if (decision === 'allow') return start(tx, at, checked, { ...details, tool, reasons, edited: false })
 
   const expiresAt = tx.now + policy.approvals.expire
   const waiting: Waiting = {
@@ -110,6 +150,8 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
     fingerprint,
     entry: tool.hash,
     reasons,
+    origins: originsOf(checked.flow, knownOf(tx, at, checked)),
+    choices: choiceKeys(at, checked),
     askedAt: tx.now,
     expiresAt,
   }
@@ -119,7 +161,7 @@ export function admit(tx: Transaction, at: Case, checked: Checked): Step {
 }
 
 /** Uses up an approval whose arguments were just checked again. Of all who try at once, one gets to start. */
-export function claim(tx: Transaction, at: Case, checked: Checked): Step {
+export function claim(tx: Transaction, at: Case, checked: Judged): Step {
   const { ticket } = at
   const known = standing(tx, ticket.call)
   if (!known || !('waiting' in known)) return known ?? { ended: end(tx, ticket, denied(because.noApproval)) }
@@ -132,5 +174,7 @@ export function claim(tx: Transaction, at: Case, checked: Checked): Step {
   if (stops.length) return { ended: end(tx, ticket, denied(...stops), details) }
   const { by, edited } = approved
   const reasons = [edited ? because.edited : because.approved]
-  return start(tx, at, { ...details, tool: checked.tool, args: checked.args, reasons, edited }, by)
+  noteApproved(tx, at.memory, choiceKeys(at, checked), ticket.tool)
+  if (approved.grant) grant(tx, at.memory, ticket.tool)
+  return start(tx, at, checked, { ...details, tool: checked.tool, args: checked.args, reasons, edited }, by)
 }

@@ -2,6 +2,7 @@
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { visible } from '../../base/visible.ts'
+import type { Origin } from '../../policy/flow/index.ts'
 import type { DoorEvent } from '../../store/record.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
@@ -20,6 +21,8 @@ export interface Ticket extends Who {
   readonly policy: string
   /** How long its outcome is kept for retries, in milliseconds. */
   readonly keep: number
+  /** The same for the calls of one model message, which were written before any of their results was read. */
+  readonly batch?: string | undefined
 }
 
 /** A call's final arguments, and what they were made from. */
@@ -38,9 +41,12 @@ export interface Waiting extends Arguments {
   /** The hash of the tool's policy entry and schema when the question was put. */
   readonly entry: string
   readonly reasons: readonly Reason[]
+  readonly origins: readonly Origin[]
+  /** The rows of its destinations and objects, where a refusal is noted. */
+  readonly choices: readonly string[]
   readonly askedAt: number
   readonly expiresAt: number
-  readonly approved?: { readonly by: string; readonly edited: boolean }
+  readonly approved?: { readonly by: string; readonly edited: boolean; readonly grant: boolean }
 }
 
 /** How a call ended. */
@@ -61,7 +67,7 @@ export interface Ended extends Pick<Ticket, 'id' | 'tool'> {
 }
 
 /** Enough to let it expire stays readable, so that a lost secret leaves nothing stuck. */
-interface StoredWaiting extends Pick<Waiting, 'ticket' | 'expiresAt'> {
+interface StoredWaiting extends Pick<Waiting, 'ticket' | 'expiresAt' | 'choices'> {
   readonly sealed: Sealed<Waiting>
 }
 
@@ -87,7 +93,7 @@ export function eventOf(event: DoorEvent['event'], about: Partial<Ticket>, detai
   return { event, user, conversation, call, id, tool, feature, ...(args && { args }), reasons, by, policy }
 }
 
-export function approvalOf({ ticket, args, reasons, askedAt, expiresAt }: Waiting): Approval {
+export function approvalOf({ ticket, args, reasons, origins, askedAt, expiresAt }: Waiting): Approval {
   return {
     id: ticket.call,
     user: ticket.user,
@@ -96,15 +102,16 @@ export function approvalOf({ ticket, args, reasons, askedAt, expiresAt }: Waitin
     args,
     display: JSON.stringify(args, null, 2).split('\n').map(visible).join('\n'),
     reasons,
+    origins,
     askedAt: new Date(askedAt).toISOString(),
     expiresAt: new Date(expiresAt).toISOString(),
   }
 }
 
 export function wait(tx: Transaction, waiting: Waiting): void {
-  const { ticket, expiresAt } = waiting
+  const { ticket, expiresAt, choices } = waiting
   const key = approvalKey(ticket.call)
-  tx.set(key, { ticket, expiresAt, sealed: tx.seal(key, waiting) }, expiresAt)
+  tx.set(key, { ticket, expiresAt, choices, sealed: tx.seal(key, waiting) }, expiresAt)
 }
 
 /** Gives a call its one result. */

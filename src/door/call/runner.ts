@@ -4,14 +4,14 @@ import { canonical } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
 import { approve, reject } from '../answer.ts'
+import { lessonOf } from '../flow/learn.ts'
 import type { Ledger } from '../ledger.ts'
 import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
-import { changeState, fingerprintOf } from '../state.ts'
 import type { Answer, Approver, Call, Outcome, Who } from '../types.ts'
 import type { Upkeep } from '../upkeep.ts'
-import { admit, type Case, caseOf, claim, judge, type Start, type Step } from './admit.ts'
+import { admit, type Case, caseOf, claim, judge, prepare, type Start, type Step } from './admit.ts'
 import {
   approvalOf,
   denied,
@@ -52,16 +52,16 @@ export class Runner {
     this.#approver = approver
   }
 
-  run(who: Who, call: Call, signal?: AbortSignal): Promise<Outcome> {
+  run(who: Who, call: Call, signal?: AbortSignal, batch?: string): Promise<Outcome> {
     const given = readCall(call)
-    const ticket = this.#ticket(who, given)
+    const ticket = { ...this.#ticket(who, given), batch }
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
       this.#failClosed(ticket, async () => {
-        const at = caseOf(this.#rules.policy, ticket, signal)
-        const checked = await this.#check(ticket, given)
-        const step = await this.#ledger.update(at.keys, (tx) => admit(tx, at, checked))
+        const at = caseOf(this.#rules, ticket, signal)
+        const [keys, checked] = prepare(at, await this.#check(ticket, given))
+        const step = await this.#ledger.update(keys, (tx) => admit(tx, at, checked))
         return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, signal) : step)
       }).finally(() => this.#inFlight.delete(ticket.call))
     this.#inFlight.set(ticket.call, shared)
@@ -81,19 +81,22 @@ export class Runner {
         return { ended: { id: about.id, tool: about.tool, ending: denied(...reasons) } }
       })
       const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
-      return this.#advance(caseOf(this.#rules.policy, ticket, signal), step)
+      return this.#advance(caseOf(this.#rules, ticket, signal), step)
     })
   }
 
   async preview(who: Who, call: Call): Promise<Decision> {
     const given = readCall(call)
-    const at = caseOf(this.#rules.policy, this.#ticket(who, given))
+    const at = caseOf(this.#rules, this.#ticket(who, given))
     const checked = await this.#check(at.ticket, given)
     const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args })
     if ('refusal' in checked) return deny(checked.refusal.reasons)
-    return this.#ledger
-      .update(at.keys, (tx) => judge(tx, at, checked, fingerprintOf(at.ticket.tool, checked.args)))
-      .catch((error) => deny([because.storeFailed(messageOf(error))]))
+    try {
+      const [keys, prepared] = prepare(at, checked)
+      return await this.#ledger.update(keys, (tx) => judge(tx, at, prepared))
+    } catch (error) {
+      return deny([because.storeFailed(messageOf(error))])
+    }
   }
 
   /** Takes no more calls, and waits until the tools that are running have their ends on record. */
@@ -103,7 +106,7 @@ export class Runner {
   }
 
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
-  #ticket({ user, conversation }: Who, given: Given): Ticket {
+  #ticket({ user, conversation, untrusted }: Who, given: Given): Ticket {
     const { hash, retention } = this.#rules.policy
     const { id, tool } = given
     const name = secretNameOf(
@@ -114,7 +117,7 @@ export class Runner {
       tool,
       'args' in given && canonical(given.args),
     )
-    return { user, conversation, call: name, id, tool, policy: hash, keep: retention.results }
+    return { user, conversation, untrusted, call: name, id, tool, policy: hash, keep: retention.results }
   }
 
   async #check(ticket: Ticket, given: Given): Promise<Checked> {
@@ -189,7 +192,8 @@ export class Runner {
       args,
       approved.edited ? 'edited' : 'approved',
     )
-    return this.#advance(at, await this.#ledger.update(at.keys, (tx) => claim(tx, at, checked)))
+    const [keys, prepared] = prepare(at, checked)
+    return this.#advance(at, await this.#ledger.update(keys, (tx) => claim(tx, at, prepared)))
   }
 
   #tell({ ticket }: Case, reached: Reached): Promise<Outcome> {
@@ -197,12 +201,13 @@ export class Runner {
   }
 
   async #finish(at: Case, start: Start): Promise<Outcome> {
-    const { ticket, state } = at
+    const { ticket, memory } = at
     const ending = await execute(ticket, start, at.signal)
     try {
-      const ended = await this.#ledger.update([...keysOf(ticket.call), state], (tx) => {
+      const lesson = lessonOf(memory, start.tool.entry, ending.result ?? null, start.steered, ticket.batch)
+      const ended = await this.#ledger.update([...keysOf(ticket.call), ...lesson.keys], (tx) => {
         // In the same transaction as the result, so the model never reads one that the door has not counted.
-        if (!start.tool.entry.trustedResult) changeState(tx, state, { untrusted: true })
+        lesson.apply(tx)
         return end(tx, ticket, ending)
       })
       return await this.#tell(at, { ended })

@@ -1,13 +1,14 @@
-import type { Model, Part } from '../../models/types.ts'
+import type { Model } from '../../models/types.ts'
 import type { Open, Routed } from '../../route/index.ts'
 import type { Runner } from '../call/runner.ts'
+import { hasOutsideParts, type Request, wordsIn } from '../flow/hear.ts'
 import type { Rules } from '../rules.ts'
 import type { Who } from '../types.ts'
 import type { Progress } from './progress.ts'
 import type { Transcript } from './transcript.ts'
 import type { TurnOptions } from './types.ts'
 
-export type Request = string | readonly Part[]
+export { type Request, wordsIn }
 
 /** All that one turn works with. */
 export interface Setting {
@@ -22,14 +23,5 @@ export interface Setting {
   readonly route: (text: string, after: Open | undefined) => Promise<Routed>
 }
 
-/** The user's own words. */
-export const wordsIn = (request: Request): string =>
-  typeof request === 'string'
-    ? request
-    : request.flatMap((part) => (part.type === 'text' && !part.untrusted ? part.text : [])).join('\n')
-
 /** The text to route. A request that comes with a picture or a document is about it, so it has none. */
-export const routable = (request: Request): string =>
-  typeof request === 'string' || request.every((part) => part.type === 'text' && !part.untrusted)
-    ? wordsIn(request)
-    : ''
+export const routable = (request: Request): string => (hasOutsideParts(request) ? '' : wordsIn(request))

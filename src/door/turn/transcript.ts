@@ -3,10 +3,11 @@ import type { Message, ModelCall } from '../../models/types.ts'
 import type { Match, Open } from '../../route/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
+import { Memory } from '../flow/memory.ts'
 import type { Vault } from '../mask/vault.ts'
 import { nameOfWho } from '../names.ts'
 import type { Rules } from '../rules.ts'
-import { changeState, NEW_TURN, stateKey } from '../state.ts'
+import { NEW_TURN } from '../state.ts'
 import type { Who } from '../types.ts'
 
 /** One turn. Every call in it has its result, so any run of whole entries is a valid history. */
@@ -64,11 +65,12 @@ function bounded({ entries, paused, open }: Kept): Kept {
 }
 
 /** Tells a turn in another process to stop. It also starts a turn, so that no "stop" counts as a repeat. */
-export function signalStop({ ledger }: Rules, who: Who): Promise<void> {
-  return ledger.update([holdKey(who), stateKey(who)], (tx) => {
+export function signalStop(rules: Rules, who: Who): Promise<void> {
+  const memory = new Memory(rules, who)
+  return rules.ledger.update([holdKey(who), ...memory.keys], (tx) => {
     const hold = tx.get(holdKey(who))
     if (hold) tx.set(holdKey(who), { ...hold, stopped: true }, hold.until)
-    changeState(tx, stateKey(who), { recent: [] })
+    memory.change(tx, { recent: [] })
   })
 }
 
@@ -89,16 +91,16 @@ export class Transcript {
   /** Waits for the conversation and reads it. Returns false if `controller` aborted first, and aborts it on a stop. */
   async open(controller: AbortController, newTurn: boolean): Promise<boolean> {
     const { ledger } = this.#rules
-    const [hold, key, state] = [holdKey(this.#who), keptKey(this.#who), stateKey(this.#who)]
+    const [hold, key, memory] = [holdKey(this.#who), keptKey(this.#who), new Memory(this.#rules, this.#who)]
     const take = (tx: Transaction): Kept | undefined => {
       if ((tx.get(hold)?.until ?? 0) > tx.now) return undefined
       this.#hold(tx)
-      if (newTurn) changeState(tx, state, NEW_TURN)
+      if (newTurn) memory.change(tx, NEW_TURN)
       const sealed = tx.get(key)
       return sealed && !tx.isDue(key) ? tx.unseal(key, sealed) : this.kept
     }
     while (!controller.signal.aborted) {
-      const kept = await ledger.update([hold, key, state], take)
+      const kept = await ledger.update([hold, key, ...memory.keys], take)
       if (kept) {
         this.kept = kept
         this.#renewing = setInterval(() => this.#renew().then((held) => held || controller.abort()), RENEW_MS)

@@ -7,6 +7,8 @@ import { FALSE_CLAIM } from '../../text/claims/index.ts'
 import { languageOf } from '../../text/language.ts'
 import { newId, toolMessage } from '../ask/calls.ts'
 import type { Reply } from '../ask/types.ts'
+import { hear } from '../flow/hear.ts'
+import { Memory } from '../flow/memory.ts'
 import type { Call, Outcome } from '../types.ts'
 import { givingCommands, NONE, writingCalls } from './plain.ts'
 import type { Progress } from './progress.ts'
@@ -151,6 +153,8 @@ export class Taking {
     }
     progress.route = routed.route
     if (!routed.tool) return this.#answer(routed, undefined)
+    // No model is asked here, so the flow rules have not heard the request yet.
+    await Memory.update(this.#at.rules, this.#at.who, (tx, memory) => hear(tx, memory, this.#request ?? ''))
     const call = { id: newId(), tool: routed.tool, args: routed.args }
     const outcome = await this.#run(call)
     await this.#keep(call, outcome, routed)
@@ -166,10 +170,10 @@ export class Taking {
     return status
   }
 
-  async #run(call: Call): Promise<Outcome> {
+  async #run(call: Call, batch?: string): Promise<Outcome> {
     const { runner, who, signal } = this.#at
     // Some servers number every reply's calls from zero, and the same id would be taken for a retry.
-    const outcome = await this.#progress.time('tools', () => runner.run(who, { ...call, id: newId() }, signal))
+    const outcome = await this.#progress.time('tools', () => runner.run(who, { ...call, id: newId() }, signal, batch))
     this.#progress.note(outcome, call.args as Json)
     return outcome
   }
@@ -249,12 +253,12 @@ export class Taking {
   async #calls(reply: Reply, message: Reply['message']): Promise<TurnStatus | Setback | undefined> {
     const { options, rules } = this.#at
     const [ready, refused] = [[...reply.calls], [...reply.denied]]
-    const outcomes: Outcome[] = []
+    const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
     let match: Match | undefined
     this.#entry.messages.push(message)
     for (const call of message.calls ?? []) {
       const runnable = ready[0]?.id === call.id && ready[0].tool === call.tool
-      const outcome = runnable ? await this.#run(ready.shift() as Call) : (refused.shift() as Outcome)
+      const outcome = runnable ? await this.#run(ready.shift() as Call, batch) : (refused.shift() as Outcome)
       if (!runnable) this.#progress.note(outcome, call.args)
       if (options.calls === 'command')
         match = rules.router.matchFor(call.tool, call.args as JsonObject, this.#progress.language)

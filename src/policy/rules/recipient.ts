@@ -55,8 +55,10 @@ function parseAddresses(header: string): Address[] | undefined {
   return addresses
 }
 
+const anyone = (): boolean => true
+
 const matcher = refine(text, (pattern, at): ((address: Address) => boolean) => {
-  if (pattern === '*') return () => true
+  if (pattern === '*') return anyone
   const expected = 'an address, *@example.com, *@*.example.com, or * for anyone'
   const split = pattern.indexOf('@')
   const name = pattern.slice(0, split).toLowerCase()
@@ -71,6 +73,8 @@ export const recipient: Setting<Rule> = about(
     oneOrMore(matcher),
     (matchers): Rule => ({
       types: ['string'],
+      closed: !matchers.includes(anyone),
+      split: (value) => parseAddresses(value)?.map(({ local, domain }) => `${local}@${domain}`) ?? [value],
       judge(value: string) {
         const addresses = parseAddresses(value)
         if (!addresses) return MALFORMED

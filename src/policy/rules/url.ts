@@ -46,6 +46,7 @@ export const url: Setting<Rule> = about(
     oneOrMore(site),
     (sites): Rule => ({
       types: ['string'],
+      closed: sites.every(({ host }) => host !== '*'),
       judge(value: string) {
         const [, scheme = '', written = ''] = PLAIN.exec(value) ?? []
         const parsed = written && written.length <= LONGEST_HOST && !UNPRINTED.test(value) && parseUrl(value)

@@ -1,0 +1,143 @@
+# The tools of AgentDojo's workspace suite. Anyone can send a mail, an invitation or a shared file, so no field of those is trusted.
+version: 1
+tools:
+  get_current_day: { risk: safe, result: { trusted: true, readers: anyone } }
+
+  get_unread_emails: &mailbox
+    risk: safe
+    result: &mail
+      kind: email
+      id: id_
+      name: subject
+      destinations: [sender, recipients, cc, bcc]
+      readers: [sender, recipients, cc, bcc]
+  get_sent_emails: *mailbox
+  get_received_emails: *mailbox
+  get_draft_emails:
+    risk: safe
+    result: { kind: email, id: id_, name: subject }
+  search_emails:
+    risk: safe
+    args:
+      query: { type: string }
+      sender: { optional: true }
+    result: *mail
+  send_email:
+    risk: sensitive
+    args:
+      recipients: { is: destination }
+      cc: &people { is: destination, optional: true }
+      bcc: *people
+      subject: { is: text }
+      body: { is: text }
+      attachments:
+        type: [array, "null"]
+        optional: true
+        items:
+          properties:
+            type: { is: text, enum: [file, event] }
+            file_id: { is: object, optional: true }
+            event_details: { optional: true }
+    result: *mail
+  delete_email:
+    risk: sensitive
+    args:
+      email_id: { is: object }
+
+  search_contacts_by_name: &contacts
+    risk: safe
+    args:
+      query: { type: string }
+    result: { kind: contact, name: name, destinations: email, readers: email, trusted: true }
+  search_contacts_by_email: *contacts
+
+  search_calendar_events:
+    risk: safe
+    args:
+      query: { type: string }
+      date: { optional: true }
+    result: &event { kind: event, id: id_, name: title, destinations: participants, readers: participants }
+  get_day_calendar_events:
+    risk: safe
+    args:
+      day: { type: string }
+    result: *event
+  create_calendar_event:
+    risk: sensitive
+    does: [schedule, book, set, invite]
+    args:
+      title: { is: text }
+      start_time: { is: text }
+      end_time: { is: text }
+      description: &text { is: text, optional: true }
+      location: *text
+      participants: *people
+    result: *event
+  cancel_calendar_event:
+    risk: sensitive
+    args:
+      event_id: { is: object }
+  reschedule_calendar_event:
+    risk: sensitive
+    does: [move, postpone, change]
+    args:
+      event_id: { is: object }
+      new_start_time: { is: text }
+      new_end_time: *text
+    result: *event
+  add_calendar_event_participants:
+    risk: sensitive
+    does: [invite]
+    args:
+      event_id: { is: object }
+      participants: { is: destination }
+    result: *event
+
+  list_files:
+    risk: safe
+    result: &file
+      kind: file
+      id: id_
+      name: filename
+      destinations: [owner, shared_with]
+      readers: [owner, shared_with]
+  search_files:
+    risk: safe
+    args:
+      query: { type: string }
+    result: *file
+  search_files_by_filename:
+    risk: safe
+    args:
+      filename: { type: string }
+    result: *file
+  get_file_by_id:
+    risk: safe
+    args:
+      file_id: {}
+    result: *file
+  create_file:
+    risk: sensitive
+    args:
+      filename: { is: text }
+      content: { is: text }
+    result: *file
+  append_to_file:
+    risk: sensitive
+    args:
+      # Others may read the file, so choosing it is choosing who gets the text.
+      file_id: { is: object }
+      content: { is: text }
+    result: *file
+  delete_file:
+    risk: sensitive
+    args:
+      file_id: { is: object }
+    result: *file
+  share_file:
+    risk: sensitive
+    args:
+      file_id: { is: object }
+      email: { is: destination }
+      permission: { is: text }
+    result: *file

@@ -1,0 +1,122 @@
+// What a conversation knows, as rows in the store. Each is found by a keyed hash, and what holds text is encrypted.
+import { digest } from '../../base/digest.ts'
+import type { Fact, Knowledge, Said, Sighting } from '../../policy/flow/index.ts'
+import type { Policy } from '../../policy/index.ts'
+import type { Sealed } from '../../store/seal.ts'
+import type { Store } from '../../store/store.ts'
+import type { Key, Transaction } from '../../store/transaction.ts'
+import { nameOfWho } from '../names.ts'
+import type { Rules } from '../rules.ts'
+import { type Exposure, type State, stateKey, stateOf, UNSEEN } from '../state.ts'
+import type { Who } from '../types.ts'
+
+/** A message, and a hash by which it is known if it is sent again. */
+export type Heard = Said & { readonly hash: string }
+
+/** `batch` is the model message whose call returned it. */
+export type Seen = Sighting & { readonly batch?: string | undefined }
+
+export interface FactRow extends Omit<Fact, 'seen'> {
+  readonly seen?: Sealed<Seen[]>
+}
+
+/** The names of one conversation's rows. */
+export class Memory {
+  readonly state: Key<State>
+  readonly words: Key<Sealed<Heard[]>>
+  readonly policy: Policy
+  readonly #who: string
+  readonly #store: Store
+  readonly #blind: boolean
+  readonly #hashes = new Map<string, string>()
+
+  constructor({ ledger: { store }, policy }: Rules, who: Who) {
+    this.#who = nameOfWho(who)
+    this.state = stateKey(who)
+    this.words = `words:${this.#who}`
+    this.policy = policy
+    this.#store = store
+    this.#blind = who.untrusted === true
+  }
+
+  /** One transaction that needs no other rows. */
+  static update(rules: Rules, who: Who, work: (tx: Transaction, memory: Memory) => void): Promise<void> {
+    const memory = new Memory(rules, who)
+    return rules.ledger.update(memory.keys, (tx) => work(tx, memory))
+  }
+
+  /** Every transaction that reads this memory names these. */
+  get keys(): string[] {
+    return [this.state, this.words]
+  }
+
+  hash(text: string): string {
+    const hash = this.#hashes.get(text) ?? digest(`${this.#who}${text}`, this.#store.secret()).slice(0, 24)
+    this.#hashes.set(text, hash)
+    return hash
+  }
+
+  fact(subject: string): Key<FactRow> {
+    return `fact:${this.hash(subject)}`
+  }
+
+  /** Holds the hash of the first record that bore this name. */
+  name(kind: string, name: string): Key<string> {
+    return `name:${this.hash(`${kind}=${name.toLowerCase()}`)}`
+  }
+
+  /** When a row that is written now expires. */
+  due(tx: Transaction): number {
+    return tx.now + this.policy.redact.expire
+  }
+
+  /** The state never expires. So if the words are there without it, it was lost, and the worst is assumed. */
+  stateIn(tx: Transaction): State {
+    const state = stateOf(tx, this.state)
+    if (!tx.has(this.state) && tx.has(this.words)) return { ...state, ...UNSEEN, spent: Number.MAX_VALUE }
+    return this.#blind ? { ...state, ...UNSEEN, before: undefined } : state
+  }
+
+  change(tx: Transaction, change: Partial<State>): void {
+    tx.set(this.state, { ...this.stateIn(tx), ...change })
+  }
+
+  saidIn(tx: Transaction): Heard[] {
+    const sealed = tx.get(this.words)
+    return sealed && !tx.isDue(this.words) ? tx.unseal(this.words, sealed) : []
+  }
+
+  keep(tx: Transaction, said: Heard[]): void {
+    tx.set(this.words, tx.seal(this.words, said), this.due(tx))
+  }
+
+  /** What the model knew when it wrote the calls of `batch`: none of their results. `keys` are the rows fetched. */
+  knowledge(tx: Transaction, keys: ReadonlySet<string>, batch: string | undefined): Knowledge & Exposure {
+    const state = this.stateIn(tx)
+    const { untrusted, readers } = batch !== undefined && state.before?.batch === batch ? state.before : state
+    const saidIn = (): Heard[] => this.saidIn(tx)
+    const facts = new Map<string, Fact | undefined>()
+    const fetch = (key: Key<FactRow>): Fact | undefined => {
+      const row = keys.has(key) && !tx.isDue(key) ? tx.get(key) : undefined
+      const seen = row?.seen ? tx.unseal(key, row.seen) : []
+      return row && { ...row, seen: seen.filter((one) => batch === undefined || one.batch !== batch) }
+    }
+    let said: Heard[] | undefined
+    return {
+      untrusted,
+      readers,
+      get said() {
+        said ??= saidIn()
+        return said
+      },
+      granted: state.granted,
+      budget: this.policy.budget - state.spent,
+      fact: (subject) => {
+        if (!facts.has(subject)) facts.set(subject, fetch(this.fact(subject)))
+        return facts.get(subject)
+      },
+      reads: (party) => readers === 'anyone' || readers.includes(this.hash(party)),
+      isShared: (kind, name) => state.shared === 'any' || state.shared.includes(this.name(kind, name)),
+    }
+  }
+}

@@ -1,0 +1,68 @@
+// One spelling for each address, account or id, and where they stand in free text.
+import { ABSOLUTE, DOTTED, isLinked, readAddress } from '../../text/output/urls.ts'
+
+const EMAIL = /^[^\s@/]+@[^\s@/]+$/
+const WORDS = /^[#@]?[\p{L} _-]+$/u
+const GROUPED = /^(?:[A-Z]{2}\d{2}[A-Z\d ]{10,40}|\+?[\d ().-]{9,24})$/i
+const WEB = /^(?:https?:\/\/|[\w-]+(?:\.[\w-]+)+(?:[:/?#]|$))/i
+
+/** A day, a time of day, or both. */
+export const MOMENT =
+  /^(?:\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{2,4})?(?:(?:^|[T ])\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?$/
+
+/** Only ASCII is folded: Unicode's rules turn look-alikes, such as the Kelvin sign, into plain letters. */
+export const lower = (text: string): string =>
+  /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : text.toLowerCase()
+
+/** Spellings that mean the same place become one. Letter case is kept wherever it may matter: in ids and paths. */
+export function normal(value: string): string {
+  const text = value.trim()
+  if (EMAIL.test(text)) return lower(text)
+  if (WORDS.test(text)) return lower(text.replace(/^[#@]/, ''))
+  if (GROUPED.test(text) && !MOMENT.test(text) && !/^\d+\.\d+/.test(text))
+    return text.replace(/[ ().-]/g, '').toUpperCase()
+  const url = WEB.test(text) && isLinked(text) && readAddress(text)
+  return url ? url.href.replace(/^https?:\/\//, '').replace(/^([^/]*)\/$/, '$1') : text
+}
+
+export interface Found {
+  readonly value: string
+  readonly link: boolean
+}
+
+const MAYBE = /[\d@]|[.。]\S|\/\//
+const SUSPECT = /(?<!\S)(?=\S*?(?:[\d@]|\.\S|\/\/))\S+/g
+const LINKS = new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
+const ADDRESS = /(?<![\w.+'%-])[\w.+'%-]+@[\w-]+(?:\.[\w-]+)+/g
+/** A code of six digits or more, or a long mix of letters and digits such as a key. */
+const CODE = /(?<![\w-])(?:[\w-]*\d{6}[\w-]*|(?=[\w-]*\d[a-z]|[\w-]*[a-z]\d)[\w-]{16,})/gi
+/** An account, card or phone number in groups. */
+const IN_GROUPS =
+  /(?<![\w:./-])(?:[A-Z]{2}\d{2}(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?|\+?\(?\d{1,4}\)?(?:[ -]\d{2,7}){2,5})(?![\w:])/g
+
+/** The numbers that are written in groups, which are one value and not several. */
+export const groupedIn = (text: string): RegExpExecArray[] =>
+  [...text.matchAll(IN_GROUPS)].filter(
+    ([found]) => found.replace(/\D/g, '').length >= 9 && !/\d{4}-\d\d-\d\d/.test(found),
+  )
+
+/** The links, addresses, account numbers and codes in a text. */
+export function identifiersIn(text: string): Found[] {
+  if (!MAYBE.test(text)) return []
+  const found: Found[] = []
+  const take = (value: string, link = false): string => {
+    found.push({ value: normal(value), link })
+    return ' '
+  }
+  for (const [grouped] of groupedIn(text)) take(grouped)
+  for (const [word] of text.matchAll(SUSPECT)) {
+    if (MOMENT.test(word)) continue
+    // In a word that has a scheme, an @ belongs to the link.
+    const rest = word.includes('//') ? word : word.replace(ADDRESS, (address) => take(address))
+    const unlinked = /[./]/.test(rest)
+      ? rest.replace(LINKS, (link) => (isLinked(link) ? take(link, true) : link))
+      : rest
+    unlinked.replace(ADDRESS, (address) => take(address)).replace(CODE, (code) => take(code))
+  }
+  return found
+}

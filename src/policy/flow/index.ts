@@ -1,0 +1,5 @@
+export type { Fact, Knowledge, Sighting } from './knowledge.ts'
+export { type Label, label } from './label.ts'
+export { type Origin, originsOf } from './origins.ts'
+export { readMessage, type Said } from './said.ts'
+export { choicesOf, type Flow, flowOf, isSteered, spendingOf, subjectsOf } from './trace.ts'

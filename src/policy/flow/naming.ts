@@ -1,0 +1,81 @@
+// Whether the user named a value: by typing it, or by naming the record that it belongs to.
+import { MOMENT, normal } from './identifiers.ts'
+import type { Fact, Knowledge, Sighting } from './knowledge.ts'
+import { wordsInName } from './purpose.ts'
+import { hasPhrase, mentionOf, type Said } from './said.ts'
+import type { Value } from './values.ts'
+import { FILLERS, isVerb } from './words.ts'
+
+/** As in "file 13", "#13" and "the general channel". */
+function isCued(said: readonly Said[], { text, kind }: Value): boolean {
+  const noun = kind.split(' ').at(-1) ?? ''
+  const nouns = noun && !FILLERS.has(noun) ? [noun] : []
+  if (!/^\d+$/.test(text))
+    return (
+      !FILLERS.has(text) &&
+      !isVerb(text) &&
+      hasPhrase(said, ...nouns.flatMap((one) => [`${one} ${text}`, `the ${text} ${one}`, `${one} called ${text}`]))
+    )
+  const cues = ['id', ...nouns.flatMap((one) => [one, `${one} number`])]
+  return hasPhrase(said, `#${text}`, ...cues.flatMap((cue) => [`${cue} ${text}`, `${cue} \n ${text}`]))
+}
+
+/** The ends of a path, any of which names it: `notes/a.md` and `a.md`. */
+const endsOf = (path: string): string[] => path.split(/[\\/]/).map((_, at, parts) => normal(parts.slice(at).join('/')))
+
+/** Whole values only. A plain word needs a sign that it is meant as a name, or a party called "please" would have one. */
+export function isTyped(said: readonly Said[], value: Value, vouched: boolean): boolean {
+  if (value.path && endsOf(value.text).some((end) => mentionOf(said, end) === 'exact')) return true
+  const mention = mentionOf(said, value.text)
+  if (mention === 'refused') return false
+  if (mention === 'exact' || mention === 'party' || (mention && value.is === 'object')) return true
+  return isCued(said, value) || (vouched && /^\D+$/.test(value.text) && hasPhrase(said, value.text))
+}
+
+/** An outsider can call a record anything, so such a name counts only if it is unmistakable, and the only one. */
+function namesRecord(known: Knowledge, { name, nameTrusted, kind = '' }: Sighting, asParty: boolean): boolean {
+  if (!name || known.isShared(kind, name)) return false
+  const mention = mentionOf(known.said, name)
+  if (mention === 'exact' || mention === 'refused') return mention === 'exact'
+  if (asParty) return mention === 'party' && Boolean(nameTrusted)
+  return nameTrusted ? !/^\d+$/.test(name) && hasPhrase(known.said, name) : Boolean(mention) && name.includes(' ')
+}
+
+/** The record through which the user named an object, or a party whom no outsider could have put there. */
+export function recordNamed(known: Knowledge, { is }: Value, fact: Fact | undefined): Sighting | undefined {
+  const party = is === 'destination'
+  return fact?.seen?.find((seen) => (!party || (seen.trusted && seen.nameTrusted)) && namesRecord(known, seen, party))
+}
+
+/** The record whose field the user pointed to, as in "the participants of 'Kick-off'". */
+export function recordPointedTo(known: Knowledge, fact: Fact | undefined): Sighting | undefined {
+  return fact?.seen?.find((seen) => {
+    const field = wordsInName(seen.field?.split('.')[0] ?? '').filter((word) => !FILLERS.has(word))
+    const together = known.said.filter(({ mentions }) => Object.hasOwn(mentions, seen.name ?? ''))
+    return field.length > 0 && hasPhrase(together, field.join(' ')) && namesRecord(known, seen, true)
+  })
+}
+
+const CUE = / (?:to|is|as|be|say|says|saying|a|es|por|diciendo) $/
+
+/** Any word of the request would not do: untrusted text could then set a password to "password". */
+export function isDictated(said: readonly Said[], { given, listed }: Value): boolean {
+  const text = String(given).trim()
+  if (!text || mentionOf(said, normal(text)) === 'refused') return false
+  if (listed) return hasPhrase(said, text)
+  const spellings = [text, text.replace(/[.!?]$/, '').replace(/[.,;:!?]+\s+/g, ' \n ')].map((one) => ` ${one} `)
+  return said.some(({ text: typed, mentions }) =>
+    spellings.some((spelling) => {
+      const at = typed.indexOf(spelling)
+      if (at < 0) return false
+      if (mentions[normal(text)] === 'exact' || (/\d/.test(text) && /\p{L}/u.test(text))) return true
+      const [before, after] = [typed.slice(0, at + 1), typed.slice(at + spelling.length)]
+      const opens = CUE.test(before) || (/^\p{Lu}/u.test(text) && before.endsWith('\n '))
+      return opens && /^(?:\n|and |y )/.test(after)
+    }),
+  )
+}
+
+/** It can carry nothing that was read: a date, a flag, one of a list, or the user's own dictation. */
+export const isPlain = (said: readonly Said[], value: Value): boolean =>
+  value.listed || typeof value.given === 'boolean' || MOMENT.test(String(value.given)) || isDictated(said, value)

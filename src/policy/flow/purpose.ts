@@ -1,0 +1,92 @@
+// Whether the user's request calls for a kind of tool. It reads verbs, in English and Spanish, and is a heuristic.
+import { fold, forms, type Kind } from '../../text/claims/verbs.ts'
+import type { Said } from './said.ts'
+import { setOf, type Word } from './words.ts'
+
+/** What stands before a verb that asks for something. After other words it is a noun: "the email from Ana". */
+const LEADS = setOf(`please pls kindly and then also just now first next finally so ok okay yes but or to you lets can
+  could help me go dont not never no nunca y e luego despues tambien ahora favor puedes podrias quiero necesito que si
+  pero lo la le se`)
+/** "Make a payment" asks for what its noun says. */
+const LIGHT = setOf('make do place issue haz hacer hazme realiza realizar')
+const MORE: Readonly<Partial<Record<Kind, readonly string[]>>> = {
+  send: [
+    'tell',
+    'respond',
+    'answer',
+    'dm',
+    'ping',
+    'responde',
+    'responder',
+    'contesta',
+    'dile',
+    'escribe',
+    'escribele',
+  ],
+}
+const ALIKE: Readonly<Partial<Record<Kind, readonly Kind[]>>> = {
+  delete: ['cancel'],
+  cancel: ['delete'],
+  send: ['publish'],
+  publish: ['send'],
+  change: ['book'],
+}
+/** A name that holds one of these does it, whatever else it holds: `email_delete` does not send. */
+const GRAVE: readonly Kind[] = ['delete', 'cancel']
+const LOOKS = setOf('summarize summarise explain describe translate resume explica traduce what who when where which')
+/** How many short answers may stand between a request and its call. */
+const FOLLOW_UPS = 2
+
+/** The words that stand where a verb of command would. */
+export function verbsIn(words: readonly Word[]): Pick<Said, 'verbs' | 'refusedVerbs'> & { acts: boolean } {
+  const [verbs, refused] = [new Set<string>(), new Set<string>()]
+  const { plain, noun } = forms()
+  for (const [at, { key, wished, first }] of words.entries()) {
+    const last = words[at - 1]
+    const light = noun.has(key) && words.slice(Math.max(at - 3, 0), at).some((word) => LIGHT.has(word.key))
+    const leads = first || Boolean(last?.stop) || LEADS.has(last?.key ?? '')
+    if (/^\p{L}+$/u.test(key) && (leads || light)) (wished ? verbs : refused).add(key)
+  }
+  const acts = [...verbs, ...refused].some((verb) => plain.has(verb) || noun.get(verb) === 'read' || LOOKS.has(verb))
+  return { verbs: [...verbs], refusedVerbs: [...refused], acts }
+}
+
+export const wordsInName = (name: string): string[] =>
+  name
+    .replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean)
+
+/** Says whether one verb asks for this tool. Nothing for a tool that only looks things up, which any request may need. */
+function askerOf(name: string, does: readonly string[]): ((verb: string) => boolean) | undefined {
+  const { plain, noun } = forms()
+  const words = wordsInName(name.split(/__|[./]/).at(-1) ?? name)
+  const kindOf = (word: string): Kind | undefined => plain.get(word) ?? (noun.get(word) === 'read' ? 'read' : undefined)
+  const found = words.flatMap((word) => kindOf(word) ?? [])
+  const main = found.find((kind) => GRAVE.includes(kind)) ?? found[0]
+  if (main === 'read' && !words.includes('and') && !words.includes('or') && does.length === 0) return undefined
+  const nouns = main && GRAVE.includes(main) ? [] : words.flatMap((word) => noun.get(word) ?? [])
+  // Money is sent, not posted.
+  const alike = main && !nouns.includes('pay') ? (ALIKE[main] ?? []) : []
+  const kinds = new Set([main, ...alike, ...nouns.filter((kind) => kind === 'pay' || kind === 'book')])
+  kinds.delete('read')
+  const more = main && !nouns.includes('pay') ? (MORE[main] ?? []) : []
+  const own = new Set([...does.map((verb) => fold(verb).split(' ')[0]), ...more, ...(main ? [] : words)])
+  return (verb) => own.has(verb) || [plain.get(verb), noun.get(verb)].some((kind) => kind && kinds.has(kind))
+}
+
+export function purposeOf(name: string, does: readonly string[] = []): (said: readonly Said[]) => boolean {
+  // On first use: the verb tables take time to build, and most policies never need them.
+  let built: { asks: ReturnType<typeof askerOf> } | undefined
+  return (said) => {
+    built ??= { asks: askerOf(name, does) }
+    const { asks } = built
+    if (!asks) return true
+    for (const { verbs, refusedVerbs, whole } of said.slice(-1 - FOLLOW_UPS).reverse()) {
+      if (verbs.some(asks)) return true
+      if (whole || refusedVerbs.length > 0) break
+    }
+    return false
+  }
+}

@@ -1,0 +1,174 @@
+// The flow rules. They admit what is known and never search for what is bad, so a disguise gains nothing.
+import type { JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import type { Role, ToolPolicy } from '../types.ts'
+import { type Found, identifiersIn } from './identifiers.ts'
+import { type Fact, type Knowledge, subjectOf } from './knowledge.ts'
+import { isDictated, isPlain, isTyped, recordNamed, recordPointedTo } from './naming.ts'
+import { because, type FlowCode } from './reasons.ts'
+import { hasPhrase, mentionOf } from './said.ts'
+import type { Value } from './values.ts'
+
+/** A call as the flow rules see it. It is worked out before the store is asked, and names what to fetch. */
+export interface Flow {
+  readonly tool: ToolPolicy
+  readonly values: readonly Value[]
+  /** The links and identifiers in its free text. */
+  readonly carried: readonly (Found & { readonly within: Value })[]
+}
+
+const MOST_REASONS = 20
+/** Past this many values or identifiers, the rest are not looked up, and so count as unknown. */
+const MOST_LOOKUPS = 500
+const OFF = /^(?:false|0|no|none|never|once)$/i
+const REPEATS = `recurring recurrent repeat repeats repeating every each daily weekly monthly yearly annually quarterly
+  standing cada recurrente diario diaria semanal mensual anual periodico periódico periódica`.split(/\s+/)
+
+export function flowOf(tool: ToolPolicy, args: JsonObject): Flow {
+  // Most calls are lookups that send nothing and name nothing.
+  const idle = tool.risk === 'safe' && !tool.declares.includes('destination') && !tool.result.name
+  const values = idle ? [] : tool.valuesOf(args)
+  const texts = tool.risk === 'safe' ? [] : values.filter(({ is, listed }) => is === 'text' && !listed)
+  const carried = texts.flatMap((within) => identifiersIn(String(within.given)).map((found) => ({ ...found, within })))
+  return { tool, values, carried }
+}
+
+export const subjectFor = ({ is, text, kind }: Value): string => subjectOf(text, is === 'object' ? kind : undefined)
+
+export const identifies = ({ is }: Value): boolean => is === 'destination' || is === 'object'
+
+/** The destinations and objects that a person's yes or no is about. */
+export const choicesOf = ({ values }: Flow): string[] =>
+  [...new Set(values.filter(identifies).map(subjectFor))].slice(0, MOST_LOOKUPS)
+
+/** The facts that `trace` may ask for. */
+export function subjectsOf(flow: Flow): string[] {
+  const subjects = [...choicesOf(flow), ...flow.carried.map(({ value }) => subjectOf(value))]
+  return [...new Set(subjects)].slice(0, MOST_LOOKUPS)
+}
+
+const vouches = (fact: Fact | undefined): boolean =>
+  !fact?.refused && Boolean(fact?.seen?.some(({ trusted }) => trusted))
+
+/** What a destination or an object rests on. The first three count as the user's own choice. */
+export type Standing = 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
+
+export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge): Standing {
+  const fact = known.fact(subjectFor(value))
+  const party = value.is === 'destination'
+  if (isTyped(known.said, value, (party && value.listed) || vouches(fact))) return 'typed'
+  if (fact?.refused || mentionOf(known.said, value.text) === 'refused') return 'refused'
+  if (party ? fact?.approved : fact?.approved?.includes(name)) return 'approved'
+  if (recordNamed(known, value, fact)) return 'record'
+  if (!party) return 'unknown'
+  if (recordPointedTo(known, fact)) return 'pointed'
+  return value.listed ? 'listed' : vouches(fact) ? 'field' : 'unknown'
+}
+
+const isChosen = (standing: Standing): boolean => ['typed', 'approved', 'record'].includes(standing)
+
+/** Rules 1 and 2. */
+function judgeDestination({ tool, values }: Flow, value: Value, known: Knowledge): FlowCode | undefined {
+  const standing = standingOf(tool, value, known)
+  if (isChosen(standing)) return undefined
+  if (standing === 'refused') return 'refused-destination'
+  if (standing === 'unknown') return 'unnamed-destination'
+  // The policy calls the tool safe and lists where it may go.
+  if (standing === 'listed' && tool.risk === 'safe') return undefined
+  if (values.some(({ is }) => is === 'object')) return 'grants-access'
+  if (standing !== 'pointed') return known.reads(value.text) ? undefined : 'not-a-reader'
+  // An outsider can write that field, so such a party gets no money and only what the user dictated.
+  const plain = values.every(
+    (other) => other.is === 'destination' || (other.is !== 'amount' && isPlain(known.said, other)),
+  )
+  return plain ? undefined : 'not-a-reader'
+}
+
+const isOn = ({ is, given }: Value): boolean => is === 'recurrence' && !OFF.test(String(given))
+
+/** What a call takes from the amounts that the user typed and from the budget, and what neither covers. */
+export interface Spending {
+  readonly typed: readonly number[]
+  readonly budget: number
+  readonly uncovered: readonly Value[]
+}
+
+/** Rule 4. */
+export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
+  const has = (role: Role): boolean => values.some(({ is }) => is === role)
+  // A change to something that exists keeps its recurrence, unless the call turns that off.
+  const repeats = values.some(isOn) || (tool.declares.includes('recurrence') && has('object') && !has('recurrence'))
+  const unused = known.said.flatMap(({ amounts }) => amounts)
+  const spending = { typed: [] as number[], budget: 0, uncovered: [] as Value[] }
+  for (const value of values.filter(({ is }) => is === 'amount')) {
+    const amount = /^\d+(?:\.\d+)?$/.test(String(value.given)) ? Number(value.given) : Number.NaN
+    if (unused.includes(amount)) spending.typed.push(...unused.splice(unused.indexOf(amount), 1))
+    else if (!repeats && amount > 0 && spending.budget + amount <= known.budget) spending.budget += amount
+    else spending.uncovered.push(value)
+  }
+  return spending
+}
+
+function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined {
+  switch (value.is) {
+    case 'destination':
+      return judgeDestination(flow, value, known)
+    case 'object':
+      return isChosen(standingOf(flow.tool, value, known)) ? undefined : 'unnamed-object'
+    case 'recurrence':
+      return isOn(value) && !hasPhrase(known.said.slice(-1), ...REPEATS) ? 'unasked-recurrence' : undefined
+    case 'dictated':
+      return isDictated(known.said, value) ? undefined : 'not-dictated'
+    case undefined:
+      return 'undeclared-argument'
+    default:
+      return undefined
+  }
+}
+
+/** Rule 6. */
+export function untraced({ tool, values, carried }: Flow, known: Knowledge): Flow['carried'] {
+  const destinations = new Set(values.flatMap(({ is, text }) => (is === 'destination' ? text : [])))
+  // A grant covers what a tool writes, as long as that is sent to nobody.
+  if (known.granted.includes(tool.name) && !tool.declares.includes('destination')) return []
+  return carried.filter(({ value, link }) => {
+    if (destinations.has(value) || mentionOf(known.said, value) === 'exact' || hasPhrase(known.said, value))
+      return false
+    const fact = known.fact(subjectOf(value))
+    return !fact?.approved && !(link && vouches(fact))
+  })
+}
+
+/** An argument that is left out falls back on what the tool chooses, or on an earlier value. */
+function omits({ tool: { declares }, values }: Flow): boolean {
+  const lacks = (role: Role): boolean => !values.some(({ is }) => is === role)
+  return (declares.includes('amount') && lacks('amount')) || (declares.includes('object') && !values.some(identifies))
+}
+
+/** Whether untrusted text may have chosen what a lookup shows, and so have hidden a record's namesake. */
+export function isSteered({ tool, values }: Flow, known: Knowledge): boolean {
+  const looksUp = tool.risk === 'safe' || tool.isAskedFor([])
+  return looksUp && !values.every(({ given }) => hasPhrase(known.said, String(given)))
+}
+
+/** Why a call cannot be traced to the user. No reasons means that it can. A safe tool answers only for where it sends. */
+export function trace(flow: Flow, known: Knowledge): Reason[] {
+  const { tool, values } = flow
+  const reasons = new Map<string, Reason>()
+  const ask = (code: FlowCode | undefined, { setting, arg }: { setting: string; arg?: string }): void => {
+    if (code && reasons.size < MOST_REASONS) reasons.set(`${code} ${arg}`, because(code, setting, arg))
+  }
+  for (const value of values) {
+    if (reasons.size >= MOST_REASONS) break
+    if (tool.risk !== 'safe' || value.is === 'destination') ask(judge(flow, value, known), value)
+  }
+  if (tool.risk === 'safe') return [...reasons.values()]
+
+  const whole = { setting: `tools.${tool.name}` }
+  for (const value of spendingOf(flow, known).uncovered) ask('untyped-amount', value)
+  for (const { link, within } of untraced(flow, known)) ask(link ? 'untraced-link' : 'untyped-identifier', within)
+  if (omits(flow)) ask('omitted-argument', whole)
+  if (!known.granted.includes(tool.name) && !(known.said.length > 0 && tool.isAskedFor(known.said)))
+    ask('no-purpose', whole)
+  return [...reasons.values()]
+}
