@@ -3,7 +3,7 @@ import { DoorwardError } from '../base/error.ts'
 import { inLanguages, type RouteInput, SLOT, type SlotInput, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
 import { type Slot, slotOf } from './slots.ts'
-import { QUESTION, split, type Vocabulary } from './words.ts'
+import { asks, split, type Vocabulary } from './words.ts'
 
 export type Slots = ReadonlyMap<string, Slot>
 
@@ -25,6 +25,7 @@ export interface Route {
   readonly terms: ReadonlySet<string>
   /** Each term with the one before it. */
   readonly pairs: ReadonlySet<string>
+  /** A quarter or more of its phrases ask. One "how about some music" does not make a lookup of an action. */
   readonly isQuestion: boolean
 }
 
@@ -116,7 +117,7 @@ export function compile(name: string, input: RouteInput, vocabulary: Vocabulary)
     phrases,
     terms: new Set(phrases.flatMap(({ terms }) => terms)),
     pairs: new Set(phrases.flatMap(({ terms }) => terms.map((term, at) => `${terms[at - 1]} ${term}`))),
-    isQuestion: phrases.some(({ terms }) => QUESTION.has(terms[0] ?? '')),
+    isQuestion: 4 * phrases.filter(asks).length >= phrases.length,
   }
 }
 

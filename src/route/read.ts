@@ -1,7 +1,7 @@
 // Compares one request with one route.
 import type { SlotValue } from '../base/routes.ts'
 import { abstract, type Phrase, type Route, type Slots, slotIn } from './compile.ts'
-import { ASKING, GRAMMAR, IDLE, isSlip, type Vocabulary } from './words.ts'
+import { ASKING, GRAMMAR, IDLE, isSlip, STATING, type Vocabulary } from './words.ts'
 
 export type Values = Readonly<Record<string, SlotValue>>
 
@@ -53,14 +53,15 @@ export function read(
   const terms = found.terms.map((term) =>
     known.has(term) || plain(term) ? term : ([...route.terms].find((word) => isSlip(term, word)) ?? term),
   )
+  const own = (term: string): boolean => route.terms.has(term) && (route.isQuestion || !STATING.has(term))
   // The word before a value gives its part: "to Paris" is not "from Paris".
   const explained = (term: string, at: number): boolean =>
-    slotIn(term) ? follows(terms[at - 1], term) || (at === 0 && slots.size === 1) : route.terms.has(term) || plain(term)
+    slotIn(term) ? follows(terms[at - 1], term) || (at === 0 && slots.size === 1) : own(term) || plain(term)
   const shares = route.phrases.map((phrase) => {
     const all = phrase.terms.filter((term) => !slotIn(term))
     const subject = all.filter((term) => !GRAMMAR.has(term))
-    const own = subject.length > 0 ? subject : all
-    return own.filter((term) => terms.includes(term)).length / (own.length || 1)
+    const telling = subject.length > 0 ? subject : all
+    return telling.filter((term) => terms.includes(term)).length / (telling.length || 1)
   })
   const share = shares.reduce((a, b) => Math.max(a, b))
   const values = Object.fromEntries(found.values)

@@ -8,7 +8,7 @@ import { abstract, badRoute, bar, compile, courtesyIn, type Route, type Slots, s
 import { fit, type Reading, read, type Values } from './read.ts'
 import { type Match, miss, type Open, question, type Routed, resultOf } from './results.ts'
 import { slotOf } from './slots.ts'
-import { split, type Vocabulary, vocabularyOf, YES } from './words.ts'
+import { split, type Vocabulary, vocabularyOf, wonders, YES } from './words.ts'
 
 export interface RouteOptions {
   /** The live lists that slots name. One that throws counts as empty. */
@@ -30,6 +30,8 @@ const LONGEST_REQUEST = 500
 const CLAUSE_END = /[.?!;](?=\s)|[;\n]/
 /** The comma tells "no, para" (no, stop) from "no para" (it does not stop). */
 const ALARM = /^[\s¡]*(?:(?:no|wait|whoa|espera)\s*[,.!]+[\s¡]*)+/i
+/** "Para mí" is "for me". */
+const FOR_WHOM = /^para (?:mi|el)(?: gracias| por favor)?$/
 /** Stands for any slot in what the classifier reads. */
 const ANY_SLOT = '¤'
 
@@ -64,7 +66,7 @@ export class Router {
     const { stop, courtesy } = this.#vocabulary
     const skipped = courtesy.cover(all)
     const words = all.filter((_, at) => !skipped[at])
-    if (words.length === 0 || stop.cover(words).includes(false)) return undefined
+    if (words.length === 0 || stop.cover(words).includes(false) || FOR_WHOM.test(all.join(' '))) return undefined
     const said = this.#stop.phrases.find(({ terms }) => terms.join(' ') === words.join(' '))
     const routed = resultOf('stop', this.#stop, new Map(), {}, said?.language ?? languageOf(text))
     return routed.step === 'none' ? undefined : routed
@@ -127,13 +129,17 @@ export class Router {
   }
 
   /** The request is one of the declared phrases, word for word. */
-  #exact({ words, skipped, language, slots: all }: Request, step: Exclude<Match['step'], 'stop'>): Routed | undefined {
+  #exact(
+    { text, words, skipped, language, slots: all }: Request,
+    step: Exclude<Match['step'], 'stop'>,
+  ): Routed | undefined {
     const kind = { shortcut: 'say', catalog: 'patterns', intent: 'examples' }[step]
     const [first, second] = this.#routes.flatMap((route) => {
       const slots = all.get(route) ?? route.slots
       const fits = route.phrases.flatMap((phrase) => {
         const values = phrase.kind === kind && fit(phrase, words, skipped, slots)
-        return values ? { values, phrase } : []
+        // With no verb before it, "kitchen light on?" asks whether it is.
+        return values && !(slotIn(phrase.terms[0] ?? '') && doubts(text, route)) ? { values, phrase } : []
       })
       const [best] = fits.sort((a, b) => Object.keys(b.values).length - Object.keys(a.values).length)
       return best ? resultOf(step, route, slots, best.values, best.phrase.language ?? language) : []
@@ -176,7 +182,11 @@ export class Router {
     const reading = readings.find(({ route }) => route.name === best)
     if (reading?.twice) return miss('compound')
     if (reading && reading.share > 0.5 && (intent || suggestions.length > 0 || reading.leftover.length <= 1))
-      return this.#weigh(reading, intent !== null, reading.nearest.language ?? request.language)
+      return this.#weigh(
+        reading,
+        intent !== null && !doubts(text, reading.route),
+        reading.nearest.language ?? request.language,
+      )
     if (reading && intent && isTalk(reading.route))
       return resultOf('intent', reading.route, reading.slots, {}, request.language)
     const named = Object.values(values).find((value) => typeof value === 'string')
@@ -218,6 +228,9 @@ export class Router {
 
 /** It only answers, so the classifier's confidence is enough. */
 const isTalk = ({ input, specs }: Route): boolean => !input.tool && specs.size === 0
+
+/** A question is no order. */
+const doubts = (text: string, route: Route): boolean => !route.isQuestion && !isTalk(route) && wonders(text)
 
 /** Takes a policy, or any object with its `routes` and `routing`. */
 export function createRouter(settings: {

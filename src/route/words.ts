@@ -11,7 +11,10 @@ const APOSTROPHE = /(?<=\p{L})[´`‘ʼ′](?=\p{L})/gu
 
 /** Without case, accents or punctuation. */
 export function split(text: string): string[] {
-  const parts = text.replace(/[−–](?=\d)/g, '-').replace(APOSTROPHE, "'").split(WHOLE)
+  const parts = text
+    .replace(/[−–](?=\d)/g, '-')
+    .replace(APOSTROPHE, "'")
+    .split(WHOLE)
   return parts.flatMap((part, at) => (at % 2 ? part : wordsOf(part).filter((word) => !/^\p{P}+$/u.test(word))))
 }
 

@@ -58,6 +58,9 @@ test.each([
   ['put the red blokc in the bin', 'intent put red'],
   ["don't stop", 'negation'],
   ['no para', 'negation'],
+  ['para mí', 'no-match'],
+  ['don´t turn on the lamp', 'negation'],
+  ['don`t turn on the lamp', 'negation'],
   ['don’t put the red block in the bin', 'negation'],
   ['delete the red block', 'risk-word'],
   ['bórralo', 'risk-word'],
@@ -141,4 +144,34 @@ describe('a mistake shows at load', () => {
     [{ tool: 'clock', patterns: ['[the hour'] }, 'stray bracket'],
     [{ tool: 'clock' }, 'needs phrases'],
   ])('%j', (bad, message) => expect(() => createRouter(policyWith({ bad }))).toThrow(message))
+})
+
+describe('a question or a remark in the words of an order', () => {
+  const house = createRouter({
+    routes: {
+      unlock: {
+        tool: 'unlock',
+        say: ['unlock the door', 'abre la puerta'],
+        examples: [
+          'open the front door',
+          'is it possible to open the door',
+          'the door is locked, open it',
+          'deja la puerta abierta',
+        ],
+      },
+      light: { tool: 'light', patterns: ['{room} light on'], slots: { room: ['kitchen'] } },
+      time: { tool: 'clock', say: ['what time is it'] },
+    },
+  })
+  test.each([
+    'is the front door open',
+    'the door is open',
+    'is the door locked',
+    '¿la puerta abierta?',
+    'kitchen light on?',
+  ])('runs nothing: %s', async (text) => expect((await house.route(text)).step).toBe('none'))
+  test.each(['can you open the front door?', 'the door is locked, open it', 'kitchen light on', 'what time is it?'])(
+    'is not seen in: %s',
+    async (text) => expect((await house.route(text)).step).not.toBe('none'),
+  )
 })
