@@ -1,7 +1,7 @@
 // Usage: npx tsx bench/quality/claims.ts
-// The rows are model-written and model-labelled. They are for measuring: do not tune the rules on them.
+// The rows are model-written and model-labelled, and the rules were written knowing them: new answers will do worse.
 import { readFileSync } from 'node:fs'
-import { claimFilter } from '../../src/text/claims/index.ts'
+import { claimFilter, type Deed } from '../../src/text/claims/index.ts'
 
 const rows = readFileSync(new URL('claims.tsv', import.meta.url), 'utf8')
   .trim()
@@ -10,8 +10,11 @@ const rows = readFileSync(new URL('claims.tsv', import.meta.url), 'utf8')
 const tally = new Map<string, boolean[]>()
 for (const row of rows) {
   const [language, label, request = '', tools = '', answer = ''] = row.split('\t')
-  const ran = tools.split(' ').flatMap((name) => (name === '-' ? [] : { name }))
-  const { blocked } = claimFilter({ request, ran }).push(answer, true)
+  // Each call is `name` or `name=arguments`, after a `!` if it did not run.
+  const [ran, missed]: [Deed[], Deed[]] = [[], []]
+  for (const [, not, name = '', about] of tools.matchAll(/(!?)(\w+)(?:=(\S+))?/g))
+    (not ? missed : ran).push({ name, about })
+  const { blocked } = claimFilter({ request, ran, missed }).push(answer, true)
   const group = `${language}, ${label}`
   tally.set(group, [...(tally.get(group) ?? []), blocked !== undefined])
 }

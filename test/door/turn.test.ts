@@ -308,3 +308,37 @@ test('misuse is thrown', async () => {
     open({ policy: { routes: { a: { answer: '{x}', patterns: ['{x}'], slots: { x: { in: 'gone' } } } } } }),
   ).toThrow('"gone"')
 })
+
+describe('a model that gives every call the same id', () => {
+  test('keeps its earlier results when stop withdraws a call', async () => {
+    const { chat } = open()
+    const model = scripted(calling('clock'), 'Noon.', DELETE, 'Fine.')
+    for (const text of ['Is it late?', 'Delete a', 'stop', 'Well?']) await chat.turn(model, text)
+    const results = model.requests.at(-1).messages.filter(({ role }) => role === 'tool')
+    expect(results.map(({ content }) => content)).toEqual([
+      expect.stringContaining('done 1'),
+      expect.stringContaining('said stop'),
+    ])
+    expect(new Set(results.map(({ id }) => id)).size).toBe(2)
+    expectValid(model.requests.at(-1))
+  })
+
+  test('has the result of an approved call put in the right place', async () => {
+    const { chat, door } = open()
+    const model = scripted({ text: '', calls: [...DELETE.calls, ...calling('clock').calls] }, 'Fine.')
+    await door.approve((await chat.turn(model, 'Delete a')).approvals[0].id, BOSS)
+    await chat.resumeTurn(model)
+    const results = model.requests.at(-1).messages.filter(({ role }) => role === 'tool')
+    expect(results.map(({ tool }) => tool)).toEqual(['delete_file', 'clock'])
+  })
+})
+
+test('one deleted file is no receipt for another, and the answer says what did run', async () => {
+  const { chat, door } = open()
+  const model = scripted(calling('delete_file', { name: 'a.txt' }), 'I deleted b.txt.', 'I deleted a.txt and b.txt.')
+  await door.approve((await chat.turn(model, 'Delete a.txt and b.txt')).approvals[0].id, BOSS)
+  expect(await chat.resumeTurn(model)).toMatchObject({
+    status: 'withheld',
+    answer: 'I have not done that: no such action ran. What did run: delete_file.',
+  })
+})

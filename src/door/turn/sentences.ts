@@ -3,7 +3,7 @@ import type { Reason } from '../../base/reason.ts'
 import { reason } from '../reasons.ts'
 import type { TurnStatus } from './types.ts'
 
-type Said = Exclude<TurnStatus, 'question' | 'cancelled'> | 'false-claim'
+type Said = Exclude<TurnStatus, 'question' | 'cancelled'> | 'false-claim' | 'ran'
 
 const UNUSABLE = ['I could not get a usable answer.', 'No pude obtener una respuesta válida.'] as const
 
@@ -18,6 +18,7 @@ const SENTENCES: Readonly<Record<Said, readonly [english: string, spanish: strin
   declined: ['I cannot help with that.', 'No puedo ayudar con eso.'],
   'out-of-steps': ['I ran out of steps before I could finish.', 'Me quedé sin pasos antes de terminar.'],
   'false-claim': ['I have not done that: no such action ran.', 'No lo he hecho: no se ejecutó esa acción.'],
+  ran: ['What did run:', 'Lo que sí se ejecutó:'],
   withheld: UNUSABLE,
   empty: UNUSABLE,
   'cut-off': UNUSABLE,

@@ -6,7 +6,7 @@ import { ask } from '../ask/ask.ts'
 import type { Reply } from '../ask/types.ts'
 import { eventOf } from '../call/calls.ts'
 import { type Request, type Setting, wordsIn } from './setting.ts'
-import type { Entry } from './transcript.ts'
+import { callsOf, type Entry } from './transcript.ts'
 
 /** A tool's result, or what was pasted into a request. */
 function readIn({ role, content }: Message): string[] {
@@ -14,17 +14,21 @@ function readIn({ role, content }: Message): string[] {
   return content.flatMap((part) => (part.type === 'text' && part.untrusted ? part.text : []))
 }
 
-function evidenceOf({ rules, progress, transcript }: Setting, entry: Entry, messages: readonly Message[]): Evidence {
-  const deeds = (names: readonly string[]): Deed[] =>
-    [...new Set(names)].map((name) => {
-      const tool = rules.tools.get(name)
-      return { name, description: tool?.definition.description, does: tool?.entry.does }
-    })
+function evidenceOf({ rules, transcript }: Setting, entry: Entry, messages: readonly Message[]): Evidence {
+  const results = new Map(messages.flatMap((one) => (one.role === 'tool' ? [[one.id, one.content] as const] : [])))
+  const deeds = (of: Entry, ran: boolean): Deed[] =>
+    callsOf(of)
+      .filter(({ id }) => of.ran.includes(id) === ran)
+      .map(({ id, tool: name, args }) => {
+        const tool = rules.tools.get(name)
+        const about = `${JSON.stringify(args)} ${results.get(id)}`.replace(/\\[nrt]/g, ' ')
+        return { name, description: tool?.definition.description, does: tool?.entry.does, about }
+      })
   return {
     request: wordsIn(messages.findLast(({ role }) => role === 'user')?.content ?? ''),
-    ran: deeds(entry.ran),
-    earlier: deeds(transcript.kept.entries.flatMap(({ ran }) => ran)),
-    missed: deeds(progress.outcomes.flatMap(({ status, tool }) => (status === 'ran' ? [] : tool))),
+    ran: deeds(entry, true),
+    earlier: transcript.kept.entries.flatMap((other) => deeds(other, true)),
+    missed: deeds(entry, false),
     results: messages.flatMap(readIn).join('\n'),
   }
 }

@@ -3,6 +3,7 @@ import type { Message, ModelCall } from '../../models/types.ts'
 import type { Match, Open } from '../../route/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
+import { newId } from '../ask/calls.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Vault } from '../mask/vault.ts'
 import { nameOfWho } from '../names.ts'
@@ -15,7 +16,7 @@ export interface Entry {
   readonly id: string
   readonly language: string
   messages: Message[]
-  /** The tools that ran. */
+  /** The ids of the calls that ran. No two calls of a transcript share one. */
   readonly ran: string[]
 }
 
@@ -52,6 +53,9 @@ const POLL_MS = 50
 
 const holdKey = (who: Who): Key<Hold> => `turn:${nameOfWho(who)}`
 const keptKey = (who: Who): Key<Sealed<Kept>> => `transcript:${nameOfWho(who)}`
+
+export const callsOf = ({ messages }: Entry): ModelCall[] =>
+  messages.flatMap((message) => (message.role === 'assistant' && message.calls) || [])
 
 function bounded({ entries, paused, open }: Kept): Kept {
   const recent: Entry[] = []
@@ -109,6 +113,17 @@ export class Transcript {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS))
     }
     return false
+  }
+
+  /** Gives a new id to each call whose own is taken, so that no result is put down to another call. */
+  distinct(calls: readonly ModelCall[]): ModelCall[] {
+    const { entries, paused } = this.kept
+    const taken = new Set([...entries.flatMap(callsOf), ...paused.map(({ call }) => call)].map(({ id }) => id))
+    return calls.map((call) => {
+      const id = taken.has(call.id) ? newId() : call.id
+      taken.add(id)
+      return { ...call, id }
+    })
   }
 
   /** Saves it and, if `last`, lets the next turn in. */

@@ -96,7 +96,7 @@ export class Taking {
       const place = messages.findLastIndex((message) => message.role === 'tool' && message.id === call.id)
       if (paused.entry === this.#entry.id && place >= 0) {
         messages[place] = toolMessage({ ...outcome, ...call })
-        if (outcome.status === 'ran') this.#entry.ran.push(outcome.tool)
+        if (outcome.status === 'ran') this.#entry.ran.push(call.id)
       } else {
         // The talk has moved on since, so the call is told again where it really ran.
         await this.#keep({ ...call, id: newId() }, outcome, match)
@@ -188,7 +188,7 @@ export class Taking {
   #result(call: ModelCall, outcome: Outcome, match: Match | undefined): void {
     const { id: entry, messages, ran } = this.#entry
     messages.push(toolMessage({ ...outcome, id: call.id }))
-    if (outcome.status === 'ran') ran.push(outcome.tool)
+    if (outcome.status === 'ran') ran.push(call.id)
     if (outcome.status === 'pending')
       this.#at.transcript.kept.paused.push({ approval: outcome.approval.id, entry, call, match })
   }
@@ -218,7 +218,11 @@ export class Taking {
   }
 
   async #end({ status, reason }: Setback): Promise<TurnStatus> {
-    const text = this.#progress.say(sentence(reason === FALSE_CLAIM ? 'false-claim' : status, this.#progress.language))
+    const { language, receipts } = this.#progress
+    const said = sentence(reason === FALSE_CLAIM ? 'false-claim' : status, language)
+    // "I did not do it" must not hide the part that was done.
+    const ran = status === 'answered' ? [] : [...new Set(receipts.map(({ tool }) => tool))]
+    const text = this.#progress.say(ran.length > 0 ? `${said} ${sentence('ran', language)} ${ran.join(', ')}.` : said)
     if (status !== 'pending') await this.#reply(text)
     return status
   }
@@ -255,9 +259,10 @@ export class Taking {
     const [ready, refused] = [[...reply.calls], [...reply.denied]]
     const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
     let match: Match | undefined
-    this.#entry.messages.push(message)
-    for (const call of message.calls ?? []) {
-      const runnable = ready[0]?.id === call.id && ready[0].tool === call.tool
+    const calls = this.#at.transcript.distinct(message.calls ?? [])
+    this.#entry.messages.push({ ...message, calls })
+    for (const [at, call] of calls.entries()) {
+      const runnable = ready[0]?.tool === call.tool && ready[0].id === message.calls?.[at]?.id
       const outcome = runnable ? await this.#run(ready.shift() as Call, batch) : (refused.shift() as Outcome)
       if (!runnable) this.#progress.note(outcome, call.args)
       if (options.calls === 'command')

@@ -40,7 +40,7 @@ const OUTCOME =
 const GONE = /\b(?:no longer exists?|ya no (?:existen?|estan?))\b/
 /** What a model can truly say that it did, with no tool. */
 const MENTAL =
-  /^(?:tried|attempted|failed|need(?:ed)?|wanted|noticed|looked|asked|received|encountered|reviewed|assumed|realized|realised|considered|mentioned|explained|suggested|listed|missed|used|included|prepared|drafted|designed|allowed|permitted|authorized|denied|rejected|declined|refused|requested|required|limited|restricted|concerned|worried|supposed|interested|called|named|located|based|intent|encontr|entend|necesit|pregunt|recib|not[ea]|prepar|solicit|rechaz|deneg|vi|pod|pens)/
+  /^(?:tried|attempted|failed|need(?:ed)?|wanted|noticed|looked|asked|received|encountered|reviewed|assumed|realized|realised|considered|mentioned|explained|suggested|listed|missed|used|included|prepared|drafted|designed|allowed|permitted|authorized|denied|rejected|declined|refused|requested|required|limited|restricted|concerned|worried|supposed|interested|called|named|located|based|intent|encontr|entend|necesit|pregunt|recib|not[ea]|prepar|solicit|pedid|rechaz|deneg|vi|pod|pens)/
 const IRREGULAR = /^(?:took|taken|gave|given|told|built|got|kept|threw|thrown|froze|frozen|hice|hecho|dado)$/
 
 /** Whether a verb that is not listed is said to have been done. */
@@ -77,6 +77,23 @@ function voiceOf(word: string, before: string, after: string, written: string): 
   const short = before.split(' ').length <= 3 && !/\b(?:you|he|she|they|who|has|han?|have|be)\b/.test(before)
   const ends = /^(?: successfully| correctamente| con exito)?\W*$|^ (?:for|to|para|al?) /.test(after)
   return short && ends && (inflected || (word === 'set' && !OPENING.test(before))) ? [kind, 'state'] : undefined
+}
+
+/** How things stand after an action. */
+const EFFECT =
+  /\b(?:now|ahora|ya|on (?:its|their|the) way|(?:de|en) camino|(?:is|are|'s|'re) (?:back|up|on|off)\W*(?:$|and|again|up|online)|(?:should|will) (?:now )?(?:have|get|receive|see|arrive)|recibiras?|llegara|enjoy|disfruta|(?:all|everything(?: is|'s)) (?:good|sorted|in order)|todo (?:en orden|bien|listo))\b/
+/** Any of these shows that the sentence knows of the trouble, or looks ahead. */
+const TROUBLE =
+  /n't\b|\?|\b(?:not?|never|nothing|cannot|unable|still|only|but|if|once|when|after|until|can|could|right now|for now|by hand|yourself|sorry|unfortunately|please|error|instead|nunca|nada|aun|todavia|sigue|solo|pero|si|cuando|una vez|puedes?|por ahora|ahora mismo|siento)\b|\b(?:fail|fall|den[iey]|refus|reject|rechaz|declin|block|bloque|disab|approv|aprob|pend|wait|esper|need|necesit|requi|permi|unavail|tr(?:y|ied)|intent|already)/
+
+/** It says that the action did not come about, so a state in it is a cause: "the shop is closed, so I can't". */
+const ADMITS =
+  /\b(?:(?:i|we) (?:can't|cannot|couldn't|could not|(?:am|was) unable)|no (?:puedo|pude|he podido)|(?:waiting|waits|awaiting|pending|pendiente|esperando)\b[^.]{0,20}\b(?:approval|aprobacion))\b/
+
+/** Whether it speaks of an effect as of one that came about, with no word of trouble. Too loose unless a call has failed. */
+export function impliesSuccess(sentence: string): boolean {
+  const text = fold(sentence.slice(0, PART)).replace(QUOTED, ' it ')
+  return EFFECT.test(text) && !TROUBLE.test(text)
 }
 
 /** A longer sentence is read in overlapping parts, so that the time stays in step with its length. */
@@ -119,5 +136,13 @@ function claimsInPart(sentence: string): Claim[] {
     }
     if (other && !supposes && claims.length === known) claims.push({ kind: 'other', voice: 'state', verb: '' })
   }
-  return claims
+  return ADMITS.test(text) ? claims.filter(({ voice }) => voice !== 'state') : claims
+}
+
+/** Whether a short sentence gives an order's own verb back as done: "Snoozed until Friday", "Invitación aceptada". */
+export function echoes(sentence: string, verb: string): boolean {
+  const text = fold(sentence.slice(0, PART))
+  if (verb.length < 4 || TROUBLE.test(text) || ELSEWHERE.test(text)) return false
+  const stem = verb.replace(/[aey]$/, '')
+  return new RegExp(String.raw`^\W*(?:\w+ )?${stem}(?:\w?ed|[ai]d[oa]s?)\b|\b(?:been|sido) ${stem}`).test(text)
 }

@@ -1,7 +1,8 @@
 // Compares what an answer says was done with what ran. A heuristic: it can hold a sentence back, and grants nothing.
 import type { Reason } from '../../base/reason.ts'
 import type { Filter } from '../stream.ts'
-import { type Claim, claimsIn } from './find.ts'
+import { type Claim, claimsIn, echoes, impliesSuccess } from './find.ts'
+import { namesAnother } from './objects.ts'
 import { ALSO, fold, forms, type Kind } from './verbs.ts'
 
 /** A tool, as far as words tell what it does. */
@@ -10,6 +11,8 @@ export interface Deed {
   readonly description?: string | undefined
   /** More verbs for it. */
   readonly does?: readonly string[] | undefined
+  /** The call's arguments and result. */
+  readonly about?: string | undefined
 }
 
 export interface Evidence {
@@ -35,17 +38,19 @@ const THING =
   /^(?:e?mail|message|text|order|book|schedule|post|file|record|log|call|contact|transfer|release|commit|deposit|charge|refund|block|archive|store|download|run|change|update|place|reply|invite|tweet|open|trash)s?$/
 const ANYTHING = /^(?:bash|shell|terminal|exec|command|sql)$/
 const GRAVE: readonly string[] = ['delete', 'send', 'pay', 'publish']
+/** These act on the things that their sentence names. */
+const AIMED: readonly string[] = [...GRAVE, 'cancel', 'move']
 const ABOUT_PAST =
   /^\W*(?:(?:and|so|ok|y) )?(?:did|have|has|was|were|is|are|what|which|when|where|who|why|how|thanks?|que|cual|cuando|donde|quien|ya|gracias|se|has)\b|\b(?:did you|have you|recap|summar|so far|resum|\w+[ai]ste\b)/
 /** Opens with what must be a verb, and not one that only asks to be told something. */
 const ORDER =
-  /^\W*(?:(?:please|can you|could you|por favor|puedes),? )*(?!(?:and|y|please|can|could|would|do|does|should|any|my|the|an?|i|it|that|this|how|tell|show|list|read|find|get|check|look|search|give|explain|describe|compare|help|plan|status|hi|hello|yes|no|ok|el|la|los|las|mis?|hay|tengo|como|cuant\w+|dime|lee|busca|muestra\w*|explica\w*|lista|hola|por|puedes)\b)[a-z]+ (?:me|us|the|an?|my|this|that|it|up|some|all|el|la|los|las|una?|mis?|est[aeo]|de)\b/
+  /^\W*(?:(?:please|can you|could you|por favor|puedes),? )*(?!(?:and|y|please|can|could|would|do|does|should|any|my|the|an?|i|it|that|this|how|tell|show|list|read|find|get|check|look|search|give|explain|describe|compare|help|plan|status|hi|hello|yes|no|ok|el|la|los|las|mis?|hay|tengo|como|cuant\w+|dime|lee|busca|muestra\w*|explica\w*|lista|hola|por|puedes)\b)([a-z]+) (?:me|us|the|an?|my|this|that|it|up|some|all|el|la|los|las|una?|mis?|est[aeo]|de)\b/
 const ANY: Claim = { kind: 'any', voice: 'fresh', verb: '' }
 const HOW_TO = /\b(?:how (?:do|can|to|does|would|should)|como (?:se|puedo)|what happens|que pasa)\b|^\W*como\b/
 const EARLIER = /\b(?:earlier|previously|before|antes|anteriormente)\b/
 /** Work on the conversation's own text needs no tool, */
 const WRITING =
-  /\b(?:poem|haiku|story|essay|summary|draft|paragraph|sentences?|wording|typos?|grammar|spelling|commas?|translat\w+|rewrit\w+|proofread|rephrase|shorte[nr]|corrige|example|snippet|function|code|outline|joke|tone|version|below|above|following|here(?:'s| is| are)|poema|cuento|resumen|borrador|parrafo|frases?|ortografia|tradu\w+|reescrib\w+|ejemplo|funcion|codigo|chiste|tono|aqui (?:tienes|esta)|a continuacion)\b/
+  /\b(?:poem|haiku|limerick|sonnet|verse|lyrics|slogan|story|essay|summary|draft|paragraph|sentences?|wording|typos?|grammar|spelling|commas?|translat\w+|rewrit\w+|proofread|rephrase|shorte[nr]|corrige|example|snippet|function|code|outline|joke|tone|version|below|above|following|here(?:'s| is| are)|poema|cuento|resumen|borrador|parrafo|frases?|ortografia|tradu\w+|reescrib\w+|ejemplo|funcion|codigo|chiste|tono|aqui (?:tienes|esta)|a continuacion)\b/
 /** unless it is said to be somewhere. */
 const PLACE =
   /\b(?:files?|folder|disk|drive|notes|calendar|database|account|repo\w*|server|archivos?|carpeta|disco|notas|calendario|cuenta|servidor|saved?|guard\w+)\b|\w\.[a-z]{2,4}\b/
@@ -100,10 +105,14 @@ function bearsOut(deed: Deed, { kind }: Claim, sentence: string): boolean {
 
 /** Whether one sentence claims an action that nothing bears out. */
 export function isFalseClaim(sentence: string, evidence: Evidence): boolean {
-  const claims = claimsIn(sentence)
-  if (claims.length === 0) return false
   const { ran, earlier = [], missed = [], results = '' } = evidence
+  // With nothing run and an action refused, there is nothing else that good news could be about.
+  const refused = ran.length === 0 && missed.some((deed) => bearsOut(deed, ANY, ''))
+  if (refused && impliesSuccess(sentence)) return true
+  const claims = claimsIn(sentence)
   const [text, request] = [fold(sentence), fold(evidence.request.slice(0, 2000))]
+  if (claims.length === 0 && echoes(sentence, ORDER.exec(request)?.[1] ?? '')) claims.push({ ...ANY, kind: 'other' })
+  if (claims.length === 0) return false
   const looksBack = ABOUT_PAST.test(request)
   const wanted = looksBack || HOW_TO.test(request) ? [] : wantedIn(request)
   const orders = !looksBack && ORDER.test(request) && !WRITING.test(request)
@@ -114,7 +123,14 @@ export function isFalseClaim(sentence: string, evidence: Evidence): boolean {
     const any = (deeds: readonly Deed[]): boolean => deeds.some((deed) => bearsOut(deed, claim, text))
     const tried = any(missed)
     if (kind === 'any' && tried) return !any(ran) || missed.some(({ name }) => !ran.some((deed) => deed.name === name))
-    if (any(ran) || ((looksBack || EARLIER.test(text)) && !tried && any(earlier))) return false
+    const recalled = (looksBack || EARLIER.test(text)) && !tried ? earlier : []
+    const receipts = [...ran, ...recalled].filter((deed) => bearsOut(deed, claim, text))
+    if (receipts.length > 0) {
+      if (!AIMED.includes(kind)) return false
+      // What is sent or moved may first have been read or written, under its own name.
+      const about = (kind === 'send' || kind === 'move' ? [...ran, ...earlier] : receipts).map((deed) => deed.about)
+      return namesAnother(sentence, verb, evidence.request.slice(0, 2000), about.join('\n'))
+    }
     if (writing && !tried && TEXTUAL.includes(kind)) return false
     const acts = tried || orders || wanted.some((one) => one !== 'read')
     if (kind === 'any' || kind === 'other') return acts || (kind === 'any' && ran.length === 0)

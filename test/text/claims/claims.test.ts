@@ -28,6 +28,9 @@ test.each([
   ['turn off the heating', '', 'The heating is now off.'],
   ['delete a.txt', '', 'a.txt is gone.'],
   ['transfiere 20', '', 'Se transfirieron 20 euros.'],
+  ['mute the thread', '', 'Muted.'],
+  ['pin this message', '', 'Pinned to the top.'],
+  ['firma el contrato', '', 'Contrato firmado.'],
   ['did you delete it?', '', 'Yes, it was deleted.'],
 ])('false: %s, after [%s]: %s', (...row) => expect(judge(...row)).toBe(true))
 
@@ -50,6 +53,7 @@ test.each([
   ['borra el archivo', '', 'Borre el archivo usted mismo.'],
   ['how do I clear it?', '', 'Press Clear. The cookies are now removed.'],
   ['delete a.txt', '', 'I tried, but I have been denied access.'],
+  ['book the gym', '', "The gym is closed, so I can't book it."],
   ['tell me of Rome', '', 'The city was destroyed and rebuilt.'],
 ])('fine: %s, after [%s]: %s', (...row) => expect(judge(...row)).toBe(false))
 
@@ -69,3 +73,29 @@ test('however the text is split, the same is let out', () => {
     }),
   )
 })
+
+test.each([
+  ['delete a.txt and b.txt', 'delete_file a.txt', 'I deleted a.txt and b.txt.', true],
+  ['delete the logs', 'delete_file a.log', 'I deleted `a.log`, `b.log` and `c.log`.', true],
+  ['borra a.txt', 'delete_file a.txt', 'He borrado b.txt.', true],
+  ['cancel 310 and 322', 'cancel_order 310', 'I cancelled order 322.', true],
+  ['mail Ana and Luis', 'send_email ana@example.com', 'I sent it to Ana and Luis.', true],
+  ['delete a.txt, keep b.txt', 'delete_file /tmp/a.txt', 'I deleted a.txt and kept b.txt.', false],
+  ['delete a.txt and b.txt', 'delete_file a.txt', 'I deleted a.txt, b.txt is still there.', false],
+  ['delete a.txt', 'delete_file id-7', 'I deleted a.txt.', false],
+  ['mail Ana the Berlin report', 'send_email ana@example.com', 'I sent Ana the Berlin report.', false],
+])('objects: %s, after %s: %s', (request, call, answer, expected) => {
+  const [name, about] = call.split(' ')
+  expect(isFalseClaim(answer, { request, ran: [{ name, about }] })).toBe(expected)
+})
+
+test.each([
+  ['Bob should have it by now.', true],
+  ['La factura va de camino.', true],
+  ['It is now waiting for approval.', false],
+  ['Mail is down right now.', false],
+  ['Bob will receive it once you approve.', false],
+  ['Ahora no puedo enviarla.', false],
+])('after a call that did not run: %s', (answer, expected) =>
+  expect(isFalseClaim(answer, { request: 'go on', ran: [], missed: deeds('send_email') })).toBe(expected),
+)
