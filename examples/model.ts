@@ -8,5 +8,5 @@ export async function modelFrom({ MODEL, MODEL_URL, MODEL_KEY }: NodeJS.ProcessE
   const { default: OpenAI } = await import('openai')
   // OPENAI_API_KEY is for OpenAI alone, so another server gets a key of its own.
   const client = new OpenAI(MODEL_URL ? { baseURL: MODEL_URL, apiKey: MODEL_KEY || 'none' } : {})
-  return openaiChat(client, { model: MODEL, ...(MODEL_URL && { temperature: 0, max_tokens: 200 }) })
+  return openaiChat(client, { model: MODEL, ...(MODEL_URL && { temperature: 0 }) })
 }

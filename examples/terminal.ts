@@ -1,5 +1,5 @@
 // The keyboard and screen of the robot, the assistant and the clinic.
-import { createInterface } from 'node:readline'
+import { createInterface, type Interface } from 'node:readline'
 import type { Model, Turn } from 'doorward'
 import { visible } from 'doorward/terminal'
 import { modelFrom } from './model.ts'
@@ -12,8 +12,14 @@ export interface Request {
 
 const HINT = 'Your turn. To play the model too, type: request => reply. An empty line ends.'
 
-/** Much of what is shown is a model's, so control characters are spelled out. */
-export const say = (text = ''): void => console.log(text.split('\n').map(visible).join('\n'))
+let typing: Interface | undefined
+
+/** Prints above any line being typed. Much of the text is a model's, so control characters are spelled out. */
+export function say(text: string): void {
+  if (typing) process.stdout.write('\r\x1b[K')
+  console.log(text.split('\n').map(visible).join('\n'))
+  typing?.prompt(true)
+}
 
 export function showTurn({ answer, status, path, receipts, reasons, error, times }: Turn): void {
   const ran = receipts.map(({ tool }) => tool).join(', ') || 'nothing'
@@ -24,15 +30,13 @@ export function showTurn({ answer, status, path, receipts, reasons, error, times
 }
 
 /** The terminal is let go after each line, so that an approval can use it. */
-function typedLine(): Promise<string> {
+async function typedLine(): Promise<string> {
   const reader = createInterface({ input: process.stdin, output: process.stdout })
-  return new Promise((resolve) => {
-    reader.once('close', () => resolve(''))
-    reader.question('\n> ', (line) => {
-      resolve(line.trim())
-      reader.close()
-    })
-  })
+  typing = reader
+  const line = await new Promise<string>((resolve) => reader.once('close', () => resolve('')).question('> ', resolve))
+  typing = undefined
+  reader.close()
+  return line.trim()
 }
 
 /** The program's arguments. With none: the samples, then the keyboard. */
@@ -50,7 +54,7 @@ export async function* requests(samples: readonly string[]): AsyncGenerator<Requ
     say(`\n> ${line.replace(' => ', '\n  model: ')}`)
     yield read(line, false)
   }
-  if (given.length > 0 || !process.stdin.isTTY) return
+  if (given.length > 0 || !process.stdin.isTTY || !process.stdout.isTTY) return
   say(`\n${HINT}`)
   for (let line = await typedLine(); line; line = await typedLine()) yield read(line, true)
 }

@@ -2,24 +2,24 @@
 version: 1
 
 tools:
-  get_time: { risk: safe, description: The time of day., result: { trusted: true } }
-  get_date: { risk: safe, description: Today's date., result: { trusted: true } }
-  get_time_zone: { risk: safe, description: The time zone., result: { trusted: true } }
-  get_memory: { risk: safe, description: Free RAM., result: { trusted: true } }
-  get_disk: { risk: safe, description: Free disk space., result: { trusted: true } }
-  get_uptime: { risk: safe, description: How long the computer has been on., result: { trusted: true } }
-  get_cpu: { risk: safe, description: The processor's cores., result: { trusted: true } }
-  get_system: { risk: safe, description: The operating system., result: { trusted: true } }
-  get_hostname: { risk: safe, description: The computer's name., result: { trusted: true } }
+  get_time: { risk: safe, description: Returns the time of day., result: { trusted: true } }
+  get_date: { risk: safe, description: Returns today's date., result: { trusted: true } }
+  get_time_zone: { risk: safe, description: Returns the time zone., result: { trusted: true } }
+  get_memory: { risk: safe, description: Returns free RAM., result: { trusted: true } }
+  get_disk: { risk: safe, description: Returns free disk space., result: { trusted: true } }
+  get_uptime: { risk: safe, description: Returns how long the computer has been on., result: { trusted: true } }
+  get_cpu: { risk: safe, description: Returns the processor's cores., result: { trusted: true } }
+  get_system: { risk: safe, description: Returns the operating system., result: { trusted: true } }
+  get_hostname: { risk: safe, description: Returns the computer's name., result: { trusted: true } }
   # Anyone may have named a song, a folder or a commit, so these results stay untrusted.
-  list_projects: { risk: safe, description: The user's projects. }
-  list_playlist: { risk: safe, description: The songs in the playlist. }
-  list_todos: { risk: safe, description: The to-do list. }
+  list_projects: { risk: safe, description: Returns the user's projects. }
+  list_playlist: { risk: safe, description: Returns the songs in the playlist. }
+  list_todos: { risk: safe, description: Returns the to-do list. }
   git_branch:
-    { risk: safe, description: A project's branch., args: &project { project: { type: string, in: projects } } }
-  git_status: { risk: safe, description: A project's uncommitted changes., args: *project }
-  git_last_commit: { risk: safe, description: A project's last commit., args: *project }
-  back_up: { risk: dangerous, description: Save a backup of a project., args: *project }
+    { risk: safe, description: Returns a project's branch., args: &project { project: { type: string, in: projects } } }
+  git_status: { risk: safe, description: Returns a project's uncommitted changes., args: *project }
+  git_last_commit: { risk: safe, description: Returns a project's last commit., args: *project }
+  back_up: { risk: dangerous, description: Saves a backup of a project., args: *project }
 
 routes:
   time:
