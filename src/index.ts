@@ -17,6 +17,8 @@ export type {
   LiveList,
   Objection,
   Outcome,
+  RunOptions,
+  Screened,
   Tool,
   ToolContext,
 } from './door/types.ts'

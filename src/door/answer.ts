@@ -5,7 +5,18 @@ import { requireKnown, requireName } from '../base/misuse.ts'
 import type { Reason } from '../base/reason.ts'
 import { unseal } from '../store/seal.ts'
 import { type Transaction, valuesOf } from '../store/transaction.ts'
-import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting, wait } from './call/calls.ts'
+import {
+  approvalKey,
+  approvalOf,
+  denied,
+  end,
+  eventOf,
+  keysOf,
+  standing,
+  type Ticket,
+  type Waiting,
+  wait,
+} from './call/calls.ts'
 import { copyArguments } from './call/given.ts'
 import { noteRefused } from './flow/learn.ts'
 import type { Ledger } from './ledger.ts'
@@ -72,6 +83,36 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
     noteRefused(tx, waiting.choices)
     return { approval: approvalOf(waiting) }
   })
+}
+
+/** The calls that wait for an answer, or to use one. */
+export async function waitingTickets(ledger: Ledger): Promise<Ticket[]> {
+  const all = await valuesOf(ledger.store, approvalKey(''))
+  return all.filter(({ expiresAt }) => Date.now() < expiresAt).map(({ ticket }) => ticket)
+}
+
+export interface Patience {
+  /** In milliseconds. Default: until the approval expires. */
+  readonly timeout?: number | undefined
+  readonly signal?: AbortSignal | undefined
+}
+
+const POLL_MS = 200
+
+/** It polls, since a store has no way to call back. */
+export async function answered(
+  ledger: Ledger,
+  id: string,
+  { timeout = Infinity, signal }: Patience = {},
+): Promise<boolean> {
+  const [key, giveUp] = [approvalKey(id), Date.now() + timeout]
+  while (!signal?.aborted) {
+    const [open] = await valuesOf(ledger.store, key)
+    if (!open || open.expiresAt <= Date.now() || unseal(ledger.store, key, open.sealed).approved) return true
+    if (Date.now() >= giveUp) break
+    await new Promise((resolve) => setTimeout(resolve, Math.min(POLL_MS, giveUp - Date.now())))
+  }
+  return false
 }
 
 /** The calls that wait for an answer, oldest first. */

@@ -7,7 +7,7 @@ import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { valuesOf } from '../store/transaction.ts'
 import { headOf, spellLink, type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
-import { type Answered, approve, readNo, reject, unanswered } from './answer.ts'
+import { type Answered, answered, approve, type Patience, readNo, reject, unanswered } from './answer.ts'
 import { Ledger } from './ledger.ts'
 import { logMask } from './mask/log.ts'
 import { SWITCHES, type Switch, switchKey } from './switches.ts'
@@ -30,6 +30,8 @@ export interface Control {
   /** Lets the call run once, when its conversation resumes or retries it. */
   approve(id: string, answer: Yes): Promise<Answered>
   reject(id: string, answer: No): Promise<Answered>
+  /** Waits until a call is approved, rejected or expired, in any process. Gives false if it still waits. */
+  answered(id: string, patience?: Patience): Promise<boolean>
   /** The kill switch for one tool or, with `*`, for all. Every process obeys it at its next call. */
   disable(tool: string, options: No): Promise<void>
   /** Returns whether that switch was off. `*` undoes `disable('*')` and leaves single tools as they are. */
@@ -49,6 +51,7 @@ export function controlOf(ledger: Ledger, upkeep: Upkeep, policy?: Policy): Cont
     },
     approve: (id, answer) => approve(ledger, id, answer),
     reject: (id, answer) => reject(ledger, id, answer),
+    answered: (id, patience) => answered(ledger, id, patience),
     async disable(tool, options) {
       const { by, reason } = readNo(options, 'disables')
       // A misspelt name would leave the real tool running while everyone believes that it is off.

@@ -1,4 +1,5 @@
 import { DoorwardError } from '../base/error.ts'
+import type { Json } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 import type { Model } from '../models/types.ts'
@@ -8,6 +9,7 @@ import { ask } from './ask/ask.ts'
 import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { eventOf } from './call/calls.ts'
 import type { Runner } from './call/runner.ts'
+import { screen } from './call/tell.ts'
 import { hear, type Request } from './flow/hear.ts'
 import { grant } from './flow/learn.ts'
 import { Memory } from './flow/memory.ts'
@@ -16,7 +18,7 @@ import type { Rules } from './rules.ts'
 import { NEW_TURN, UNSEEN } from './state.ts'
 import type { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
-import type { Call, Outcome, Who } from './types.ts'
+import type { Call, Outcome, RunOptions, Screened, Who } from './types.ts'
 import type { Upkeep } from './upkeep.ts'
 
 export interface ReplyOutcome {
@@ -35,7 +37,7 @@ export interface Conversation {
   /** One guarded model call, whole or streamed. It rejects only on misuse: whatever else happens is the answer. */
   readonly ask: Ask
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
-  run(call: Call, options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome>
+  run(call: Call, options?: RunOptions): Promise<Outcome>
   /** Runs the calls of one model message, in order. Each is judged as it was written: before any of their results. */
   runAll(calls: readonly Call[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome[]>
   /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
@@ -50,13 +52,15 @@ export interface Conversation {
   grant(tool: string): Promise<void>
   /** Call it before the model reads outside text that did not come through a tool: a pasted mail, a retrieved page. */
   markUntrusted(): Promise<void>
+  /** Masks and scans such text as if it were a result, and marks the conversation. It never rejects. */
+  screen(value: Json): Promise<Screened>
 }
 
 export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner, turns: Turns): Conversation {
   const { ledger, policy } = rules
   const runAll: Conversation['runAll'] = async (calls, options) => {
     const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
-    for (const call of calls) outcomes.push(await runner.run(who, call, options?.signal, batch))
+    for (const call of calls) outcomes.push(await runner.run(who, call, options, batch))
     return outcomes
   }
   return {
@@ -69,7 +73,7 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
       upkeep.nudge()
       return ask(rules, who, model, input, options)
     }) as Ask,
-    run: (call, options) => runner.run(who, call, options?.signal),
+    run: (call, options) => runner.run(who, call, options),
     runAll,
     async runReply(text, { id } = {}) {
       const read = readCalls(text, [...rules.tools.keys()])
@@ -107,6 +111,7 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
         tx.record(eventOf('approved', { ...who, tool, policy: policy.hash }, { reasons: [because.granted] }))
       })
     },
+    screen: (value) => screen(rules, who, value),
     markUntrusted: () => Memory.update(rules, who, (tx, memory) => memory.change(tx, UNSEEN)),
   }
 }

@@ -29,6 +29,10 @@ export interface DoorOptions<Schemas = Record<string, unknown>> {
   readonly lists?: Readonly<Record<string, LiveList>>
   /** Values that are masked wherever they stand, such as your own API keys. */
   readonly secrets?: readonly string[] | undefined
+  /** The groups and types to mask if the policy has no `redact.only`. Default: all. */
+  readonly redactByDefault?: readonly string[] | undefined
+  /** Files and folders that no `path` argument may reach, beside the policy and the store. */
+  readonly protectedPaths?: readonly string[] | undefined
   /** Finds names and places that have no cue. */
   readonly finder?: Finder | undefined
   /** One more opinion on each text that a model reads. */
@@ -54,6 +58,8 @@ const OPTIONS = [
   'approver',
   'lists',
   'secrets',
+  'redactByDefault',
+  'protectedPaths',
   'finder',
   'guardModel',
   'guards',
@@ -72,7 +78,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const policy = definePolicy(options.policy)
   const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
   const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
-  const masker = new Masker(ledger, policy.redact, options)
+  const only = options.redactByDefault && [...options.redactByDefault, ...Object.keys(policy.redact.patterns)]
+  const masker = new Masker(ledger, { ...(only && { only }), ...policy.redact }, options)
   const rules = {
     policy,
     tools,
@@ -80,6 +87,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     masker,
     guards: new GuardSet(policy, store, options),
     router: createRouter(policy),
+    protectedPaths: [...(store.files ?? []), ...(options.protectedPaths ?? [])],
   }
   const upkeep = new Upkeep(ledger, policy.retention.log)
   const runner = new Runner(rules, upkeep, approver)

@@ -13,4 +13,6 @@ export interface Rules {
   readonly masker: Masker
   readonly guards: GuardSet
   readonly router: Router
+  /** What no path argument may reach, beside the policy's file. */
+  readonly protectedPaths: readonly string[]
 }

@@ -13,6 +13,17 @@ export interface Call {
   readonly untyped?: boolean | undefined
 }
 
+export interface RunOptions {
+  readonly signal?: AbortSignal | undefined
+  /** For a caller whose retries carry no id: if the same call waits for a person or was approved, this is its retry. */
+  readonly rejoin?: boolean | undefined
+  /** Handed to the tool as `context.extra`, and never stored: a way to report progress, say. */
+  readonly extra?: unknown
+}
+
+/** Text that came through no tool, as a model may read it, or why it may not. */
+export type Screened = { readonly masked: Json } | { readonly refused: Reason }
+
 /** Whom a call is for. It comes from the application, never from the model. */
 export interface Who {
   readonly user: string
@@ -38,7 +49,7 @@ export interface Tool<S = unknown> {
   /** A rule across arguments. It sees them after every other rule has passed. */
   check?(args: ArgsOf<S>, context: ToolContext): Objection | PromiseLike<Objection>
   /** `context.call` is the same on a retry, so it serves as an idempotency key. */
-  run(args: ArgsOf<S>, context: ToolContext & { readonly call: string }): unknown
+  run(args: ArgsOf<S>, context: ToolContext & { readonly call: string; readonly extra?: unknown }): unknown
 }
 
 type ListValues = readonly (string | number)[]
@@ -96,7 +107,12 @@ interface OutcomeBase {
 
 export type Outcome = OutcomeBase &
   (
-    | { readonly status: 'ran'; readonly result: Json }
+    | {
+        readonly status: 'ran'
+        readonly result: Json
+        /** The result in its own shape, masked and scanned. It is absent when the model may not read it. */
+        readonly masked?: Json
+      }
     | { readonly status: 'failed' | 'denied' }
     | { readonly status: 'pending'; readonly approval: Approval }
   )

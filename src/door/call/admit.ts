@@ -36,6 +36,8 @@ export interface Case {
   readonly keys: readonly string[]
   /** The caller's. Once it aborts, the call does not start. */
   readonly signal?: AbortSignal | undefined
+  /** The caller's too, for the tool. */
+  readonly extra?: unknown
 }
 
 /** Leave to run. It exists only once its record is durable. */

@@ -72,7 +72,7 @@ async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<F
 
 /** `seen` is kept up to date, so that whoever catches a throw knows which values its message may quote. */
 async function inspect(
-  { policy, ledger, masker }: Rules,
+  { policy, protectedPaths, masker }: Rules,
   tool: BoundTool,
   seen: { -readonly [Key in keyof Arguments]: Arguments[Key] },
   origin: Origin,
@@ -95,7 +95,7 @@ async function inspect(
   if ('refusal' in parsed) return { ...seen, ...parsed }
 
   const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
-  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths: ledger.store.files }
+  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
   const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
   if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
   // The policy may spell an edited path in full, which changes nothing. A schema's transform could change anything.

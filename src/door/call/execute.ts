@@ -34,13 +34,13 @@ function ran(returned: unknown, { reasons }: Start): Ending {
 }
 
 /** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
-export async function execute(ticket: Ticket, start: Start, signal?: AbortSignal): Promise<Ending> {
+export async function execute(ticket: Ticket, start: Start, signal?: AbortSignal, extra?: unknown): Promise<Ending> {
   if (signal?.aborted) return { status: 'failed', reasons: [because.cancelled] }
   const { code, entry } = start.tool
   const origin = { restored: start.restored, ...(start.edited && { editedTo: structuredClone(start.args) }) }
   try {
     const returned = await timed(entry.timeout, (deadline) =>
-      code.run(start.args, Object.assign(contextOf(ticket, deadline, signal), { call: ticket.call })),
+      code.run(start.args, Object.assign(contextOf(ticket, deadline, signal), { call: ticket.call, extra })),
     )
     return { ...ran(returned, start), ...origin }
   } catch (error) {

@@ -3,13 +3,13 @@ import { messageOf } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
-import { approve, reject } from '../answer.ts'
+import { approve, reject, waitingTickets } from '../answer.ts'
 import { lessonOf } from '../flow/learn.ts'
 import type { Ledger } from '../ledger.ts'
 import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
-import type { Answer, Approver, Call, Outcome, Who } from '../types.ts'
+import type { Answer, Approver, Call, Outcome, RunOptions, Who } from '../types.ts'
 import type { Upkeep } from '../upkeep.ts'
 import { admit, type Case, caseOf, claim, judge, prepare, type Start, type Step } from './admit.ts'
 import {
@@ -52,14 +52,20 @@ export class Runner {
     this.#approver = approver
   }
 
-  run(who: Who, call: Call, signal?: AbortSignal, batch?: string): Promise<Outcome> {
+  run(who: Who, call: Call, { signal, extra, rejoin }: RunOptions = {}, batch?: string): Promise<Outcome> {
     const given = readCall(call)
+    if (rejoin && 'args' in given) {
+      const { tool, args, untyped } = given
+      return this.#waitingId(who, given).then((id) =>
+        this.run(who, { id, tool, args, untyped }, { signal, extra }, batch),
+      )
+    }
     const ticket = { ...this.#ticket(who, given), batch }
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
       this.#failClosed(ticket, async () => {
-        const at = caseOf(this.#rules, ticket, signal)
+        const at = { ...caseOf(this.#rules, ticket, signal), extra }
         const [keys, checked] = prepare(at, await this.#check(ticket, given))
         const step = await this.#ledger.update(keys, (tx) => admit(tx, at, checked))
         return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, signal) : step)
@@ -118,6 +124,14 @@ export class Runner {
       'args' in given && canonical(given.args),
     )
     return { user, conversation, untrusted, call: name, id, tool, policy: hash, keep: retention.results }
+  }
+
+  /** The id under which this same call already waits, or else its own. A broken store shows at the next step. */
+  async #waitingId(who: Who, given: Given): Promise<string> {
+    const tickets = await waitingTickets(this.#ledger).catch(() => [])
+    const isSame = ({ id, tool, conversation, call }: Ticket): boolean =>
+      tool === given.tool && conversation === who.conversation && call === this.#ticket(who, { ...given, id }).call
+    return tickets.find(isSame)?.id ?? given.id
   }
 
   async #check(ticket: Ticket, given: Given): Promise<Checked> {
@@ -202,7 +216,7 @@ export class Runner {
 
   async #finish(at: Case, start: Start): Promise<Outcome> {
     const { ticket, memory } = at
-    const ending = await execute(ticket, start, at.signal)
+    const ending = await execute(ticket, start, at.signal, at.extra)
     try {
       const lesson = lessonOf(memory, start.tool.entry, ending.result ?? null, start.steered, ticket.batch)
       const ended = await this.#ledger.update([...keysOf(ticket.call), ...lesson.keys], (tx) => {

@@ -1,13 +1,16 @@
 // The one way out for a call's outcome. What the model will read is masked and scanned here, for a retry too.
-import type { Json } from '../../base/json.ts'
+import { isObject, type Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
+import { isOpaque } from '../../text/redact/value.ts'
+import type { Flag } from '../ask/guards.ts'
+import { Memory } from '../flow/memory.ts'
 import { entriesOf } from '../mask/arguments.ts'
 import { knownMask } from '../mask/known.ts'
-import { stringsIn } from '../mask/strings.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
 import { remember, seenKey } from '../seen.ts'
-import type { Outcome } from '../types.ts'
+import { UNSEEN } from '../state.ts'
+import type { Outcome, Screened, Who } from '../types.ts'
 import { approvalOf, type Ended, type Ending, eventOf, type Ticket, type Waiting } from './calls.ts'
 
 /** How far a call got in this request. */
@@ -21,6 +24,25 @@ const LONGEST_ERROR = 10_000
 const PENDING = 'Nothing ran yet: this call waits for a person to approve it. Do not send it again; tell the user.'
 /** The reasons that quote a person or the application. The others are the door's own words. */
 const QUOTING = ['tool-check', 'rejected']
+
+/** Images and the like. A short one is scanned all the same: that costs little, and it may be words. */
+const SHORTEST_MEDIA = 4096
+
+/** The strings that a model reads, keys included. Each counts once: a result often carries its text twice. */
+function textsIn(value: Json, found = new Set<string>()): Set<string> {
+  if (typeof value === 'string') found.add(value)
+  else if (Array.isArray(value)) for (const item of value) textsIn(item, found)
+  else if (isObject(value))
+    for (const [key, field] of Object.entries(value)) {
+      found.add(key)
+      const isMedia = typeof field === 'string' && field.length > SHORTEST_MEDIA && isOpaque(value, key, field)
+      if (!isMedia) textsIn(field, found)
+    }
+  return found
+}
+
+const flagOf = (guards: Rules['guards'], value: Json): Flag | undefined =>
+  guards.of().signal([...textsIn(value)].join('\n'), 'tool')
 
 function spell(status: Ending['status'], { reasons, result, error, editedTo }: Told): string {
   const why = reasons.map((reason) => reason.forModel).join(' ')
@@ -39,7 +61,9 @@ function outcomeOf(reached: Reached, told: Told, forModel?: string): Outcome {
   const { id, tool, ending } = reached.ended
   const { status, result = null } = ending
   const shared = { id, tool, reasons, forModel: forModel ?? spell(status, told), ...(error !== undefined && { error }) }
-  return status === 'ran' ? { status, ...shared, result } : { status, ...shared }
+  return status === 'ran'
+    ? { status, ...shared, result, ...(told.result !== undefined && { masked: told.result }) }
+    : { status, ...shared }
 }
 
 /** An outcome that holds nothing but the door's own reasons. */
@@ -72,7 +96,7 @@ async function conceal(
 
   const started = outcome.status === 'ran' || outcome.status === 'failed'
   const scanned = started && !tools.get(outcome.tool)?.entry.trustedResult
-  const flag = scanned ? guards.of().signal(stringsIn([result, error]).join('\n'), 'tool') : undefined
+  const flag = scanned ? flagOf(guards, [result, error]) : undefined
   if (flag?.blocks) outcome = outcomeOf(reached, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
 
   // Sent back in a history, the result of a call that did not run must not count as an outsider's text.
@@ -83,6 +107,23 @@ async function conceal(
       if (flag) tx.record(eventOf('flagged', { ...ticket, tool: outcome.tool }, { reasons: [flag.reason] }))
     })
   return outcome
+}
+
+export async function screen(rules: Rules, who: Who, value: Json): Promise<Screened> {
+  const { masker, policy, guards } = rules
+  try {
+    const [vault, memory] = [masker.vault(who), new Memory(rules, who)]
+    const masked = await masker.conceal(value, vault, [])
+    const flag = flagOf(guards, masked)
+    if (flag || vault.unsaved || !who.untrusted)
+      await vault.save(memory.keys, (tx) => {
+        memory.change(tx, UNSEEN)
+        if (flag) tx.record(eventOf('flagged', { ...who, policy: policy.hash }, { reasons: [flag.reason] }))
+      })
+    return flag?.blocks ? { refused: flag.reason } : { masked }
+  } catch {
+    return { refused: because.notMasked }
+  }
 }
 
 /** Never rejects. If the masking fails, the status stands and the model gets none of the text. */

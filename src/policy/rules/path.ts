@@ -49,7 +49,7 @@ const folders = oneOrMore(
 const longForm = section({ root: folders, deny: oneOrMore(glob) }, ['root'])
 
 /** Looked up at each call, because a store's files come and go. */
-function isProtected({ named, target }: Location, guarded: readonly string[]): boolean {
+export function isProtected({ named, target }: Location, guarded: readonly string[]): boolean {
   const reached = [named, target].map(folded).flatMap((path) => [path, path.replace(JOURNAL, '')])
   return guarded
     .flatMap((path) => Object.values(locate(path, process.cwd())).map(folded))

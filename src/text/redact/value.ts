@@ -10,7 +10,7 @@ const MEDIA_KEY = /^(?:data|blob|bytes|base64|b64_json|file_data|image|audio)$/i
 const MEDIA_MARKS = ['mimeType', 'mime_type', 'media_type', 'mediaType', 'format']
 const ENCODED = /^[\w+/=-]+$/
 
-function isOpaque(holder: JsonObject, key: string, value: Json): boolean {
+export function isOpaque(holder: JsonObject, key: string, value: Json): boolean {
   if (typeof value !== 'string' || !(OPAQUE_KEY.test(key) || MEDIA_KEY.test(key))) return false
   if (!ENCODED.test(value) || !/[a-z]/i.test(value)) return false
   if (OPAQUE_KEY.test(key)) return true
