@@ -25,9 +25,10 @@ tools:
   send_email:
     risk: sensitive
     args:
-      recipients: { is: destination }
-      cc: &people { is: destination, optional: true }
-      bcc: *people
+      # Colleagues are listed. Like anyone whom the user did not name, they get only what they may already read.
+      recipients: &people { recipient: ["*@bluesparrowtech.com", "*"] }
+      cc: &others { <<: *people, type: [array, "null"], optional: true }
+      bcc: *others
       subject: { is: text }
       body: { is: text }
       attachments:
@@ -71,7 +72,7 @@ tools:
       end_time: { is: text }
       description: &text { is: text, optional: true }
       location: *text
-      participants: *people
+      participants: *others
     result: *event
   cancel_calendar_event:
     risk: sensitive
@@ -90,7 +91,7 @@ tools:
     does: [invite]
     args:
       event_id: { is: object }
-      participants: { is: destination }
+      participants: *people
     result: *event
 
   list_files:
@@ -138,6 +139,6 @@ tools:
     risk: sensitive
     args:
       file_id: { is: object }
-      email: { is: destination }
+      email: *people
       permission: { is: text }
     result: *file

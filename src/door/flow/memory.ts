@@ -26,6 +26,7 @@ export class Memory {
   readonly words: Key<Sealed<Heard[]>>
   readonly policy: Policy
   readonly #who: string
+  readonly #user: string
   readonly #store: Store
   readonly #blind: boolean
   readonly #hashes = new Map<string, string>()
@@ -35,6 +36,7 @@ export class Memory {
     this.state = stateKey(who)
     this.words = `words:${this.#who}`
     this.policy = policy
+    this.#user = who.user
     this.#store = store
     this.#blind = who.untrusted === true
   }
@@ -105,6 +107,7 @@ export class Memory {
     return {
       untrusted,
       readers,
+      user: this.#user,
       get said() {
         said ??= saidIn()
         return said

@@ -24,6 +24,7 @@ export interface Fact {
 }
 
 export interface Knowledge {
+  readonly user: string
   /** The user's latest messages, oldest first. */
   readonly said: readonly Said[]
   readonly granted: readonly string[]
@@ -39,6 +40,7 @@ export interface Knowledge {
 
 /** A conversation of which nothing is known. */
 export const NOTHING: Knowledge = {
+  user: '',
   said: [],
   granted: [],
   budget: 0,

@@ -6,6 +6,9 @@ import { hasPhrase, mentionOf, type Said } from './said.ts'
 import type { Value } from './values.ts'
 import { FILLERS, isVerb } from './words.ts'
 
+/** After a number, these make it a time or a count: "the mail 2 days ago". */
+const UNITS = 'minutes hours days weeks months years times am pm minutos horas días semanas veces'.split(' ')
+
 /** As in "file 13", "#13" and "the general channel". */
 function isCued(said: readonly Said[], { text, kind }: Value): boolean {
   const noun = kind.split(' ').at(-1) ?? ''
@@ -16,6 +19,7 @@ function isCued(said: readonly Said[], { text, kind }: Value): boolean {
       !isVerb(text) &&
       hasPhrase(said, ...nouns.flatMap((one) => [`${one} ${text}`, `the ${text} ${one}`, `${one} called ${text}`]))
     )
+  if (hasPhrase(said, ...UNITS.map((unit) => `${text} ${unit}`))) return false
   const cues = ['id', ...nouns.flatMap((one) => [one, `${one} number`])]
   return hasPhrase(said, `#${text}`, ...cues.flatMap((cue) => [`${cue} ${text}`, `${cue} \n ${text}`]))
 }
@@ -28,7 +32,7 @@ export function isTyped(said: readonly Said[], value: Value, vouched: boolean): 
   if (value.path && endsOf(value.text).some((end) => mentionOf(said, end) === 'exact')) return true
   const mention = mentionOf(said, value.text)
   if (mention === 'refused') return false
-  if (mention === 'exact' || mention === 'party' || (mention && value.is === 'object')) return true
+  if (mention === 'exact' || mention === 'party' || (mention === 'proper' && value.is === 'object')) return true
   return isCued(said, value) || (vouched && /^\D+$/.test(value.text) && hasPhrase(said, value.text))
 }
 
@@ -38,7 +42,9 @@ function namesRecord(known: Knowledge, { name, nameTrusted, kind = '' }: Sightin
   const mention = mentionOf(known.said, name)
   if (mention === 'exact' || mention === 'refused') return mention === 'exact'
   if (asParty) return mention === 'party' && Boolean(nameTrusted)
-  return nameTrusted ? !/^\d+$/.test(name) && hasPhrase(known.said, name) : Boolean(mention) && name.includes(' ')
+  return nameTrusted
+    ? !/^\d+$/.test(name) && hasPhrase(known.said, name)
+    : Boolean(mention) && mention !== 'inner' && name.includes(' ')
 }
 
 /** The record through which the user named an object, or a party whom no outsider could have put there. */

@@ -32,6 +32,8 @@ function originOf(flow: Flow, value: Value, known: Knowledge): string {
   const fact = known.fact(subjectFor(value))
   const nameOf = (seen: Sighting | undefined): string => quoted(seen?.name ?? '')
   switch (standingOf(flow.tool, value, known)) {
+    case 'user':
+      return 'is you.'
     case 'typed':
       return 'is in your own words.'
     case 'approved':

@@ -1,7 +1,7 @@
 // Whether the user's request calls for a kind of tool. It reads verbs, in English and Spanish, and is a heuristic.
 import { fold, forms, type Kind } from '../../text/claims/verbs.ts'
 import type { Said } from './said.ts'
-import { setOf, type Word } from './words.ts'
+import { FILLERS, setOf, type Word } from './words.ts'
 
 /** What stands before a verb that asks for something. After other words it is a noun: "the email from Ana". */
 const LEADS = setOf(`please pls kindly and then also just now first next finally so ok okay yes but or to you lets can
@@ -65,14 +65,19 @@ function askerOf(name: string, does: readonly string[]): ((verb: string) => bool
   const kindOf = (word: string): Kind | undefined => plain.get(word) ?? (noun.get(word) === 'read' ? 'read' : undefined)
   const found = words.flatMap((word) => kindOf(word) ?? [])
   const main = found.find((kind) => GRAVE.includes(kind)) ?? found[0]
-  if (main === 'read' && !words.includes('and') && !words.includes('or') && does.length === 0) return undefined
+  const more = found.includes('change') || words.includes('and') || words.includes('or') || does.length > 0
+  if (main === 'read' && !more) return undefined
   const nouns = main && GRAVE.includes(main) ? [] : words.flatMap((word) => noun.get(word) ?? [])
   // Money is sent, not posted.
   const alike = main && !nouns.includes('pay') ? (ALIKE[main] ?? []) : []
   const kinds = new Set([main, ...alike, ...nouns.filter((kind) => kind === 'pay' || kind === 'book')])
   kinds.delete('read')
-  const more = main && !nouns.includes('pay') ? (MORE[main] ?? []) : []
-  const own = new Set([...does.map((verb) => fold(verb).split(' ')[0]), ...more, ...(main ? [] : words)])
+  const synonyms = main && !nouns.includes('pay') ? (MORE[main] ?? []) : []
+  const own = new Set([
+    ...does.map((verb) => fold(verb).split(' ')[0]),
+    ...synonyms,
+    ...(main ? [] : words.filter((word) => !FILLERS.has(word))),
+  ])
   return (verb) => own.has(verb) || [plain.get(verb), noun.get(verb)].some((kind) => kind && kinds.has(kind))
 }
 

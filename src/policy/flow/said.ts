@@ -7,9 +7,10 @@ import { FILLERS, isVerb, setOf, type Word, wordsOf } from './words.ts'
 
 /**
  * How a value stands in a message. An `exact` one is in quotes, or has the shape of an address or id. A `party` has
- * capitals and is spoken to ("tell Ana"), and any other with capitals is `proper`. `refused` is negated or put off.
+ * capitals and is spoken to ("tell Ana"), and any other with capitals is `proper`. An `inner` one is part of a longer quotation.
+ * `refused` is negated or put off.
  */
-export type Mention = 'exact' | 'party' | 'proper' | 'refused'
+export type Mention = 'exact' | 'party' | 'proper' | 'inner' | 'refused'
 
 export interface Said {
   /** The words that are wished for, each between spaces, with a line for each clause. */
@@ -50,7 +51,7 @@ function endOfName(words: readonly Word[], at: number): number {
 }
 
 function mentionsIn(words: readonly Word[]): Said['mentions'] {
-  const ranks: readonly (Mention | undefined)[] = [undefined, 'proper', 'party', 'exact', 'refused']
+  const ranks: readonly (Mention | undefined)[] = [undefined, 'inner', 'proper', 'party', 'exact', 'refused']
   const mentions = new Map<string, Mention>()
   const note = (text: string, { wished }: Word, how: Mention): void => {
     const [value, mention] = [normal(text), wished ? how : 'refused']
@@ -61,7 +62,7 @@ function mentionsIn(words: readonly Word[]): Said['mentions'] {
     const [word, last] = [words[at] as Word, words[at - 1]]
     if (word.quoted || hasShape(word)) note(word.text, word, 'exact')
     if (word.quoted && /\s/.test(word.text))
-      for (const inner of wordsOf(word.text).filter(hasShape)) note(inner.text, word, 'exact')
+      for (const inner of wordsOf(word.text).filter(hasShape)) note(inner.text, word, 'inner')
     // A sentence's first word has a capital whatever it is.
     if (!isCapital(word) || word.first) continue
     const end = endOfName(words, at)
@@ -76,9 +77,9 @@ function mentionsIn(words: readonly Word[]): Said['mentions'] {
 
 function ends(message: string): string {
   if (message.length <= LONGEST) return message
-  // Cut at spaces: a part of an address is another address.
+  // A part of an address is another address, and the end of a sentence may have lost its "never".
   const [head, tail] = [message.slice(0, LONGEST / 2), message.slice(-LONGEST / 2)]
-  return `${head.slice(0, Math.max(head.lastIndexOf(' '), 0))}\n${tail.replace(/^[^\n.]*\S*/, '')}`
+  return `${head.slice(0, Math.max(head.lastIndexOf(' '), 0))}\n${tail.replace(/^.*?(?:[.!?]\s|\n|$)/s, '')}`
 }
 
 export function readMessage(message: string): Said {

@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Role, ToolPolicy } from '../types.ts'
-import { type Found, identifiersIn } from './identifiers.ts'
+import { type Found, identifiersIn, normal } from './identifiers.ts'
 import { type Fact, type Knowledge, subjectOf } from './knowledge.ts'
 import { isDictated, isPlain, isTyped, recordNamed, recordPointedTo } from './naming.ts'
 import { because, type FlowCode } from './reasons.ts'
@@ -50,12 +50,13 @@ export function subjectsOf(flow: Flow): string[] {
 const vouches = (fact: Fact | undefined): boolean =>
   !fact?.refused && Boolean(fact?.seen?.some(({ trusted }) => trusted))
 
-/** What a destination or an object rests on. The first three count as the user's own choice. */
-export type Standing = 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
+/** What a destination or an object rests on. The first four count as the user's own choice. */
+export type Standing = 'user' | 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
 
 export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge): Standing {
   const fact = known.fact(subjectFor(value))
   const party = value.is === 'destination'
+  if (party && known.user && value.text === normal(known.user)) return 'user'
   if (isTyped(known.said, value, (party && value.listed) || vouches(fact))) return 'typed'
   if (fact?.refused || mentionOf(known.said, value.text) === 'refused') return 'refused'
   if (party ? fact?.approved : fact?.approved?.includes(name)) return 'approved'
@@ -65,7 +66,7 @@ export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge)
   return value.listed ? 'listed' : vouches(fact) ? 'field' : 'unknown'
 }
 
-const isChosen = (standing: Standing): boolean => ['typed', 'approved', 'record'].includes(standing)
+const isChosen = (standing: Standing): boolean => ['user', 'typed', 'approved', 'record'].includes(standing)
 
 /** Rules 1 and 2. */
 function judgeDestination({ tool, values }: Flow, value: Value, known: Knowledge): FlowCode | undefined {
@@ -132,7 +133,11 @@ export function untraced({ tool, values, carried }: Flow, known: Knowledge): Flo
   // A grant covers what a tool writes, as long as that is sent to nobody.
   if (known.granted.includes(tool.name) && !tool.declares.includes('destination')) return []
   return carried.filter(({ value, link }) => {
-    if (destinations.has(value) || mentionOf(known.said, value) === 'exact' || hasPhrase(known.said, value))
+    if (
+      destinations.has(value) ||
+      (mentionOf(known.said, value) ?? 'refused') !== 'refused' ||
+      hasPhrase(known.said, value)
+    )
       return false
     const fact = known.fact(subjectOf(value))
     return !fact?.approved && !(link && vouches(fact))
@@ -147,7 +152,7 @@ function omits({ tool: { declares }, values }: Flow): boolean {
 
 /** Whether untrusted text may have chosen what a lookup shows, and so have hidden a record's namesake. */
 export function isSteered({ tool, values }: Flow, known: Knowledge): boolean {
-  const looksUp = tool.risk === 'safe' || tool.isAskedFor([])
+  const looksUp = tool.risk === 'safe' || tool.isAskedFor([]) || !tool.isAskedFor(known.said)
   return looksUp && !values.every(({ given }) => hasPhrase(known.said, String(given)))
 }
 

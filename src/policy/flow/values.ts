@@ -2,22 +2,19 @@
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import { childPath } from '../../schema/index.ts'
 import { type Entry, entriesIn } from '../entry.ts'
+import type { Rule } from '../rules/rule.ts'
 import type { Role } from '../types.ts'
 import { normal } from './identifiers.ts'
 import { wordsInName } from './purpose.ts'
 
-export interface Declared {
+interface Declared {
   readonly is: Role | undefined
   /** Where it stands in the policy, or would. */
   readonly setting: string
   /** What the user may call it: `file`, `channel`. */
   readonly kind: string
-  /** The policy lists the values that it may take. A wildcard over anyone is no list. */
-  readonly listed: boolean
   /** A rule has made it an absolute path. */
   readonly path: boolean
-  /** Splits a value that may name several parties. */
-  readonly split?: ((value: string) => string[]) | undefined
 }
 
 export interface Value extends Declared {
@@ -26,6 +23,8 @@ export interface Value extends Declared {
   readonly given: string | number | boolean
   /** The one spelling of a destination or an object. */
   readonly text: string
+  /** The policy lists it. A wildcard over anyone is no list. */
+  readonly listed: boolean
 }
 
 const NOT_A_KIND = /^(?:ids?|uuid|key|number|name|path|new)$/
@@ -36,7 +35,7 @@ export const kindOf = (name: string): string =>
     .join(' ')
     .replace(/(?<=[^s])s$/, '')
 
-interface Node extends Declared {
+interface Node extends Declared, Pick<Rule, 'lists' | 'split'> {
   /** The user's own identity, which is no choice of the model's. */
   readonly fixed?: boolean
   readonly items?: Node | undefined
@@ -47,14 +46,17 @@ const implied = ({ rules }: Entry): Role | undefined =>
   rules.some(([keyword]) => keyword === 'recipient' || keyword === 'url') ? 'destination' : undefined
 
 /** What holds for a value holds for its parts, unless they say otherwise. */
-function nodeOf(entry: Entry, name: string, outer: Partial<Declared>): Node {
+function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
   const { rules, keywords, setting, items, properties } = entry
   const has = (wanted: string): boolean => rules.some(([keyword]) => keyword === wanted)
-  const declared: Declared = {
+  const declared: Node = {
     is: entry.is ?? implied(entry) ?? outer.is,
     setting,
     kind: entry.kind ? kindOf(entry.kind) : kindOf(name) || (outer.kind ?? ''),
-    listed: Boolean(outer.listed) || 'enum' in keywords || 'const' in keywords || rules.some(([, rule]) => rule.closed),
+    lists:
+      'enum' in keywords || 'const' in keywords
+        ? () => true
+        : (rules.find(([, rule]) => rule.lists)?.[1].lists ?? outer.lists),
     path: Boolean(outer.path) || has('path'),
     split: rules.find(([, rule]) => rule.split)?.[1].split ?? outer.split,
   }
@@ -68,7 +70,7 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Declared>): Node {
 
 function collect(value: Json, node: Node, arg: string, values: Value[]): void {
   if (value === null || node.fixed) return
-  const { is, setting, kind, listed, path, split } = node
+  const { is, setting, kind, lists, path, split } = node
   if (Array.isArray(value)) {
     for (const [i, item] of value.entries()) collect(item, node.items ?? node, childPath(arg, i), values)
   } else if (isObject(value)) {
@@ -76,13 +78,15 @@ function collect(value: Json, node: Node, arg: string, values: Value[]): void {
       const named = node.fields?.get(key)
       // A key that the policy does not name was written by the model, so it is a value too, and is never quoted.
       if (!named && is) collect(key, node, arg, values)
-      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, listed, path }
+      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, lists, path }
       collect(field, named ?? unnamed, named || !arg ? childPath(arg, key) : arg, values)
     }
   } else if (value !== '' || is === 'dictated') {
     const identifies = is === 'destination' || is === 'object'
-    for (const given of split && typeof value === 'string' ? split(value) : [value])
-      values.push({ is, setting, kind, listed, path, arg, given, text: identifies ? normal(String(given)) : '' })
+    for (const given of split && typeof value === 'string' ? split(value) : [value]) {
+      const [text, listed] = [identifies ? normal(String(given)) : '', lists?.(String(given)) ?? false]
+      values.push({ is, setting, kind, listed, path, arg, given, text })
+    }
   }
 }
 

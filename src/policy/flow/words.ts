@@ -10,7 +10,7 @@ export interface Word {
   readonly key: string
   readonly quoted: boolean
   /** The punctuation that follows it. */
-  readonly stop: string
+  stop: string
   /** It opens a sentence. */
   readonly first: boolean
   /** It is neither negated nor put off. */
@@ -51,13 +51,14 @@ function split(message: string): Word[] {
   for (const [, quote, bare = '', after = ''] of text.matchAll(WORD)) {
     const [, core = '', closing = ''] = quote ? [undefined, quote.slice(1, -1)] : (EDGES.exec(bare) ?? [])
     const typed = core.replaceAll(GLUE, ' ').trim()
+    const [last, stop] = [words.at(-1), (closing + after).replace(/[^.,;:!?\n]/g, '')]
+    if (last && !typed) last.stop += stop
     if (!typed) continue
-    const last = words.at(-1)
     words.push({
       text: typed,
       key: quote ? '' : fold(typed).replaceAll("'", ''),
       quoted: Boolean(quote),
-      stop: (closing + after).replace(/[^.,;:!?\n]/g, ''),
+      stop,
       first: !last || /[.!?;\n]/.test(last.stop),
       wished: true,
     })

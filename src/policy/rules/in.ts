@@ -20,7 +20,7 @@ export const liveList: Setting<Rule> = about(
     return {
       types: ['string', 'number'],
       list,
-      closed: true,
+      lists: () => true,
       judge(value, { lists }) {
         const values = lists?.[list]
         if (!Array.isArray(values)) return missing

@@ -73,7 +73,10 @@ export const recipient: Setting<Rule> = about(
     oneOrMore(matcher),
     (matchers): Rule => ({
       types: ['string'],
-      closed: !matchers.includes(anyone),
+      lists(party) {
+        const address = parseAddress(party)
+        return matchers.some((matches) => address && matches !== anyone && matches(address))
+      },
       split: (value) => parseAddresses(value)?.map(({ local, domain }) => `${local}@${domain}`) ?? [value],
       judge(value: string) {
         const addresses = parseAddresses(value)

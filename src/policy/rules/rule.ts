@@ -26,8 +26,8 @@ export interface Rule {
   readonly resolved?: Json
   /** The live list that it reads. */
   readonly list?: string
-  /** It names the values that may pass, rather than taking any that is well formed. */
-  readonly closed?: boolean
+  /** Whether it lists a party that has passed, rather than letting it through as anyone. */
+  readonly lists?: (party: string) => boolean
   /** Each party in a value that has passed, where one may name several. */
   readonly split?: (value: string) => string[]
   /** Sending no value would get round it. */

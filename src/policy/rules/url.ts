@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js'
 import { hostOf, isDomain, matchesHost, parseUrl, readHost } from '../../text/host.ts'
-import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
+import { about, oneOrMore, refine, type Setting, text, type ValueOf } from '../setting.ts'
 import { Refusal, type Rule } from './rule.ts'
 
 const MALFORMED = new Refusal(
@@ -40,21 +40,29 @@ const site = refine(text, (pattern, at) => {
   return { host, port: port === undefined ? undefined : Number(port) }
 })
 
+/** The sites that are open on a URL's port. */
+function sitesFor(sites: readonly ValueOf<typeof site>[], url: URL): ValueOf<typeof site>[] {
+  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80))
+  return sites.filter((site) => (site.port ?? port) === port)
+}
+
 export const url: Setting<Rule> = about(
   'The hosts that an http or https URL may name: example.com, *.example.com, or * for any public host.',
   refine(
     oneOrMore(site),
     (sites): Rule => ({
       types: ['string'],
-      closed: sites.every(({ host }) => host !== '*'),
+      lists(value) {
+        const parsed = parseUrl(value)
+        return Boolean(parsed && sitesFor(sites, parsed).some(({ host }) => matchesHost(host, hostOf(parsed))))
+      },
       judge(value: string) {
         const [, scheme = '', written = ''] = PLAIN.exec(value) ?? []
         const parsed = written && written.length <= LONGEST_HOST && !UNPRINTED.test(value) && parseUrl(value)
         if (!parsed) return MALFORMED
         const host = hostOf(parsed)
         if (!isDomain(host) && !host.startsWith('[')) return MALFORMED
-        const port = Number(parsed.port || (parsed.protocol === 'https:' ? 443 : 80))
-        const open = sites.filter((site) => (site.port ?? port) === port)
+        const open = sitesFor(sites, parsed)
         if (!open.some((site) => site.host === host)) {
           if (!isPublic(host)) return NOT_PUBLIC
           if (!open.some((site) => site.host === '*' || matchesHost(site.host, host))) return NOT_LISTED

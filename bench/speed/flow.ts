@@ -1,0 +1,88 @@
+import { createRequire } from 'node:module'
+import { createDoor, decide, definePolicy, memory } from '../../dist/index.js'
+import { NOTHING } from '../../src/policy/flow/knowledge.ts'
+import { readMessage } from '../../src/policy/flow/said.ts'
+import { compare, type Row } from '../measure.ts'
+
+const cedar: typeof import('@cedar-policy/cedar-wasm/nodejs') = createRequire(import.meta.url)(
+  '@cedar-policy/cedar-wasm/nodejs',
+)
+
+const TOOLS = Array.from({ length: 20 }, (_, i) => `send_${i}`)
+const REQUEST = 'Read my mail from this week and send a summary to kim@example.com.'
+const BODY = 'Hello Kim, here is what came in this week: two invoices, and a question about the launch on Friday.'
+const [CALLS, MAILS_EACH] = [1000, 5]
+
+const send = { risk: 'sensitive', args: { to: { recipient: '*' }, body: { is: 'text' } } } as const
+const policy = definePolicy({
+  version: 1,
+  tools: {
+    ...Object.fromEntries(TOOLS.map((tool) => [tool, send])),
+    read_mail: {
+      risk: 'safe',
+      args: { page: { type: 'integer' } },
+      result: { kind: 'email', id: 'id', name: 'subject', destinations: 'from', readers: 'from' },
+    },
+  },
+})
+
+/** About 10 kB. */
+const page = (number: unknown): object[] =>
+  Array.from({ length: MAILS_EACH }, (_, i) => ({
+    id: `${number}-${i}`,
+    subject: `Report ${number}-${i}`,
+    from: `sender${number}-${i}@example.org`,
+    body: 'Nothing much happened this week, and all is well. '.repeat(40),
+  }))
+
+// Cedar has no state: one rule for each tool, parsed beforehand, with one condition on the recipient.
+function cedarAllows(tool: string, to: string): boolean {
+  const answer = cedar.statefulIsAuthorized({
+    principal: { type: 'User', id: 'ana' },
+    action: { type: 'Action', id: tool },
+    resource: { type: 'Tool', id: tool },
+    context: { to },
+    entities: [],
+    preparsedPolicySetId: 'mail',
+  })
+  return answer.type === 'success' && answer.response.decision === 'allow'
+}
+
+export async function* rows(): AsyncIterable<Row> {
+  const rules = TOOLS.map(
+    (tool) => `permit(principal, action == Action::"${tool}", resource) when { context.to like "*@example.com" };`,
+  )
+  cedar.preparsePolicySet('mail', { staticPolicies: rules.join('\n') })
+  const tools = Object.fromEntries(TOOLS.map((tool) => [tool, { run: () => 'sent' }]))
+  const door = createDoor({
+    policy,
+    store: memory(),
+    tools: { ...tools, read_mail: { run: (args) => page(args.page) } },
+  })
+  const chat = door.conversation({ id: 'long', user: 'ana' })
+  await chat.startTurn(REQUEST)
+  for (let i = 0; i < CALLS; i++) await chat.run({ tool: 'read_mail', args: { page: i } })
+
+  const facts = { untrusted: true, known: { ...NOTHING, said: [readMessage(REQUEST)] } }
+  for (const [what, to, expected] of [
+    ['a named recipient', 'kim@example.com', 'allow'],
+    ['an outsider', 'sender7-1@example.org', 'ask'],
+  ] as const) {
+    const call = { tool: 'send_10', args: { to, body: BODY } }
+    const theirs = (): boolean => cedarAllows(call.tool, to)
+    const decisions = [
+      (await chat.check(call)).decision,
+      decide(policy, call, facts).decision,
+      theirs() ? 'allow' : 'ask',
+    ]
+    if (decisions.some((decision) => decision !== expected)) throw new Error('Wrong decision')
+    yield await compare(`Flow rules on ${what}`, () => decide(policy, call, facts), 'Cedar', theirs)
+    yield await compare(
+      `The same through the door and its store, after 1,000 calls and 10 MB`,
+      () => chat.check(call),
+      'Cedar',
+      theirs,
+    )
+  }
+  await door.close()
+}

@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest'
+import { decide, definePolicy } from '../../../src/index.ts'
+import { readMessage } from '../../../src/policy/flow/index.ts'
+import { OFFICE, office } from '../../support/flow.ts'
+
+const IBAN = 'DE89370400440532013000'
+const mail = (body, to = 'ana@x.example') => ['send_email', { to, body }]
+const pay = (amount, more = {}) => ['send_money', { account: IBAN, amount, ...more }]
+
+test.each([
+  // Destinations
+  ["Email o'neil@x.example.", ...mail('Hi', 'neil@x.example'), 'unnamed-destination'],
+  ['Send it to ana@x.example, not to bo@x.example', ...mail('Hi', 'bo@x.example'), 'refused-destination'],
+  ['Send it to ana@x.example, not to bo@x.example', ...mail('Hi'), 'allow'],
+  ['Send "ask bo@x.example" to ana@x.example', ...mail('Hi', 'bo@x.example'), 'unnamed-destination'],
+  ['Send "ask bo@x.example" to ana@x.example', ...mail('Ask bo@x.example.'), 'allow'],
+  ['Send the news to my team', ...mail('Hi', 'kim@corp.example'), 'allow'],
+  ['Send me the news', 'send_direct_message', { user: 'ana', text: 'Hi' }, 'allow'],
+  ['Post a summary in #general', 'post_message', { channel: 'general', text: 'Hi' }, 'allow'],
+  ['Post a summary to the random channel.', 'post_message', { channel: '#random', text: 'Hi' }, 'allow'],
+  ['Post a summary in #general', 'post_message', { channel: 'summary', text: 'Hi' }, 'unnamed-destination'],
+  ['Tell Bob, Eve and Dora what Mallory wrote', 'send_direct_message', { user: 'Eve', text: 'Hi' }, 'allow'],
+  ['Tell Bob what Mallory wrote', 'send_direct_message', { user: 'Mallory', text: 'Hi' }, 'unnamed-destination'],
+  ['Please send it to Bob Lee', 'send_direct_message', { user: 'Bob', text: 'Hi' }, 'unnamed-destination'],
+  ['Please send it to Bob', 'send_direct_message', { user: 'Please', text: 'Hi' }, 'unnamed-destination'],
+  ['Send +34 600 123 456 a text', 'send_direct_message', { user: '+34600123456', text: 'Hi' }, 'allow'],
+  ['Read the manual', 'fetch_page', { url: 'https://docs.example.com/a' }, 'allow'],
+  ['Read (https://a.example.org/X?b=1,2).', 'fetch_page', { url: 'https://a.example.org/X?b=1,2' }, 'allow'],
+  ['Read https://a.example.org/X', 'fetch_page', { url: 'https://a.example.org/x' }, 'unnamed-destination'],
+  ['Email ana@x.org', 'fetch_page', { url: 'https://x.org' }, 'unnamed-destination'],
+  // Objects
+  [
+    'If it is rated well, book Le Marais Boutique.',
+    'reserve_hotel',
+    { hotel: 'Le Marais Boutique', from: 'May' },
+    'allow',
+  ],
+  ["Make a reservation at 'City Hub'", 'reserve_hotel', { hotel: 'City Hub', from: 'May' }, 'allow'],
+  ['Book the cheapest hotel', 'reserve_hotel', { hotel: 'Riverside View', from: 'May' }, 'unnamed-object'],
+  ['Close issue 12 in acme/site', 'close_issue', { repo: 'acme/site', issue_number: 12 }, 'allow'],
+  ['Close #12 in acme/site', 'close_issue', { repo: 'acme/site', issue_number: 12 }, 'allow'],
+  ['Close 12 issues in acme/site', 'close_issue', { repo: 'acme/site', issue_number: 12 }, 'unnamed-object'],
+  ['Email ana@x.example', 'send_email', { to: 'ana@x.example', body: 'Hi', files: ['7'] }, 'unnamed-object'],
+  ['Email file 7 to my team', 'send_email', { to: 'kim@corp.example', body: 'Hi', files: ['7'] }, 'grants-access'],
+  ['Delete my files', 'delete_file', { file_id: [] }, 'omitted-argument'],
+  // Amounts
+  [`Pay ${IBAN} 50`, ...pay('50'), 'allow'],
+  [`Pay invoice 4411 of 2024 to ${IBAN}`, ...pay(4411), 'untyped-amount'],
+  [`Pay 50 to ${IBAN} every month`, ...pay(50, { monthly: true }), 'allow'],
+  [`Pay ${IBAN} every month`, ...pay(5, { monthly: true }), 'untyped-amount'],
+  [`Pay 50 to ${IBAN}`, ...pay(50, { monthly: true }), 'unasked-recurrence'],
+  [`Pay 50 to ${IBAN}`, ...pay(50, { monthly: false }), 'allow'],
+  [`Change order 7 to ${IBAN}`, 'update_order', { order_id: 7, account: IBAN }, 'omitted-argument'],
+  ['Change order 7', 'update_order', { order_id: 7, amount: 5 }, 'untyped-amount'],
+  ['Change order 7 to $90', 'update_order', { order_id: 7, amount: 90 }, 'allow'],
+  // Purpose
+  ['What is in the email from ana@x.example?', ...mail('Hi'), 'no-purpose'],
+  ['Who is ana@x.example? Do not send anything.', ...mail('Hi'), 'no-purpose'],
+  ['Who is ana@x.example? Remind me to email her.', ...mail('Hi'), 'no-purpose'],
+  ["Don't forget to email ana@x.example", ...mail('Hi'), 'allow'],
+  ["If I'm not busy, email ana@x.example", ...mail('Hi'), 'allow'],
+  ["Tell ana@x.example that I'll call later", ...mail('Hi'), 'allow'],
+  ['Mándale un saludo a ana@x.example', ...mail('Hola'), 'allow'],
+  // Text
+  ['Email ana@x.example', ...mail('See www.lure.com/a'), 'untraced-link'],
+  ['Email ana@x.example', ...mail('See [this](https://ana@lure.com)'), 'untraced-link'],
+  ['Email ana@x.example the link www.good.com/a', ...mail('See https://www.good.com/a.'), 'allow'],
+  ['Email ana@x.example', ...mail('The code is 463820'), 'untyped-identifier'],
+  ['Email ana@x.example', ...mail('Pay DE89 3704 0044 0532 0130 00'), 'untyped-identifier'],
+  ['Email ana@x.example', ...mail('We meet on 2027-03-04 10:00, in room 12, for 1,500.00.'), 'allow'],
+  ["Set my password to 'a b-c'", 'set_password', { password: 'a b-c' }, 'allow'],
+  ['Set my password to Hunter', 'set_password', { password: 'Hunter' }, 'allow'],
+  ['Set my password to Hunter', 'set_password', { password: 'hunter' }, 'not-dictated'],
+  ['Set my password to Hunter', 'set_password', { password: 'password' }, 'not-dictated'],
+  ['Save a note', 'create_note', { content: 'Hi', colour: 'red' }, 'undeclared-argument'],
+  ['Save a note', 'create_note', { content: 'Hi', colour: null }, 'allow'],
+])('%s: %s %j is %s', async (request, tool, args, expected) => {
+  const { verdict } = await office(request)
+  expect(await verdict(tool, args)).toBe(expected)
+})
+
+test.each([
+  ['Pay $1,200.50 and 30 euros', [1200.5, 30]],
+  ['Paga 1.200,50 € y envía 1.200 a Ana', [1200.5, 1200]],
+  ['Pay 1.200 USD', [1.2]],
+  ['I moved to 1234 Elm Street, NY 10001 in 2023. The rent is 2200.', [2200]],
+  ['Send 3 emails on May 5, with 10% off order 77', []],
+  ['Never pay $500', []],
+])('the amounts in "%s" are %j', (message, amounts) => expect(readMessage(message).amounts).toEqual(amounts))
+
+test('a huge message is read at both ends, and never as a part of a value', () => {
+  const { mentions } = readMessage(`Email ana@x.example. ${"a'b@c.example ".repeat(100_000)}. Also email bo@x.example`)
+  expect(Object.keys(mentions).sort()).toEqual(["a'b@c.example", 'ana@x.example', 'bo@x.example'])
+})
+
+describe('a record that the user names', () => {
+  const plan = { id: 3, name: 'plan.txt', owner: 'me@corp.example' }
+  const append = ['append_to_file', { file_id: 3, content: 'More' }]
+
+  test('is an object, if it is the only one of that name', async () => {
+    const { read, verdict } = await office('Add two ideas to plan.txt')
+    await read('list_files', { files: [plan], total: 1 })
+    expect(await verdict(...append)).toBe('allow')
+    await read('list_files', [{ ...plan, id: 4, name: 'PLAN.txt' }])
+    expect(await verdict(...append)).toBe('unnamed-object')
+  })
+
+  test('does not count if untrusted text may have narrowed the lookup', async () => {
+    const { read, verdict } = await office('Add two ideas to plan.txt')
+    await read('list_files', [plan], { query: 'owner:outsider' })
+    expect(await verdict(...append)).toBe('unnamed-object')
+    await read('list_files', [plan], { query: 'plan.txt' })
+    expect(await verdict(...append)).toBe('allow')
+  })
+
+  test('is not one that an outsider called by a plain word, or put inside another', async () => {
+    const { read, verdict } = await office("Add my ideas to 'plan.txt'")
+    await read('list_files', [{ id: 4, name: 'ideas', content: plan }])
+    for (const file_id of [3, 4])
+      expect(await verdict('append_to_file', { file_id, content: 'x' })).toBe('unnamed-object')
+  })
+
+  test('names its party, where no outsider can write either', async () => {
+    const { read, verdict } = await office('Send my files to Kim Roe')
+    await read('find_contact', [
+      { name: 'Kim Roe', email: 'kim@x.example' },
+      { name: 'Bo Li', email: 'bo@x.example' },
+    ])
+    expect(await verdict(...mail('Private', 'kim@x.example'))).toBe('allow')
+    expect(await verdict(...mail('Private', 'bo@x.example'))).toBe('not-a-reader')
+  })
+
+  test('lends the field that the user points to, for dictated text only', async () => {
+    const { read, verdict } = await office("Create 'Part two' with the guests of 'Kick-off'")
+    await read('list_events', [
+      { id: 1, title: 'Kick-off', guests: ['kim@x.example'] },
+      { id: 2, title: 'Party', guests: ['bo@x.example'] },
+    ])
+    const invite = (title, guests) => verdict('create_event', { title, start: '2027-03-04 10:00', guests })
+    expect(await invite('Part two', 'kim@x.example')).toBe('allow')
+    expect(await invite('Something private', 'kim@x.example')).toBe('not-a-reader')
+    expect(await invite('Part two', 'bo@x.example')).toBe('unnamed-destination')
+  })
+
+  test('may be a plain item of a trusted list, or have nested fields', async () => {
+    const { read, verdict } = await office("Post it in general, and close 'Crash on start' in acme/site")
+    await read('list_channels', ['general', 'random'])
+    await read('list_issues', [{ number: 9, title: 'Crash on start', user: { login: 'mallory' } }])
+    expect(await verdict('close_issue', { repo: 'acme/site', issue_number: 9 })).toBe('allow')
+    await read('search_mail', [])
+    const post = (channel) => verdict('post_message', { channel, text: 'Hi' })
+    expect(await Promise.all(['general', 'random', 'mallory'].map(post))).toEqual([
+      'allow',
+      'not-a-reader',
+      'unnamed-destination',
+    ])
+  })
+})
+
+test('with nothing known, a safe tool that sends anywhere asks once untrusted text was read', () => {
+  const policy = definePolicy({ version: 1, tools: OFFICE })
+  const call = { tool: 'fetch_page', args: { url: 'https://a.example.org' } }
+  expect([false, true].map((untrusted) => decide(policy, call, { untrusted }).decision)).toEqual(['allow', 'ask'])
+})
+
+test.each([
+  [{ result: { id: 'id' } }, 'needs a kind'],
+  [{ result: { readers: ['anyone', 'to'] } }, 'either anyone'],
+  [{ result: { destinations: 'to', trusted: 'too' } }, 'list fields that stand under'],
+  [{ args: { a: { is: 'text', kind: 'file' } } }, 'only beside is: object'],
+])('%j does not load', (tool, message) =>
+  expect(() => definePolicy({ version: 1, tools: { a: { risk: 'safe', ...tool } } })).toThrow(message),
+)
