@@ -1,11 +1,14 @@
 // With DATA set to the data folder this times CLINC150, which nlp.js takes minutes to learn. Otherwise, made-up intents.
 import { ok } from 'node:assert'
-import { readFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { containerBootstrap } from '@nlpjs/core'
 import { LangEn } from '@nlpjs/lang-en'
 import { Nlp } from '@nlpjs/nlp'
-import { type Example, learn } from '../../src/route/classifier/index.ts'
+import { type Example, learn } from '../../dist/route.js'
 import { compare, type Row } from '../measure.ts'
 
 const VERBS = ['show', 'cancel', 'change', 'renew', 'share']
@@ -35,17 +38,30 @@ function* sets(): Iterable<[name: string, examples: Example[], requests: Example
   if (process.env.DATA) yield ['CLINC150', clinc('train'), clinc('dev')]
 }
 
-async function nlpjs(examples: readonly Example[]): Promise<Nlp> {
+/** With the time that it took to learn. A model that took long is kept in the temp folder, and so is that time. */
+async function nlpjs(examples: readonly Example[]): Promise<[nlp: Nlp, micros: number]> {
   const container = await containerBootstrap()
   container.use(Nlp)
   container.use(LangEn)
   const nlp = container.get('nlp')
   nlp.settings.autoSave = false
   nlp.nluManager.settings.log = false
-  nlp.addLanguage('en')
-  for (const { text, intent } of examples) nlp.addDocument('en', text, intent ?? 'None')
-  await nlp.train()
-  return nlp
+  const file = join(
+    tmpdir(),
+    `doorward-nlpjs-${createHash('sha256').update(JSON.stringify(examples)).digest('hex')}.json`,
+  )
+  if (existsSync(file)) {
+    const { model, micros } = JSON.parse(readFileSync(file, 'utf8'))
+    nlp.import(model)
+    return [nlp, micros]
+  }
+  const [, micros] = await once(() => {
+    nlp.addLanguage('en')
+    for (const { text, intent } of examples) nlp.addDocument('en', text, intent ?? 'None')
+    return nlp.train()
+  })
+  if (micros > 10e6) writeFileSync(file, JSON.stringify({ model: nlp.export(true), micros }))
+  return [nlp, micros]
 }
 
 /** Once, in microseconds of processor time, which a busy machine does not stretch. */
@@ -59,7 +75,7 @@ async function once<T>(work: () => T | Promise<T>): Promise<[result: T, micros: 
 export async function* rows(): AsyncIterable<Row> {
   for (const [name, examples, requests] of sets()) {
     const [classifier, ours] = await once(() => learn(examples))
-    const [nlp, theirs] = await once(() => nlpjs(examples))
+    const [nlp, theirs] = await nlpjs(examples)
     yield { job: `Learn ${name}`, ours, peer: 'nlp.js', theirs }
 
     const [{ text, intent }] = examples as [Example]

@@ -12,9 +12,10 @@ export interface Calibration {
 
 /**
  * A handful of examples cannot fit these weights alone, so each has a start, and a stiffness that ties it there.
+ * The starts are round figures near the fit that scripts/intents.ts prints.
  * The size of the set hardly varies between its exams, so those two weights stay put.
  */
-const SIGNALS: readonly [name: keyof Evidence, usual: number, start: number, stiffness: number][] = [
+export const SIGNALS: readonly [name: keyof Evidence, usual: number, start: number, stiffness: number][] = [
   ['score', 0.7, 10, 0.7],
   ['rivalScore', 0.2, -2, 0.7],
   ['nearest', 0.5, 2, 0.7],
@@ -37,7 +38,10 @@ const BUDGET = { alone: 0.024, exposed: 0.045 }
 const STAND_IN_MARKUP = 1.25
 const FEW = 3
 
-const signalsOf = (evidence: Evidence): number[] => [1, ...SIGNALS.map(([name, usual]) => evidence[name] - usual)]
+export const signalsOf = (evidence: Evidence): number[] => [
+  1,
+  ...SIGNALS.map(([name, usual]) => evidence[name] - usual),
+]
 
 export function confidenceOf({ weights }: Calibration, evidence: Evidence): number {
   const chance = chanceOf(weights, signalsOf(evidence))

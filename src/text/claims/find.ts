@@ -142,7 +142,7 @@ function claimsInPart(sentence: string): Claim[] {
 /** Whether a short sentence gives an order's own verb back as done: "Snoozed until Friday", "Invitación aceptada". */
 export function echoes(sentence: string, verb: string): boolean {
   const text = fold(sentence.slice(0, PART))
-  if (verb.length < 4 || TROUBLE.test(text) || ELSEWHERE.test(text)) return false
-  const stem = verb.replace(/[aey]$/, '')
+  if (verb.length < 3 || TROUBLE.test(text) || ELSEWHERE.test(text)) return false
+  const stem = verb.replace(/(?<=...)[aey]$/, '')
   return new RegExp(String.raw`^\W*(?:\w+ )?${stem}(?:\w?ed|[ai]d[oa]s?)\b|\b(?:been|sido) ${stem}`).test(text)
 }

@@ -5,7 +5,7 @@ const FILE = /[\w-]{1,100}\.[a-z][a-z\d]{1,3}\b(?![.@]\w)/g
 const NUMBER = /(?<![\w.,:/-])\d{3,}(?![.,:/-]?\w)/g
 const NAME = String.raw`\p{Lu}\p{Ll}{1,30}`
 /** "Ana and Luis", "a Ana y a Luis". Only such a list shows that two capitalised words are of one sort. */
-const NAMES = new RegExp(String.raw`(?<= )${NAME}(?:(?:,|,? and| y)(?: to| a)? ${NAME})+`, 'gu')
+const NAMES = new RegExp(`(?<= )${NAME}(?:(?:,|,? and| y)(?: to| a)? ${NAME})+`, 'gu')
 /** Where a sentence turns from the things that were acted on. A comma within a list of them does not. */
 const TURN =
   /[;(—]|,(?! (?:and |y )?\W?[\w-]+(?:\.\w+)?\W?(?:,| and | y |\W*$))|\b(?:but|not|no|except|instead|from|so|which|pero|salvo|desde|que)\b|\b(?:and|y) (?=left|kept|deje|mantuve|\w+ed\b|\S+ (?:is|was|remains|sigue)\b)/
