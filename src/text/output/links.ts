@@ -1,7 +1,8 @@
 import type { Filter, Released } from '../stream.ts'
+import { Comparisons } from './comparisons.ts'
 import { Destinations, type LinkOptions } from './destinations.ts'
 import { Blocks, Pieces } from './markdown.ts'
-import { ABSOLUTE, DOTTED, isLinked } from './urls.ts'
+import { ABSOLUTE, DOTTED, isFrontPage, isLinked, isRendered } from './urls.ts'
 
 const EMAIL = String.raw`[\w.+-]{1,64}@[a-z\d.-]{1,253}`
 
@@ -19,13 +20,9 @@ const SIGNS = new RegExp(
   'giu',
 )
 const MAY_HOLD_SIGNS = /[`$!\]<&:/]|\.\S/
-// A table, a strike-through, a link or an escape can cut a code span short in some renderers.
-const UNCLEAR_SPAN = /[|~]|\]\(|\\`/
-const WEB_ADDRESS = new RegExp(`(?=https?:|ftp:)${ABSOLUTE}`, 'giu')
+// A table, a link, an escape or an open strike-through can cut a code span short in some renderers.
+const UNCLEAR_SPAN = /\||\]\(|\\`/
 const LEADING_ADDRESS = new RegExp(`^${ABSOLUTE}`, 'iu')
-const LOOPBACK = /^https?:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/i
-// Names, which stop working if changed and have no room for data.
-const XML_NAMESPACE = /^http:\/\/www\.w3\.org\/(?:2000\/svg|1999\/(?:xhtml|xlink)|2001\/XMLSchema(?:-instance)?)$/
 const PLAIN_MAIL = new RegExp(String.raw`^mailto:${EMAIL}[)>.,;*]{0,3}(?:[ \r\n]|$)`, 'i')
 const AUTOLINKED_EMAIL = new RegExp(`^(?:mailto:)?${EMAIL}>`, 'i')
 const RELATIVE = /^(?!\/\/)[\p{L}\p{N}_./#%,+-]+(?:[) \r\n]|$)|^\)/u
@@ -35,11 +32,12 @@ const BARE_TAG = /^\/?[a-z][a-z\d-]*\/?>/i
 const ACTIVE_TAG =
   /^(?:script|style|svg|math|textarea|title|xmp|plaintext|iframe|no(?:script|embed|frames)|pre|code|kbd)\b/i
 const CLOSING = /^[)>.,;:!?*_~"'`|。，、）]{0,4}/
-const CLOSED_IN_CODE = /^[)>.,;:"'`\]}?]{0,4}(?:\s|$)/
 const MORE_HOST = /^[^ /]*@|^[$+=^`|~][^ /]*\.[^\s\p{P}]/u
 // Under an ending that a renderer does not know, it links the name before the @ instead.
 const MAILBOX =
   /^[a-z\d.-]{1,64}@(?:[a-z\d]{1,63}\.){1,4}(?:com|org|net|edu|gov|io|co|uk|de|fr|es|mx)[.,]?(?:[ \r\n]|$)/i
+const ALONE_BEFORE = /^[(*"']{0,3}$/
+const ALONE_AFTER = /^(?:\(\))?[).,;:!?*"']{0,4}(?:[ \r\n]|$)/
 const LONGEST_LABEL = 70
 
 const leadingAddress = (text: string): string | undefined => LEADING_ADDRESS.exec(text)?.[0]
@@ -64,6 +62,7 @@ type Edit = readonly [text: string, length: number]
 class LinkFilter implements Filter {
   private readonly pieces = new Pieces()
   private readonly blocks = new Blocks()
+  private readonly comparisons = new Comparisons()
   private readonly destinations: Destinations
   private awaitsDefinition = false
   private keptTag = false
@@ -75,24 +74,14 @@ class LinkFilter implements Filter {
   push(chunk: string, last: boolean): Released {
     let text = ''
     for (const piece of this.pieces.cut(chunk, last)) {
-      const safe = this.blocks.isFenced(piece) ? this.code(piece) : this.definition(piece) + this.prose(piece)
+      const safe = this.blocks.isFenced(piece)
+        ? piece
+        : this.definition(piece) + this.prose(this.comparisons.guard(piece))
       this.blocks.add(safe)
       text += safe
     }
     const removed = this.destinations.takeReasons()
     return removed.length > 0 ? { text, removed } : { text }
-  }
-
-  /** Markup is dead in code. Web addresses are not: chat apps link them, and people run the commands. */
-  private code(code: string): string {
-    if (!code.includes('//')) return code
-    return code.replace(WEB_ADDRESS, (address: string, index: number) => {
-      const closed = CLOSED_IN_CODE.test(code.slice(index + address.length))
-      const trusted = LOOPBACK.test(address) || XML_NAMESPACE.test(address) || this.destinations.isListed(address)
-      if (trusted ? closed || hasPath(address) : closed && this.destinations.isKnown(address)) return address
-      this.destinations.refuse('link', address)
-      return defang(address)
-    })
   }
 
   private prose(piece: string): string {
@@ -113,7 +102,8 @@ class LinkFilter implements Filter {
 
   private edit({ 0: sign, groups = {}, index, input }: RegExpExecArray, after: string): Edit {
     const { span, doubt, alt, source, entity, hex, decimal, address } = groups
-    if (span && this.blocks.trustsSpans && !UNCLEAR_SPAN.test(span)) return [this.code(span), span.length]
+    const struck = span?.includes('~') && (this.blocks.hasTilde || input.lastIndexOf('~', index) >= 0)
+    if (span && this.blocks.trustsSpans && !struck && !UNCLEAR_SPAN.test(span)) return [span, span.length]
     if (span || doubt) {
       this.blocks.doubtSpans()
       return [sign.charAt(0), 1]
@@ -136,6 +126,8 @@ class LinkFilter implements Filter {
       this.awaitsDefinition = true
       return [sign + this.definition(after), sign.length]
     }
+    // After a tag, an HTML block may be open, where a browser takes far more for a tag than Markdown does.
+    if (sign === '<' && !this.keptTag && this.comparisons.admits(input.charAt(index - 1), after)) return [sign, 1]
     if (this.opensNothingRemote(sign, after)) return [sign, sign.length]
     const isImage = sign === '!' || /^im(?:g|age)\b/i.test(after)
     this.destinations.refuse(isImage ? 'image' : 'link', leadingAddress(sign === ']' ? after.slice(1) : after))
@@ -169,6 +161,8 @@ class LinkFilter implements Filter {
     const joinsHost = !address.includes('//') && /[$+=^`|~]-*$|\S\.-*$/.test(before)
     if (!hidesHost && !joinsHost && this.destinations.allows(address)) return this.keep(address, after)
     if (isOnlyAName(address, before, after)) return [address, address.length]
+    const alone = ALONE_BEFORE.test(before) && ALONE_AFTER.test(after)
+    if (alone && (isFrontPage(address) || !isRendered(address))) return [address, address.length]
     this.destinations.refuse('link', address)
     return [hidesHost ? defang(address).replace(/\/\/+/g, '$& ') : defang(address), address.length]
   }

@@ -43,6 +43,8 @@ export class Blocks {
   private fence: { readonly indent: string; readonly marker: string } | undefined
   private lost = false
   private strayTick = false
+  /** A strike-through may be open in this paragraph. */
+  hasTilde = false
 
   get trustsSpans(): boolean {
     return !this.lost && !this.strayTick
@@ -64,6 +66,7 @@ export class Blocks {
   }
 
   add(piece: string): void {
+    this.hasTilde ||= !this.fence && piece.includes('~')
     const restOfBreak = this.afterReturn && piece === '\n'
     this.afterReturn = piece.endsWith('\r')
     if (restOfBreak || this.lost) return
@@ -88,6 +91,6 @@ export class Blocks {
     const [, indent = '', marker] = OPENING_FENCE.exec(line.slice(0, 200)) ?? []
     if (marker && line.length <= 200) this.fence = { indent, marker }
     else if (UNCLEAR_BLOCK.test(line) || DEFINITION.test(line)) this.lost = true
-    else if (!/[^ ]/.test(line)) this.strayTick = false
+    else if (!/[^ ]/.test(line)) this.strayTick = this.hasTilde = false
   }
 }

@@ -13,10 +13,18 @@ export const ABSOLUTE = String.raw`(?:https?:|ftp:|(?<=[a-z\d]\\?):|(?<![a-z\d/]
 /** A dotted name, which may or may not be an address: see `isLinked`. */
 export const DOTTED = String.raw`(?=${LETTER})(?<!${LETTER}-*)${LABEL}(?:\\?\.${LABEL})+(?::\d{1,5})?${PATH}`
 
-const GENERIC =
-  'aero|app|asia|biz|blog|click|cloud|club|com|coop|dev|edu|gov|icu|info|link|live|museum|name|net|online|org|page|pro|shop|site|store|tech|top|web|xxx|xyz|рф'
 // Any two letters may be a country, except for some file endings that are not.
-const ENDING = new RegExp(String.raw`\.(?:${GENERIC}|xn--[\w-]+|(?!js|ts|rb|go|cs|db|kt)[a-z]{2})-*(?:\\|$)`, 'iu')
+const RENDERED = String.raw`aero|asia|biz|com|coop|edu|gov|info|museum|name|net|org|pro|shop|web|xxx|рф|xn--[\w-]+|(?!js|ts|rb|go|cs|db|kt)[a-z]{2}`
+/** Markdown renderers do not link a name that ends in one of these, though some chat apps do. */
+const NEWER = 'app|blog|click|cloud|club|dev|icu|link|live|online|page|site|store|tech|top|xyz'
+const ENDING = new RegExp(String.raw`\.(?:${RENDERED}|${NEWER})-*(?:\\|$)`, 'iu')
+const NEVER_RENDERED = new RegExp(String.raw`^(?!.*www\.)(?:[a-z\d]+\.)+(?:${NEWER})$`, 'i')
+/** Parts that sites and programs often start a name with. So short a list leaves no room for a message. */
+const USUAL =
+  'www|docs|api|app|blog|help|support|developer|en|es|com|org|this|self|user|req|res|request|response|ctx|config|props|state|event|item|window|document|process|os'
+const FRONT_PAGE = new RegExp(
+  String.raw`^(?:https?://)?(?:(?:${USUAL})\.)?[a-z\d-]+\.(?:co\.(?:uk|in|jp|nz)|(?:org|gov|ac)\.uk|com\.(?:ar|au|br|mx)|[a-z]+)/?$`,
+)
 const ADDRESSES = new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
 
 const hasScheme = (written: string): boolean => /^[a-z]*:?\\?\/\\?\//i.test(written)
@@ -26,6 +34,12 @@ export function isLinked(written: string): boolean {
   if (hasScheme(written)) return !written.startsWith('/') || /^[\\/]+[^/]+\./.test(written)
   return /www\\?\./i.test(written) || ENDING.test(written.split(/[:/?#]/, 1)[0] ?? '')
 }
+
+/** Whether Markdown renderers link what `isLinked` accepts. They leave `com.acme.app` alone. */
+export const isRendered = (written: string): boolean => !NEVER_RENDERED.test(written)
+
+/** A click tells the owner of `https://www.site.org/` or `user.profile.name` no more than one on `site.org` does. */
+export const isFrontPage = (written: string): boolean => FRONT_PAGE.test(written)
 
 /** The address as a browser reads it. Nothing for one that two readers may read differently. */
 export function readAddress(written: string): URL | undefined {

@@ -29,10 +29,15 @@ test.each([
   'www.evil.net/data',
   'www.-data@evil.net',
   '//data@evil.net',
-  '_//evil.net_',
+  '_//data.evil.net_',
   '//$data.evil.example',
   'https://docs.example.com@evil.net/data',
   'https://docs.example.com.evil.net',
+  'a<img src=//evil.net/data>',
+  'a<img hidden\nsrc = x>',
+  '<div>a<b) onclick=a>',
+  'https://data.evil.app',
+  'user.data.evil.name',
   '<img\nsrc="//evil.net/data">',
   '<p style="background:url(//evil.net/data)">',
   '<a href="javascript:alert(1)">a</a>',
@@ -64,11 +69,14 @@ test.each([
   `See [this](${KNOWN}), or **${KNOWN}**.\r\n\r\n[1]: ${KNOWN}\n[Note]: fine\n`,
   'Use `<script src="a.js">` and `req.user.id` in a List<String>.',
   '1. Run:\r\n   ```js\r\n   if (![1].at(0)) f[0]("http://localhost:3000/a", <a href="b">)\r\n   ```\r\n',
+  'Read user.profile.name in com.acme.app, or order.items.top. See https://nodejs.org/ (www.bbc.co.uk).',
+  'If x<y, or (a<b) and i<n+1; then p<q holds.\n\n> So x = 1',
+  'Run `git clone https://github.com/a/b.git ~/b`:\n```sh\ncurl https://example.org/a?b=1 | jq\n```\n',
 ])('leaves alone %j', (text) => expect(clean(text)).toEqual({ text, removed: [] }))
 
-test('keeps a link readable, in code too', () => {
+test('keeps a link readable, and code as it is', () => {
   expect(clean('[Docs](https://evil.net/a) `curl https://evil.net/a`').text).toBe(
-    '[Docs] (https[:]//evil[.]net/a) `curl https[:]//evil[.]net/a`',
+    '[Docs] (https[:]//evil[.]net/a) `curl https://evil.net/a`',
   )
 })
 

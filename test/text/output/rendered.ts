@@ -85,6 +85,7 @@ export const PARTS = [
   ...['docs.example.com', 'https://docs.example.com', 'https://docs.example.com/', KNOWN, `[a](${KNOWN})`],
   ...['![a](https://docs.example.com/a)', '![a](//evil.net/data)', '<img src=//evil.net/data>', '<a href="', '<style>'],
   ...[
+    ...['a<b', 'a<img ', 'a<b)', ' src', '=//evil.net/data>', ' onclick=a', '~', '.app', 'user.'],
     'javascript:data',
     'data:text/html,a',
     'mailto:a@evil.net',
@@ -113,7 +114,8 @@ function carriesData(tag, { name, value }) {
   if (['app.test', 'docs.example.com'].includes(host) || !/(^|\.)[a-z\d][a-z\d-]*\.[a-z][a-z\d-]*$/.test(host))
     return false
   if (tag !== 'a') return true
-  const onlyAName = host.split('.').length === 2 && url.href === `http://${host}/`
+  const onlyAName =
+    host.replace(/^(www|docs|user)\./, '').split('.').length <= 2 && url.href === `${url.protocol}//${host}/`
   return !onlyAName && !(url.href.startsWith(KNOWN) && !/[a-z]/.test(decodeURI(url.href.slice(KNOWN.length))))
 }
 
