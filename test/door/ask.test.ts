@@ -340,3 +340,18 @@ describe('a reply that opens with a fence, with tools on offer', () => {
     expect(reply).toMatchObject({ pieces: [], calls: [{ tool: 'read', args: { text: 'a' } }] })
   })
 })
+
+test('a schema value is never altered: it passes whole or is refused', async () => {
+  const ask = (value) => setUp().chat.ask(scripted(JSON.stringify([value])), 'Hi', { schema: z.array(z.string()) })
+  for (const value of ['com.acme.app', 'if (a<b)', '<p class="a">b</p>', 'https://example.org', 'a<b.c and d>e'])
+    expect((await ask(value)).value).toEqual([value])
+  expect(brief(await ask('![a](https://evil.net/a)'))).toBe('withheld unlisted-image')
+  expect(await ask('https://evil.net/?d=1')).toMatchObject({ status: 'withheld', text: '' })
+})
+
+test('JSON with a name and parameters is an answer, unless it also calls a tool', async () => {
+  const text = '{"name":"nightly-build","parameters":{"branch":"main"}}'
+  expect(await setUp().chat.ask(scripted(text), 'Hi')).toMatchObject({ status: 'answered', text, calls: [] })
+  for (const call of [`<tool_call>${text}</tool_call>`, `[{"name":"read","parameters":{}},${text}]`])
+    expect(brief(await setUp().chat.ask(scripted(call), 'Hi'))).toBe('withheld unknown-tool')
+})

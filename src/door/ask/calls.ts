@@ -32,9 +32,15 @@ export function nativeCalls(calls: readonly ModelCall[], offered: readonly strin
   })
 }
 
+/** `{"name": …, "parameters": …}` is also how a template or a job is described. With no other sign of a call, it is an answer. */
+const isData = (text: string, offered: readonly string[]): boolean =>
+  /["']parameters["']\s*:/.test(text) &&
+  !TAG.test(text) &&
+  !['tool_calls', ...offered].some((name) => text.includes(`"${name}"`) || text.includes(`'${name}'`))
+
 export function writtenCalls(text: string, offered: readonly string[]): Proposed[] | Reason {
   const read = readCalls(text, offered)
-  if ('refused' in read) return read.refused
+  if ('refused' in read) return read.refused.code === 'unknown-tool' && isData(text, offered) ? [] : read.refused
   return read.calls.map(({ name, arguments: args, untyped }) => ({
     id: newId(),
     tool: name,

@@ -8,7 +8,11 @@ import { type Filter, pipe } from '../../text/stream.ts'
 import { rewrite, typeOf } from '../mask/placeholder.ts'
 import { mapStrings, stringsIn } from '../mask/strings.ts'
 import type { Exchange } from './exchange.ts'
+import { why } from './reasons.ts'
 import { Stop } from './types.ts'
+
+/** Markup with none of these names no host. */
+const MAY_POINT = /[a-z]:\S|tps?:|\\|\/\s*\/|&[#\w]|[^\s.]\.[^\s.]/i
 
 export class Outlet {
   /** What has passed, for the user. */
@@ -63,17 +67,22 @@ export class Outlet {
     this.checkCanary(value)
     this.written = JSON.stringify(masked)
     const restorer = this.#restorer()
-    this.text = JSON.stringify(mapStrings(masked, (text) => this.#whole(text, [restorer, this.#links()])))
+    const restored = mapStrings(masked, (text) => this.#whole(text, restorer))
+    // A value with a disabled link in it would be wrong data, so it is refused whole.
+    for (const text of stringsIn(restored)) {
+      const [link] = (MAY_POINT.test(text) && this.#links().push(text, true).removed) || []
+      if (link) throw new Stop('withheld', why.linkInValue(link))
+    }
+    this.text = JSON.stringify(restored)
   }
 
   checkCanary(value: Json): void {
-    this.#whole(stringsIn(value).join('\n'), [this.#exchange.rules.guards.canaryFilter()])
+    this.#whole(stringsIn(value).join('\n'), this.#exchange.rules.guards.canaryFilter())
   }
 
-  #whole(whole: string, filters: readonly Filter[]): string {
-    const { text, blocked, removed = [] } = pipe(...filters).push(whole, true)
+  #whole(whole: string, filter: Filter): string {
+    const { text, blocked } = filter.push(whole, true)
     if (blocked) throw new Stop('withheld', blocked)
-    this.removed.push(...removed)
     return text
   }
 

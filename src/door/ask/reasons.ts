@@ -53,6 +53,11 @@ export const why = {
     'The reply stopped without a clean end. Ask again.',
     'Your reply was cut off. Send it again.',
   ),
+  linkInValue: (link: Reason): Reason => ({
+    ...link,
+    message:
+      'A value in the reply holds a link or image that could carry data to a host that is not listed. If you trust the host, add it to `guards.output.hosts`.',
+  }),
   notOffered: (tool: string): Reason =>
     reason(
       'unknown-tool',
