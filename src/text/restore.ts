@@ -1,15 +1,16 @@
 import type { Filter } from './stream.ts'
 
-const WORD = /(\[?)(\w+)(\]?)/g
+const WORD = /(\\?\[)?(\w+(?:\\_\w*){0,16})(\\?\])?/g
 const REST_OF_WORD = /^\w*/
 
-const bare = (placeholder: string): string => placeholder.replace(/^\[|\]$/g, '').toLowerCase()
+const bare = (placeholder: string): string => placeholder.replace(/[[\]\\]/g, '').toLowerCase()
 
-/** Where the text's last, unfinished word starts, with its bracket. */
+/** Where the text's last, unfinished word starts, with its bracket and Markdown's backslashes. */
 function tailOf(text: string): number {
-  let start = text.length
-  while (start > 0 && /\w/.test(text.charAt(start - 1))) start--
-  return text[start - 1] === '[' ? start - 1 : start
+  let start = text.length - Number(text.endsWith('\\'))
+  while (start > 0 && (/\w/.test(text.charAt(start - 1)) || /^\w\\_/.test(text.slice(start - 2, start + 1)))) start--
+  if (text[start - 1] !== '[') return start
+  return start - (text[start - 2] === '\\' ? 2 : 1)
 }
 
 function startsAny(sorted: readonly string[], start: string): boolean {
@@ -23,8 +24,8 @@ function startsAny(sorted: readonly string[], start: string): boolean {
 }
 
 /**
- * Puts values back in place of placeholders such as `[EMAIL_1]`, also where a model dropped the brackets or changed
- * the case. A restored value is never read again. `onRestore` hears each placeholder that was used.
+ * Puts values back in place of placeholders such as `[EMAIL_1]`, also where a model dropped the brackets, changed
+ * the case or escaped them for Markdown. A restored value is never read again. `onRestore` hears each placeholder that was used.
  */
 export function restoreFilter(
   values: Iterable<readonly [placeholder: string, value: string]>,
@@ -33,11 +34,13 @@ export function restoreFilter(
   const byName = new Map(Array.from(values, (entry) => [bare(entry[0]), entry]))
   if (byName.size === 0) return { push: (text) => ({ text }) }
   const names = [...byName.keys()].sort()
-  const restore = (written: string, open: string, word: string, close: string): string => {
-    const found = byName.get(word.toLowerCase())
+  const restore = (written: string, open = '', word = '', close = ''): string => {
+    const found = byName.get(bare(word))
     if (!found) return written
     onRestore?.(found[0])
-    return open && close ? found[1] : open + found[1] + close
+    if (!open || !close) return open + found[1] + close
+    // The backslash in `C:\[NAME_1]` belongs to the path.
+    return (close === ']' ? open.slice(0, -1) : '') + found[1]
   }
   let held = ''
   /** What went out last ends inside a word that is no placeholder. */
@@ -48,9 +51,9 @@ export function restoreFilter(
       const text = held + chunk.slice(passing.length)
       if (!text) return { text: passing }
       const start = last ? text.length : tailOf(text)
-      const begun = bare(text.slice(start))
-      inWord = !startsAny(names, begun)
-      held = inWord ? '' : text.slice(start)
+      const mayBeOne = startsAny(names, bare(text.slice(start)))
+      held = mayBeOne ? text.slice(start) : text.endsWith('\\') ? '\\' : ''
+      inWord = !mayBeOne && !held
       return { text: passing + text.slice(0, text.length - held.length).replace(WORD, restore) }
     },
   }

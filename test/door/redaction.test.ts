@@ -5,6 +5,7 @@ import { z } from 'zod'
 import { createControl, memory, toolMessage } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
+import { createRedactor } from '../../src/text/redact/index.ts'
 import { BOSS, brief, handleOf, MAIL, placeholderIn, read, scratchFile, setUp, skip } from '../support/door.ts'
 
 const ANA = 'ana@example.com'
@@ -326,4 +327,25 @@ describe('records', () => {
       expect(JSON.stringify(record).length).toBeLessThan(12_000)
     }
   })
+})
+
+test('a masked history is stable, even where a cue or a pattern fits a placeholder', async () => {
+  const { chat } = setUp({ policy: { redact: { patterns: { CODE: '[a-z]\\d[a-z]{3}' } } } })
+  const model = scripted('One.', 'Two.')
+  await chat.ask(model, `${CONFIG}\npostgres://app:${PASSWORD}@db/app\nName: John Smith, passport X1234567, ${ANA}`)
+  const masked = model.requests[0].messages.at(-1).content
+  await chat.ask(model, masked)
+  expect(model.requests[1].messages.at(-1).content).toBe(masked)
+  expect(createRedactor({ secrets: ['EMAIL'] }).find(masked)).toEqual([])
+})
+
+test('a placeholder with Markdown escapes is restored, or denies the call', async () => {
+  const { chat } = withMail()
+  const escaped = (request) => placeholderIn(request).replace(/[[\]_]/g, '\\$&')
+  const model = scripted(escaped)
+  expect((await chat.ask(model, `Mail ${ANA}`)).text).toBe(ANA)
+  for (const written of [escaped(model.requests[0]), placeholderIn(model.requests[0]).replace('_', '\\_')]) {
+    expect((await chat.check(mail(written))).decision).toBe('allow')
+    expect((await chat.check(mail(ANA, written))).reasons[0].code).toBe('placeholder-not-allowed')
+  }
 })

@@ -24,7 +24,7 @@ const MOST_REASONS = 20
 const RECIPIENT_NAME = /^(?:to|cc|bcc|recipients?)$/i
 const MAILBOX = /(?:"[^"]*"|[^,;])+/g
 /** A placeholder that the model miscopied or made up, such as `[EMAIL_1]`. */
-const LOOK_ALIKE = new RegExp(String.raw`\[(?:${TYPES.join('|')})_(?=[a-z]*\d)[a-z\d]{1,16}\]`)
+const LOOK_ALIKE = new RegExp(String.raw`\[(?:${TYPES.join('|')})\\{0,2}_(?=[a-z]*\d)[a-z\d]{1,16}\\?\]`)
 
 const fault = (code: string, arg: string, forModel: string, advice: string, rule?: string): Reason => ({
   code,

@@ -1,14 +1,11 @@
 // `[EMAIL_k7bqd4mzt]`: a type, and a tag that only the store's secret gives for this user, conversation and value.
 import { digest } from '../../base/digest.ts'
+import { TAG, TAG_PATTERN } from '../../text/redact/tag.ts'
 
-const LETTER = 'bcdfghjklmnpqrstvwxz'
-const DIGIT = '23456789'
-/** No vowels, no hex letter first and digits in fixed places: so no word, hash or ordinary identifier reads as a tag. */
-const TAG = [LETTER.slice(4), DIGIT, LETTER, LETTER, LETTER, DIGIT, LETTER, LETTER, LETTER]
-const TAG_PATTERN = TAG.map((characters) => `[${characters}]`).join('')
-
-/** Models drop brackets and change case. */
-const PLACEHOLDER = new RegExp(String.raw`\[?\b([a-z]\w{0,63})_(${TAG_PATTERN})\b\]?`, 'gi')
+/** Models drop brackets, change case and add Markdown's backslashes. */
+const NAME = String.raw`\b[a-z](?:\w|\\{1,2}_){0,63}\\{0,2}_${TAG_PATTERN}\b`
+/** A bracket without its partner belongs to the text, as does the backslash in `C:\[NAME_k7bqd4mzt]`. */
+const PLACEHOLDER = new RegExp(String.raw`\\\[${NAME}\\\]|\[${NAME}\\?\]|${NAME}`, 'gi')
 const ANY_TAG = new RegExp(`_${TAG_PATTERN}\\b`, 'i')
 
 export interface Mention {
@@ -29,13 +26,12 @@ export function placeholderFor(type: string, identity: string, secret: string): 
 
 export function mentionsIn(text: string): Mention[] {
   if (!ANY_TAG.test(text)) return []
-  return Array.from(text.matchAll(PLACEHOLDER), ({ 0: written, 1: type = '', 2: tag = '', index }) => {
-    const [open, close] = [written.startsWith('['), written.endsWith(']')]
+  return Array.from(text.matchAll(PLACEHOLDER), ({ 0: written, index }) => {
+    const name = written.replace(/\W/g, '')
     return {
-      placeholder: `[${type.toUpperCase()}_${tag.toLowerCase()}]`,
-      // A bracket without its partner belongs to the text.
-      start: index + Number(open && !close),
-      end: index + written.length - Number(close && !open),
+      placeholder: `[${name.slice(0, -TAG.length).toUpperCase()}${name.slice(-TAG.length).toLowerCase()}]`,
+      start: index,
+      end: index + written.length,
     }
   })
 }

@@ -1,5 +1,5 @@
 import { LETTER, UP } from './letters.ts'
-import { ALONE, ASSIGN, list, NEWLINE, oneOf, pattern, type Rule, SHAPE, WORD_END, whole } from './rule.ts'
+import { ALONE, ASSIGN, anywhere, list, NEWLINE, oneOf, pattern, type Rule, SHAPE, WORD_END, whole } from './rule.ts'
 
 const type = 'ADDRESS'
 const inAnyCase = (words: string): string =>
@@ -28,7 +28,7 @@ const KIND_LAST =
   oneOf(`Street St Avenue Ave Road Rd Boulevard Blvd Lane Ln Drive Dr Court Ct Place Pl Square Sq Terrace Way
   Parkway Pkwy Highway Hwy Circle Crescent Close Trail Plaza Alley Gardens Grove Mews Row Walk Hill Heights Park Pike Quay
   Ridge Creek Crossing Parade Turnpike Expressway Broadway Str STREET ST AVENUE AVE ROAD RD BLVD LANE DRIVE`)
-const KINDS_FIRST = `Calle Avenida Avda Av Paseo Plaza Pza Carretera Ctra Camino Carrera Calzada Ronda Rambla Glorieta Travesía
+const KINDS_FIRST = `Calle Avenida Avda Av Cra Paseo Plaza Pza Carretera Ctra Camino Carrera Calzada Ronda Rambla Glorieta Travesía
   Pasaje Urbanización Jirón Carrer Avinguda Passeig Rua Rúa Praça Travessa Rue Avenue Boulevard Chemin Allée Impasse Quai
   Viale Piazza Corso Vicolo Strada Ul Ulica`
 const KIND_FIRST = String.raw`(?:${oneOf(inAnyCase(KINDS_FIRST))}\.? |V[ií]a (?=[${UP}]|de)|[Cc]/ ?(?=[${UP}]))`
@@ -70,6 +70,8 @@ export const ADDRESSES: readonly Rule[] = [
     opens: list(`${KINDS_FIRST} Av. Ul. Via Vía C/ P. PSC Post Apartado Unit Apt Suite APO FPO DPO PO`).map((word) =>
       /^\w\w$/.test(word) ? `${word} ` : word,
     ),
+    hint: anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![g-z][a-z])${KIND_FIRST}| (?:street|ave|road|blvd)|
+      Stra|Ap(?:t|art)|Suite|Box|Post|PO A`,
     value: pattern`${ALONE}(?:${STREET}|${BOX})${REST}`,
   },
   {
@@ -87,6 +89,9 @@ export const ADDRESSES: readonly Rule[] = [
         /\p{L}{3}.* | \p{L}{3}/u.test(value) &&
         /^\p{Lu}|^\d+\w?,? |^\D{3,40} \d+\b/u.test(value) &&
         !NOT_POSTAL.test(before.slice(-24))) ||
-      (/^\p{Lu}/u.test(value) && /(?:domicilio|calle)\W+$|street\w*["']: ?["']$/i.test(before)),
+      (/^\p{Lu}/u.test(value) &&
+        /(?:domicilio|calle)\W+$|(?:^|\W)street(?:[ _]?(?:name|address))?(?:["']?: ?["']|>|\**:\** )$|street\w*["']: ?["']$/i.test(
+          before,
+        )),
   },
 ]

@@ -1,4 +1,4 @@
-import { hashOf, LETTER, LOW, UP } from './letters.ts'
+import { LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
 import { ASSIGN, list, oneOf, pattern, type Rule, SHAPE, whole } from './rule.ts'
 
@@ -13,8 +13,7 @@ const more = (word: string): string => String.raw`(?: (?:[${UP}]\.? ){0,2}(?:${o
 
 const JOINS = new Set(list(PARTICLES))
 const isInitial = (word: string): boolean => /^\p{Lu}\.?$/u.test(word)
-const kindOfWord = (word: string): number =>
-  kindOf(hashOf(word.includes('-') ? word.slice(0, word.indexOf('-')) : word))
+const kindOfWord = (word: string): number => kindOf(word.includes('-') ? word.slice(0, word.indexOf('-')) : word)
 
 /** How much of a row of words is one name: it ends before the first that is only an everyday word. */
 function nameLength(words: readonly string[], allowed = (kind: number): boolean => kind !== EVERYDAY): number {
@@ -57,7 +56,7 @@ const INTRODUCED: Rule = {
   on: SHAPE.any,
   cue: {
     phrases: `mr, mrs, ms, miss, mx, dr, dra, prof, professor, doctor, doctora, sir, sr, sra, srta, señor, señora, señorita,
-      doña, herr, frau, mme, my name is, his name is, her name is, my name s, last name is, first name is, surname is,
+      doña, shri, smt, nurse, hi, hola, herr, frau, mme, my name is, his name is, her name is, my name s, last name is, first name is, surname is,
       name on the card is, me llamo, se llama, mi nombre es, mi apellido es, named him, named her, calls me, dear, estimado,
       estimada, querido, querida, patient, paciente, regards, sincerely, atentamente, signed by, written by, directed by`,
     gap: /^(?:\.? |: +|,\s+)$/,
@@ -75,7 +74,7 @@ const INTRODUCED: Rule = {
 }
 
 const FIELD = pattern`(?:[${UP}]{2,24}, (?=[${UP}]{2}))?${ANY_WORD}(?:\.?  ?${ANY_WORD}){0,6}(?![:=])`
-const LABELLED = whole`(?: (?:completo|del paciente|y apellidos))?(?:${ASSIGN}|\? )`
+const LABELLED = whole`(?: (?:completo|del paciente|y apellidos))?(?:${ASSIGN}|\? | {1,40}\| )`
 
 /** A field that can only hold a person's name. */
 const PERSON_FIELD: Rule = {
@@ -94,12 +93,21 @@ const PERSON_FIELD: Rule = {
     const words = value.split(' ')
     const first = words.find((word) => !JOINS.has(word)) ?? ''
     const kind = kindOfWord(first)
+    // In a table, the next cell may be another heading.
+    if (
+      before.endsWith('| ') &&
+      (kind & EVERYDAY || words.length > 3 || /name|nombre|apellido|mail|^[A-Z]+$/.test(value))
+    )
+      return false
     if (!/^\p{Lu}/u.test(first)) return kind !== 0 && !(kind & EVERYDAY) && nameLength(words)
     return !/^(?:String|Optional|Text|None|Null|Varchar)\b/i.test(value) && withoutNextSentence(value)
   },
 }
 
 const withoutNextSentence = (value: string): number => /(?<=\p{L}{3})\. /u.exec(value)?.index ?? value.length
+
+const FORM_LABEL =
+  /(?:(?:^|[\n.\ufeff]|\\n)[ *-]*(?:Nombre|Patient|Paciente|Médico|Full [Nn]ame)\**:\** +|[Ff]ull[ _]?[Nn]ame"?: ?")$/
 
 /** A field that as often names a file or a product: the list must know one of its words. */
 const NAME_FIELD: Rule = {
@@ -117,7 +125,7 @@ const NAME_FIELD: Rule = {
     const kinds = words.map(kindOfWord)
     const [first = 0] = kinds
     // In a form rather than in data, a word that no list knows is a name too.
-    const form = /(?:^|[\n.\ufeff]|\\n) *(?:Nombre|Patient|Paciente|Médico|Full [Nn]ame): +$/.test(before.slice(-24))
+    const form = FORM_LABEL.test(before.slice(-24))
     if (form) return first !== EVERYDAY && nameLength(words)
     const known = kinds.some((kind) => kind & (GIVEN | FAMILY) && !(kind & EVERYDAY))
     return known && !kinds.includes(EVERYDAY) && (words.length > 1 || (first & PERSONAL) !== 0) && nameLength(words)

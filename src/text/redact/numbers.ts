@@ -56,6 +56,8 @@ const NATIONAL_IDS: readonly (readonly [source: string, check?: (value: string) 
   // United Kingdom: national insurance. Italy: codice fiscale. India: PAN. Switzerland: AHV.
   [String.raw`[A-CEGHJ-PR-TW-Z]{2}(?:\d{6}|\d\d \d\d \d\d )[A-D]|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]`],
   [String.raw`[A-Z]{3}[PCHFT][A-Z]\d{4}[A-Z]|756\.\d{4}\.\d{4}\.\d\d`],
+  // Singapore: NRIC. Finland: HETU.
+  [String.raw`[ST]\d{7}[A-JZ]|[0-3]\d[01]\d{3}[-A]\d{3}[A-Y]`],
 ]
 const ID_FORMS = NATIONAL_IDS.map(([source, check]) => ({ form: new RegExp(`^(?:${source})$`), check }))
 
@@ -134,7 +136,7 @@ export const CUED_NUMBERS: readonly Rule[] = [
     type: 'ACCOUNT',
     on: SHAPE.numbered | SHAPE.capital,
     cue: {
-      phrases: `account, acct, acc no, bank account, routing, aba, sort code, bsb, iban, bban, clabe, cbu, cuenta, cuenta bancaria,
+      phrases: `account, accountnum, acct, acc no, c no, bank account, routing, aba, sort code, bsb, iban, bban, clabe, cbu, cuenta, cuenta bancaria,
         cuenta corriente, ccc, conta, konto, kontonummer`,
       gap: NEXT,
       words: 5,
@@ -153,7 +155,9 @@ export const CUED_NUMBERS: readonly Rule[] = [
         medicaid, insurance number, insurance id, health plan, policy number, member id, patient id, aadhaar, aadhar, dni, nie,
         nif, curp, cuit, cuil, cpf, cnpj, cédula, pasaporte, passaporte, passeport, reisepass, seguridad social, seguro social,
         nass, nuss, nss, nhc, historia clínica, tarjeta sanitaria, documento de identidad, licencia de conducir,
-        permiso de conducir, carnet de conducir, póliza, codice fiscale, steuernummer, steuer id, pesel, bsn, personnummer`,
+        permiso de conducir, carnet de conducir, póliza, codice fiscale, steuernummer, steuer id, pesel, bsn, personnummer,
+        idcardnum, taxnum, socialnum, driverlicensenum, ni number, pps, ppsn, gstin, uidai, nric, hetu, cnp, personalausweis,
+        sécurité sociale, identificación fiscal, número de documento, d n i, n i f, n i e`,
       gap: NEAR,
       words: 5,
     },
@@ -168,7 +172,8 @@ export const CUED_NUMBERS: readonly Rule[] = [
       phrases: `license, licence, dl, tin, ein, sin, vat, utr, tfn, npi, insurance, policy, member number, membership, subscriber id,
         employee id, employee number, student id, student number, voter id, record number, patient number, chart number,
         beneficiary, vin, plate, imei, cc, cif, cip, cipa, nit, rut, ruc, rg, ine, nir, episodio, expediente, afiliado, afiliación,
-        asegurado, colegiado, nºcol, n col, matrícula, licencia, identificación, historia`,
+        asegurado, colegiado, nºcol, n col, matrícula, licencia, identificación, historia,
+        c c, cpr, documento, clave de elector, epic no`,
       gap: NEXT,
       words: 5,
     },

@@ -7,8 +7,10 @@ import { redactingFilter } from './filter.ts'
 import { checkOptions, chosenTypes, exceptions, type RedactorOptions, TYPES } from './options.ts'
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'
 import { HIDDEN } from './rules.ts'
-import { RuleScanner, rulesWhere, type Scanner } from './scanner.ts'
+import { RuleScanner, type Scanner } from './scanner.ts'
 import { REFERENCE } from './secrets.ts'
+import { tableScanner } from './tables.ts'
+import { rulesWhere } from './triggers.ts'
 import { rewriteValue } from './value.ts'
 
 export interface Redacted {
@@ -50,7 +52,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
       : except.length === 0 || !isExcepted(value)
 
   function createScanner(): Scanner {
-    const sources = [new RuleScanner(rules), ...custom.map((create) => create())]
+    const sources = [new RuleScanner(rules), tableScanner(isCue, cuedBy), ...custom.map((create) => create())]
     const secret = registered?.()
     return {
       scan(text, offset, last, spans) {
@@ -73,6 +75,12 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
     createScanner().scan(text, 0, true, spans)
     if (spans.length + extra.length === 0) return spans
     return merge(spans.concat(extra)).filter((span) => span.type !== HIDDEN)
+  }
+
+  function isCue(key: string): boolean {
+    const scanner = new RuleScanner(rules)
+    scanner.scan(key, 0, true, [])
+    return scanner.isCued
   }
 
   /** What a key says about its value: the two are read as the line `key: "value"`. */

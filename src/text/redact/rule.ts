@@ -1,5 +1,6 @@
 // How a built-in detector is written. The scanner derives both its triggers and its streaming form from this.
 import { LETTER } from './letters.ts'
+import { TAG_PATTERN } from './tag.ts'
 
 /** What a word, or a sign between words, looks like. A rule is tried only where it has a chance. */
 export const SHAPE = {
@@ -48,6 +49,8 @@ export interface Rule {
   readonly cue?: Cue
   /** It is also tried at these signs, and at words that start with the same three characters as one of these. */
   readonly opens?: readonly string[]
+  /** Found somewhere in every text that `value` matches in. It spares most short texts the cost of compiling a large pattern. */
+  readonly hint?: RegExp
   /** Rules the place out by what comes before, without reading a value that may be long. */
   readonly unless?: (before: string) => boolean
   /** Accepts the match, refuses it, or gives the length to keep. `next` is the one character after it. */
@@ -72,6 +75,7 @@ const tag =
 
 export const pattern: Tag = tag('y')
 export const anyCase: Tag = tag('iy')
+export const anywhere: Tag = tag('')
 export const whole: Tag = (parts, ...inserts) => new RegExp(`^(?:${pattern(parts, ...inserts).source})$`, 'i')
 
 export const list = (words: string): string[] => words.trim().split(/\s+/)
@@ -88,5 +92,5 @@ export const ENDS = String.raw`(?!\w|[-./:]\d)`
 export const ASSIGN = String.raw`(?:\\?["']\]?|\*\*)?[ \t]*(?::=|=>|[:=>])(?:\*\*)?[ \t]*(?:\\?["'\x60])?`
 
 export const TYPE = '[A-Z][A-Z0-9_]{0,39}'
-/** `[SECRET]`, `[EMAIL_1]` or `[EMAIL_7f3k9q2a]`. Narrow, so that brackets cannot shelter a key or a card number. */
-export const PLACEHOLDER = String.raw`\[(?:[A-Z_]{2,16}|${TYPE}_(?:\d{1,7}|[a-z\d]{8}))\]`
+/** `[SECRET]`, `[EMAIL_1]` or `[EMAIL_k7bqd4mzt]`. Narrow, so that brackets cannot shelter a key or a card number. */
+export const PLACEHOLDER = String.raw`\[(?:[A-Z_]{2,16}|${TYPE}_(?:\d{1,7}|${TAG_PATTERN}))\]`

@@ -1,9 +1,10 @@
 // One pass over the words of a text. Table lookups pick the few rules worth trying at each; the first match wins.
 import type { Span } from '../span.ts'
-import { ALPHANUMERIC, characters, DIGIT, Flags, hashOf, LOWER, mix, SEED, SPACE, UPPER } from './letters.ts'
-import { EVERYDAY, kindOf } from './lexicon.ts'
+import { ALPHANUMERIC, characters, DIGIT, hashOf, LOWER, mix, SEED, SPACE, UPPER } from './letters.ts'
+import { EVERYDAY, kindByHash } from './lexicon.ts'
 import { CONTEXT, type Rule, SHAPE } from './rule.ts'
 import { RULES } from './rules.ts'
+import { GOES_ON, openingOf, skipPlain, type Triggers, triggersFor } from './triggers.ts'
 import { unfinished } from './unfinished.ts'
 
 /** Finds spans in one text, which may arrive in pieces. */
@@ -15,44 +16,12 @@ export interface Scanner {
   scan(text: string, offset: number, last: boolean, spans: Span[]): number
 }
 
-/** Sets of rules are bit masks over RULES. The top bit marks the first words of a longer phrase. */
-const GOES_ON = 1 << 31
 const LONGEST_GAP = 80
 const LONGEST_MAILBOX = 70
+const SHORT_TEXT = 1024
 const WAIT = -1
 
-interface Triggers {
-  readonly byShape: Int32Array
-  readonly bySign: Int32Array
-  readonly byOpening: Flags
-  readonly byPhrase: Flags
-  readonly cued: number
-}
-
-export const rulesWhere = (test: (rule: Rule) => unknown): number =>
-  RULES.reduce((mask, rule, index) => (test(rule) ? mask | (1 << index) : mask), 0)
-
-const openingOf = (text: string, at: number, length: number): number =>
-  (text.charCodeAt(at) << 16) | (text.charCodeAt(at + 1) << 8) | (length > 1 ? text.charCodeAt(at + 2) : 0) | 0x202020
-
-function indexRules(): Triggers {
-  if (RULES.length > 31) throw new RangeError('A mask holds 31 rules.')
-  const [bySign, byOpening, byPhrase] = [new Int32Array(128), new Flags(12), new Flags(13)]
-  RULES.forEach(({ opens = [], cue }, index) => {
-    for (const opening of opens)
-      if (opening.length === 1) bySign[opening.charCodeAt(0)] = rulesWhere((rule) => rule.opens?.includes(opening))
-      else byOpening.add(openingOf(opening, 0, opening.length - 1), 1 << index)
-    for (const phrase of cue?.phrases.split(',') ?? []) {
-      byPhrase.add(hashOf(phrase), 1 << index)
-      for (const space of phrase.matchAll(/(?<=\S) /g)) byPhrase.add(hashOf(phrase, 0, space.index), GOES_ON)
-    }
-  })
-  const byShape = Int32Array.from({ length: 1024 }, (_, shape) => rulesWhere(({ on = 0 }) => on & shape))
-  return { byShape, bySign, byOpening, byPhrase, cued: rulesWhere((rule) => rule.cue) }
-}
-
 // Worked out from constants on first use.
-let triggers: Triggers | undefined
 const unfinishedRules: RegExp[] = []
 
 function matchEnd(pattern: RegExp, text: string, at: number): number {
@@ -62,23 +31,29 @@ function matchEnd(pattern: RegExp, text: string, at: number): number {
 
 export class RuleScanner implements Scanner {
   readonly #triggers: Triggers
-  readonly #enabled: number
   #text = ''
   #offset = 0
   #last = false
   #at = 0
   #words = 0
+  /** The rules whose hint the text lacks. */
+  #hopeless = 0
   /** The rules whose cue was heard, and for each where it ended and after how many words. */
   #armed = 0
+  /** After this many words, every cue is out of reach. */
+  #armedUntil = 0
   readonly #cues: { end: number; words: number }[] = []
   /** The hash of a phrase that the next word may go on with, and where it ended. */
   #phrase = 0
   #phraseEnd = -3
 
   constructor(enabled: number) {
-    triggers ??= indexRules()
-    this.#triggers = triggers
-    this.#enabled = enabled
+    this.#triggers = triggersFor(enabled)
+  }
+
+  /** Whether a cue was heard, whose value may yet come. */
+  get isCued(): boolean {
+    return this.#armed !== 0
   }
 
   scan(text: string, offset: number, last: boolean, spans: Span[]): number {
@@ -89,8 +64,14 @@ export class RuleScanner implements Scanner {
     const chars = characters()
     const { length } = text
     let at = this.#at - offset
-    let nextAt = -1
+    const wantsNames = byShape[SHAPE.proper] !== 0
+    let nextAt = byShape[SHAPE.mailbox] === 0 ? length + LONGEST_MAILBOX + 1 : -1
     while (at < length) {
+      if (this.#words > this.#armedUntil) this.#armed = 0
+      if (this.#armed === 0 && offset + at - this.#phraseEnd > 2) {
+        at = skipPlain(this.#triggers, text, at, Math.min(length, nextAt - LONGEST_MAILBOX))
+        if (at === length) break
+      }
       const code = text.charCodeAt(at)
       const first = chars[code] as number
       if (first === SPACE) {
@@ -116,13 +97,13 @@ export class RuleScanner implements Scanner {
           if (first & DIGIT) shape |= shapeOfNumber(text, at, end)
           else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
           if (first & UPPER) shape |= SHAPE.capital
-          if (first & UPPER && rest & LOWER && kindOf(hash) !== EVERYDAY) shape |= SHAPE.proper
+          if (wantsNames && first & UPPER && rest & LOWER && kindByHash(hash, first) !== EVERYDAY) shape |= SHAPE.proper
         }
         if (end < length && end - at <= 4 && text.charCodeAt(end) === 0x3a) shape |= SHAPE.group
         if (end < length) rules = byOpening.get(openingOf(text, at, end - at))
       } else if (code < 128) rules = bySign[code] as number
       else if (end === length && !last && code >> 10 === 0xd800 >> 10) break
-      rules = (rules | ((byShape[shape] as number) & (this.#armed | ~cued))) & this.#enabled
+      rules |= (byShape[shape] as number) & (this.#armed | ~cued)
       const matched = rules && this.#attempt(rules, at, spans)
       if (matched === WAIT) break
       if (first !== 0 && !matched) {
@@ -139,11 +120,15 @@ export class RuleScanner implements Scanner {
   /** The end of the first rule's match, 0 if there is none, or WAIT if only more text can tell. */
   #attempt(rules: number, at: number, spans: Span[]): number {
     const text = this.#text
-    for (let left = rules; left !== 0; left &= left - 1) {
+    for (let left = rules & ~this.#hopeless; left !== 0; left &= left - 1) {
       const index = 31 - Math.clz32(left & -left)
       const rule = RULES[index] as Rule
       if (rule.cue && !this.#follows(rule.cue, index, at)) continue
       if (rule.unless?.(text.slice(Math.max(0, at - 32), at))) continue
+      if (rule.hint && this.#last && text.length < SHORT_TEXT && !rule.hint.test(text)) {
+        this.#hopeless |= 1 << index
+        continue
+      }
       if (!this.#last) {
         unfinishedRules[index] ??= unfinished(rule.value)
         if (matchEnd(unfinishedRules[index], text, at)) return WAIT
@@ -191,7 +176,11 @@ export class RuleScanner implements Scanner {
     if (rules === 0) return
     this.#armed |= rules
     const heard = { end: this.#offset + end, words: this.#words }
-    for (; rules !== 0; rules &= rules - 1) this.#cues[31 - Math.clz32(rules & -rules)] = heard
+    for (; rules !== 0; rules &= rules - 1) {
+      const index = 31 - Math.clz32(rules & -rules)
+      this.#cues[index] = heard
+      this.#armedUntil = Math.max(this.#armedUntil, this.#words + (RULES[index]?.cue?.words ?? 0))
+    }
   }
 
   /** Hears `dbPassword` as two words. */
@@ -217,6 +206,8 @@ export class RuleScanner implements Scanner {
 function shapeOfNumber(text: string, start: number, end: number): number {
   const next = text.charAt(end)
   const shape = SHAPE.number | SHAPE.numbered | (next === ' ' || next === ',' ? SHAPE.house : 0)
+  // Logs are full of dates.
+  if (next === '-' && end - start === 4 && text[end + 3] === '-' && text.startsWith('20', start)) return shape
   let figures = 0
   for (let at = start; figures < 7 && at < text.length; at++) {
     const code = text.charCodeAt(at)

@@ -1,4 +1,3 @@
-import { hashOf } from './letters.ts'
 import { EVERYDAY, kindOf } from './lexicon.ts'
 import { ASSIGN, list, oneOf, PLACEHOLDER, pattern, type Rule, SHAPE, whole } from './rule.ts'
 
@@ -13,13 +12,18 @@ const KEYS: Record<string, string> = {
   'sk-': `(?:(?:proj|ant|svcacct|admin|or|lf|None)-${URLSAFE}{16,}|(?:[a-z]{2,8}-)?${ALNUM}{20}${URLSAFE}*)`,
   'sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_': `${ALNUM}{10,}`,
   'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_': String.raw`\w{20,}`,
-  'glpat- gldt- glrt- glptt- glcbt- gloas-': String.raw`${URLSAFE}{20,}(?:\.\w{2}\.\w{9}|\.\w{9})?`,
-  'xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-': String.raw`\d${URLSAFE}{9,}`,
+  'glpat- gldt- glrt- glptt- glcbt- gloas- glft- glimt- glagent- glsoat- glffct- GR1348941': String.raw`${URLSAFE}{20,}(?:\.\w{2}\.\w{9}|\.\w{9})?`,
+  'xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xoxo- xoxe.xoxb- xoxe.xoxp- xapp-': String.raw`\d${URLSAFE}{9,}`,
   'AKIA ASIA ABIA ACCA': String.raw`[A-Z\d]{16}(?![A-Za-z\d+])`,
   AIza: String.raw`${URLSAFE}{35,45}(?![\w+-])`,
-  'GOCSPX- ya29. hvs. hvb. dp.pt. dp.st. sntrys_ sntryu_ glsa_ glc_ ops_eyJ ATATT3 ABSK': String.raw`[\w+/=.-]{24,}(?<!\.)`,
-  'pypi-AgE dckr_pat_ tvly- nvapi- lsv2_ pcsk_ sb_secret_ sq0atp- sq0csp- pscale_tkn_ pscale_pw_ figd_ PMAK- NRAK- tskey- xkeysib- AGE-SECRET-KEY-': `${URLSAFE}{20,}`,
-  'npm_ hf_ gsk_ xai- pplx- r8_ whsec_ shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ secret_ sbp_ sk_ dop_v1_ doo_v1_ dor_v1_ rubygems_ pul- vcp_ nfp_': `${ALNUM}{30,}`,
+  'GOCSPX- ya29. hvs. hvb. hvr. dp.pt. dp.st. sntrys_ sntryu_ glsa_ glc_ ops_eyJ ATATT3 ABSK bedrock-api-key- fo1_ fm2_ dt0c01.': String.raw`[\w+/=.-]{24,}(?<!\.)`,
+  'pypi-AgE dckr_pat_ tvly- nvapi- lsv2_ pcsk_ sb_secret_ sq0atp- sq0csp- pscale_tkn_ pscale_pw_ pscale_oauth_ sha256~ HRKU- NRII- figd_ PMAK- NRAK- tskey- xkeysib- AGE-SECRET-KEY-': `${URLSAFE}{20,}`,
+  'npm_ hf_ gsk_ xai- pplx- r8_ whsec_ shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ secret_ sbp_ sk_ dop_v1_ doo_v1_ dor_v1_ rubygems_ pul- nfp_ pnu_ rdme_ AKCp cmVmd CLOJARS_ p8e- shippo_live_ shippo_test_ api_org_': `${ALNUM}{30,}`,
+  'vcp_ vci_ vca_ vcr_ vck_ LTAI': `${ALNUM}{20,}`,
+  'A3-': String.raw`[A-Z\d]{6}-[A-Z\d-]{11,12}(?:-[A-Z\d]{5}){3}`,
+  pat: String.raw`${ALNUM}{14}\.${HEX}{64}`,
+  'access-production- access-development- access-sandbox-': String.raw`${HEX}{8}-[a-f\d-]{27}`,
+  'webhook.office.com/webhookb2/': String.raw`[\w@/-]{100,}`,
   'dapi key-': `${HEX}{32}(?!${ALNUM})`,
   'SG.': String.raw`${URLSAFE}{16,32}\.${URLSAFE}{16,}`,
   eyJ: String.raw`(?<![_-]eyJ)${URLSAFE}{8,}\.${URLSAFE}{2,}\.${URLSAFE}*(?:\.${URLSAFE}{8,}){0,2}`,
@@ -58,11 +62,13 @@ const CODE =
   /^[!&*@+-]{0,2}[A-Za-z_$][\w$]*(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#]+\d{0,2}(?:$|[.([!?]))|^(?:[[(/~=>|]|\.\.?\/|\w+:\/\/)/
 const NOT_A_VALUE = whole`${oneOf(`true false null nil none undefined yes no on off string str text number int bool boolean any
   unknown bytes required optional empty await new this self function async typeof include omit same-origin hidden`)}`
+/** Says where a value comes from. A placeholder in its place would also break the file. */
+const YAML_TAG = /^!(?:![a-z]+|vault|secret|env_var|Ref|Sub|GetAtt|ImportValue)$/
 const NAMES_ITSELF = /^\D*(?:pass|pwd|secret|token|key|contraseña|clave)\D*$/i
 
 /** "Incorrect" or "expired", rather than a word that someone chose. */
 const isEveryday = (word: string): boolean =>
-  (kindOf(hashOf(word)) & EVERYDAY) !== 0 || /(?:ed|ing|ly|ble|ive|less|d[ao]|t[ao])$|_/.test(word)
+  (kindOf(word) & EVERYDAY) !== 0 || /(?:ed|ing|ly|ble|ive|less|d[ao]|t[ao])$|_/.test(word)
 
 const isRandom = (value: string): boolean =>
   (/\d/.test(value) && /[a-z]/i.test(value)) || (value.match(/[a-z][A-Z]/g)?.length ?? 0) > 2 + value.length / 8
@@ -75,7 +81,8 @@ const LONG = 200
 
 function isPassword(value: string, before: string, next: string): boolean {
   if (value.length > LONG) return true
-  if (REFERENCE.test(value) || NOT_A_VALUE.test(value) || !/[\p{L}\d]/u.test(value)) return false
+  if (YAML_TAG.test(value) || REFERENCE.test(value) || NOT_A_VALUE.test(value) || !/[\p{L}\d]/u.test(value))
+    return false
   if (/identified by [^'"]?$/i.test(before.slice(-16)) || (/^`/.test(next) && / `$/.test(before) && !/\d/.test(value)))
     return false
   const assigned = /[:=>]\W{0,8}$/.test(before.slice(-9))
@@ -108,9 +115,9 @@ const PASSWORD: Rule = {
   type,
   on: SHAPE.any,
   cue: {
-    phrases: `password, passwd, passphrase, passcode, pwd, db pass, smtp pass, user pass, admin pass, pgpassword,
+    phrases: `password, passwd, passphrase, passcode, pwd, db pw, db pass, smtp pass, user pass, admin pass, pgpassword,
       contraseña, clave de acceso, mi clave, senha, passwort, mot de passe, client secret, secret key, identified by`,
-    gap: whole`${ASSIGN}|${SAID}`,
+    gap: whole`${ASSIGN}|${SAID}| {1,40}\| |" value="`,
     words: 6,
   },
   value: VALUE,
@@ -175,6 +182,28 @@ const URL_PASSWORD: Rule = {
   check: (value) => !REFERENCE.test(value),
 }
 
+/** A password after `-p`, for the programs where that is what it means. */
+const FLAG_PASSWORD: Rule = {
+  type,
+  on: SHAPE.any,
+  cue: {
+    phrases: 'mysql, mysqldump, mysqladmin, mariadb, sshpass, docker login',
+    gap: /^(?: [^|;&\n]*)? -(?:p ["']?)?$/,
+    words: 10,
+  },
+  value: pattern`(?<=(?:mysql|mariadb).{0,80} -)p(?:[^\s"'\\]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass|login.{0,80}) -p ["']?)[^\s"'\\]{1,128}`,
+  check: (value) => !/^p?["']?[$<[{]|^p(?:ass)?word$/i.test(value),
+}
+
 const TELEGRAM_TOKEN: Rule = { type, on: SHAPE.figures, opens: ['bot'], value: pattern`(?:bot)?\d{8,12}:AA[\w-]{33}` }
 
-export const SECRETS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, TELEGRAM_TOKEN, URL_PASSWORD, PASSWORD, TOKEN, PIN]
+export const SECRETS: readonly Rule[] = [
+  PRIVATE_KEY,
+  PROVIDER_KEY,
+  TELEGRAM_TOKEN,
+  URL_PASSWORD,
+  FLAG_PASSWORD,
+  PASSWORD,
+  TOKEN,
+  PIN,
+]

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { parseDocument } from 'yaml'
 import { createRedactor, redact } from '../../../src/text/redact/index.ts'
 import { marked, plain, SAMPLES } from './samples.ts'
 
@@ -129,3 +130,9 @@ test.each([`sk-${'ant'}-`, `ey${'J'}aaaaaaaa.`, 'password="', 'token=', `-----BE
     expect(filter.push(text, false).text + filter.push('', true).text).toBe(redactor.text(text).text)
   },
 )
+
+test('YAML stays valid where whole values are hidden', () => {
+  const yaml = 'a@x.org: 1\nto: [b@x.org, c@x.org]\ndb: { password: hunter2, port: 1 }\nphone: 4155550132 # home\n'
+  expect(redact(yaml).spans).toHaveLength(5)
+  expect(parseDocument(redact(yaml).text).errors).toEqual([])
+})

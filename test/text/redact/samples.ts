@@ -15,9 +15,22 @@ export const SAMPLES = {
     `{"caption": "From «omar.reyes@example.net»", "image_url": "data:image/png;base64,iVBORw0KGgoAAAA/AI¦za${'FAKE0'.repeat(7)}/AAAAAAA="}`,
   ],
   'provider keys': [
-    ...['gh¦p_', 'github_¦pat_', 'gl¦pat-', 'xo¦xb-12-', 'sk_¦live_', 'np¦m_', 'h¦f_', 'gs¦k_', 'sk¦-', 'wh¦sec_'].map(
-      (prefix) => `use «${prefix}${random(36)}», please`,
-    ),
+    ...[
+      'gh¦p_',
+      'github_¦pat_',
+      'gl¦pat-',
+      'xo¦xb-12-',
+      'sk_¦live_',
+      'np¦m_',
+      'h¦f_',
+      'gs¦k_',
+      'sk¦-',
+      'wh¦sec_',
+      'vc¦k_',
+      'sha¦256~',
+      'hv¦r.',
+      'AK¦Cp',
+    ].map((prefix) => `use «${prefix}${random(36)}», please`),
     `«AK¦IAIOSFODNN7EXAMPLE» and aws_secret_access_key = «wJalr¦XUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY»`,
     `https://maps.example.com/api?key=«AI¦za${random(35)}»&q=1`,
     `«S¦G.${random(22)}.${random(43)}»`,
@@ -81,6 +94,18 @@ export const SAMPLES = {
     'Vivo en «Calle de Alcalá 42, 3º B, 28014 Madrid» desde mayo',
     '«Hauptstraße 5, 10115 Berlin» and «12 rue de la Paix» and «PO Box 123»',
   ],
+  records: [
+    '\ufeffid,surname,passport,password,total\r\n1,"«Quist»",«X1234567»,«blue sky»,1234567\r\n2,«Eze»,,«a»,7\r\nDone, 1234567',
+    'apellidos;teléfono\n«Goikoetxea»;«5512345678»',
+    '| Last name | MRN | Visits |\n|---|:--|--|\n| «Thackeray» | «4432190» | 123456 |\n',
+    '| Last name | «Thackeray» |\n| Password | «hunter22» |\n',
+    '- **Full Name:** «Zubin Wadhwa»\n- **Street**: «Old Mill Lane»\n<Street>«Kingsmead Road»</Street>',
+    '{"idcardnum":"«RF88213KL»","taxnum":"«88-1234567»","accountnum":"«00123456789»"}',
+    'D.N.I. «30.123.456», C.C. «1020304050», PPSN «1234567T», A/c no. «50100123456789», GSTIN «27ABCPE1234F1Z5», «07911123456»',
+    'seen by Nurse «Kowalski» and Shri «Venkataraman»',
+    'mysql -u root -«pS3cret99» db; sshpass -p «hunter2» ssh -p 2222 a; mysql -p app; mkdir -p a/b',
+    'password: !vault |\n  a\npassword: !Ref DbPassword',
+  ],
   'everyday material': [
     'commit 4c4ed34f8a1b2c3d4e5f60718293a4b5c6d7e8f9 at 2026-03-01T12:30:45.123Z, 550e8400-e29b-41d4-a716-446655440000',
     'version 10.0.19041.1, Chrome/120.0.0.0, pkg==10.2.3.14, 127.0.0.1:8080, 0.0.0.0, std::vector, 12:30:45',
@@ -91,7 +116,7 @@ export const SAMPLES = {
     'The account balance is 120000. Order 123456789 has 3 items for $1,234.56 on 2026-03-01.',
     'Will you mark the bill? May I see San Francisco in June? Install Visual Studio Code.',
     '+1234 lines, -0500, @@ -120,7 +120,9 @@',
-    '[EMAIL_1] [SECRET] password=[SECRET_7f3k9q2a] Name: [NAME_2] https://u:[SECRET_1]@example.com',
+    '[EMAIL_1] [SECRET] password=[SECRET_k7bqd4mzt] Name: [NAME_2] https://u:[SECRET_1]@example.com',
   ],
 }
 
