@@ -17,8 +17,8 @@ const SLACK = 0.3
 const RIVAL = 0.2
 const NEW_RIVALS = 6
 /** Scoring every intent is the costly part, so only the first rounds look for rivals. */
-const SEARCHING_ROUNDS = 4
-const ROUNDS = 10
+const SEARCHING_ROUNDS = 3
+const ROUNDS = 7
 /** Pulls are whole numbers of this, so that they are saved briefly and exactly. */
 const STEP = 1 / 128
 
