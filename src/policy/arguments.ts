@@ -4,14 +4,16 @@ import { childPath, compileJsonSchema, type Problem, reasonFor } from '../schema
 import { type Entry, rulesIn, toSchema } from './entry.ts'
 import { typesOf } from './keywords.ts'
 import { Refusal, type Rule } from './rules/rule.ts'
-import type { Facts, ToolPolicy } from './types.ts'
+import type { Checked, Facts, ToolPolicy } from './types.ts'
 
 const MOST_REASONS = 20
 
 const EMPTY = new Refusal('invalid-argument', 'must not be an empty list.')
 
-/** Gives a value's final form without changing it, and adds to `reasons` what it refuses. */
-type Step = (value: Json, arg: string, facts: Facts, reasons: Reason[]) => Json
+type Found = Omit<Checked, 'args'>
+
+/** Gives a value's final form without changing it, and adds its objections to `found`. */
+type Step = (value: Json, arg: string, facts: Facts, found: Found) => Json
 
 /** Rules run first, because they settle the final arguments. The schema then sees those. */
 export function compileArguments(args: Entry): ToolPolicy['check'] {
@@ -20,7 +22,8 @@ export function compileArguments(args: Entry): ToolPolicy['check'] {
   let open: typeof closed | undefined
   return (given, facts) => {
     const reasons: Reason[] = []
-    const final = run(steps, given, '', facts, reasons) as JsonObject
+    const asks: Reason[] = []
+    const final = run(steps, given, '', facts, { reasons, asks }) as JsonObject
     if (facts.ownSchema) open ??= compileJsonSchema(toSchema(args, true), { open: true })
     const problems = (facts.ownSchema && open ? open : closed)(final)
     for (const problem of problems) {
@@ -28,13 +31,13 @@ export function compileArguments(args: Entry): ToolPolicy['check'] {
       if (!reasons.some(({ arg }) => arg === problem.path))
         reasons.push({ ...reasonFor(problem), rule: settingOf(problem, args) })
     }
-    return { args: final, reasons }
+    return { args: final, reasons, asks }
   }
 }
 
-function run(steps: readonly Step[], value: Json, arg: string, facts: Facts, reasons: Reason[]): Json {
+function run(steps: readonly Step[], value: Json, arg: string, facts: Facts, found: Found): Json {
   let final = value
-  for (const step of steps) final = step(final, arg, facts, reasons)
+  for (const step of steps) final = step(final, arg, facts, found)
   return final
 }
 
@@ -45,21 +48,21 @@ function compileSteps(entry: Entry): Step[] {
   if (items && rulesIn(items).length > 0) {
     const inner = compileSteps(items)
     const needed = items.needsValue && !items.optional
-    steps.push((value, arg, facts, reasons) => {
+    steps.push((value, arg, facts, found) => {
       if (!Array.isArray(value)) return value
-      if (needed && value.length === 0) refuse(EMPTY, arg, items.setting, reasons)
-      return Array.from(value, (item, i) => run(inner, item, childPath(arg, i), facts, reasons))
+      if (needed && value.length === 0) refuse(EMPTY, arg, items.setting, found.reasons)
+      return Array.from(value, (item, i) => run(inner, item, childPath(arg, i), facts, found))
     })
   }
   if (properties) {
     const ruled = [...properties].filter(([, field]) => rulesIn(field).length > 0)
     const fields = ruled.map(([name, field]) => ({ name, top: childPath('', name), inner: compileSteps(field) }))
-    steps.push((value, arg, facts, reasons) => {
+    steps.push((value, arg, facts, found) => {
       if (!isObject(value)) return value
       const copy = { ...value }
       for (const { name, top, inner } of fields) {
         const field = Object.hasOwn(copy, name) ? copy[name] : undefined
-        if (field !== undefined) copy[name] = run(inner, field, arg ? childPath(arg, name) : top, facts, reasons)
+        if (field !== undefined) copy[name] = run(inner, field, arg ? childPath(arg, name) : top, facts, found)
       }
       return copy
     })
@@ -70,18 +73,22 @@ function compileSteps(entry: Entry): Step[] {
 function ruleStep(rule: Rule, setting: string, { keywords }: Entry): Step {
   const nullable = !rule.needsValue && (typesOf(keywords).includes('null') || keywords.nullable === true)
   const wrongType = new Refusal('invalid-argument', `must be a ${rule.types.join(' or a ')}.`)
-  const one: Step = (value, arg, facts, reasons) => {
+  const one: Step = (value, arg, facts, found) => {
     const judged = rule.types.includes(typeof value) ? rule.judge(value as string | number, facts) : wrongType
-    if (!(judged instanceof Refusal)) return judged
-    refuse(judged, arg, setting, reasons)
+    if (typeof judged !== 'object') return judged
+    if ('questions' in judged) {
+      for (const question of judged.questions) refuse(question, arg, setting, found.asks)
+      return judged.value
+    }
+    refuse(judged, arg, setting, found.reasons)
     return value
   }
-  return (value, arg, facts, reasons) => {
+  return (value, arg, facts, found) => {
     if (value === null && nullable) return value
-    if (!Array.isArray(value)) return one(value, arg, facts, reasons)
-    if (rule.needsValue && value.length === 0) refuse(EMPTY, arg, setting, reasons)
+    if (!Array.isArray(value)) return one(value, arg, facts, found)
+    if (rule.needsValue && value.length === 0) refuse(EMPTY, arg, setting, found.reasons)
     return Array.from(value, (item, i) =>
-      reasons.length < MOST_REASONS ? one(item, childPath(arg, i), facts, reasons) : item,
+      found.reasons.length < MOST_REASONS ? one(item, childPath(arg, i), facts, found) : item,
     )
   }
 }

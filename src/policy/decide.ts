@@ -6,7 +6,7 @@ import { NEEDS_APPROVAL } from './flow/reasons.ts'
 import { type Flow, flowOf, trace } from './flow/trace.ts'
 import type { Checked, Decision, Facts, Policy, ProposedCall } from './types.ts'
 
-const refused = (reason: Reason): Checked => ({ args: {}, reasons: [reason] })
+const refused = (reason: Reason): Checked => ({ args: {}, reasons: [reason], asks: [] })
 
 // What was thrown may quote an argument, so it is left out.
 const checkFailed = (): Checked =>
@@ -69,12 +69,14 @@ export function weighRisk(flow: Flow, facts: Facts = {}): { decision: 'allow' | 
 export function decide(policy: Policy, call: ProposedCall, facts: Facts = {}): Decision {
   try {
     const proposed = { tool: call.tool, args: call.args }
-    const { args, reasons } = checkArguments(policy, proposed, facts)
+    const { args, reasons, asks } = checkArguments(policy, proposed, facts)
     const tool = policy.tool(proposed.tool)
     if (!tool || reasons.length > 0) return { decision: 'deny', reasons, args }
     const weighed = weighRisk(flowOf(tool, args), facts)
+    if (asks.length > 0)
+      return { decision: 'ask', reasons: weighed.decision === 'ask' ? [...asks, ...weighed.reasons] : asks, args }
     return { decision: weighed.decision, reasons: weighed.reasons, args }
   } catch {
-    return { decision: 'deny', ...checkFailed() }
+    return { decision: 'deny', reasons: checkFailed().reasons, args: {} }
   }
 }

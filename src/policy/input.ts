@@ -55,13 +55,35 @@ export interface ToolInput {
 
 type OneOrMore<T> = T | readonly T[]
 
+export interface FilesInput {
+  readonly deny?: OneOrMore<string>
+  readonly ask?: OneOrMore<string>
+  readonly outside?: 'ask' | 'deny'
+}
+
+export interface PathInput extends FilesInput {
+  readonly root: OneOrMore<string>
+  readonly preset?: 'coding'
+  readonly access?: 'list' | 'read' | 'write'
+}
+
+/** docs/shell.md explains each setting. */
+export interface ShellInput extends Partial<Readonly<Record<Verdict | 'env', OneOrMore<string>>>> {
+  readonly root: OneOrMore<string>
+  readonly preset?: 'coding'
+  readonly default?: 'ask' | 'deny'
+  readonly files?: FilesInput
+  readonly programs?: Readonly<Record<string, string>>
+}
+
 /** Rule keywords, beside any JSON Schema keyword. */
 export interface ArgumentInput {
   readonly optional?: boolean
   readonly is?: Role
   readonly kind?: string
   readonly restore?: true | OneOrMore<string>
-  readonly path?: OneOrMore<string> | { readonly root: OneOrMore<string>; readonly deny?: OneOrMore<string> }
+  readonly path?: OneOrMore<string> | PathInput
+  readonly shell?: ShellInput
   readonly url?: OneOrMore<string>
   readonly recipient?: OneOrMore<string>
   readonly owner?: true

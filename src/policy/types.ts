@@ -36,6 +36,8 @@ export interface Facts {
   readonly ownSchema?: boolean
   /** Absolute paths that no path argument may reach, such as the store. */
   readonly protectedPaths?: readonly string[]
+  /** The folder in which the host runs the tool. Without it, relative paths start at a rule's first root. */
+  readonly cwd?: string
 }
 
 /** A rate limit or, with `sum` or without `per`, a budget. */
@@ -60,6 +62,8 @@ export interface ProposedCall {
 export interface Checked {
   readonly args: JsonObject
   readonly reasons: Reason[]
+  /** Why a person must approve them, whatever the tool's risk. */
+  readonly asks: Reason[]
 }
 
 /** What the policy says of one value in a call's arguments. */

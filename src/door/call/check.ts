@@ -96,7 +96,7 @@ async function inspect(
 
   const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
   const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
-  const { args, reasons } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
+  const { args, reasons, asks } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
   if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
   // The policy may spell an edited path in full, which changes nothing. A schema's transform could change anything.
   const settled = origin === 'edited' ? parsed.args : args
@@ -104,7 +104,8 @@ async function inspect(
     return { ...seen, refusal: denied(because.argumentsChanged) }
 
   const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
-  return { ...seen, tool, args, notes, ...verdict }
+  if ('refusal' in verdict) return { ...seen, args, ...verdict }
+  return { ...seen, tool, args, notes, asks: [...asks, ...verdict.asks] }
 }
 
 export async function checkCall(

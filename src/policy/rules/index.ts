@@ -4,7 +4,8 @@ import { owner } from './owner.ts'
 import { path } from './path.ts'
 import { recipient } from './recipient.ts'
 import type { Rule } from './rule.ts'
+import { shell } from './shell.ts'
 import { url } from './url.ts'
 
 /** The rule keywords, in the order that they run: those that rewrite a value come first. */
-export const RULES: Readonly<Record<string, Setting<Rule>>> = { path, url, recipient, owner, in: liveList }
+export const RULES: Readonly<Record<string, Setting<Rule>>> = { path, url, recipient, shell, owner, in: liveList }

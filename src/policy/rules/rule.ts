@@ -16,12 +16,20 @@ export class Refusal {
   }
 }
 
+/** An objection that a person may overrule. */
+export class Question extends Refusal {}
+
+type Value = string | number
+
+/** The final value, that value with what to ask a person first, or a refusal. */
+export type Judged = Value | { readonly value: Value; readonly questions: readonly Question[] } | Refusal
+
 /** One use of a rule keyword, compiled. */
 export interface Rule {
   /** The JSON types that it can judge. */
   readonly types: readonly string[]
-  /** Gives the final value, or refuses. It gets one value of one of its `types`, never a list. */
-  judge(value: string | number, facts: Facts): string | number | Refusal
+  /** It gets one value of one of its `types`, never a list. */
+  judge(value: Value, facts: Facts): Judged
   /** What the setting resolved to, where that depends on more than its text. It goes into the tool's hash. */
   readonly resolved?: Json
   /** The live list that it reads. */

@@ -1,0 +1,40 @@
+// What `preset: coding` knows of files, for the path rule and the shell rule alike. Paths come in lower case.
+
+/** Matches a path that has one of the names as a part, so a folder's name covers all that is in it. */
+const anyOf = (names: string): RegExp => new RegExp(`(?:^|/)(?:${names.trim().split(/\s+/).join('|')})(?:/|$)`)
+
+export const SECRET = anyOf(String.raw`
+  \.env(?:[._-][^/]*)?(?<![._-](?:example|sample|template|dist|defaults|schema|d\.ts))$
+  [^/]+(?<!example|sample|template)\.env$ \.envrc \.dev\.vars \.?secrets?\.(?:json|ya?ml|toml)
+  [^/]+\.(?:pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfstate(?:\.backup)?)$ id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?
+  \.ssh \.gnupg \.aws \.azure \.kube \.password-store \.docker/config\.json \.config/(?:gcloud|gh|op|rclone)
+  [._]netrc \.npmrc \.pypirc \.pgpass \.my\.cnf \.git-credentials \.vault-token \.htpasswd \.m2/settings\.xml
+  \.?credentials\.(?:json|toml|tfrc\.json) \.(?:gem|cargo)/credentials service[-_]?account[^/]*\.json
+  \.codex/auth\.json \.gemini/oauth_creds\.json \.claude\.json \.[a-z]+_history library/keychains
+  ^etc/g?shadow ^proc/.+/environ
+`)
+
+/** Doorward's own files under their usual names, and the settings in which hosts keep their hooks. */
+export const GUARD = anyOf(String.raw`
+  doorward\.(?:ya?ml|json) \.doorward managed-settings\.json
+  \.(?:claude|codex|gemini|cursor)/(?:settings(?:\.local)?\.json|hooks\.json|config\.toml)
+`)
+
+/** Folders whose removal or replacement takes the hook away. */
+export const HOLDS_GUARD = /(?:^|\/)\.(?:claude|codex|gemini|cursor)$/
+
+export const GUARD_CODE = anyOf(String.raw`node_modules/(?:\.bin/)?doorward`)
+
+/** Files that say what a later, innocent command runs. */
+export const RUNS_LATER = anyOf(String.raw`
+  \.git \.gitmodules \.gitattributes \.husky \.githooks \.pre-commit-config\.ya?ml \.?lefthook\.ya?ml
+  \.github \.gitlab-ci\.yml \.circleci \.buildkite \.travis\.yml jenkinsfile (?:azure|bitbucket)-pipelines\.yml
+  \.claude(?!/worktrees/) \.codex \.gemini \.cursor \.mcp\.json \.vscode \.idea \.devcontainer
+  package\.json node_modules \.yarn \.yarnrc(?:\.yml)? \.pnpmfile\.cjs pnpm-workspace\.yaml bunfig\.toml deno\.jsonc?
+  (?:vite|vitest|jest|webpack|rollup|babel|eslint|prettier|playwright|next|postcss|tsup|tsdown)\.config\.[cm]?[jt]s
+  \.(?:eslint|prettier|babel|mocha)rc\.c?js (?:gnu)?makefile [^/]+\.mk \.?justfile taskfile\.ya?ml cmakelists\.txt
+  pyproject\.toml setup\.(?:py|cfg) tox\.ini noxfile\.py requirements[^/]*\.txt \.?venv
+  cargo\.toml build\.rs \.cargo go\.mod pom\.xml \.mvn mvnw gradlew gradle/wrapper [^/]+\.gradle(?:\.kts)?
+  [^/]+\.(?:csproj|fsproj|targets) directory\.build\.props gemfile rakefile [^/]+\.gemspec composer\.json vendor/bin
+  dockerfile (?:docker-)?compose\.ya?ml \.(?:bashrc|bash_profile|zshrc|zshenv|zprofile|profile|gitconfig)
+`)

@@ -1,0 +1,125 @@
+// Which files a tool may reach. The path rule and the shell rule share these settings and this judgement.
+import { builtin } from '../../base/builtin.ts'
+import type { Place } from '../place.ts'
+import { about, choice, oneOrMore, refine, text } from '../setting.ts'
+import type { Facts } from '../types.ts'
+import { GUARD, GUARD_CODE, HOLDS_GUARD, RUNS_LATER, SECRET } from './coding.ts'
+import { glob } from './glob.ts'
+import { below, folded, type Location, locate } from './locate.ts'
+import { Question, Refusal } from './rule.ts'
+
+/** `list` sees only names and sizes. `remove` deletes, moves or replaces a folder with all that is in it. */
+export type Access = 'list' | 'read' | 'write' | 'remove'
+
+export const UNRESOLVED = new Refusal(
+  'invalid-path',
+  'cannot be followed to a file.',
+  'Look for a loop of links, a name that is too long, or a folder that cannot be read.',
+)
+const ADD_ROOT = 'To allow another folder, add it as a root.'
+const OUTSIDE = {
+  deny: new Refusal('path-outside-root', 'leads outside the allowed folder. Use a path inside it.', ADD_ROOT),
+  ask: new Question('path-outside-root', 'leads outside the allowed folder.', ADD_ROOT),
+}
+const OFF_LIMITS = 'names a file that is off limits.'
+const DENIED = new Refusal('path-denied', OFF_LIMITS, 'It matches a deny pattern.')
+const HOLDS_SECRETS = new Refusal('path-secret', OFF_LIMITS, 'Files of that name hold secrets.')
+const PROTECTED = new Refusal(
+  'path-protected',
+  OFF_LIMITS,
+  "No tool may reach the policy, the store or a host's hooks.",
+)
+const ASKED = new Question('path-asks', 'names a file that needs approval.', 'It matches an ask pattern.')
+const STEERS = new Question('path-runs-later', 'changes a file that decides what builds, git or CI will run.')
+
+export const NOT_A_PATH = /^$|^~|^\s*file:|^[a-z][a-z\d+.-]+:\/\/|[\p{Cc}\p{Cs}]/iu
+const JOURNAL = /-(?:wal|shm|journal)$/
+
+export const folders = oneOrMore(
+  refine(text, (folder, at) => {
+    if (NOT_A_PATH.test(folder) || /[*?]|\$\{|^\$/.test(folder))
+      at.fail('must be a plain folder path: ~, wildcards and variables are not expanded.')
+    const { file } = at.source
+    return at.blame(() => {
+      const base = file ? locate(builtin('node:path').dirname(file), process.cwd()).target : process.cwd()
+      return locate(folder, base).target
+    })
+  }),
+)
+
+export const preset = about('The defaults for a coding agent. docs/shell.md lists them.', choice('coding'))
+
+export const PATTERNS = {
+  deny: about('Files below the root that are off limits.', oneOrMore(glob)),
+  ask: about('Files below the root that need approval.', oneOrMore(glob)),
+  outside: about('What happens to a path outside the root.', choice('ask', 'deny')),
+}
+
+type Matches = (path: string) => boolean
+
+export interface FileSettings {
+  readonly root: readonly string[]
+  readonly preset?: 'coding' | undefined
+  readonly deny?: readonly Matches[]
+  readonly ask?: readonly Matches[]
+  readonly outside?: 'ask' | 'deny'
+}
+
+/** The strictest objection to one use of a file, if there is any. */
+export type FileJudge = (location: Location, access: Access) => Refusal | undefined
+
+function byPreset(path: string, access: Access): Refusal | undefined {
+  if (access === 'list') return undefined
+  if (SECRET.test(path)) return HOLDS_SECRETS
+  if (GUARD.test(path)) return PROTECTED
+  if (access === 'read') return undefined
+  if (GUARD_CODE.test(path) || (access === 'remove' && HOLDS_GUARD.test(path))) return PROTECTED
+  return RUNS_LATER.test(path) ? STEERS : undefined
+}
+
+/** Whether a place is one of these paths, or lies in one. */
+export function protecting(paths: readonly string[]): (place: string, access: Access) => boolean {
+  let guarded: string[] | undefined
+  return (place, access) => {
+    guarded ??= paths.flatMap((path) => Object.values(locate(path, process.cwd())).map(folded))
+    const path = folded(place)
+    return guarded.some(
+      (kept) =>
+        (below(kept, path) ?? below(kept, path.replace(JOURNAL, ''))) !== undefined ||
+        (access === 'remove' && below(path, kept) !== undefined),
+    )
+  }
+}
+
+/** A judge serves one call, because a store's files come and go. */
+export function compileFiles(settings: FileSettings, at: Place): (facts: Facts) => FileJudge {
+  const { root: roots, preset, deny = [], ask = [], outside = preset ? 'ask' : 'deny' } = settings
+  const own = at.source.file ? [at.source.file] : []
+
+  function byName(place: string, access: Access): (Refusal | undefined)[] {
+    const inside = roots.flatMap((root) => below(root, place) ?? [])
+    const listed = (patterns: readonly Matches[]): boolean => patterns.some((matches) => inside.some(matches))
+    const names = inside.length > 0 ? inside : [place.replaceAll('\\', '/').replace(/^\//, '')]
+    return [
+      inside.length === 0 ? OUTSIDE[outside] : undefined,
+      listed(deny) ? DENIED : undefined,
+      ...(preset ? names.map((name) => byPreset(folded(name), access)) : []),
+      listed(ask) ? ASKED : undefined,
+    ]
+  }
+
+  return ({ protectedPaths = [] }) => {
+    const isProtected = protecting([...own, ...protectedPaths])
+    return ({ named, target }, access) => {
+      const places = named === target ? [named] : [named, target]
+      const found = places.flatMap((place) => byName(place, access))
+      if (access !== 'list' && places.some((place) => isProtected(place, access))) found.push(PROTECTED)
+      return found.find((one) => one && !(one instanceof Question)) ?? found.find(Boolean)
+    }
+  }
+}
+
+/** Where relative paths start: the host's working folder, or else the first root. */
+export function workingFolder({ root }: FileSettings, { cwd }: Facts): string {
+  return cwd === undefined ? (root[0] as string) : locate(cwd, root[0] as string).target
+}

@@ -1,0 +1,54 @@
+import type { FileJudge } from '../rules/files.ts'
+import { Question, Refusal } from '../rules/rule.ts'
+import type { Catalog } from './catalog.ts'
+import type { CommandRule } from './match.ts'
+import { because, DEEPEST, MOST_STEPS } from './reasons.ts'
+
+/** One use of the shell rule, loaded. */
+export interface Settings {
+  readonly catalog: Catalog
+  readonly allow: readonly CommandRule[]
+  readonly ask: readonly CommandRule[]
+  readonly deny: readonly CommandRule[]
+  readonly coding: boolean
+  readonly otherwise: 'ask' | 'deny'
+  readonly env: readonly string[]
+}
+
+/** What is wrong with one command line so far. Nothing outweighs a refusal, so the first one is thrown. */
+export class Findings {
+  readonly settings: Settings
+  readonly files: FileJudge
+  readonly questions = new Map<string, Question>()
+  #steps = 0
+  #depth = 0
+
+  constructor(settings: Settings, files: FileJudge) {
+    this.settings = settings
+    this.files = files
+  }
+
+  object(objection: Refusal | undefined): void {
+    if (objection instanceof Question) this.questions.set(objection.fault, objection)
+    else if (objection) throw objection
+  }
+
+  /** For what no rule covers, which gets the policy's default. */
+  doubt(question: Question = because.unresolved): void {
+    const { code, fault, advice } = question
+    this.object(this.settings.otherwise === 'ask' ? question : new Refusal(code, fault, advice))
+  }
+
+  readonly spend = (steps: number): void => {
+    this.#steps += steps
+    if (this.#steps > MOST_STEPS) throw because.tooLarge
+  }
+
+  nested<T>(work: () => T): T {
+    this.spend(1)
+    if (++this.#depth > DEEPEST) throw because.tooLarge
+    const result = work()
+    this.#depth--
+    return result
+  }
+}

@@ -1,0 +1,51 @@
+// Small languages inside commands. Each check admits what it understands and nothing else.
+
+/** A regular expression, up to the delimiter that `end` matches. Seds disagree about a delimiter in brackets. */
+const regex = (end: string): string =>
+  String.raw`(?:\\.|\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|(?!${end})[^[\]\n])*\]|(?!${end})[^\\[\n])*`
+const SED_STEP = new RegExp(
+  [
+    String.raw`[\s\d;,$!~+{}=pPdDqQnNgGhHxlz]+`,
+    `/${regex('/')}/I?`,
+    String.raw`[sy]([/|#,:@!%~_])${regex('\\1')}\1(?:\\[\s\S]|(?!\1)[^\\\n])*\1[gpiImM\d]*(?=[\s;}]|$)`,
+    String.raw`[aic](?:\\\n)?[^\n]*(?:\n|$)`,
+    String.raw`[:btT] ?\w*(?=[;\n]|$)`,
+  ].join('|'),
+  'y',
+)
+
+/** It has no command that reads, writes or runs. */
+function isPlainSed(script: string): boolean {
+  SED_STEP.lastIndex = 0
+  while (SED_STEP.lastIndex < script.length) if (!SED_STEP.test(script)) return false
+  return true
+}
+
+function isPlainAwk(script: string): boolean {
+  if (/system|getline|ENVIRON|ARG[CV]|SYMTAB|extension|@|\\\r?\n/.test(script)) return false
+  // Only a print statement can send its output to a file or a command.
+  const printing = script.indexOf('print')
+  return printing < 0 || !/[>|]/.test(script.slice(printing).replace(/\|\||>=/g, ''))
+}
+
+const isPlainJq = (filter: string): boolean => !/(?<![.\w])(?:env|import|include)\b|\bENV\b/.test(filter)
+
+export const IS_PLAIN = { sed: isPlainSed, awk: isPlainAwk, jq: isPlainJq }
+
+const TASK =
+  /^(?::?[\w-]+:)*?(?:\d+|all|assemble|bench|build|check|clean|compile|coverage|fmt|format|lint|package|spec|tests?|type-?check|types|verify|vet)(?:[:_A-Z-][\w:-]*)?$/
+const SHIPS = /deploy|publish|release|push|upload|install|prod|reset|drop|db:/i
+
+/** A script or target whose name says that it builds, tests or checks. */
+export const isEverydayTask = (name: string): boolean => name.length < 100 && TASK.test(name) && !SHIPS.test(name)
+
+/** Variables that hold no secret and load no code. */
+export const HARMLESS_VARIABLE =
+  /^(?:CI|DEBUG|VERBOSE|TZ|LANG|LC_[A-Z]+|TERM|COLUMNS|LINES|PORT|(?:NO|FORCE)_COLOR|LOG_LEVEL|(?:NODE|RAILS|RACK|APP|MIX)_ENV|RUST_(?:LOG|BACKTRACE)|CARGO_TERM_COLOR|GOOS|GOARCH|CGO_ENABLED|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE|HASHSEED))$/
+
+/** Variables that may be shown, but not set. */
+export const PUBLIC_VARIABLE = /^(?:PATH|USER|LOGNAME|SHELL|HOSTNAME|OSTYPE|RANDOM|SECONDS|TMPDIR|VIRTUAL_ENV|OLDPWD)$/
+
+/** Variables that the shell acts on, or that are likely to be exported already, so that setting one is enough. */
+export const STEERING_VARIABLE =
+  /PATH$|HOME$|PAGER$|EDITOR$|PROXY$|OPTS$|OPTIONS$|FLAGS$|^(?:IFS|ENV|(?:OLD)?PWD|SHELL|VISUAL|TMPDIR|PS\d|PROMPT.*|(?:GLOB|EXEC)IGNORE|POSIXLY_CORRECT|RANDOM|SRANDOM|SECONDS|OPTIND|HISTCMD|_|(?:READ)?NULLCMD|CC|CXX)$|^(?:BASH|LD_|DYLD_|GIT_|SSH_|NODE_|NPM_|PYTHON|XDG_|DOORWARD_)/i

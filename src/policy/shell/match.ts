@@ -1,0 +1,66 @@
+// A rule is written as a command, and is read just as commands are.
+import { builtin } from '../../base/builtin.ts'
+import { linearPattern } from '../../schema/index.ts'
+import type { Catalog } from './catalog.ts'
+import { type Invocation, readInvocation } from './invocation.ts'
+
+export interface Command extends Invocation {
+  /** The absolute path of a program that the shell would not find by that name alone. */
+  readonly path: string | undefined
+}
+
+export interface CommandRule {
+  readonly written: string
+  readonly command: Command
+  readonly words: readonly ((word: string) => boolean)[]
+}
+
+const SYSTEM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
+
+/** `./RM.exe` and `rm@2` are read as `rm`, so that its deny rules hold. They get a `path`, so its allow rules do not. */
+export function readCommand([first = '', ...rest]: readonly string[], catalog: Catalog, cwd: string): Command {
+  const base = first.slice(first.lastIndexOf('/') + 1)
+  const name = base.toLowerCase().replace(/(?<=.)(?:\.exe|\.cmd|@[^@]*)$/, '')
+  const plain = name === first || (name === base && SYSTEM.test(first))
+  const path = plain ? undefined : first === base ? first : builtin('node:path').resolve(cwd, first)
+  return Object.assign(readInvocation(name, rest, catalog), { path })
+}
+
+/** All but its flags. */
+const wordsOf = ({ name, operands, inner }: Command): string[] => [
+  ...name,
+  ...operands,
+  ...inner.flatMap(({ words }) => words),
+]
+
+function matcher(written: string): (word: string) => boolean {
+  if (!written.includes('*')) return (word) => word === written
+  const pattern = linearPattern(`^${written.replace(/[.+?^[\]{}]/g, '\\$&').replaceAll('*', '[\\s\\S]*')}$`)
+  return (word) => pattern.test(word)
+}
+
+export function readRule(written: string, catalog: Catalog, root: string): CommandRule {
+  const command = readCommand(written.trim().split(/\s+/), catalog, root)
+  return { written, command, words: wordsOf(command).map(matcher) }
+}
+
+const hasFlags = (rule: CommandRule, { flags }: Command): boolean => [...rule.command.flags].every((f) => flags.has(f))
+
+/** For ask and deny. The rule's operands may have other words between them, such as the value of an unknown flag. */
+export function catches(rule: CommandRule, command: Command): boolean {
+  if (!rule.command.name.every((word, i) => word === command.name[i]) || !hasFlags(rule, command)) return false
+  let matched = 0
+  for (const word of wordsOf(command)) if (rule.words[matched]?.(word)) matched++
+  return matched === rule.words.length
+}
+
+/** For allow. The command starts with the rule's words, and has no risk that the rule does not name. */
+export function permits(rule: CommandRule, command: Command, risks: readonly string[]): boolean {
+  if (rule.command.name[0] !== command.name[0] || rule.command.path !== command.path) return false
+  const words = wordsOf(command)
+  return (
+    rule.words.every((matches, i) => i < words.length && matches(words[i] as string)) &&
+    hasFlags(rule, command) &&
+    risks.every((risk) => rule.command.risks.some((named) => risk === named || risk.startsWith(`${named}=`)))
+  )
+}

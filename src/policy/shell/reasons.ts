@@ -1,0 +1,43 @@
+// A sentence names a command only in the catalog's or the policy's words, never in the model's.
+import { Question, Refusal } from '../rules/rule.ts'
+
+export const LONGEST_LINE = 200_000
+export const DEEPEST = 40
+/** Commands judged, words made and folder entries read, all together. */
+export const MOST_STEPS = 50_000
+
+const shown = (name: string | undefined): string => (name ? `"${name}"` : 'a program')
+
+export const because = {
+  unparsed: new Refusal('command-unparsed', 'is not valid Bash. Look for an open quote or bracket.'),
+  tooLarge: new Refusal(
+    'command-too-large',
+    'is too long, nests too deeply or matches too many files to be checked. Split it, or narrow its wildcards.',
+  ),
+  ownApproval: new Refusal(
+    'command-protected',
+    'would answer approvals or change the guard. Only a person may do that.',
+    'Run it in your own terminal.',
+  ),
+  unresolved: new Question('command-unresolved', 'has a part whose effect is known only when it runs.'),
+  redirects: new Question('command-unlisted', 'writes to a file.', 'To allow that, list tee.'),
+  variable: new Question(
+    'command-variable',
+    'uses an environment variable that could hold a secret or change what runs.',
+    'If it is harmless, list it under env.',
+  ),
+  denied: (name: string | undefined, rule: string): Refusal =>
+    new Refusal('command-denied', `runs ${shown(name)} in a way that is not allowed.`, `The rule is "${rule}".`),
+  asked: (name: string | undefined, rule: string): Question =>
+    new Question('command-asks', `runs ${shown(name)}, which needs approval.`, `The rule is "${rule}".`),
+  sends: (name: string | undefined): Question =>
+    new Question('command-sends', `runs ${shown(name)}, which fetches, sends or publishes.`),
+  risky: (name: string | undefined): Question =>
+    new Question(
+      'command-risky',
+      `runs ${shown(name)} in a way that could destroy work, write files or run other code.`,
+      'To allow that, list the command with those flags.',
+    ),
+  unlisted: (name: string | undefined): Question =>
+    new Question('command-unlisted', `runs ${shown(name)} in a way that no rule allows.`, 'To allow it, list it.'),
+}
