@@ -18,7 +18,7 @@ import type { Rules } from './rules.ts'
 import { NEW_TURN, UNSEEN } from './state.ts'
 import type { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
-import type { Call, Outcome, RunOptions, Screened, Who } from './types.ts'
+import type { Call, Leave, Outcome, Report, RunOptions, Screened, StartOptions, Who } from './types.ts'
 import type { Upkeep } from './upkeep.ts'
 
 export interface ReplyOutcome {
@@ -38,6 +38,10 @@ export interface Conversation {
   readonly ask: Ask
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
   run(call: Call, options?: RunOptions): Promise<Outcome>
+  /** `run` for a caller that runs the tool itself: it gives leave to run, once, or else the outcome. It never rejects. */
+  start(call: Call, options?: StartOptions): Promise<Leave | Outcome>
+  /** Ends a started call, once, from any process. Give the model the outcome, and not the result. It never rejects. */
+  report(handle: string, report?: Report): Promise<Outcome>
   /** Runs the calls of one model message, in order. Each is judged as it was written: before any of their results. */
   runAll(calls: readonly Call[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome[]>
   /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
@@ -74,6 +78,8 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
       return ask(rules, who, model, input, options)
     }) as Ask,
     run: (call, options) => runner.run(who, call, options),
+    start: (call, options) => runner.start(who, call, options),
+    report: (handle, report) => runner.report(who, handle, report),
     runAll,
     async runReply(text, { id } = {}) {
       const read = readCalls(text, [...rules.tools.keys()])

@@ -27,6 +27,12 @@ export const because = {
       `The policy lists ${quoted(tool)}, but this door was given no such tool.`,
       `There is no tool named ${quoted(tool)}.`,
     ),
+  external: reason('unknown-tool', 'This tool is external: use start() and report(), and run it yourself.', BROKEN),
+  notStarted: reason(
+    'not-started',
+    'No call of this conversation waits for a report under that handle: it never started, or was already reported.',
+    'This result belongs to no call that was allowed, and is withheld.',
+  ),
   coerced: (names: readonly string[]): Reason => reason('coerced', `Read from quoted text: ${names.join(', ')}.`),
   objection: (sentence: string, tool: string): Reason => ({ ...reason('tool-check', sentence), rule: `${tool}.check` }),
   checkFailed: reason(

@@ -36,8 +36,9 @@ function checkArgNames({ name, argNames }: ToolPolicy, schema: JsonSchema | unde
 
 function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, LiveList>>): BoundTool {
   const { name } = entry
-  if (typeof code?.run !== 'function') throw misuse(name, 'needs a run function: { run(args) { … } }.')
-  requireKnown(code, ['description', 'args', 'check', 'run'], `The tool ${quoted(name)}`)
+  if ((typeof code?.run === 'function') === (code?.external === true))
+    throw misuse(name, 'needs a run function: { run(args) { … } }. If its caller runs it, write { external: true }.')
+  requireKnown(code, ['description', 'args', 'check', 'run', 'external'], `The tool ${quoted(name)}`)
   const own = code.args && toJsonSchema(code.args)
   checkArgNames(entry, own)
   const bound: BoundTool = {

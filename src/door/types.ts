@@ -21,6 +21,35 @@ export interface RunOptions {
   readonly extra?: unknown
 }
 
+export interface StartOptions extends Omit<RunOptions, 'extra'> {
+  /** The folder in which the tool will run. Relative paths start there, and an approval holds only there. */
+  readonly cwd?: string | undefined
+  /** Your own name for the call, if you cannot keep the leave's. A report ends the newest call of that name. */
+  readonly handle?: string | undefined
+  /** You ask the person yourself, and this is your name for the log. Never take it from a model or an agent. */
+  readonly asker?: string | undefined
+}
+
+/** Leave to run a call once. It is on record, and is never given twice. */
+export interface Leave {
+  readonly status: 'started'
+  readonly id: string
+  readonly tool: string
+  /** The final arguments. Run the tool with these. */
+  readonly args: JsonObject
+  /** What `report` knows the call by. */
+  readonly handle: string
+  readonly reasons: readonly Reason[]
+  /** Only with `asker`: run it only if a person agrees. */
+  readonly mustAsk: boolean
+}
+
+/** How a started call ended. With an `error` it failed, whatever `result` it left. */
+export interface Report {
+  readonly result?: unknown
+  readonly error?: unknown
+}
+
 /** Text that came through no tool, as a model may read it, or why it may not. */
 export type Screened = { readonly masked: Json } | { readonly refused: Reason }
 
@@ -49,7 +78,9 @@ export interface Tool<S = unknown> {
   /** A rule across arguments. It sees them after every other rule has passed. */
   check?(args: ArgsOf<S>, context: ToolContext): Objection | PromiseLike<Objection>
   /** `context.call` is the same on a retry, so it serves as an idempotency key. */
-  run(args: ArgsOf<S>, context: ToolContext & { readonly call: string; readonly extra?: unknown }): unknown
+  run?(args: ArgsOf<S>, context: ToolContext & { readonly call: string; readonly extra?: unknown }): unknown
+  /** In place of `run`: the caller runs it, between `start` and `report`. */
+  readonly external?: true
 }
 
 type ListValues = readonly (string | number)[]
@@ -113,6 +144,6 @@ export type Outcome = OutcomeBase &
         /** The result in its own shape, masked and scanned. It is absent when the model may not read it. */
         readonly masked?: Json
       }
-    | { readonly status: 'failed' | 'denied' }
+    | { readonly status: 'failed' | 'denied'; readonly masked?: Json }
     | { readonly status: 'pending'; readonly approval: Approval }
   )

@@ -25,6 +25,7 @@ import {
   wait,
 } from './calls.ts'
 import type { Checked, Passed } from './check.ts'
+import { type HeldKey, hold, type Started } from './held.ts'
 import { charge, type Meter, metersOf, overLimits } from './limits.ts'
 
 /** A call, and all the rows that bear on it. */
@@ -38,15 +39,17 @@ export interface Case {
   readonly signal?: AbortSignal | undefined
   /** The caller's too, for the tool. */
   readonly extra?: unknown
+  /** The caller runs the tool itself. */
+  readonly outside?: { readonly handle: string; readonly key: HeldKey; readonly asker: string | undefined } | undefined
 }
 
 /** Leave to run. It exists only once its record is durable. */
 export interface Start extends Arguments, Pick<Passed, 'tool'> {
-  readonly reasons: readonly Reason[]
-  readonly edited: boolean
-  /** Untrusted text may have chosen what its result shows. */
-  readonly steered: boolean
+  readonly started: Started
 }
+
+/** Why a call may start. */
+type Grounds = Arguments & Pick<Started, 'reasons' | 'asked'> & { readonly edited?: boolean; readonly by?: string }
 
 export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | { readonly start: Start }
 
@@ -76,11 +79,11 @@ interface Traced extends Passed {
 type Judged = Traced | Exclude<Checked, Passed>
 
 /** Adds to a checked call what its transaction needs, and gives the keys for that. */
-export function prepare({ memory, keys }: Case, checked: Checked): [keys: readonly string[], call: Judged] {
+export function prepare({ memory, keys, outside }: Case, checked: Checked): [keys: readonly string[], call: Judged] {
   if ('refusal' in checked) return [keys, checked]
   const flow = flowOf(checked.tool.entry, checked.args)
   const facts = new Set(subjectsOf(flow).map((subject) => memory.fact(subject)))
-  return [[...keys, ...facts], { ...checked, flow, facts }]
+  return [[...keys, ...facts, ...(outside ? [outside.key] : [])], { ...checked, flow, facts }]
 }
 
 const knownOf = (tx: Transaction, { memory, ticket }: Case, { facts }: Traced): ReturnType<Memory['knowledge']> =>
@@ -95,18 +98,20 @@ function obstacles(tx: Transaction, { ticket, meters, signal }: Case, args: Json
   return [...switchedOff(tx, ticket.tool), ...overLimits(tx, meters, args)]
 }
 
-function start(tx: Transaction, at: Case, call: Traced, given: Omit<Start, 'steered'>, by?: string): Step {
-  const { ticket, meters, memory } = at
+function start(tx: Transaction, at: Case, call: Traced, grounds: Grounds): Step {
+  const { ticket, meters, memory, outside } = at
+  const { args, restored, reasons, asked, edited, by } = grounds
   const known = knownOf(tx, at, call)
   const steered = known.untrusted && Boolean(call.flow.tool.result.name) && isSteered(call.flow, known)
-  const leave = { ...given, steered }
-  spend(tx, memory, call.flow, known, known.untrusted && by === undefined)
-  charge(tx, meters, leave.args)
-  const until = tx.now + leave.tool.entry.timeout + GRACE_MS
+  const started = { ticket, steered, reasons, restored, asked, ...(edited && { editedTo: structuredClone(args) }) }
+  spend(tx, memory, call.flow, known, known.untrusted && by === undefined && !asked)
+  charge(tx, meters, args)
+  const until = tx.now + call.tool.entry.timeout + GRACE_MS + (asked ? at.policy.approvals.expire : 0)
   tx.delete(approvalKey(ticket.call))
   tx.set(callKey(ticket.call), { running: ticket, until }, until)
-  tx.record(eventOf('allowed', ticket, { ...leave, by }))
-  return { start: leave }
+  if (outside) hold(tx, outside.key, started, until)
+  tx.record(eventOf(asked ? 'asked' : 'allowed', ticket, grounds))
+  return { start: { ...argumentsIn(grounds), tool: call.tool, started } }
 }
 
 /** What would happen to a call that passed its checks. It writes nothing. Denial comes before asking. */
@@ -114,9 +119,9 @@ export function judge(tx: Transaction, at: Case, call: Judged, fingerprint?: str
   if ('refusal' in call) return { decision: 'deny', reasons: call.refusal.reasons, args: call.args }
   const { flow, args, asks, notes } = call
   const state = stateOf(tx, at.memory.state)
-  const stops = state.rejected.includes(fingerprint ?? fingerprintOf(at.ticket.tool, args))
-    ? [because.alreadyRejected]
-    : obstacles(tx, at, args)
+  const rejected =
+    state.rejected.length > 0 && state.rejected.includes(fingerprint ?? fingerprintOf(at.ticket.tool, args))
+  const stops = rejected ? [because.alreadyRejected] : obstacles(tx, at, args)
   if (stops.length) return { decision: 'deny', reasons: stops, args }
   const known = knownOf(tx, at, call)
   const risk = weighRisk(flow, { untrusted: known.untrusted, known })
@@ -143,7 +148,9 @@ export function admit(tx: Transaction, at: Case, checked: Judged): Step {
   if (!tx.has(at.memory.state)) at.memory.change(tx, {})
   if (countRepeat(tx, at.memory.state, fingerprint) > policy.repeats)
     return { ended: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
-  if (decision === 'allow') return start(tx, at, checked, { ...details, tool, reasons, edited: false })
+  if (decision === 'allow') return start(tx, at, checked, { ...details, reasons })
+  const by = at.outside?.asker
+  if (by) return start(tx, at, checked, { ...details, reasons, asked: { by, choices: choiceKeys(at, checked) } })
 
   const expiresAt = tx.now + policy.approvals.expire
   const waiting: Waiting = {
@@ -178,5 +185,5 @@ export function claim(tx: Transaction, at: Case, checked: Judged): Step {
   const reasons = [edited ? because.edited : because.approved]
   noteApproved(tx, at.memory, choiceKeys(at, checked), ticket.tool)
   if (approved.grant) grant(tx, at.memory, ticket.tool)
-  return start(tx, at, checked, { ...details, tool: checked.tool, args: checked.args, reasons, edited }, by)
+  return start(tx, at, checked, { ...details, args: checked.args, reasons, edited, by })
 }

@@ -23,6 +23,8 @@ export interface Ticket extends Who {
   readonly keep: number
   /** The same for the calls of one model message, which were written before any of their results was read. */
   readonly batch?: string | undefined
+  /** Where its caller will run it. */
+  readonly cwd?: string | undefined
 }
 
 /** A call's final arguments, and what they were made from. */

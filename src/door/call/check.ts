@@ -11,7 +11,7 @@ import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
 import type { BoundTool } from '../toolbox.ts'
 import type { Objection, ToolContext, Who } from '../types.ts'
-import { type Arguments, denied, type Ending } from './calls.ts'
+import { type Arguments, denied, type Ending, type Ticket } from './calls.ts'
 import { copyArguments } from './given.ts'
 
 export interface Passed extends Arguments {
@@ -77,6 +77,7 @@ async function inspect(
   seen: { -readonly [Key in keyof Arguments]: Arguments[Key] },
   origin: Origin,
   context: ToolContext,
+  cwd: string | undefined,
 ): Promise<Checked> {
   const { name } = tool.entry
   const { given } = seen
@@ -95,7 +96,7 @@ async function inspect(
   if ('refusal' in parsed) return { ...seen, ...parsed }
 
   const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
-  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths }
+  const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths, cwd }
   const { args, reasons, asks } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
   if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
   // The policy may spell an edited path in full, which changes nothing. A schema's transform could change anything.
@@ -110,7 +111,7 @@ async function inspect(
 
 export async function checkCall(
   rules: Rules,
-  who: Who,
+  who: Who & Pick<Ticket, 'cwd'>,
   name: string,
   args: JsonObject,
   origin: Origin,
@@ -122,7 +123,9 @@ export async function checkCall(
     return { ...seen, refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])) }
   }
   try {
-    return await timed(tool.entry.timeout, (deadline) => inspect(rules, tool, seen, origin, contextOf(who, deadline)))
+    return await timed(tool.entry.timeout, (deadline) =>
+      inspect(rules, tool, seen, origin, contextOf(who, deadline), who.cwd),
+    )
   } catch (error) {
     return { ...seen, refusal: { ...denied(because.checkFailed), error: messageOf(error) } }
   }

@@ -1,10 +1,13 @@
 import { Timeout, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { isObject, MAX_LENGTH } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
 import { because } from '../reasons.ts'
+import type { Report } from '../types.ts'
 import type { Start } from './admit.ts'
-import type { Ending, Ticket } from './calls.ts'
+import type { Ending } from './calls.ts'
 import { contextOf } from './check.ts'
+import type { Started } from './held.ts'
 
 /** JSON would silently turn these into `{}`, or throw. */
 function keepAsJson(_key: string, value: unknown): unknown {
@@ -18,7 +21,7 @@ function keepAsJson(_key: string, value: unknown): unknown {
 }
 
 /** The result goes through JSON at once, so that the first caller and a later retry get the same thing. */
-function ran(returned: unknown, { reasons }: Start): Ending {
+function ran(returned: unknown, reasons: readonly Reason[]): Ending {
   try {
     const text = JSON.stringify(returned, keepAsJson) ?? 'null'
     if (text.length <= MAX_LENGTH) return { status: 'ran', reasons, result: JSON.parse(text) }
@@ -33,18 +36,29 @@ function ran(returned: unknown, { reasons }: Start): Ending {
   }
 }
 
+/** The ending of a call that ran here or anywhere else. */
+export function endingOf({ result, error }: Report, { reasons, asked, restored = [], editedTo }: Started): Ending {
+  const origin = { restored, ...(editedTo && { editedTo }) }
+  const done = ran(result, asked ? [because.approved] : reasons)
+  if (error === undefined) return { ...done, ...origin }
+  const failure = { reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH) }
+  return { ...(result !== undefined && done), status: 'failed', ...failure, ...origin }
+}
+
 /** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
-export async function execute(ticket: Ticket, start: Start, signal?: AbortSignal, extra?: unknown): Promise<Ending> {
+export async function execute({ tool, args, started }: Start, signal?: AbortSignal, extra?: unknown): Promise<Ending> {
   if (signal?.aborted) return { status: 'failed', reasons: [because.cancelled] }
-  const { code, entry } = start.tool
-  const origin = { restored: start.restored, ...(start.edited && { editedTo: structuredClone(start.args) }) }
+  const { code, entry } = tool
+  const { ticket } = started
   try {
-    const returned = await timed(entry.timeout, (deadline) =>
-      code.run(start.args, Object.assign(contextOf(ticket, deadline, signal), { call: ticket.call, extra })),
+    const result = await timed(entry.timeout, (deadline) =>
+      code.run?.(args, Object.assign(contextOf(ticket, deadline, signal), { call: ticket.call, extra })),
     )
-    return { ...ran(returned, start), ...origin }
+    return endingOf({ result }, started)
   } catch (error) {
-    if (error instanceof Timeout) return { status: 'failed', reasons: [because.timedOut(entry.timeout)], ...origin }
-    return { status: 'failed', reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH), ...origin }
+    const { error: message, ...failed } = endingOf({ error: messageOf(error) }, started)
+    return error instanceof Timeout
+      ? { ...failed, reasons: [because.timedOut(entry.timeout)] }
+      : { ...failed, error: message }
   }
 }

@@ -4,12 +4,14 @@ import { canonical } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
 import { approve, reject, waitingTickets } from '../answer.ts'
-import { lessonOf } from '../flow/learn.ts'
+import { type Lesson, lessonOf, noteApproved } from '../flow/learn.ts'
+import { Memory } from '../flow/memory.ts'
 import type { Ledger } from '../ledger.ts'
 import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
-import type { Answer, Approver, Call, Outcome, RunOptions, Who } from '../types.ts'
+import { UNSEEN } from '../state.ts'
+import type { Answer, Approver, Call, Leave, Outcome, Report, RunOptions, StartOptions, Who } from '../types.ts'
 import type { Upkeep } from '../upkeep.ts'
 import { admit, type Case, caseOf, claim, judge, prepare, type Start, type Step } from './admit.ts'
 import {
@@ -25,8 +27,9 @@ import {
   type Waiting,
 } from './calls.ts'
 import { asGiven, type Checked, checkCall } from './check.ts'
-import { execute } from './execute.ts'
+import { endingOf, execute } from './execute.ts'
 import { type Given, readCall, textOf } from './given.ts'
+import { type HeldKey, heldIn, heldKey, release, type Started } from './held.ts'
 import { plainOutcome, type Reached, tell } from './tell.ts'
 
 function answerOf(given: Answer | boolean): Answer {
@@ -64,14 +67,42 @@ export class Runner {
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
-      this.#failClosed(ticket, async () => {
+      this.#failClosed(ticket, () => {
         const at = { ...caseOf(this.#rules, ticket, signal), extra }
-        const [keys, checked] = prepare(at, await this.#check(ticket, given))
-        const step = await this.#ledger.update(keys, (tx) => admit(tx, at, checked))
-        return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, signal) : step)
+        return this.#enter(at, given, (start) => this.#execute(at, start))
       }).finally(() => this.#inFlight.delete(ticket.call))
     this.#inFlight.set(ticket.call, shared)
     return shared
+  }
+
+  /** The first half of `run`. Nothing is shared with a retry: only one caller may hold the leave. */
+  async start(who: Who, call: Call, options: StartOptions = {}): Promise<Leave | Outcome> {
+    const { signal, rejoin, cwd, asker } = options
+    const given = readCall(call)
+    const id = rejoin ? await this.#waitingId(who, given, cwd) : given.id
+    const ticket = this.#ticket(who, { ...given, id }, cwd)
+    const { handle = ticket.call } = options
+    return this.#failClosed(ticket, () => {
+      const outside = { handle, key: heldKey(this.#ledger.store, who, handle), asker }
+      const at = { ...caseOf(this.#rules, ticket, signal), outside }
+      return this.#enter(at, given, async ({ args, started: { reasons, asked } }): Promise<Leave> => {
+        return { status: 'started', id, tool: ticket.tool, args, handle, reasons, mustAsk: Boolean(asked) }
+      })
+    })
+  }
+
+  /** The second half. */
+  report(who: Who, handle: string, report: Report = {}): Promise<Outcome> {
+    const about = { ...this.#ticket(who, readCall({ id: handle, tool: '' })), call: textOf(handle) }
+    const key = heldKey(this.#ledger.store, who, about.call)
+    return this.#failClosed(about, async () => {
+      for (;;) {
+        const started = (await this.#ledger.update([key], (tx) => heldIn(tx, key))).at(-1)
+        if (!started) return plainOutcome({ ...about, ending: denied(because.notStarted) })
+        const outcome = await this.#settle(started, endingOf(report, started), key)
+        if (outcome) return outcome
+      }
+    })
   }
 
   resume(who: Who, approval: string, call?: Call, signal?: AbortSignal): Promise<Outcome> {
@@ -87,7 +118,8 @@ export class Runner {
         return { ended: { id: about.id, tool: about.tool, ending: denied(...reasons) } }
       })
       const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
-      return this.#advance(caseOf(this.#rules, ticket, signal), step)
+      const at = caseOf(this.#rules, ticket, signal)
+      return this.#advance(at, step, (start) => this.#execute(at, start))
     })
   }
 
@@ -112,7 +144,7 @@ export class Runner {
   }
 
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
-  #ticket({ user, conversation, untrusted }: Who, given: Given): Ticket {
+  #ticket({ user, conversation, untrusted }: Who, given: Given, cwd?: string): Ticket {
     const { hash, retention } = this.#rules.policy
     const { id, tool } = given
     const name = secretNameOf(
@@ -122,15 +154,16 @@ export class Runner {
       id,
       tool,
       'args' in given && canonical(given.args),
+      ...(cwd === undefined ? [] : [cwd]),
     )
-    return { user, conversation, untrusted, call: name, id, tool, policy: hash, keep: retention.results }
+    return { user, conversation, untrusted, call: name, id, tool, policy: hash, keep: retention.results, cwd }
   }
 
   /** The id under which this same call already waits, or else its own. A broken store shows at the next step. */
-  async #waitingId(who: Who, given: Given): Promise<string> {
+  async #waitingId(who: Who, given: Given, cwd?: string): Promise<string> {
     const tickets = await waitingTickets(this.#ledger).catch(() => [])
     const isSame = ({ id, tool, conversation, call }: Ticket): boolean =>
-      tool === given.tool && conversation === who.conversation && call === this.#ticket(who, { ...given, id }).call
+      tool === given.tool && conversation === who.conversation && call === this.#ticket(who, { ...given, id }, cwd).call
     return tickets.find(isSame)?.id ?? given.id
   }
 
@@ -139,7 +172,7 @@ export class Runner {
     return checkCall(this.#rules, ticket, ticket.tool, given.args, given.untyped ? 'untyped' : 'model')
   }
 
-  async #failClosed(ticket: Ticket, work: () => Promise<Outcome>): Promise<Outcome> {
+  async #failClosed<T>(ticket: Ticket, work: () => Promise<T>): Promise<T | Outcome> {
     if (this.#closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
     this.#upkeep.nudge()
     try {
@@ -185,20 +218,30 @@ export class Runner {
     })
   }
 
-  async #advance(at: Case, step: Step): Promise<Outcome> {
+  async #enter<T>(at: Case, given: Given, go: (start: Start) => Promise<T>): Promise<T | Outcome> {
+    const refused = this.#cannotRun(at) && { ...given, refusal: denied(because.external) }
+    const [keys, checked] = prepare(at, await this.#check(at.ticket, refused || given))
+    const step = await this.#ledger.update(keys, (tx) => admit(tx, at, checked))
+    return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, at.signal) : step, go)
+  }
+
+  #cannotRun({ ticket, outside }: Case): boolean {
+    return !outside && this.#rules.tools.get(ticket.tool)?.code.external === true
+  }
+
+  /** `go` gets the leave to run, if it comes to that. */
+  async #advance<T>(at: Case, step: Step, go: (start: Start) => Promise<T>): Promise<T | Outcome> {
     const { call } = at.ticket
     // The store cannot say how a running call will end, but the process that runs it can wait and see.
     if ('ended' in step) return (step.ended.ending === UNKNOWN && this.#running.get(call)) || this.#tell(at, step)
-    if ('start' in step) {
-      const outcome = this.#finish(at, step.start).finally(() => this.#running.delete(call))
-      this.#running.set(call, outcome)
-      return outcome
-    }
+    if ('start' in step) return go(step.start)
     const { args, approved, expiresAt } = step.waiting
     if (!approved) {
       this.#upkeep.wakeAt(expiresAt)
       return this.#tell(at, step)
     }
+    // The approval stays, for the caller that can use it.
+    if (this.#cannotRun(at)) return plainOutcome({ ...at.ticket, ending: denied(because.external) })
     const checked = await checkCall(
       this.#rules,
       at.ticket,
@@ -207,24 +250,42 @@ export class Runner {
       approved.edited ? 'edited' : 'approved',
     )
     const [keys, prepared] = prepare(at, checked)
-    return this.#advance(at, await this.#ledger.update(keys, (tx) => claim(tx, at, prepared)))
+    return this.#advance(at, await this.#ledger.update(keys, (tx) => claim(tx, at, prepared)), go)
   }
 
   #tell({ ticket }: Case, reached: Reached): Promise<Outcome> {
     return tell(this.#rules, ticket, reached)
   }
 
-  async #finish(at: Case, start: Start): Promise<Outcome> {
-    const { ticket, memory } = at
-    const ending = await execute(ticket, start, at.signal, at.extra)
+  #execute({ ticket, signal, extra }: Case, start: Start): Promise<Outcome> {
+    const outcome = execute(start, signal, extra)
+      .then((ending) => this.#settle(start.started, ending) as Promise<Outcome>)
+      .finally(() => this.#running.delete(ticket.call))
+    this.#running.set(ticket.call, outcome)
+    return outcome
+  }
+
+  /** Labels, records and tells an ending. It gives nothing if the call was `held`, and another report came first. */
+  async #settle({ ticket, steered, asked }: Started, ending: Ending, held?: HeldKey): Promise<Outcome | undefined> {
     try {
-      const lesson = lessonOf(memory, start.tool.entry, ending.result ?? null, start.steered, ticket.batch)
-      const ended = await this.#ledger.update([...keysOf(ticket.call), ...lesson.keys], (tx) => {
+      const memory = new Memory(this.#rules, ticket)
+      const entry = this.#rules.policy.tool(ticket.tool)
+      // A tool may have left the policy since its call started.
+      const lesson: Lesson = entry
+        ? lessonOf(memory, entry, ending.result ?? null, steered, ticket.batch)
+        : { keys: memory.keys, apply: (tx) => memory.change(tx, UNSEEN) }
+      const keys = [...keysOf(ticket.call), ...lesson.keys, ...(held ? [held] : []), ...(asked?.choices ?? [])]
+      const ended = await this.#ledger.update(keys, (tx) => {
+        if (held && !release(tx, held, ticket)) return undefined
+        if (asked) {
+          noteApproved(tx, memory, asked.choices, ticket.tool)
+          tx.record(eventOf('approved', ticket, { by: asked.by, reasons: [because.approved] }))
+        }
         // In the same transaction as the result, so the model never reads one that the door has not counted.
         lesson.apply(tx)
         return end(tx, ticket, ending)
       })
-      return await this.#tell(at, { ended })
+      return ended && (await tell(this.#rules, ticket, { ended }))
     } catch (error) {
       return this.#unrecorded(ticket, UNKNOWN, error)
     }

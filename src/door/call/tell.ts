@@ -61,9 +61,8 @@ function outcomeOf(reached: Reached, told: Told, forModel?: string): Outcome {
   const { id, tool, ending } = reached.ended
   const { status, result = null } = ending
   const shared = { id, tool, reasons, forModel: forModel ?? spell(status, told), ...(error !== undefined && { error }) }
-  return status === 'ran'
-    ? { status, ...shared, result, ...(told.result !== undefined && { masked: told.result }) }
-    : { status, ...shared }
+  const masked = told.result !== undefined && { masked: told.result }
+  return status === 'ran' ? { status, ...shared, result, ...masked } : { status, ...shared, ...masked }
 }
 
 /** An outcome that holds nothing but the door's own reasons. */
