@@ -5,7 +5,6 @@ import type { Policy } from '../../policy/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
-import { nameOfWho } from '../names.ts'
 import type { Rules } from '../rules.ts'
 import { type Exposure, type State, stateKey, stateOf, UNSEEN } from '../state.ts'
 import type { Who } from '../types.ts'
@@ -20,6 +19,10 @@ export interface FactRow extends Omit<Fact, 'seen'> {
   readonly seen?: Sealed<Seen[]>
 }
 
+/** The words that were last decrypted, which would otherwise cost more than the rest of a decision. */
+const OPENED = new WeakMap<Store, Map<string, { sealed: string; said: readonly Heard[] }>>()
+const MOST_OPENED = 200
+
 /** The names of one conversation's rows. */
 export class Memory {
   readonly state: Key<State>
@@ -31,9 +34,9 @@ export class Memory {
   readonly #blind: boolean
   readonly #hashes = new Map<string, string>()
 
-  constructor({ ledger: { store }, policy }: Rules, who: Who) {
-    this.#who = nameOfWho(who)
+  constructor({ ledger: { store }, policy }: Pick<Rules, 'ledger' | 'policy'>, who: Who) {
     this.state = stateKey(who)
+    this.#who = this.state.slice(this.state.indexOf(':') + 1)
     this.words = `words:${this.#who}`
     this.policy = policy
     this.#user = who.user
@@ -53,7 +56,8 @@ export class Memory {
   }
 
   hash(text: string): string {
-    const hash = this.#hashes.get(text) ?? digest(`${this.#who}${text}`, this.#store.secret()).slice(0, 24)
+    // A third of an HMAC's cost. Cut to 96 bits, a hash with the secret in front cannot be extended.
+    const hash = this.#hashes.get(text) ?? digest(`${this.#store.secret()}${this.#who}${text}`).slice(0, 24)
     this.#hashes.set(text, hash)
     return hash
   }
@@ -83,9 +87,16 @@ export class Memory {
     tx.set(this.state, { ...this.stateIn(tx), ...change })
   }
 
-  saidIn(tx: Transaction): Heard[] {
+  saidIn(tx: Transaction): readonly Heard[] {
     const sealed = tx.get(this.words)
-    return sealed && !tx.isDue(this.words) ? tx.unseal(this.words, sealed) : []
+    if (!sealed || tx.isDue(this.words)) return []
+    const opened = OPENED.get(this.#store) ?? new Map()
+    const last = opened.get(this.words)
+    if (last?.sealed === sealed) return last.said
+    if (opened.size >= MOST_OPENED) opened.clear()
+    const said = tx.unseal(this.words, sealed)
+    OPENED.set(this.#store, opened.set(this.words, { sealed, said }))
+    return said
   }
 
   keep(tx: Transaction, said: Heard[]): void {
@@ -96,14 +107,14 @@ export class Memory {
   knowledge(tx: Transaction, keys: ReadonlySet<string>, batch: string | undefined): Knowledge & Exposure {
     const state = this.stateIn(tx)
     const { untrusted, readers } = batch !== undefined && state.before?.batch === batch ? state.before : state
-    const saidIn = (): Heard[] => this.saidIn(tx)
+    const saidIn = (): readonly Heard[] => this.saidIn(tx)
     const facts = new Map<string, Fact | undefined>()
     const fetch = (key: Key<FactRow>): Fact | undefined => {
       const row = keys.has(key) && !tx.isDue(key) ? tx.get(key) : undefined
       const seen = row?.seen ? tx.unseal(key, row.seen) : []
       return row && { ...row, seen: seen.filter((one) => batch === undefined || one.batch !== batch) }
     }
-    let said: Heard[] | undefined
+    let said: readonly Heard[] | undefined
     return {
       untrusted,
       readers,

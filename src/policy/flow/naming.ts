@@ -28,13 +28,17 @@ function isCued(said: readonly Said[], { text, kind }: Value): boolean {
 const endsOf = (path: string): string[] => path.split(/[\\/]/).map((_, at, parts) => normal(parts.slice(at).join('/')))
 
 /** Whole values only. A plain word needs a sign that it is meant as a name, or a party called "please" would have one. */
-export function isTyped(said: readonly Said[], value: Value, vouched: boolean): boolean {
+export function isTyped(said: readonly Said[], value: Value): boolean {
   if (value.path && endsOf(value.text).some((end) => mentionOf(said, end) === 'exact')) return true
   const mention = mentionOf(said, value.text)
   if (mention === 'refused') return false
   if (mention === 'exact' || mention === 'party' || (mention === 'proper' && value.is === 'object')) return true
-  return isCued(said, value) || (vouched && /^\D+$/.test(value.text) && hasPhrase(said, value.text))
+  return isCued(said, value)
 }
+
+/** Enough for a name that the policy or a trusted field vouches for: it stands among the user's words. */
+export const isSpoken = (said: readonly Said[], name: string): boolean =>
+  !/^\d+$/.test(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
 
 /** An outsider can call a record anything, so such a name counts only if it is unmistakable, and the only one. */
 function namesRecord(known: Knowledge, { name, nameTrusted, kind = '' }: Sighting, asParty: boolean): boolean {
@@ -42,9 +46,7 @@ function namesRecord(known: Knowledge, { name, nameTrusted, kind = '' }: Sightin
   const mention = mentionOf(known.said, name)
   if (mention === 'exact' || mention === 'refused') return mention === 'exact'
   if (asParty) return mention === 'party' && Boolean(nameTrusted)
-  return nameTrusted
-    ? !/^\d+$/.test(name) && hasPhrase(known.said, name)
-    : Boolean(mention) && mention !== 'inner' && name.includes(' ')
+  return nameTrusted ? isSpoken(known.said, name) : Boolean(mention) && mention !== 'inner' && name.includes(' ')
 }
 
 /** The record through which the user named an object, or a party whom no outsider could have put there. */

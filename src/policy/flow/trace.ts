@@ -4,7 +4,7 @@ import type { Reason } from '../../base/reason.ts'
 import type { Role, ToolPolicy } from '../types.ts'
 import { type Found, identifiersIn, normal } from './identifiers.ts'
 import { type Fact, type Knowledge, subjectOf } from './knowledge.ts'
-import { isDictated, isPlain, isTyped, recordNamed, recordPointedTo } from './naming.ts'
+import { isDictated, isPlain, isSpoken, isTyped, recordNamed, recordPointedTo } from './naming.ts'
 import { because, type FlowCode } from './reasons.ts'
 import { hasPhrase, mentionOf } from './said.ts'
 import type { Value } from './values.ts'
@@ -54,10 +54,11 @@ const vouches = (fact: Fact | undefined): boolean =>
 export type Standing = 'user' | 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
 
 export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge): Standing {
-  const fact = known.fact(subjectFor(value))
   const party = value.is === 'destination'
   if (party && known.user && value.text === normal(known.user)) return 'user'
-  if (isTyped(known.said, value, (party && value.listed) || vouches(fact))) return 'typed'
+  if (isTyped(known.said, value)) return 'typed'
+  const fact = known.fact(subjectFor(value))
+  if (((party && value.listed) || vouches(fact)) && isSpoken(known.said, value.text)) return 'typed'
   if (fact?.refused || mentionOf(known.said, value.text) === 'refused') return 'refused'
   if (party ? fact?.approved : fact?.approved?.includes(name)) return 'approved'
   if (recordNamed(known, value, fact)) return 'record'
