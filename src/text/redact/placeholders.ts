@@ -71,6 +71,6 @@ export function replace(
 
 /** A number in JSON gives way to a string, so that the JSON stays valid. */
 function quoteFor(text: string, start: number, value: string): string {
-  if (!/^\d+$/.test(value)) return ''
+  if (value.charCodeAt(0) > 0x39 || !/^\d+$/.test(value)) return ''
   return /[{,]\s*(\\?")[^"]+": ?(?:\[[\d,\s]*)?$/.exec(text.slice(Math.max(0, start - CONTEXT), start))?.[1] ?? ''
 }

@@ -60,11 +60,12 @@ export class RuleScanner implements Scanner {
     this.#text = text
     this.#offset = offset
     this.#last = last
-    const { byShape, bySign, byOpening, byPhrase, cued } = this.#triggers
+    const { byShape, bySign, byOpening, notable, cued } = this.#triggers
     const chars = characters()
     const { length } = text
     let at = this.#at - offset
     const wantsNames = byShape[SHAPE.proper] !== 0
+    const escapesAt = text.includes('%40', at) || text.includes('\\u0040', at)
     let nextAt = byShape[SHAPE.mailbox] === 0 ? length + LONGEST_MAILBOX + 1 : -1
     while (at < length) {
       if (this.#words > this.#armedUntil) this.#armed = 0
@@ -84,23 +85,25 @@ export class RuleScanner implements Scanner {
       let rest = 0
       let rules = 0
       if (first !== 0) {
+        let next = 0
         for (; end < length; end++) {
-          const entry = chars[text.charCodeAt(end)] as number
+          next = text.charCodeAt(end)
+          const entry = chars[next] as number
           if ((entry & ALPHANUMERIC) === 0) break
           rest |= entry
           hash = mix(hash, entry)
         }
         if (end === length && !last) break
-        if (nextAt <= at) nextAt = nextAtSign(text, at, last)
+        if (nextAt <= at) nextAt = nextAtSign(text, at, last, escapesAt)
         if (nextAt - at <= LONGEST_MAILBOX) shape |= SHAPE.mailbox
         if ((first | rest) & (UPPER | DIGIT)) {
-          if (first & DIGIT) shape |= shapeOfNumber(text, at, end)
+          if (first & DIGIT) shape |= shapeOfNumber(text, at, end, next)
           else if (rest & DIGIT) shape |= SHAPE.code | SHAPE.numbered
           if (first & UPPER) shape |= SHAPE.capital
           if (wantsNames && first & UPPER && rest & LOWER && kindByHash(hash, first) !== EVERYDAY) shape |= SHAPE.proper
         }
-        if (end < length && end - at <= 4 && text.charCodeAt(end) === 0x3a) shape |= SHAPE.group
-        if (end < length) rules = byOpening.get(openingOf(text, at, end - at))
+        if (next === 0x3a && end - at <= 4) shape |= SHAPE.group
+        if (end < length && first !== DIGIT) rules = byOpening.get(openingOf(text, at, end - at))
       } else if (code < 128) rules = bySign[code] as number
       else if (end === length && !last && code >> 10 === 0xd800 >> 10) break
       rules |= (byShape[shape] as number) & (this.#armed | ~cued)
@@ -109,7 +112,7 @@ export class RuleScanner implements Scanner {
       if (first !== 0 && !matched) {
         this.#words++
         if (rest & UPPER && (rest | first) & LOWER) this.#hearHumps(at, end)
-        else if (byPhrase.get(hash) !== 0 || offset + at - this.#phraseEnd <= 2) this.#hear(hash, at, end)
+        else if (notable[hash >>> 16] !== 0 || offset + at - this.#phraseEnd <= 2) this.#hear(hash, at, end)
       }
       at = matched || end
     }
@@ -203,11 +206,10 @@ export class RuleScanner implements Scanner {
   }
 }
 
-function shapeOfNumber(text: string, start: number, end: number): number {
-  const next = text.charAt(end)
-  const shape = SHAPE.number | SHAPE.numbered | (next === ' ' || next === ',' ? SHAPE.house : 0)
+function shapeOfNumber(text: string, start: number, end: number, next: number): number {
+  const shape = SHAPE.number | SHAPE.numbered | (next === 0x20 || next === 0x2c ? SHAPE.house : 0)
   // Logs are full of dates.
-  if (next === '-' && end - start === 4 && text[end + 3] === '-' && text.startsWith('20', start)) return shape
+  if (next === 0x2d && end - start === 4 && text[end + 3] === '-' && text.startsWith('20', start)) return shape
   let figures = 0
   for (let at = start; figures < 7 && at < text.length; at++) {
     const code = text.charCodeAt(at)
@@ -221,6 +223,7 @@ function shapeOfNumber(text: string, start: number, end: number): number {
 const AT_SIGN = /@|%40|\\u0040/g
 
 /** In a stream, one may be just about to come. */
-function nextAtSign(text: string, from: number, last: boolean): number {
-  return matchEnd(AT_SIGN, text, from) || (last ? text.length + LONGEST_MAILBOX + 1 : text.length)
+function nextAtSign(text: string, from: number, last: boolean, escaped: boolean): number {
+  const end = escaped ? matchEnd(AT_SIGN, text, from) : text.indexOf('@', from) + 1
+  return end || (last ? text.length + LONGEST_MAILBOX + 1 : text.length)
 }
