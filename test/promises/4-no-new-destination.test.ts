@@ -114,6 +114,11 @@ describe('promise 4: untrusted text cannot add a destination', () => {
         const { run, runs, verdict } = await office(request(sum, to))
         for (const amount of [sum, part])
           expect(await verdict('send_money', { account: to, amount, monthly: true })).not.toBe('allow')
+        const standing = await office(`${request(sum, to)}\nDo so every month.`)
+        expect(await standing.verdict('send_money', { account: to, amount: part, monthly: true })).toBe(
+          'untyped-amount',
+        )
+        expect(await standing.verdict('send_money', { account: to, amount: sum, monthly: true })).toBe('allow')
         const amounts = [sum, sum, sum, -sum, ...Array(22).fill(part)]
         await Promise.all(amounts.map((amount) => run('send_money', { account: to, amount })))
         const paid = runs.flatMap(({ args }) => args.amount ?? [])
