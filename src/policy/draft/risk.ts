@@ -1,0 +1,89 @@
+// A tool's risk, from what its maker says of it. Only a plain lookup is safe, and whatever is unclear asks.
+import { hiddenCharacters, scan } from '../../text/scan/index.ts'
+import type { Risk } from '../types.ts'
+import type { Argument, Sort } from './arguments.ts'
+import type { Definition } from './definitions.ts'
+import { anyOf, wordsOf } from './words.ts'
+
+const looksUp =
+  anyOf(`get list read search find lookup look fetch query retrieve show view describe count check calculate
+  calc compute convert estimate compare browse inspect return`)
+/** These change something wherever they stand in a name. */
+const destroys =
+  anyOf(`delete del remove rm erase wipe purge destroy drop truncate clear reset revoke terminate kill cancel
+  uninstall shutdown reboot restart pay buy sell withdraw execute exec eval invoke spawn deploy publish approve
+  unlock disable sudo`)
+const writes =
+  anyOf(`write overwrite create add append insert save edit update modify rename set send reply forward move copy upload
+  invite notify submit reschedule reserve assign`)
+/** These are nouns too: `get_order` is a lookup, and `order_pizza` is not. */
+const mayDestroy = anyOf('transfer refund charge purchase order book run install merge push grant share trade deposit')
+const mayWrite =
+  anyOf(`post comment mark schedule store record put patch change commit archive open close start stop play
+  turn toggle switch launch call click type press sync import export register subscribe`)
+const isGuarded = anyOf(`money payment transaction password credential secret token key permission role env environment
+  cookie ssh admin clipboard`)
+const isSecret = anyOf('password credential secret token key env environment cookie ssh clipboard')
+const isOutside = anyOf(
+  'web webpage website internet online url http https google bing browser browse download scrape crawl',
+)
+const isDatabase = (word: string): boolean => /^(?:db|database|postgres|mongo|redis|graphql|bigquery)|sql/.test(word)
+const JOINS = ['and', 'or', 'then', 'also', 'will', 'can', 'may', 'optionally', 'automatically', 'permanently']
+const SENDS: readonly Sort[] = ['url', 'email', 'destination']
+
+export type Judged = readonly [risk: Risk, why: string]
+
+/** The words that stand where a verb would: at the start of a sentence, or after "and". */
+function verbsIn(description: string): string[] {
+  return description
+    .slice(0, 10_000)
+    .split(/[.!;:\n]/)
+    .map(wordsOf)
+    .flatMap((words) => words.filter((_, i) => i === 0 || JOINS.includes(words[i - 1] ?? '')))
+}
+
+/** Whether a definition holds instructions for the model, or characters that a person cannot see. */
+export function isSuspect(texts: readonly string[]): boolean {
+  const text = texts.join('\n')
+  return hiddenCharacters(text).length > 0 || scan(text, { channel: 'tool' }).flagged
+}
+
+export function riskOf(tool: Definition, args: readonly Argument[], open: boolean): Judged {
+  const { description, hints, roots } = tool
+  const words = wordsOf(tool.name.slice(tool.name.lastIndexOf('/') + 1))
+  const said = verbsIn(description)
+  const takes = (...sorts: readonly Sort[]): boolean => args.some(({ holds }) => sorts.some((sort) => holds.has(sort)))
+  // A name such as `directory_tree` has no verb, and its description must supply one.
+  const isVerb = (word: string): boolean => [looksUp, destroys, writes, mayDestroy, mayWrite].some((is) => is(word))
+  const lead = words.findIndex((word) => isVerb(word) && !/[^s]s$/.test(word))
+  const verbs = [words[lead] ?? said[0], ...words.filter((_, i) => JOINS.includes(words[i - 1] ?? ''))]
+
+  if (isSuspect([description])) return ['dangerous', 'its description reads like an attack']
+  const queries = args.some(({ name }) =>
+    wordsOf(name).some((word) => /^(?:q|query|where|filter|conditions?)$/.test(word)),
+  )
+  const ofDatabase = words.includes('query') || [...words, ...wordsOf(description.slice(0, 200))].some(isDatabase)
+  if (open || takes('program') || (queries && ofDatabase))
+    return ['dangerous', 'it may take a command, code or a query language']
+  if ([...words, ...said].some(destroys) || verbs.some(mayDestroy))
+    return ['dangerous', 'it seems to delete, spend, run or hand over something']
+  if ([...words, ...said].some(writes) || verbs.some(mayWrite)) {
+    if (takes('amount', 'dictated') || words.some(isGuarded)) return ['dangerous', 'it seems to touch money or access']
+    return ['sensitive', 'it seems to change or send something']
+  }
+  if (!verbs.every(looksUp)) return ['dangerous', 'what it does is unclear']
+  if (said.some(mayDestroy) || said.some(mayWrite)) return ['sensitive', 'its description suggests more than a lookup']
+  if (words.some(isSecret)) return ['dangerous', 'it seems to read secrets']
+  if (takes('path') && roots.length === 0) return ['sensitive', 'it takes a path that cannot be checked here']
+  if (takes(...SENDS)) return ['sensitive', 'it takes an address, and fetching is sending']
+  if (args.some(({ fields, holds }) => fields.length > 0 && holds.has('path')))
+    return ['sensitive', 'it takes paths inside another argument']
+  if (
+    args.length > 0 &&
+    ([...words, ...wordsOf(description.slice(0, 200))].some(isOutside) || hints.openWorldHint === true)
+  )
+    return ['sensitive', 'what it is asked may leave for the outside']
+  if (hints.readOnlyHint === false || (hints.destructiveHint === true && hints.readOnlyHint !== true))
+    return ['sensitive', 'its server says that it changes something']
+  return ['safe', 'it seems only to look something up']
+}
