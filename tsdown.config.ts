@@ -1,8 +1,40 @@
-import { defineConfig } from 'tsdown'
+import { resolve } from 'node:path'
+import { defineConfig, type UserConfig } from 'tsdown'
 
 const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic']
 
-export default defineConfig({
+/** As dependencies, these would more than double the install, and each of their many files would slow the start. */
+const BUNDLED =
+  `@modelcontextprotocol/client @modelcontextprotocol/core @modelcontextprotocol/server @opentelemetry/api zod
+  cross-spawn eventsource-parser isexe path-key pkce-challenge shebang-command shebang-regex which
+  @noble/ciphers @noble/hashes ipaddr.js jsonc-parser unbash yaml`.split(/\s+/)
+
+/** Their ES module builds, which import nothing of Node's. */
+const alias = {
+  yaml: resolve('node_modules/yaml/browser/index.js'),
+  'jsonc-parser': resolve('node_modules/jsonc-parser/lib/esm/main.js'),
+}
+
+/** `init --agent` puts SQLite's binary beside the hook, so the driver need not work out the platform at each call. */
+function findSqliteBeside(code: string, id: string): string | undefined {
+  if (!/libsql[\\/]index\.js$/.test(id)) return undefined
+  if (!code.includes('= requireNative()')) throw new Error('libsql now loads its binary in another way')
+  return code.replace('= requireNative()', '= require("./sqlite.node")').replace(/^.*= require\("[^.].*$/gm, '')
+}
+
+/** The installed hook: each file stands alone, in CommonJS, which Node starts sooner and can keep compiled. */
+const hook = (name: string): UserConfig => ({
+  entry: { [`hook/${name}`]: `src/hosts/hooks/${name}.ts` },
+  format: 'cjs',
+  alias,
+  deps: { alwaysBundle: ['libsql'], neverBundle: [/\.node$/, /^@libsql\//], onlyBundle: false },
+  plugins: [{ name: 'sqlite-beside', transform: findSqliteBeside }],
+  outputOptions: { codeSplitting: false, comments: false },
+  dts: false,
+  checks: { pluginTimings: false },
+})
+
+const library: UserConfig = {
   entry: {
     index: 'src/index.ts',
     models: 'src/models/index.ts',
@@ -16,11 +48,16 @@ export default defineConfig({
     cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
+  alias,
   // The examples reach the package through its exports, as a user's code does.
-  deps: { neverBundle: [/^doorward(\/|$)/] },
-  copy: ({ outDir }) =>
-    EXAMPLES.map((name) => ({ from: `examples/${name}/doorward.yaml`, to: `${outDir}/examples/${name}` })),
+  deps: { neverBundle: [/^doorward(\/|$)/], onlyBundle: BUNDLED },
+  copy: ({ outDir }) => [
+    ...EXAMPLES.map((name) => ({ from: `examples/${name}/doorward.yaml`, to: `${outDir}/examples/${name}` })),
+    ...[...BUNDLED, 'libsql'].map((name) => ({ from: `node_modules/${name}/{LICENSE,license}*`, to: `${outDir}/licenses/${name}` })),
+  ],
   fixedExtension: false,
   dts: true,
   checks: { pluginTimings: false },
-})
+}
+
+export default defineConfig([library, hook('main'), hook('launch')])

@@ -12,11 +12,13 @@ import { policyOption } from './flags.ts'
 import { badInput, linesOf } from './input.ts'
 import { Keyboard } from './keyboard.ts'
 import { EXIT, examples, printJson, warn } from './output.ts'
+import { lend } from './servers.ts'
 import { byOption, personOf, type StoreFlags, storeOption } from './store.ts'
 
 interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 'calls'> {
   readonly policy?: string
   readonly tools?: string
+  readonly mcp?: string
   readonly conversation?: string
   readonly resume?: boolean
   readonly json?: boolean
@@ -82,13 +84,20 @@ async function run(words: string[], flags: Flags): Promise<void> {
   const [code, endpoint] = [await toolsIn(flags.tools), await modelOf(flags)]
   const { sqlite } = await import('../store/sqlite.ts')
   const user = personOf(flags)
+  const store = sqlite(flags.store)
+  const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools))
   const keyboard = new Keyboard()
   const approver = terminalApprover({ by: user })
   const door = createDoor({
     ...code,
+    tools: { ...code.tools, ...lent?.tools },
     policy,
-    store: sqlite(flags.store),
-    secrets: endpoint?.key && endpoint.key.length >= SHORTEST_KEY ? [endpoint.key] : [],
+    store,
+    protectedPaths: lent?.protectedPaths,
+    secrets: [
+      ...(endpoint?.key && endpoint.key.length >= SHORTEST_KEY ? [endpoint.key] : []),
+      ...(lent?.secrets ?? []),
+    ],
     approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
   })
   const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
@@ -107,8 +116,8 @@ async function run(words: string[], flags: Flags): Promise<void> {
 
   try {
     if (!endpoint) warn(NO_MODEL)
-    if (!flags.tools && policy.toolNames.length > 0)
-      warn('No tool can run until you give their code with --tools FILE.')
+    if (!flags.tools && !lent && policy.toolNames.length > 0)
+      warn('No tool can run until you give their code with --tools FILE, or their servers with --mcp FILE.')
     if (flags.resume) await finish(await chat.resumeTurn(endpoint?.model, options))
     if (words.length > 0) await take(words.join(' '))
     else if (flags.resume) return
@@ -122,6 +131,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
       }
   } finally {
     await door.close()
+    await lent?.close()
   }
 }
 
@@ -133,6 +143,7 @@ export function define(program: Command): void {
     .argument('[request...]', 'one request')
     .addOption(policyOption())
     .option('--tools <file>', 'a JavaScript module that exports tools, and any lists')
+    .option('--mcp <file>', 'MCP servers whose tools to use, as {"mcpServers": {…}}')
     .option('--model <name>', 'the model; its key is OPENAI_API_KEY')
     .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
     .option('--url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')

@@ -1,7 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs'
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
+import type { AgentFlags } from './init-agent.ts'
+import { badInput } from './input.ts'
 import { examples, print } from './output.ts'
+import { type ServerFlags, serverOptions } from './servers.ts'
 
 const FILE = 'doorward.yaml'
 
@@ -50,26 +53,58 @@ examples:
   - { tool: send_email, args: { to: someone@example.net, body: Hello }, expect: deny }
 `
 
-async function run(): Promise<void> {
-  const present = [FILE, 'doorward.yml', 'doorward.json'].find((name) => existsSync(name))
-  if (present)
-    throw new DoorwardError('exists', `${present} already exists, and is unchanged. Edit it, or move it away first.`)
+interface Flags extends ServerFlags, AgentFlags {
+  readonly agent?: string
+  readonly tools?: string
+  readonly mcp?: boolean
+}
+
+function save(text: string): string {
   try {
-    writeFileSync(FILE, STARTER, { flag: 'wx' })
+    writeFileSync(FILE, text, { flag: 'wx' })
+    return FILE
   } catch (error) {
     throw new DoorwardError('cannot-write', `Cannot write ${FILE} (${messageOf(error)}). Check this folder's rights.`)
   }
+}
+
+async function run(words: string[], flags: Flags): Promise<void> {
+  if (!flags.mcp && (words.length > 0 || flags.url || flags.servers || flags.header))
+    throw badInput('To draft a policy for a server, add --mcp. For a file of tool definitions, use --tools FILE.')
+  if (flags.agent !== undefined) return (await import('./init-agent.ts')).initAgent(flags.agent, flags)
+  if (flags.undo || flags.policy) throw badInput('--undo and --policy go with --agent.')
+  const present = [FILE, 'doorward.yml', 'doorward.json'].find((name) => existsSync(name))
+  if (present)
+    throw new DoorwardError('exists', `${present} already exists, and is unchanged. Edit it, or move it away first.`)
+  if (flags.mcp) return (await import('./draft.ts')).draftFromServers(words, flags, save)
+  if (flags.tools !== undefined) return (await import('./draft.ts')).draftFromFile(flags.tools, save)
   await print(
-    `Wrote ${FILE}. Put your own tools in it, or try it as it is:`,
+    `Wrote ${save(STARTER)}. Put your own tools in it, or try it as it is:`,
     `  doorward check read_note '{"path": "../secrets.txt"}'`,
   )
 }
 
 export function define(program: Command): void {
-  program
-    .command('init')
-    .summary('write a starter policy')
+  serverOptions(program.command('init'))
+    .summary('write a starter policy, or draft one for your tools')
     .description(`Writes a commented ${FILE} in this folder. It never overwrites a policy.`)
-    .addHelpText('after', examples('doorward init'))
+    .addOption(
+      new Option('--tools <file>', 'draft it from JSON tool definitions: MCP, OpenAI or Anthropic').conflicts('mcp'),
+    )
+    .option('--mcp', 'draft it for an MCP server, and print the entry for your client')
+    .addOption(
+      new Option('--agent <host>', 'guard a coding agent: claude-code, codex, gemini or cursor').conflicts(['mcp', 'tools']),
+    )
+    .option('--undo', "with --agent: take the hook out of the agent's settings")
+    .option('--policy <path>', 'with --agent: a policy file of its own')
+    .addHelpText(
+      'after',
+      examples(
+        'doorward init',
+        'doorward init --agent claude-code',
+        'doorward init --tools tools.json',
+        'doorward init --mcp -- npx -y @modelcontextprotocol/server-filesystem ~/notes',
+      ),
+    )
     .action(run)
 }

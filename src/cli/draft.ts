@@ -1,0 +1,68 @@
+// `init --tools` and `init --mcp`: a policy drafted from tool definitions.
+import { existsSync, realpathSync, rmSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { DoorwardError, messageOf } from '../base/error.ts'
+import { type Draft, definitionsIn, draftPolicy } from '../policy/draft/index.ts'
+import { loadPolicy, type Policy } from '../policy/index.ts'
+import { badInput, textOf } from './input.ts'
+import { count, print, printJson } from './output.ts'
+import { catalogOptions, SETUP, type ServerFlags, serversOf } from './servers.ts'
+
+/** Writes the policy, and gives its file's name. */
+export type Save = (text: string) => string
+
+async function keep({ text, risks }: Draft, save: Save): Promise<Policy> {
+  const file = save(text)
+  const policy = await loadPolicy(file).catch((error) => {
+    rmSync(file)
+    throw new DoorwardError(
+      'bad-tools',
+      `These tools give no policy that loads, so none was written.\n${messageOf(error)}`,
+    )
+  })
+  const tally = ['safe', 'sensitive', 'dangerous'].map(
+    (risk) => `${risks.filter((one) => one === risk).length} ${risk}`,
+  )
+  await print(
+    `Wrote ${file} with ${count(risks.length, 'tool')}: ${tally.join(', ')}. Read it through before you rely on it.`,
+  )
+  return policy
+}
+
+export async function draftFromFile(file: string, save: Save): Promise<void> {
+  const text = await textOf(undefined, file)
+  let draft: Draft
+  try {
+    draft = draftPolicy(definitionsIn(JSON.parse(text), ['.']))
+  } catch (error) {
+    if (error instanceof SyntaxError)
+      throw badInput(
+        `${file} is not JSON${/ at position \d+/.exec(error.message) ?? ''}. Give one JSON list of tool definitions.`,
+      )
+    throw badInput(`${file}: ${messageOf(error)}`)
+  }
+  await keep(draft, save)
+}
+
+export async function draftFromServers(words: readonly string[], flags: ServerFlags, save: Save): Promise<void> {
+  const servers = await serversOf(words, flags)
+  const { draftFor } = await import('../hosts/mcp/index.ts')
+  let file = ''
+  await draftFor(servers, SETUP, async (draft) => {
+    const policy = await keep(draft, save)
+    file = policy.file as string
+    return catalogOptions(policy)
+  })
+  // A client starts it in another folder, and often with another PATH.
+  const whole = (word: string, i: number): string =>
+    existsSync(word) && (i > 0 || /[\\/]/.test(word)) ? resolve(word) : word
+  const { url, header = [], servers: list } = flags
+  const headers = header.flatMap((pair) => [
+    '--header',
+    pair.includes('${') ? pair : pair.replace(/=.*/s, '=YOUR_VALUE'),
+  ])
+  const target = list ? ['--servers', resolve(list)] : url ? ['--url', url, ...headers] : ['--', ...words.map(whole)]
+  const args = [realpathSync(process.argv[1] as string), 'mcp', '--policy', file, ...target]
+  await print('', "Put this in your client's settings, in place of the server's own entry. Keep any env that it has.")
+  await printJson({ mcpServers: { doorward: { command: process.execPath, args } } }, 2)
+}

@@ -1,0 +1,34 @@
+// Puts a waiting call to the person at the client.
+import type { JsonObject } from '../../base/json.ts'
+import type { Door } from '../../door/door.ts'
+import type { Approval } from '../../door/types.ts'
+import { describeApproval } from '../terminal.ts'
+import type { Caller } from './caller.ts'
+
+const GRANT = {
+  type: 'boolean',
+  title: 'Allow this tool for the rest of the conversation',
+  description: 'A new file, object or destination still asks.',
+  default: false,
+}
+
+/** A client that names no mode takes forms. */
+export const takesForms = ({ capabilities: { elicitation } }: Pick<Caller, 'capabilities'>): boolean =>
+  Boolean(elicitation && (elicitation.form || !elicitation.url))
+
+/** Resolves once the person has answered, or has closed the form: then the call still waits. Throws if the client fails. */
+export async function elicit(
+  door: Door,
+  approval: Approval,
+  caller: Pick<Caller, 'ask'>,
+  by: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const grantable = door.policy.tool(approval.tool)?.risk === 'sensitive'
+  const message = ['Doorward: accept to run this call once.', '', ...describeApproval(approval)].join('\n')
+  const requestedSchema = { type: 'object', properties: grantable ? { grant: GRANT } : ({} as JsonObject) }
+  const { action, content } = await caller.ask('elicitation/create', { mode: 'form', message, requestedSchema }, signal)
+  if (action === 'accept')
+    await door.approve(approval.id, { by, grant: grantable && (content as JsonObject)?.grant === true })
+  else if (action === 'decline') await door.reject(approval.id, { by })
+}

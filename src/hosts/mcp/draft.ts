@@ -1,0 +1,63 @@
+// A first policy for some servers, and the definitions to pin beside it.
+import { messageOf } from '../../base/error.ts'
+import { type Definition, type Draft, definitionOf, draftPolicy } from '../../policy/draft/index.ts'
+import { Catalog, type CatalogOptions } from './catalog.ts'
+import { isReserved } from './methods.ts'
+import { foldersOf } from './paths.ts'
+import { closeAll, connectAll, qualified, type ServerConfig, type Setup, type Upstream } from './upstream.ts'
+
+const SETTINGS = `
+timeout: 5m
+retention: { results: 10m }
+
+# Secrets, card numbers and government ids are masked. To mask contact details and names too:
+# redact: { only: [secrets, cards, ids, contact, names] }
+`
+
+function requestsOf({ config, capabilities: { resources, prompts, completions } }: Upstream): string {
+  const byUri = '{ risk: sensitive, args: { uri: { is: destination } } }'
+  const entries = [
+    [resources, 'resources/read', `${byUri} # a URI can name any file or site`],
+    [resources?.subscribe, 'resources/subscribe', byUri],
+    [resources?.subscribe, 'resources/unsubscribe', byUri],
+    [prompts, 'prompts/get', '{ risk: safe }'],
+    [completions, 'completion/complete', '{ risk: safe }'],
+    [true, 'elicitation/create', '{ risk: safe } # the server asks you something'],
+    [true, 'sampling/createMessage', "{ risk: dangerous } # the server uses the client's model"],
+  ] as const
+  const lines = entries.map(([has, method, entry]) => (has ? `  ${qualified(config, method)}: ${entry}\n` : ''))
+  return `\n  # Requests other than tool calls. One that is not listed is refused.\n${lines.join('')}`
+}
+
+async function definitionsOf(server: Upstream, warn: Setup['warn']): Promise<Definition[]> {
+  const { config } = server
+  const served = foldersOf(config)
+  const roots = 'url' in config || served.length > 0 ? served : ['.']
+  const tools = server.capabilities.tools ? await server.all('tools/list', 'tools') : []
+  const distinct = new Map(tools.map((tool) => [String(tool.name), tool]))
+  return [...distinct].flatMap(([name, tool]) => {
+    try {
+      return isReserved(name) ? [] : definitionOf({ ...tool, name: qualified(config, name) }, roots)
+    } catch (error) {
+      warn(`${messageOf(error)} It is left out.`)
+      return []
+    }
+  })
+}
+
+/** Drafts a policy, has it saved, and pins the definitions that it was drafted from. */
+export async function draftFor(
+  configs: readonly ServerConfig[],
+  setup: Setup,
+  save: (draft: Draft) => Promise<CatalogOptions>,
+): Promise<void> {
+  // A server may offer other tools to a client that can do more, so this one can do what the draft allows.
+  const servers = await connectAll(configs, (name) => !name.endsWith('roots/list'), setup)
+  try {
+    const tools = await Promise.all(servers.map((server) => definitionsOf(server, setup.warn)))
+    const options = await save(draftPolicy(tools.flat(), servers.map(requestsOf).join('') + SETTINGS))
+    await new Catalog(servers, options).refresh()
+  } finally {
+    await closeAll(servers)
+  }
+}

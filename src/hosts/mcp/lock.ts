@@ -1,0 +1,108 @@
+// The lock file: each definition as a person last accepted it, and the changes that wait for one.
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { digest } from '../../base/digest.ts'
+import { DoorwardError, messageOf } from '../../base/error.ts'
+import { canonical, isObject, type Json, type JsonObject } from '../../base/json.ts'
+import { stringsIn } from '../../door/mask/strings.ts'
+import { isSuspect } from '../../policy/draft/risk.ts'
+import { childPath } from '../../schema/index.ts'
+
+const VERSION = 1
+
+export type Definitions = Map<string, JsonObject>
+
+export interface Lock {
+  readonly pinned: Definitions
+  readonly waiting: Definitions
+}
+
+export interface Change {
+  /** Of the name and the new definition, so that what is accepted is what was read. */
+  readonly id: string
+  readonly name: string
+  readonly isNew: boolean
+  readonly suspect: boolean
+  /** A line for each value that went (`-`) or came (`+`). */
+  readonly diff: readonly string[]
+}
+
+export const lockOf = (policyFile: string): string => `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.lock.json`
+
+export function readLock(file: string): Lock | undefined {
+  if (!existsSync(file)) return undefined
+  try {
+    const { version, pinned, waiting = {} } = JSON.parse(new TextDecoder().decode(readFileSync(file)))
+    if (version > VERSION) throw new DoorwardError('bad-lock', `${file} is from a newer Doorward. Upgrade the package.`)
+    if (version !== VERSION || !isObject(pinned) || !isObject(waiting)) throw new Error('it is not a lock file')
+    return { pinned: new Map(Object.entries(pinned)), waiting: new Map(Object.entries(waiting)) } as Lock
+  } catch (error) {
+    if (error instanceof DoorwardError) throw error
+    throw new DoorwardError(
+      'bad-lock',
+      `Cannot read ${file} (${messageOf(error)}). Restore it, or delete it to pin the tools as they are now.`,
+    )
+  }
+}
+
+const spell = ({ pinned, waiting }: Lock): string =>
+  canonical({ pinned: Object.fromEntries(pinned), waiting: Object.fromEntries(waiting) })
+
+export function writeLock(file: string, lock: Lock): void {
+  const draft = `${file}.${crypto.randomUUID()}`
+  try {
+    writeFileSync(draft, `${JSON.stringify({ version: VERSION, ...JSON.parse(spell(lock)) }, null, 2)}\n`, {
+      flag: 'wx',
+    })
+    renameSync(draft, file)
+  } catch (error) {
+    throw new DoorwardError('bad-lock', `Cannot write ${file} (${messageOf(error)}). Check its folder's rights.`)
+  }
+}
+
+const suspect = (definition: JsonObject): boolean => isSuspect(stringsIn(definition))
+
+/**
+ * Compares what the servers offer with the lock, and gives the names that are withheld. With no lock yet, all that the
+ * scan passes is pinned. Only the `wanted` ones are put to a person.
+ */
+export function reconcile(file: string, offered: Definitions, wanted: (name: string) => boolean): Set<string> {
+  const found = readLock(file)
+  const lock = found ?? { pinned: new Map([...offered].filter(([, given]) => !suspect(given))), waiting: new Map() }
+  const before = found && spell(found)
+  const withheld = new Set<string>()
+  for (const [name, definition] of offered) {
+    lock.waiting.delete(name)
+    if (!wanted(name) || canonical(lock.pinned.get(name) ?? null) === canonical(definition)) continue
+    lock.waiting.set(name, definition)
+    withheld.add(name)
+  }
+  if (spell(lock) !== before) writeLock(file, lock)
+  return withheld
+}
+
+function linesOf(value: Json, path = ''): string[] {
+  const parts = typeof value === 'object' && value ? Object.entries(value) : []
+  if (parts.length === 0) return [`${path}: ${JSON.stringify(value)}`]
+  return parts.flatMap(([key, part]) => linesOf(part, childPath(path, Array.isArray(value) ? Number(key) : key)))
+}
+
+export function changesIn({ pinned, waiting }: Lock): Change[] {
+  return Array.from(waiting, ([name, definition]) => {
+    const old = pinned.get(name)
+    const [before, after] = [new Set(old ? linesOf(old) : []), new Set(linesOf(definition))]
+    const only = (sign: string, these: Set<string>, those: Set<string>): string[] =>
+      [...these].filter((line) => !those.has(line)).map((line) => `${sign} ${line}`)
+    return {
+      id: digest(canonical([name, definition])).slice(0, 16),
+      name,
+      isNew: !old,
+      suspect: suspect(definition),
+      diff: [...only('-', before, after), ...only('+', after, before)],
+    }
+  })
+}
+
+export function accept({ pinned, waiting }: Lock, { name }: Change): void {
+  pinned.set(name, waiting.get(name) as JsonObject)
+  waiting.delete(name)
+}
