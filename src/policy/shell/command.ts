@@ -47,7 +47,7 @@ function isEveryday(command: Command, written: string, { findings, cwd, fetched 
   const tool = program.group === 'packaged' || (program.group === 'building' && !fetched)
   if (path === undefined ? fetched && !tool : !(tool && PROJECT_BIN.test(written))) return false
   const wantsHelp = flags.size === 1 && (flags.has('--version') || flags.has('--help'))
-  if (wantsHelp && operands.length + inner.length === 0) return true
+  if (wantsHelp && command.name.length === 1 && operands.length + inner.length === 0) return true
   if (
     ALSO_EVERYDAY.some(
       (rule) => rule.startsWith(`${program.name} `) && permits(readRule(rule, catalog, cwd), command, risks),
@@ -89,11 +89,11 @@ function foundBy({ operands }: Command): string[] {
   return (starts.length > 0 ? starts : ['.']).map((start) => `${start}/${FOUND}`)
 }
 
-/** The words of each command that xargs would run. */
+/** The words of each command that xargs would run. Without -0, a file's name may split into any words. */
 function fed(words: string[], { flags }: Command, input: string | undefined): string[][] {
-  const items = input?.endsWith(FOUND) && !flags.has('-a') ? input.split('\n') : [UNKNOWN]
+  const items = input?.endsWith(FOUND) && flags.has('-0') && !flags.has('-a') ? input.split('\n') : [UNKNOWN]
   const slot = [...flags].findLast((flag) => flag.startsWith('-I='))?.slice(3)
-  return items.map((item) => (slot ? words.map((word) => word.replaceAll(slot, () => item)) : [...words, item]))
+  return items.map((item) => (slot ? words.map((word) => word.replaceAll(slot, () => item)) : [...words, item, item]))
 }
 
 function judgeInner(command: Command, setting: Setting): void {

@@ -2,6 +2,7 @@
 import { builtin } from '../../base/builtin.ts'
 import { linearPattern } from '../../schema/index.ts'
 import { isKnown, QUOTED, SPLIT, UNKNOWN } from './marks.ts'
+import { because, LONGEST_WILDCARD } from './reasons.ts'
 
 /** Counts work against the line's limit, and throws past it. */
 export type Spend = (steps: number) => void
@@ -65,6 +66,7 @@ function nameTest(part: string): (name: string) => boolean {
 
 function wildcards(pattern: string, cwd: string, spend: Spend): string[] {
   if (!isKnown(unquote(pattern)) || !hasWildcard(pattern)) return [unquote(pattern)]
+  if (pattern.length > LONGEST_WILDCARD) throw because.tooLarge
   const fs = builtin('node:fs')
   const full = (path: string): string => (path.startsWith('/') ? path : `${cwd}/${path}`)
   const entries = (folder: string): import('node:fs').Dirent[] => {
@@ -74,7 +76,7 @@ function wildcards(pattern: string, cwd: string, spend: Spend): string[] {
     } catch {
       // The shell too finds nothing in what it cannot list.
     }
-    spend(1 + found.length)
+    spend(1 + (found.length >> 2))
     return found
   }
   // Where the shell is zsh or has globstar set, ** goes to any depth.

@@ -7,11 +7,11 @@ import { type Judged, Refusal } from '../rules/rule.ts'
 import { judgeCommand, judgeExport, mayRedirect } from './command.ts'
 import { Findings, type Settings } from './findings.ts'
 import { HARMLESS_VARIABLE, PUBLIC_VARIABLE, STEERING_VARIABLE } from './harmless.ts'
-import { isKnown, UNKNOWN } from './marks.ts'
+import { FOUND, isKnown, UNKNOWN } from './marks.ts'
 import { isStream, judgePath, locateWord } from './paths.ts'
 import { SHELL_STATE } from './programs/index.ts'
 import { because, LONGEST_LINE } from './reasons.ts'
-import { oneWord, type Scope, textOf, wordsOf } from './words.ts'
+import { costOfParsing, oneWord, type Scope, textOf, wordsOf } from './words.ts'
 
 /** One state that the shell could be in. */
 interface World {
@@ -37,6 +37,13 @@ function distinct(worlds: World[]): World[] {
   return kept
 }
 
+function descriptorOf({ descriptor, operator }: Redirection): number {
+  return descriptor?.type === 'FileDescriptor' ? descriptor.value : operator.startsWith('<') ? 0 : 1
+}
+
+const overwrites = (node: Redirection): boolean =>
+  node.type === 'Redirect' && /^&?>\|?$/.test(node.operator) && !isStream(node.target?.value ?? '')
+
 class Shell {
   readonly #findings: Findings
   /** The variables set so far, with PWD for each `cd`. A loop reads from it what its body changes. */
@@ -47,7 +54,7 @@ class Shell {
   }
 
   readonly script = (source: string, cwd: string): void => {
-    this.#findings.spend(source.length >> 6)
+    this.#findings.spend(costOfParsing(source))
     this.#apart(parse(source), { pwd: cwd, cwd, variables: new Map() })
   }
 
@@ -200,14 +207,18 @@ class Shell {
         if (!PUBLIC_VARIABLE.test(name)) judgeExport(name, findings)
         return UNKNOWN
       },
-      output: (script) => {
+      output: (part) => {
+        findings.spend(costOfParsing(part.text))
+        const { script } = part
         if (!script) throw because.unparsed
-        return this.#apart(script, world) ?? UNKNOWN
+        const output = this.#apart(script, world)
+        return output === undefined || output.includes(FOUND) ? UNKNOWN : output
       },
       opaque: (node) => {
         findings.doubt()
         const visit = (child: SyntaxNode): void => {
-          if (/^(?:Script|CompoundList|Command|Redirected)$/.test(child.type)) this.#apart(child, world)
+          if ('script' in child) scope.output(child)
+          else if (/^(?:CompoundList|Command|Redirected)$/.test(child.type)) this.#apart(child, world)
           else findings.nested(() => forEachChild(child, visit))
         }
         forEachChild(node, visit)
@@ -229,10 +240,7 @@ class Shell {
       } else if (!node.target) throw because.unparsed
       else if (node.type === 'HereString') input = oneWord(node.target, scope) + (node.descriptor ? UNKNOWN : '\n')
       else {
-        if (node.operator.startsWith('<') || node.descriptor?.type === 'FileDescriptor') {
-          const other = node.descriptor?.type === 'FileDescriptor' && node.descriptor.value > 0
-          if (!other) input = undefined
-        }
+        if (descriptorOf(node) === 0) input = undefined
         for (const word of wordsOf(node.target, scope)) {
           if (node.operator.endsWith('&') && /^(?:\d+-?|-)$/.test(word)) continue
           const writes = node.operator.includes('>')
@@ -266,13 +274,15 @@ class Shell {
     // With no command, the assignments come first.
     const input = this.#redirect(node.redirects, words.length > 0 ? world : prefixed, piped)
     const [name, ...args] = words
+    const silent = /^(?:|:|true|cat \/dev\/null)$/.test(words.join(' '))
+    if (silent && node.redirects.some(overwrites)) findings.doubt(because.empties)
     if (name === undefined) return [prefixed]
     if (exports && args.length === 0 && next !== world) return [next]
     const output = judgeCommand(words, { findings, cwd: world.cwd, input, script: this.script })
     if (name === 'cd') return this.#enter(args, world)
     if (name === 'exit') return []
     if (SHELL_STATE.test(name)) findings.doubt()
-    const diverted = node.redirects.some((one) => one.type === 'Redirect' && one.target?.value !== '/dev/null')
+    const diverted = node.redirects.some((one) => descriptorOf(one) === 1)
     return [{ ...world, output: diverted ? undefined : output }]
   }
 

@@ -6,6 +6,7 @@ import { Question } from '../rules/rule.ts'
 import type { Findings } from './findings.ts'
 import type { Invocation } from './invocation.ts'
 import { FOUND, isKnown } from './marks.ts'
+import { because } from './reasons.ts'
 
 const STREAM = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|fd\/(?:[012]|63))$/
 const LONGEST_NAME = 255
@@ -73,6 +74,7 @@ export function judgeFiles({ name, values, operands }: Invocation, start: string
     } else if (kind === 'read' || kind === 'none' || kind === 'task' || kind === 'branch') {
       judgeRead(word, cwd, findings)
     } else if (kind === 'into') {
+      if (operands.some(isStream)) findings.doubt(because.empties)
       if (!isFolder(word, cwd)) judge(word, 'remove')
       // The folder may be made earlier in the same line.
       if (isFolder(word, cwd) || !builtin('node:fs').existsSync(`${cwd}/${word}`))

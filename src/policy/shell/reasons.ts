@@ -1,10 +1,11 @@
 // A sentence names a command only in the catalog's or the policy's words, never in the model's.
 import { Question, Refusal } from '../rules/rule.ts'
 
-export const LONGEST_LINE = 200_000
+export const LONGEST_LINE = 100_000
 export const DEEPEST = 40
-/** Commands judged, words made and folder entries read, all together. */
-export const MOST_STEPS = 50_000
+export const LONGEST_WILDCARD = 1000
+/** Commands judged, words made and files looked at, all together. */
+export const MOST_STEPS = 20_000
 
 const shown = (name: string | undefined): string => (name ? `"${name}"` : 'a program')
 
@@ -20,6 +21,7 @@ export const because = {
     'Run it in your own terminal.',
   ),
   unresolved: new Question('command-unresolved', 'has a part whose effect is known only when it runs.'),
+  empties: new Question('command-risky', 'empties a file.'),
   redirects: new Question('command-unlisted', 'writes to a file.', 'To allow that, list tee.'),
   variable: new Question(
     'command-variable',

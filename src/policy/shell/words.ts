@@ -9,7 +9,7 @@ export interface Scope {
   readonly spend: Spend
   variable(name: string): string
   /** Judges a nested script, and gives what it prints. */
-  output(script: ParsedScript | undefined): string
+  output(part: { readonly text: string; readonly script: ParsedScript | undefined }): string
   /** Judges the commands inside something that cannot be worked out, and objects to it. */
   opaque(node: SyntaxNode): void
 }
@@ -17,10 +17,14 @@ export interface Scope {
 const PLAIN = /^[^\\*?[{~]*$/
 const ARITHMETIC = /^\$\(\([\d\s()+*/%-]*\)\)$/
 
+/** In steps. The parser may scan the whole text again for each substitution in it. */
+export const costOfParsing = (text: string): number =>
+  Math.floor((text.length * (2 + (text.match(/[$<>]\(/g)?.length ?? 0))) / 128)
+
 /** The value of a part that the shell substitutes. */
 function substitute(part: WordPart, scope: Scope): string {
   if (part.type === 'SimpleExpansion') return scope.variable(part.text.slice(1))
-  if (part.type === 'CommandExpansion') return scope.output(part.script).replace(/(?<!\n)\n+$/, '')
+  if (part.type === 'CommandExpansion') return scope.output(part).replace(/(?<!\n)\n+$/, '')
   if (part.type === 'ParameterExpansion' && !part.prefix && !part.index && !part.operation)
     return scope.variable(part.parameter)
   if (!ARITHMETIC.test(part.text)) scope.opaque(part)
@@ -50,7 +54,7 @@ function patternOf(parts: readonly WordPart[], scope: Scope, splits: boolean): s
       case 'BraceExpansion':
         return part.parts ? `{${patternOf(part.parts, scope, splits)}}` : bare(part.text)
       case 'ProcessSubstitution':
-        scope.output(part.script)
+        scope.output(part)
         return '/dev/fd/63'
       default: {
         const value = substitute(part, scope)

@@ -77,6 +77,8 @@ test.each(lines`
   find src -type f -print0 | xargs -0 wc -l
   timeout 60 bash -lc 'npm test'
   command -v rg
+  set -ex; file_path=a.txt; cat §file_path
+  git restore --staged .
   /usr/bin/git status
 `)('allows %s', (command) => expect(coding.codes(command)).toEqual(['safe']))
 
@@ -101,6 +103,14 @@ test.each(lines`
   find . -exec sh -c 'echo {}' ';'
   cat a.txt | xargs grep x
   ls | xargs
+  find . | xargs grep x
+  grep x .env§(find a -false)
+  cat §(pwd >/dev/null)/etc/hosts
+  set
+  > a.txt
+  : > a.txt
+  cp /dev/null a.txt
+  git restore .
   fd -x rm
   git -c core.pager=x log
   git log --outp=b.txt

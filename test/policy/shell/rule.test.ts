@@ -144,6 +144,7 @@ test('a door holds a call that a rule asks about, with its final path', async ()
   const ran = []
   const chat = createDoor({ policy, store: memory(), tools: { t: { run: ({ x }) => ran.push(x) } } }).conversation({
     id: 'c',
+    user: 'u',
   })
   const held = await chat.run({ id: '1', tool: 't', args: { x: 'a.txt' } })
   expect([held.status, held.reasons[0].code, ran]).toEqual(['pending', 'path-asks', []])
@@ -151,7 +152,9 @@ test('a door holds a call that a rule asks about, with its final path', async ()
 })
 
 test.each([
-  ['length', `echo ${'a'.repeat(200_000)}`],
+  ['length', `echo ${'a'.repeat(100_000)}`],
+  ['open substitutions', '$('.repeat(40_000)],
+  ['a wildcard', `ls ${'*a'.repeat(40_000)}`],
   ['nesting', `${'echo $('.repeat(60)}ls${')'.repeat(60)}`],
   ['wrappers', `${'env '.repeat(100)}ls`],
   ['braces', `echo ${'{a,b}'.repeat(40)}`],

@@ -25,7 +25,7 @@ export const EVERYDAY_GIT = {
   'git checkout': `-b=text -t|--track -q --detach -B=text! ${FORCE} --! branch none`,
   'git reset': '--soft --mixed -q --hard! --merge! --keep! list',
   'git stash': `-m|--message=text -u|--include-untracked -k|--keep-index -q none`,
-  'git stash push,save': '-m|--message=text -u|--include-untracked -k|--keep-index -q --staged remove',
+  'git stash push,save': '-m|--message=text -u|--include-untracked -k|--keep-index -q --staged write',
   'git stash pop,apply': '--index -q text',
   'git stash list,show': HISTORY,
   'git tag': `${MESSAGE} -a -l|--list -n --sort=text --contains --points-at -d|--delete! ${FORCE} text`,
@@ -42,7 +42,7 @@ export const EVERYDAY_GIT = {
 }
 
 export const RISKY_GIT = {
-  'git restore': '-S|--staged -s|--source=text -W|--worktree! remove',
+  'git restore': '-S|--staged -s|--source=text -W|--worktree! write',
   'git clean': '-n|--dry-run -f|--force -d -x -X -q -e|--exclude=text! list',
   'git rm': `--cached -r -q ${FORCE} list`,
   'git stash drop,clear': '-q text',

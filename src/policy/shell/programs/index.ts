@@ -20,6 +20,9 @@ export const PROGRAMS = {
 /** Harmless forms of commands that are not. */
 export const ALSO_EVERYDAY = [
   'command -v',
+  'set -e',
+  'set -u',
+  'set -x',
   'git restore --staged',
   'git rm --cached',
   'git clean --dry-run',

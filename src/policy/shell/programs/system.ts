@@ -5,7 +5,6 @@ export const EVERYDAY = {
   'echo,true,false,:,basename,dirname,sleep,seq,tr,expr,which,type,uname,whoami,id,nproc,uptime,df,free': '-* any',
   'pwd,exit,break,continue,wait': '-L -P text',
   cd: 'text',
-  set: '-e -u -x -o none',
   'set pipefail': '-e -u -x none',
   printf: '-* -v=text! text any',
   'test|[': '-* -v! -R! --! text',
@@ -32,8 +31,8 @@ export const EVERYDAY = {
     --ignore-file=read --pre=text! --hostname-bin=text! -z|--search-zip! text search`,
   'fd|fdfind': `-H|--hidden -I|--no-ignore -u -i -s -g|--glob -F -a -p|--full-path -l -0 -e|--extension=text
     -t|--type=text -d|--max-depth=text -E|--exclude=text -x|--exec|-X|--exec-batch=command! text list`,
-  find: `-H -L -P -E -d|-depth -a|-and -o|-or -not -true -false -print -print0 -printf=text -ls -prune -quit -empty
-    -daystart -follow -mount -xdev -noleaf -nouser -nogroup -readable -writable -executable -nowarn -warn
+  find: `-H -L -P -E -X -f -s -x -d|-depth -a|-and -o|-or -not -true -false -print -print0 -printf=text -ls -prune -quit -empty
+    -daystart -local -follow -mount -xdev -noleaf -nouser -nogroup -readable -writable -executable -nowarn -warn
     -ignore_readdir_race -maxdepth=text -mindepth=text -regextype=text -name=text -iname=text -path=text -ipath=text
     -wholename=text -iwholename=text -lname=text -ilname=text -regex=text -iregex=text -type=text -xtype=text
     -fstype=text -size=text -perm=text -links=text -inum=text -user=text -group=text -uid=text -gid=text -used=text
@@ -67,6 +66,7 @@ export const WRAPPING = {
 }
 
 export const RISKY = {
+  set: '-e -u -x -o text',
   rm: '-* -r|-R|--recursive -f|--force -d|--dir -v|--verbose -i --no-preserve-root! remove',
   'rmdir,unlink,shred': '-* remove',
   truncate: '-* -s|--size=text write',
