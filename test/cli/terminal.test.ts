@@ -9,7 +9,7 @@ const PROGRAM = `
   const { terminalApprover } = await import(process.env.MODULE)
   const approver = terminalApprover({ by: 'ops' })
   const stop = new AbortController()
-  const approval = (tool) => ({ id: 'a1', tool, user: 'u1', conversation: 'c1', reasons: [], expiresAt: 'soon', args: { n: 1 }, display: '{"n": 1}' })
+  const approval = (tool) => ({ id: 'a1', tool, user: 'u1', conversation: 'c1', origins: [], reasons: [], expiresAt: 'soon', args: { n: 1 }, display: '{"n": 1}' })
   process.on('SIGUSR2', () => stop.abort())
   console.log('pid ' + process.pid + ' ready')
   const answers = await Promise.all(['first', 'second'].map((tool) => approver(approval(tool), { signal: stop.signal })))
