@@ -29,6 +29,8 @@ const hook = (name: string): UserConfig => ({
   alias,
   deps: { alwaysBundle: ['libsql'], neverBundle: [/\.node$/, /^@libsql\//], onlyBundle: false },
   plugins: [{ name: 'sqlite-beside', transform: findSqliteBeside }],
+  inputOptions: { makeAbsoluteExternalsRelative: false },
+  minify: true,
   outputOptions: { codeSplitting: false, comments: false },
   dts: false,
   checks: { pluginTimings: false },
@@ -53,7 +55,10 @@ const library: UserConfig = {
   deps: { neverBundle: [/^doorward(\/|$)/], onlyBundle: BUNDLED },
   copy: ({ outDir }) => [
     ...EXAMPLES.map((name) => ({ from: `examples/${name}/doorward.yaml`, to: `${outDir}/examples/${name}` })),
-    ...[...BUNDLED, 'libsql'].map((name) => ({ from: `node_modules/${name}/{LICENSE,license}*`, to: `${outDir}/licenses/${name}` })),
+    ...[...BUNDLED, 'libsql'].map((name) => ({
+      from: `node_modules/${name}/{LICENSE,license}*`,
+      to: `${outDir}/licenses/${name}`,
+    })),
   ],
   fixedExtension: false,
   dts: true,

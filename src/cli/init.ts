@@ -93,7 +93,10 @@ export function define(program: Command): void {
     )
     .option('--mcp', 'draft it for an MCP server, and print the entry for your client')
     .addOption(
-      new Option('--agent <host>', 'guard a coding agent: claude-code, codex, gemini or cursor').conflicts(['mcp', 'tools']),
+      new Option('--agent <host>', 'guard a coding agent: claude-code, codex, gemini or cursor').conflicts([
+        'mcp',
+        'tools',
+      ]),
     )
     .option('--undo', "with --agent: take the hook out of the agent's settings")
     .option('--policy <path>', 'with --agent: a policy file of its own')

@@ -10,6 +10,7 @@ import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { eventOf } from './call/calls.ts'
 import type { Runner } from './call/runner.ts'
 import { screen } from './call/tell.ts'
+import { checkFinish, type Finish } from './finish.ts'
 import { hear, type Request } from './flow/hear.ts'
 import { grant } from './flow/learn.ts'
 import { Memory } from './flow/memory.ts'
@@ -52,6 +53,8 @@ export interface Conversation {
   check(call: Call): Promise<Decision>
   /** Call it with what the user says: the flow rules trace calls to it. Rejected calls may be asked about again. */
   startTurn(request?: Request): Promise<void>
+  /** Call it when an agent wants to stop. It reads the policy's `finish` steps from the log, and counts as one try. */
+  checkFinish(): Promise<Finish>
   /** Says that this tool is wanted here, whatever the user's words. The other flow rules still hold. */
   grant(tool: string): Promise<void>
   /** Call it before the model reads outside text that did not come through a tool: a pasted mail, a retrieved page. */
@@ -106,6 +109,7 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
         memory.change(tx, NEW_TURN)
       })
     },
+    checkFinish: () => checkFinish(rules, who),
     async grant(tool) {
       if (!policy.tool(tool))
         throw new DoorwardError(

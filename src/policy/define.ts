@@ -8,6 +8,7 @@ import type { PolicyInput } from './input.ts'
 import { Place, type Source } from './place.ts'
 import { routeOf, routingOf } from './routes.ts'
 import type { Policy, ToolPolicy } from './types.ts'
+import { unlistedTool, withUnlisted } from './unlisted.ts'
 
 const MINUTE = 60_000
 const DEFAULTS = { timeout: MINUTE, repeats: 5, expire: 15 * MINUTE, results: 7 * 24 * 60 * MINUTE }
@@ -30,9 +31,10 @@ export function buildPolicy(input: unknown, source: Source): Policy {
     requireJson(input, at)
     const written: JsonObject = JSON.parse(JSON.stringify(input))
     const read = format.read(written, at)
+    const { unlisted = 'deny', timeout = DEFAULTS.timeout } = read
     const tools = new Map<string, ToolPolicy>()
     for (const [name, tool] of read.tools)
-      tools.set(name, freeze({ name, timeout: read.timeout ?? DEFAULTS.timeout, ...tool }))
+      tools.set(name, freeze(withUnlisted({ name, timeout, ...tool }, tool.unlisted ?? unlisted)))
     const redact = redactionOf(read.redact, at.child('redact'))
     at.each([...tools.values()], ({ name, restores }) => {
       for (const type of restores) requireType(type, redact, at.child('tools', name, 'args'))
@@ -55,7 +57,9 @@ export function buildPolicy(input: unknown, source: Source): Policy {
         canonical({ ...written, $schema: undefined, tools: [...tools.values()].map(({ hash }) => hash).sort() }),
       ),
       ...(source.file && { file: source.file }),
-      tool: (name: string) => tools.get(name),
+      tool: (name: string) => tools.get(name) ?? (unlisted === 'ask' ? unlistedTool(name, timeout) : undefined),
+      unlisted,
+      ...(read.finish && { finish: read.finish }),
       toolNames: [...tools.keys()],
       limits: read.limits ?? [],
       repeats: read.repeats ?? DEFAULTS.repeats,

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../base/json.ts'
 import { entrySchema } from './entry.ts'
 import { example } from './examples.ts'
+import { finish } from './finish.ts'
 import { features, guards, redact } from './guards.ts'
 import { amount, sharedLimits } from './limits.ts'
 import { routes, routing } from './routes.ts'
-import { about, count, duration, list, named, plain, section, text } from './setting.ts'
+import { about, choice, count, duration, list, named, plain, section, text } from './setting.ts'
 import { tool } from './tool.ts'
 
 export const VERSION = 1
@@ -17,7 +18,11 @@ export const format = section(
       `Write version: ${VERSION}.`,
       plain({ const: VERSION }, `the number ${VERSION}`, (value) => value === VERSION),
     ),
-    tools: about('The tools that exist, by name. Any other is denied.', named(tool)),
+    tools: about('The tools that exist, by name. Any other is denied, or asks.', named(tool)),
+    unlisted: about(
+      'The answer to a tool or an argument that is not listed. The default is deny.',
+      choice('ask', 'deny'),
+    ),
     limits: about('Rate limits over all tools together.', sharedLimits),
     timeout: about('How long a tool may run, unless it says otherwise. The default is 60s.', duration),
     repeats: about('How many identical calls in a row are allowed. The default is 5.', count),
@@ -32,6 +37,7 @@ export const format = section(
     features: about('Guard settings for named features. Each replaces the one under guards.', features),
     routes: about('Routine requests that plain code serves, with no model.', routes),
     routing: about('Words that extend the built-in English and Spanish ones.', routing),
+    finish: about('What must have passed before a coding agent may stop.', finish),
     examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
   },
   ['version', 'tools'],

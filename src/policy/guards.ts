@@ -17,6 +17,7 @@ import {
   oneOrMore,
   plain,
   refine,
+  type Setting,
   section,
   text,
   type ValueOf,
@@ -32,6 +33,11 @@ const score = plain<number>(
   'a number above 0, and at most 1',
   (value) => typeof value === 'number' && value > 0 && value <= 1,
 )
+
+const scoreOrNever: Setting<number> = {
+  schema: { anyOf: [score.schema, { const: 'never' }] },
+  read: (value, at) => (value === 'never' ? Number.POSITIVE_INFINITY : score.read(value, at)),
+}
 
 const phrase = refine(text, (written, at) => {
   at.blame(() => createScanner({ phrases: [written] }))
@@ -59,7 +65,10 @@ export const guards = section({
   input: section({
     maxLength: about("The most characters in a user's message. The default is 1000000.", count),
     phrases: about('A text that holds one of these is refused.', list(phrase)),
-    refuse: about(`The injection score at which a text is refused. The default is ${THRESHOLDS.refuse}.`, score),
+    refuse: about(
+      `The injection score at which a text is refused, or never. The default is ${THRESHOLDS.refuse}.`,
+      scoreOrNever,
+    ),
     log: about(`The injection score at which a text is logged. The default is ${THRESHOLDS.log}.`, score),
   }),
   output: section({
@@ -96,6 +105,7 @@ type Written = ValueOf<typeof guards>
 export function guardsOf(feature: string, general: Written, own: Written, redaction: Redaction, at: Place): Guards {
   const { maxLength = LONGEST_INPUT, phrases = [], ...scores } = { ...general.input, ...own.input }
   const { refuse = THRESHOLDS.refuse, log = Math.min(THRESHOLDS.log, refuse) } = scores
+  if (refuse > 1 && phrases.length > 0) at.child('input').fail('has phrases, which refuse: never would let through.')
   if (log > refuse) at.child('input').fail('has log above refuse, so nothing would only be logged. Lower log.')
   if (own.output?.labels && own.output.schema) at.child('output').fail('takes labels or a schema, not both.')
   const { labels, schema, hosts = [], redact = [], ...output } = { ...general.output, ...own.output }

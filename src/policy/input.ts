@@ -6,6 +6,8 @@ export interface PolicyInput {
   readonly $schema?: string
   readonly version: 1
   readonly tools: Readonly<Record<string, ToolInput>>
+  readonly unlisted?: 'ask' | 'deny'
+  readonly finish?: { readonly run: OneOrMore<string>; readonly tries?: number }
   readonly limits?: readonly Omit<LimitInput, 'sum'>[]
   readonly timeout?: Duration
   readonly repeats?: number
@@ -26,7 +28,7 @@ export interface PolicyInput {
 }
 
 export interface GuardsInput {
-  readonly input?: Partial<Guards['input']>
+  readonly input?: Partial<Omit<Guards['input'], 'refuse'>> & { readonly refuse?: number | 'never' }
   readonly output?: Partial<Omit<Guards['output'], 'shape'>> & {
     readonly labels?: readonly string[]
     readonly schema?: Readonly<Record<string, unknown>>
@@ -40,6 +42,7 @@ export interface ToolInput {
   readonly description?: string
   readonly does?: readonly string[]
   readonly args?: Readonly<Record<string, ArgumentInput>>
+  readonly unlisted?: Verdict
   readonly result?: {
     readonly kind?: string
     readonly id?: string

@@ -2,12 +2,12 @@ import type { Document } from 'yaml'
 import { builtin } from '../base/builtin.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { buildPolicy } from './define.ts'
-import { invalidPolicy, type Key } from './place.ts'
+import { invalidPolicy, type Key, type Source } from './place.ts'
 import type { Policy } from './types.ts'
 
 type Yaml = typeof import('yaml')
 
-const NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
+export const NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
 const LARGEST_FILE = 4 * 1024 * 1024
 const MOST_ALIASES = 10_000
 
@@ -21,8 +21,15 @@ const SUSPECTS = [
 
 /** Loads a policy file, YAML or JSON. With no path, it looks in the working folder. */
 export async function loadPolicy(path: string = findPolicy()): Promise<Policy> {
+  const { input, source } = await readPolicy(path)
+  return buildPolicy(input, source)
+}
+
+/** A policy file's text, and the data in it. */
+export async function readPolicy(path: string): Promise<{ text: string; input: unknown; source: Source }> {
   const file = builtin('node:path').resolve(path)
-  const text = readText(path).replace(/\r\n?/g, '\n')
+  const saved = readText(path)
+  const text = saved.replace(/\r\n?/g, '\n')
   const yaml = await import('yaml')
   const lineCounter = new yaml.LineCounter()
   // JSON is YAML too, and this way it gets line numbers and a check for repeated keys.
@@ -54,13 +61,12 @@ export async function loadPolicy(path: string = findPolicy()): Promise<Policy> {
   } catch (error) {
     throw invalidPolicy([`${path}: ${messageOf(error)}`])
   }
-  return buildPolicy(input, { file, locate: (keys) => where(offsetOf(keys, document, yaml)) })
+  return { text: saved, input, source: { file, locate: (keys) => where(offsetOf(keys, document, yaml)) } }
 }
 
-function findPolicy(): string {
-  const [first, second] = NAMES.filter((name) => builtin('node:fs').existsSync(name))
-  if (!first)
-    throw new DoorwardError('no-policy', `There is no ${NAMES[0]} in ${process.cwd()}. Make one with: doorward init`)
+export function findPolicy(folder: string = process.cwd()): string {
+  const [first, second] = NAMES.filter((name) => builtin('node:fs').existsSync(`${folder}/${name}`))
+  if (!first) throw new DoorwardError('no-policy', `There is no ${NAMES[0]} in ${folder}. Make one with: doorward init`)
   if (second) throw invalidPolicy([`Both ${first} and ${second} exist. Remove one, or name the one to use.`])
   return first
 }

@@ -25,6 +25,10 @@ const fields = section(
       list(text),
     ),
     args: about('Each argument, with JSON Schema keywords and rule keywords.', entries),
+    unlisted: about(
+      'The answer to an argument that is not under args. The default is that of the policy.',
+      choice('allow', 'ask', 'deny'),
+    ),
     result: about(
       'Which fields of the result identify something, who can write them, and who may read it.',
       resultPolicy,

@@ -38,6 +38,8 @@ export interface Facts {
   readonly protectedPaths?: readonly string[]
   /** The folder in which the host runs the tool. Without it, relative paths start at a rule's first root. */
   readonly cwd?: string
+  /** No file may be changed: a path that would be is refused. */
+  readonly readOnly?: boolean
 }
 
 /** A rate limit or, with `sum` or without `per`, a budget. */
@@ -116,6 +118,7 @@ export interface ToolPolicy extends Roles {
   readonly hash: string
   /** `args` as plain JSON Schema: no rule keywords, and implied types spelled out. */
   readonly schema: JsonSchema
+  readonly unlisted?: Verdict
   readonly argNames: readonly string[]
   /** The live lists that its `in` rules need. */
   readonly lists: readonly string[]
@@ -139,7 +142,10 @@ export interface Policy {
   readonly hash: string
   /** The absolute path that it was loaded from. */
   readonly file?: string
+  /** With `unlisted: ask`, every name has an entry. */
   readonly tool: (name: string) => ToolPolicy | undefined
+  readonly unlisted: 'ask' | 'deny'
+  readonly finish?: { readonly run: readonly string[]; readonly tries: number }
   readonly toolNames: readonly string[]
   /** Over all tools together. */
   readonly limits: readonly Limit[]

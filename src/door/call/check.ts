@@ -3,6 +3,7 @@ import { type Deadline, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { canonical, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
+import { finishNotes } from '../../policy/finish.ts'
 import { checkArguments, type Facts } from '../../policy/index.ts'
 import { coerce } from '../../schema/index.ts'
 import { reasonFor } from '../../schema/reason.ts'
@@ -106,6 +107,7 @@ async function inspect(
 
   const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
   if ('refusal' in verdict) return { ...seen, args, ...verdict }
+  notes.push(...finishNotes(policy, { tool: name, args }, facts))
   return { ...seen, tool, args, notes, asks: [...asks, ...verdict.asks] }
 }
 

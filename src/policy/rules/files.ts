@@ -29,6 +29,7 @@ const PROTECTED = new Refusal(
   OFF_LIMITS,
   "No tool may reach the policy, the store or a host's hooks.",
 )
+const READ_ONLY = new Refusal('path-denied', 'would change a file, and none may be changed.')
 const ASKED = new Question('path-asks', 'names a file that needs approval.', 'It matches an ask pattern.')
 const STEERS = new Question('path-runs-later', 'changes a file that decides what builds, git or CI will run.')
 
@@ -108,9 +109,10 @@ export function compileFiles(settings: FileSettings, at: Place): (facts: Facts) 
     ]
   }
 
-  return ({ protectedPaths = [] }) => {
+  return ({ protectedPaths = [], readOnly }) => {
     const isProtected = protecting([...own, ...protectedPaths])
     return ({ named, target }, access) => {
+      if (readOnly && (access === 'write' || access === 'remove')) return READ_ONLY
       const places = named === target ? [named] : [named, target]
       const found = places.flatMap((place) => byName(place, access))
       if (access !== 'list' && places.some((place) => isProtected(place, access))) found.push(PROTECTED)

@@ -1,0 +1,42 @@
+// A whole hook call as a host makes it: a shell, a new process, the policy, the decision and its durable record.
+import { execFileSync, execSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { compare, type Row } from '../measure.ts'
+
+const built = (name: string): string => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url))
+
+async function* rowsOf(cwd: string): AsyncGenerator<Row> {
+  execFileSync(process.execPath, [built('cli.js'), 'init', '--agent', 'claude-code'], { cwd })
+  const { hooks } = JSON.parse(readFileSync(join(cwd, '.claude/settings.local.json'), 'utf8'))
+  const send = (hook_event_name: string, fields: object): void => {
+    const input = JSON.stringify({ hook_event_name, session_id: 'bench', cwd, ...fields })
+    const said = execSync(hooks[hook_event_name][0].hooks[0].command, { input, encoding: 'utf8' })
+    if (said) throw new Error(said)
+  }
+  const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
+  const before = (): void => send('PreToolUse', call)
+  const stdout = readFileSync(new URL('../../src/door/call/runner.ts', import.meta.url), 'utf8').slice(0, 4000)
+  const both = (): void => {
+    before()
+    send('PostToolUse', { ...call, tool_response: { stdout, stderr: '', interrupted: false } })
+  }
+  const bare = (): unknown => execSync(`"${process.execPath}" -e 0`)
+  const load = (): unknown => execSync(`"${process.execPath}" "${built('index.js')}"`)
+
+  both()
+  yield await compare('hook, before a shell command', before, 'node -e 0', bare)
+  yield await compare('hook, before and after, 4 KB of output', both, 'node -e 0, twice', () => [bare(), bare()])
+  yield await compare('starting Node with the root entry', load, 'node -e 0', bare)
+}
+
+export async function* rows(): AsyncGenerator<Row> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'doorward-bench-')))
+  try {
+    yield* rowsOf(folder)
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,46 @@
+import { resolve } from 'node:path'
+import { Argument, type Command } from 'commander'
+import { messageOf } from '../base/error.ts'
+import { HOST_NAMES, hostNamed } from '../hosts/hooks/hosts.ts'
+import { policyOption } from './flags.ts'
+import { textOf } from './input.ts'
+import { EXIT, examples, warn, write } from './output.ts'
+
+interface Flags {
+  readonly root?: string
+  readonly policy?: string
+}
+
+async function run(name: string, flags: Flags): Promise<void> {
+  const { CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR, CURSOR_PROJECT_DIR } = process.env
+  const root = resolve(flags.root ?? CLAUDE_PROJECT_DIR ?? GEMINI_PROJECT_DIR ?? CURSOR_PROJECT_DIR ?? '.')
+  try {
+    const { answer } = await import('../hosts/hooks/answer.ts')
+    const { findPolicy, loadPolicy } = await import('../policy/load.ts')
+    const policy = async (): ReturnType<typeof loadPolicy> =>
+      loadPolicy(resolve(root, flags.policy ?? findPolicy(root)))
+    await write(await answer({ host: hostNamed(name), root, policy, input: () => textOf(undefined, undefined) }))
+  } catch (error) {
+    warn(messageOf(error))
+    process.exit(EXIT.deny)
+  }
+  // An input that never ends must not keep the answer waiting.
+  process.stdin.destroy()
+}
+
+export function define(program: Command): void {
+  program
+    .command('hook')
+    .summary("answer one message from a coding agent's hooks")
+    .description(
+      "Reads one hook message on standard input and answers in the host's own form. It prints nothing if it has no objection. " +
+        '`doorward init --agent` installs a faster copy of it.',
+    )
+    .addArgument(new Argument('<host>', 'the coding agent').choices(HOST_NAMES))
+    .option('--root <folder>', "the project (default: the host's project folder, or else this one)")
+    .addOption(policyOption())
+    // Hosts run the tool after any other failure.
+    .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.deny))
+    .addHelpText('after', examples('doorward hook claude-code --root /path/to/project < message.json'))
+    .action(run)
+}

@@ -1,0 +1,45 @@
+import type { Command } from 'commander'
+import { policyOption } from './flags.ts'
+import { badInput } from './input.ts'
+import { count, examples, print, printJson } from './output.ts'
+import { type StoreFlags, storeOption, withStore } from './store.ts'
+
+interface Flags extends StoreFlags {
+  readonly policy?: string
+  readonly least: string
+  readonly json?: boolean
+}
+
+async function run(flags: Flags): Promise<void> {
+  if (!/^[1-9]\d*$/.test(flags.least)) throw badInput('--least takes a whole number, 1 or more.')
+  const policy = await (await import('../policy/index.ts')).loadPolicy(flags.policy)
+  const { suggestRules } = await import('../hosts/hooks/suggest.ts')
+  await withStore(flags, async ({ audit }) => {
+    const found = await suggestRules(policy, audit.records(), Number(flags.least))
+    if (flags.json) return printJson(found)
+    if (found.length === 0)
+      return print(`Nothing that a narrow rule could cover was approved ${count(Number(flags.least), 'time')} or more.`)
+    for (const setting of new Set(found.map((one) => one.setting))) {
+      await print(`Add to ${setting}:`)
+      for (const { add, approved, unanswered } of found.filter((one) => one.setting === setting))
+        await print(
+          `  ${setting === 'tools' ? '' : '- '}${add} # approved ${approved} of ${approved + unanswered} times`,
+        )
+    }
+  })
+}
+
+export function define(program: Command): void {
+  program
+    .command('suggest')
+    .summary('propose narrow rules for what people keep approving')
+    .description(
+      'Reads the log, and proposes rules for what was often approved and never rejected. It changes nothing.',
+    )
+    .option('--least <count>', 'how many approvals a rule needs', '3')
+    .option('--json', 'print the proposals as JSON')
+    .addOption(policyOption())
+    .addOption(storeOption())
+    .addHelpText('after', examples('doorward suggest', 'doorward suggest --least 5'))
+    .action(run)
+}

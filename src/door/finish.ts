@@ -1,0 +1,59 @@
+// Whether an agent may stop. The evidence is the log, never what the agent says.
+import type { Reason } from '../base/reason.ts'
+import { ruleOf } from '../policy/finish.ts'
+import { readLines } from '../store/log.ts'
+import type { AuditRecord } from '../store/record.ts'
+import type { Store } from '../store/store.ts'
+import { eventOf } from './call/calls.ts'
+import { reason } from './reasons.ts'
+import type { Rules } from './rules.ts'
+import type { Who } from './types.ts'
+
+/** `missing` are the steps that have not passed. With `mayStop`, the agent has used up its tries. */
+export type Finish = { readonly mayStop: boolean; readonly missing: readonly Reason[] }
+
+const FINISHED = reason('finished', 'Every step has passed since the last edit.')
+const GAVE_UP = reason('gave-up', 'The agent was let go with steps missing.')
+
+const has = ({ reasons = [] }: AuditRecord, code: string, rule?: string): boolean =>
+  reasons.some((one) => one.code === code && (rule === undefined || one.rule === rule))
+
+/** The conversation's records since it was last let go, newest first. */
+async function sinceLastStop(store: Store, { user, conversation }: Who): Promise<AuditRecord[]> {
+  const [records, spelt] = [[] as AuditRecord[], JSON.stringify(conversation)]
+  for await (const text of readLines(store, Number.MAX_SAFE_INTEGER, true)) {
+    const record: AuditRecord | undefined = text.includes(spelt) ? JSON.parse(text) : undefined
+    if (record?.conversation !== conversation || record.user !== user) continue
+    if (has(record, FINISHED.code) || has(record, GAVE_UP.code)) break
+    records.push(record)
+  }
+  return records
+}
+
+export async function checkFinish({ policy, ledger }: Rules, who: Who): Promise<Finish> {
+  if (!policy.finish) return { mayStop: true, missing: [] }
+  const records = await sinceLastStop(ledger.store, who)
+  const latest = new Map(records.toReversed().map((record) => [record.call, record]))
+  const endOf = (record: AuditRecord): AuditRecord => latest.get(record.call) ?? record
+  const starts = records.filter(({ event }) => event === 'allowed' || event === 'asked')
+  const lastEdit = starts
+    .filter((record) => has(record, 'may-edit'))
+    .map(endOf)
+    .filter(({ event }) => event === 'allowed' || event === 'ran' || event === 'failed')
+    .reduce((last, { seq }) => Math.max(last, seq), 0)
+  const passed = (rule: string): boolean => {
+    const run = starts.find((record) => has(record, 'finish-step', rule))
+    return run !== undefined && run.seq > lastEdit && endOf(run).event === 'ran'
+  }
+  const missing = policy.finish.run.flatMap((step): Reason[] => {
+    const rule = ruleOf(policy, step)
+    if (lastEdit === 0 || passed(rule)) return []
+    return [{ ...reason('unfinished', `\`${step}\` has not passed since the last edit.`), rule }]
+  })
+  const sentBack = records.filter((record) => record.event === 'refused' && has(record, 'unfinished')).length
+  const mayStop = missing.length === 0 || sentBack >= policy.finish.tries
+  const reasons = mayStop ? [...missing, missing.length > 0 ? GAVE_UP : FINISHED] : missing
+  const event = eventOf(mayStop ? 'answered' : 'refused', { ...who, policy: policy.hash }, { reasons })
+  await ledger.update([], (tx) => tx.record(event))
+  return { mayStop, missing }
+}

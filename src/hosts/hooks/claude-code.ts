@@ -1,0 +1,52 @@
+import { isObject } from '../../base/json.ts'
+import { callIn, type Host, optionalText, textAt } from './host.ts'
+
+export const claudeCode: Host = {
+  name: 'claude-code',
+  title: 'Claude Code',
+  // The command holds this machine's paths, so it goes in the file that is not shared.
+  settings: '.claude/settings.local.json',
+  events: {
+    prompt: 'UserPromptSubmit',
+    before: 'PreToolUse',
+    after: 'PostToolUse',
+    failed: 'PostToolUseFailure',
+    stop: 'Stop',
+  },
+  entry: (command, timeout, strict) => ({
+    hooks: [{ type: 'command', command, timeout, ...(strict && { onFailure: 'block' }) }],
+  }),
+  shellTool: 'Bash',
+  editTool: 'Edit',
+  limits: [
+    'The output of a command that fails cannot be masked.',
+    'Files that you attach with @ reach the model without a hook.',
+    'With no terminal (claude -p), a call that asks is refused.',
+  ],
+
+  session: (payload) => textAt(payload, 'session_id'),
+  prompt(payload) {
+    const { source, agent_id } = payload
+    const prompt = textAt(payload, 'prompt')
+    // Notices from background tasks arrive as prompts. Versions that name no source wrap them in a tag.
+    const typed = source === undefined ? !/^\s*<[a-z-]+[ >]/.test(prompt) : source === 'user' || source === 'sdk'
+    return typed && !agent_id ? prompt : undefined
+  },
+  call: callIn,
+  result({ tool_response: result, error }) {
+    const unfinished = isObject(result) && (result.backgroundTaskId || result.interrupted)
+    return {
+      result,
+      error: result === undefined ? (optionalText(error) ?? '') : unfinished ? 'Unfinished.' : undefined,
+    }
+  },
+  sentBack: (payload) => payload.stop_hook_active === true,
+  canAsk: (payload) => payload.permission_mode !== 'dontAsk',
+
+  decide: (permissionDecision, permissionDecisionReason) => ({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+  }),
+  replace: (updatedToolOutput) => ({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput } }),
+  refusePrompt: (reason) => ({ decision: 'block', reason }),
+  sendBack: (reason) => ({ decision: 'block', reason }),
+}

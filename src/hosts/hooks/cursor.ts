@@ -1,0 +1,58 @@
+import { resolve } from 'node:path'
+import { isObject, type Json } from '../../base/json.ts'
+import { callIn, type Host, optionalText, textAt } from './host.ts'
+
+/** Cursor sends some values as JSON text. */
+function parsed(value: Json = null): Json {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value
+  } catch {
+    return value
+  }
+}
+
+export const cursor: Host = {
+  name: 'cursor',
+  title: 'Cursor',
+  settings: '.cursor/hooks.json',
+  events: {
+    prompt: 'beforeSubmitPrompt',
+    before: 'preToolUse',
+    after: 'postToolUse',
+    failed: 'postToolUseFailure',
+    stop: 'stop',
+  },
+  preamble: { version: 1 },
+  entry: (command, timeout, strict) => ({ command, timeout, ...(strict && { failClosed: true }) }),
+  shellTool: 'Shell',
+  editTool: 'Write',
+  limits: [
+    'A hook cannot ask here. The call is refused, with a line that approves it from another terminal.',
+    'Only the output of MCP tools can be masked. Shell output and files reach the model as they are.',
+    'Tab completion and files that you attach pass no hook.',
+  ],
+
+  session: (payload) => textAt(payload, 'conversation_id'),
+  prompt: (payload) => textAt(payload, 'prompt'),
+  call(payload) {
+    const call = callIn({ ...payload, tool_input: parsed(payload.tool_input ?? {}) })
+    const base = call.cwd ?? optionalText([payload.workspace_roots ?? []].flat()[0])
+    const folder = call.tool === 'Shell' && optionalText(call.args.working_directory || call.args.cwd)
+    return { ...call, cwd: folder ? resolve(base ?? '', folder) : base }
+  },
+  result({ tool_name, tool_output, error_message }) {
+    if (tool_output === undefined) return { error: optionalText(error_message) ?? '' }
+    const result = parsed(tool_output)
+    const failed = tool_name === 'Shell' && !(isObject(result) && result.exitCode === 0)
+    return { result, error: failed ? 'It did not exit with 0.' : undefined }
+  },
+  sentBack: (payload) => Number(payload.loop_count) > 0,
+  canAsk: () => false,
+
+  // With failClosed, no output at all counts as a failure.
+  silence: {},
+  decide: (permission, reason) => ({ permission, user_message: reason, agent_message: reason }),
+  replace: (output) => ({ updated_mcp_tool_output: output }),
+  refusePrompt: (reason) => ({ continue: false, user_message: reason }),
+  sendBack: (reason) => ({ followup_message: reason }),
+}

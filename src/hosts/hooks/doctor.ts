@@ -1,0 +1,61 @@
+// Proves an installed hook by starting it as its host would. No command that it is shown is ever run.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { HOST_SECONDS } from './answer.ts'
+import { type Host, MOMENTS } from './host.ts'
+import { hookFolder, packagedHook } from './install.ts'
+import { shellWord } from './quote.ts'
+import { Settings } from './settings.ts'
+
+export interface Finding {
+  readonly ok: boolean
+  readonly text: string
+}
+
+const SESSION = 'doorward-doctor'
+
+export function examine(host: Host, root: string): Finding[] {
+  const again = `Run: doorward init --agent ${host.name}`
+  const settings = new Settings(join(root, host.settings))
+  const commandAt = (event?: string): string | undefined => settings.entries.find((one) => one.event === event)?.command
+  const missing = MOMENTS.flatMap((moment) => host.events[moment] ?? []).filter((event) => !commandAt(event))
+  const command = commandAt(host.events.before)
+  if (!command || missing.length > 0)
+    return [{ ok: false, text: `${host.settings} has no hook for ${missing.join(', ')}. ${again}` }]
+  if (settings.value.disableAllHooks === true)
+    return [{ ok: false, text: `${host.settings} sets disableAllHooks. Remove that setting.` }]
+  const copy = join(hookFolder(root), 'main.cjs')
+  if (!command.includes(shellWord(join(hookFolder(root), 'launch.cjs'))) || !existsSync(copy))
+    return [{ ok: false, text: `The hook is not where its command says: the project was moved or cleaned. ${again}` }]
+
+  const blocks = (input: string, expected: RegExp, text: string): Finding => {
+    // From another folder and with no PATH, since a host promises neither.
+    const env = { ...process.env, PATH: '' }
+    const options = { shell: true, input, cwd: tmpdir(), env, timeout: HOST_SECONDS * 1000, encoding: 'utf8' } as const
+    const { stdout, stderr } = spawnSync(command, options)
+    if (stdout.includes('"deny"') && expected.test(stdout)) return { ok: true, text }
+    const cause = /cannot decide: (.*?)\\nTell the user/.exec(stdout)?.[1] ?? (stdout || stderr).trim().slice(0, 500)
+    return { ok: false, text: `${text}: no. ${cause || `The policy needs a shell rule on ${host.shellTool}.`}` }
+  }
+  const selfApproval = JSON.stringify({
+    hook_event_name: host.events.before,
+    session_id: SESSION,
+    conversation_id: SESSION,
+    cwd: root,
+    tool_name: host.shellTool,
+    tool_input: { command: 'git status && doorward approve 0000' },
+  })
+  const current = readFileSync(copy).equals(readFileSync(join(packagedHook(), 'main.cjs')))
+  return [
+    { ok: true, text: `The hook is in ${host.settings}` },
+    { ok: current, text: current ? 'It is this version of Doorward' : `It is another version of Doorward. ${again}` },
+    blocks(
+      selfApproval,
+      /Nothing ran\. command/,
+      'It loads the policy, and blocks and logs an agent that approves itself',
+    ),
+    blocks('{', /cannot decide/, 'It blocks when it cannot read a message'),
+  ]
+}

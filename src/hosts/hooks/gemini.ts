@@ -1,0 +1,43 @@
+import { resolve } from 'node:path'
+import { isObject, type Json, type JsonObject } from '../../base/json.ts'
+import { asText, callIn, type Host, optionalText, textAt } from './host.ts'
+
+const SHELL = 'run_shell_command'
+/** The shell tool says so in its text when a command failed or has not ended. */
+const NOT_PASSED = /^(?:Exit Code: (?!0$)|Signal: |Command (?:is running|moved|was|injection))/m
+
+export const gemini: Host = {
+  name: 'gemini',
+  title: 'Gemini CLI',
+  settings: '.gemini/settings.json',
+  events: { prompt: 'BeforeAgent', before: 'BeforeTool', after: 'AfterTool', stop: 'AfterAgent' },
+  entry: (command, seconds) => ({ hooks: [{ name: 'doorward', type: 'command', command, timeout: seconds * 1000 }] }),
+  shellTool: SHELL,
+  editTool: 'replace',
+  limits: [
+    'Gemini CLI runs project hooks only in a folder that you trust.',
+    'If the hook hangs past its time-out, Gemini CLI runs the tool.',
+    'Files that you attach with @ reach the model without a hook.',
+  ],
+
+  session: (payload) => textAt(payload, 'session_id'),
+  // The text of attached files follows what the user typed.
+  prompt: (payload) => textAt(payload, 'prompt').split('--- Content from referenced files ---')[0],
+  call(payload) {
+    const call = callIn(payload)
+    const folder = call.tool === SHELL && optionalText(call.args.dir_path)
+    return folder ? { ...call, cwd: resolve(call.cwd ?? '', folder) } : call
+  },
+  result({ tool_name, tool_response }) {
+    const { llmContent: result = null, error } = (isObject(tool_response) ? tool_response : {}) as JsonObject
+    const failed = error || (tool_name === SHELL && NOT_PASSED.test(asText(result)))
+    return { result: result as Json, error: failed ? 'It did not finish well.' : undefined }
+  },
+  sentBack: (payload) => payload.stop_hook_active === true,
+  canAsk: () => true,
+
+  decide: (decision, reason) => ({ decision, reason, ...(decision === 'ask' && { systemMessage: reason }) }),
+  replace: (output) => ({ decision: 'deny', reason: asText(output) }),
+  refusePrompt: (reason) => ({ decision: 'deny', reason }),
+  sendBack: (reason) => ({ decision: 'deny', reason }),
+}

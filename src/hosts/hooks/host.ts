@@ -1,0 +1,78 @@
+// What a coding agent's host must be translated to and from. A host's file decides nothing.
+import { DoorwardError } from '../../base/error.ts'
+import { isObject, type Json, type JsonObject } from '../../base/json.ts'
+
+/** The user speaks; a tool is about to run; it has run; it has failed; the agent wants to stop. */
+export const MOMENTS = ['prompt', 'before', 'after', 'failed', 'stop'] as const
+export type Moment = (typeof MOMENTS)[number]
+
+export interface HostCall {
+  readonly tool: string
+  readonly args: JsonObject
+  /** The same before and after the call. */
+  readonly handle: string
+  readonly cwd: string | undefined
+}
+
+export interface HostResult {
+  readonly result?: Json | undefined
+  /** Set unless the tool is known to have finished well. */
+  readonly error?: string | undefined
+}
+
+export interface Host {
+  readonly name: string
+  readonly title: string
+  /** Where it keeps a project's hooks, and what it calls each moment. */
+  readonly settings: string
+  readonly events: Readonly<Partial<Record<Moment, string>>>
+  /** What a settings file needs beside its hooks. */
+  readonly preamble?: JsonObject
+  /** One item of an event's list. With `strict`, the host must block if the command fails. */
+  entry(command: string, seconds: number, strict: boolean): JsonObject
+  readonly shellTool: string
+  readonly editTool: string
+  /** It shows no exit code, so a step for finishing must print a word when it passes. */
+  readonly hidesExitCode?: true
+  /** What it cannot enforce, or the user must still do. */
+  readonly limits: readonly string[]
+
+  session(payload: JsonObject): string
+  /** The user's own words. Nothing, if a machine wrote the prompt. */
+  prompt(payload: JsonObject): string | undefined
+  call(payload: JsonObject): HostCall
+  result(payload: JsonObject): HostResult
+  /** Whether it was already sent back once in this turn. */
+  sentBack(payload: JsonObject): boolean
+  canAsk(payload: JsonObject): boolean
+
+  /** What stands for no objection, if it must print something. */
+  readonly silence?: JsonObject
+  decide(verdict: 'ask' | 'deny', reason: string): JsonObject
+  /** Has the model read this in place of a tool's output. */
+  replace(output: Json): JsonObject
+  refusePrompt(reason: string): JsonObject
+  sendBack(reason: string): JsonObject
+}
+
+export const badPayload = (problem: string): DoorwardError =>
+  new DoorwardError('bad-payload', `The host's message ${problem}. Run doorward doctor, and upgrade Doorward.`)
+
+export function textAt(payload: JsonObject, key: string): string {
+  const value = payload[key]
+  if (typeof value === 'string') return value
+  throw badPayload(`has no text under "${key}"`)
+}
+
+export const optionalText = (value: Json | undefined): string | undefined =>
+  (typeof value === 'string' && value) || undefined
+
+export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value))
+
+/** The fields that most hosts share. */
+export function callIn(payload: JsonObject): HostCall {
+  const [tool, args = {}] = [textAt(payload, 'tool_name'), payload.tool_input]
+  if (!isObject(args)) throw badPayload('has no object under "tool_input"')
+  const handle = optionalText(payload.tool_use_id) ?? JSON.stringify([tool, args])
+  return { tool, args: args as JsonObject, handle, cwd: optionalText(payload.cwd) }
+}

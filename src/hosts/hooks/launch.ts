@@ -1,0 +1,22 @@
+// What a host starts. Compiling the hook would take longer than deciding, so V8's compiled code is kept between calls.
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Script } from 'node:vm'
+
+const words = process.argv.slice(2)
+const filename = join(__dirname, 'main.cjs')
+// One for each moment, as it holds only the functions that have run.
+const cache = join(__dirname, `${words[1]}.v8`)
+const cachedData = existsSync(cache) ? readFileSync(cache) : undefined
+const script = new Script(`(function (exports, require) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData,
+})
+const hook = {} as typeof import('./main.ts')
+script.runInThisContext()(hook, require)
+
+hook.main(__dirname, words).then((text) => {
+  if (!cachedData || script.cachedDataRejected) hook.keep(cache, script.createCachedData())
+  if (text) process.stdout.write(text, () => process.exit())
+  else process.exit()
+})

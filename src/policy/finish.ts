@@ -1,0 +1,51 @@
+// What must have passed before an agent may stop.
+import type { JsonObject } from '../base/json.ts'
+import type { Reason } from '../base/reason.ts'
+import { checkArguments } from './decide.ts'
+import { about, count, oneOrMore, refine, section, text } from './setting.ts'
+import type { Facts, Policy, ProposedCall } from './types.ts'
+
+const TRIES = 3
+
+const command = refine(text, (written, at) =>
+  /[;|\n]|(?<![&>])&(?!&)/.test(written)
+    ? at.fail('must fail when its check fails, so it may not hold ; | or a single &.')
+    : written.trim(),
+)
+
+export const finish = refine(
+  section(
+    {
+      run: about('The shell commands that must pass after the last edit, such as npm test.', oneOrMore(command)),
+      tries: about(`How often an agent is sent back before it may stop anyway. The default is ${TRIES}.`, count),
+    },
+    ['run'],
+  ),
+  ({ run, tries = TRIES }) => ({ run, tries }),
+)
+
+/** Endings that leave a failure a failure. */
+const HARMLESS_END = /(?: 2>&1)?(?: && echo \w+)?$/
+
+/** The step that a call is, if any. It must be the whole command: `npm test || true` proves nothing. */
+export function stepOf(policy: Policy, { command }: JsonObject): string | undefined {
+  if (typeof command !== 'string') return undefined
+  const line = command.trim()
+  return policy.finish?.run.find((step) => step === line || step === line.replace(HARMLESS_END, ''))
+}
+
+const note = (code: string, message: string, rule: string): Reason => ({ code, message, forModel: '', rule })
+
+export const ruleOf = (policy: Policy, step: string): string => `finish.run[${policy.finish?.run.indexOf(step)}]`
+
+/** What the log must say of a call that passed its checks, for the steps to be read from it later. */
+export function finishNotes(policy: Policy, call: ProposedCall & { args: JsonObject }, facts: Facts): Reason[] {
+  if (!policy.finish) return []
+  const step = stepOf(policy, call.args)
+  // In another folder, the same words run other tests.
+  const atHome = facts.cwd === undefined || policy.file?.replace(/[\\/][^\\/]*$/, '') === facts.cwd
+  if (step && atHome) return [note('finish-step', 'It is a step that finishing needs.', ruleOf(policy, step))]
+  const { reasons, asks } = checkArguments(policy, call, { ...facts, readOnly: true })
+  const edits = reasons.length > 0 || asks.some(({ code }) => code !== 'command-sends')
+  return edits ? [note('may-edit', 'It may change files.', 'finish')] : []
+}
