@@ -290,15 +290,16 @@ class Shell {
   #enter(args: readonly string[], world: World): World[] {
     const folder = args[0] ?? builtin('node:os').homedir()
     const pwd = builtin('node:path').resolve(world.pwd, folder)
-    const cwd = locateWord(pwd, world.cwd)?.target
+    const followed = locateWord(folder, world.cwd)?.target
+    // Bash drops `link/..` as text, and follows the link only if that leads nowhere.
+    const cwd = folder.includes('..') ? locateWord(pwd, world.cwd)?.target : followed
     this.#changed.push('PWD')
-    if (cwd === undefined || args.length > 1 || folder.startsWith('-')) {
+    if (cwd === undefined || followed === undefined || args.length > 1 || folder.startsWith('-')) {
       this.#findings.doubt()
       return [world]
     }
-    judgePath(cwd, 'list', world.cwd, this.#findings)
-    // Bash drops `link/..` as text, and follows the link only if that leads nowhere.
-    const followed = locateWord(folder, world.cwd)?.target ?? cwd
+    this.#findings.object(this.#findings.files({ named: cwd, target: cwd }, 'list'))
+    if (followed !== cwd) judgePath(folder, 'list', world.cwd, this.#findings)
     const ends = [{ pwd, cwd }, ...(followed === cwd ? [] : [{ pwd: followed, cwd: followed }])]
     return [...ends.map((end) => ({ ...world, ...end, ok: true })), { ...world, ok: false }]
   }
@@ -309,7 +310,7 @@ export function judgeLine(line: string, settings: Settings, files: FileJudge, cw
   if (!isKnown(line)) return because.unparsed
   const findings = new Findings(settings, files)
   try {
-    judgePath(cwd, 'list', cwd, findings)
+    findings.object(files({ named: cwd, target: cwd }, 'list'))
     new Shell(findings).script(line, cwd)
   } catch (thrown) {
     if (thrown instanceof Refusal) return thrown
