@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { quoted } from '../base/visible.ts'
 import type { LogQuery } from '../store/log.ts'
@@ -14,17 +13,15 @@ interface Flags extends StoreFlags, Omit<LogQuery, 'by'> {
   readonly json?: boolean
 }
 
-const POLL_MS = 250
-
 function wholeNumber(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text)
   throw new InvalidArgumentError('Give a whole number.')
 }
 
-function describe({ seq, at, event, tool, user, call, by, reasons = [] }: AuditRecord): string {
+function describe({ lane, seq, at, event, tool, user, call, by, reasons = [] }: AuditRecord): string {
   const facts = [tool, user && `user=${user}`, by && `by=${by}`, call && `call=${call}`].filter(Boolean)
   const why = reasons.map(({ code, message }) => `[${code}] ${message}`)
-  return [String(seq).padStart(4), at, event.padEnd(8), ...facts, ...why].join('  ')
+  return [`${lane ? `${lane}/` : ''}${seq}`.padStart(4), at, event.padEnd(8), ...facts, ...why].join('  ')
 }
 
 function run(flags: Flags, { args }: Command): Promise<void> {
@@ -32,26 +29,14 @@ function run(flags: Flags, { args }: Command): Promise<void> {
   if (args[0] !== undefined)
     throw badInput(`audit has no command ${quoted(args[0])}. Use tail, verify, head, export or prune.`)
   return withStore(flags, async ({ audit }) => {
-    const show = async (query: LogQuery): Promise<number | undefined> => {
-      let newest: number | undefined
-      for await (const record of audit.records(query)) {
-        await (flags.json ? printJson(record) : print(describe(record)))
-        newest = record.seq
-      }
-      return newest
+    const { store, all, follow, json, last, ...filters } = flags
+    const query: LogQuery = { ...filters, last: all ? undefined : last }
+    let none = true
+    for await (const record of follow ? audit.follow(query) : audit.records(query)) {
+      await (json ? printJson(record) : print(describe(record)))
+      none = false
     }
-    let query: LogQuery = { ...flags, last: flags.all ? undefined : flags.last }
-    if (!flags.follow) {
-      if ((await show(query)) === undefined) warn('No record matches.')
-      return
-    }
-    for (;;) {
-      // From the head, so that records that match no filter are not read again at each poll.
-      const head = Number.parseInt(await audit.head(), 10)
-      const newest = await show(query)
-      query = { ...flags, last: undefined, after: Math.max(head, newest ?? 0) }
-      await setTimeout(POLL_MS)
-    }
+    if (none) warn('No record matches.')
   })
 }
 
@@ -68,6 +53,7 @@ export function defineTail(audit: Command): void {
     .option('--conversation <id>', 'only this conversation')
     .option('--call <id>', 'only this call, by its whole id')
     .option('--by <name>', 'only what this person did')
+    .option('--code <code>', 'only with this reason, such as rate-limit')
     .option('--since <time>', 'from an age (2h), a day in UTC or a time with its zone', timeOf)
     .option('--until <time>', 'up to such a time', timeOf)
     .option('--json', 'print whole records, one a line')

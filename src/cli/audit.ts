@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { auditKeyOf } from '../store/store.ts'
-import type { Verification } from '../store/verify.ts'
+import type { Progress, Verification } from '../store/verify.ts'
 import { defineTail } from './audit-tail.ts'
 import { badInput, linesOf } from './input.ts'
 import { count, EXIT, examples, print, printJson, write } from './output.ts'
@@ -16,7 +16,7 @@ function report(found: Verification, { head, json }: VerifyFlags, exported: bool
   if (!found.ok) process.exitCode = EXIT.broken
   if (json) return printJson(found)
   if (!found.ok) return print(`The log does not verify (${found.code}). ${found.message}`)
-  const from = found.pruned ? `, from record ${found.pruned + 1} on` : ''
+  const from = found.pruned ? `, after ${found.pruned} that were pruned` : ''
   const lines = [`The log verifies: ${count(found.records, 'record')}${from}.`, `Head: ${found.head}`]
   if (head !== undefined) lines.push('It holds the head that you gave.')
   else if (exported) lines.push('Only --head can show that the end of an export was cut off.')
@@ -36,19 +36,34 @@ async function* recordsIn(file: string): AsyncGenerator<string> {
   if (empty) throw badInput('The export holds no record, so there is nothing to verify. Export the log again.')
 }
 
+const BAR_WIDTH = 30
+const CLEAR_LINE = '\r\x1b[K'
+
+function drawProgress({ checked, total }: Progress): void {
+  const done = total ? checked / total : 1
+  const bar = '#'.repeat(Math.floor(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '-')
+  process.stderr.write(`${CLEAR_LINE}[${bar}] ${Math.floor(done * 100)}%  ${checked} of ${count(total, 'record')}`)
+}
+
 async function verify(file: string | undefined, flags: VerifyFlags): Promise<void> {
   const { head } = flags
   if (file === undefined)
-    return withStore(flags, async ({ audit }) => report(await audit.verify({ head }), flags, false))
+    return withStore(flags, async ({ audit }) => {
+      const onProgress = process.stderr.isTTY ? drawProgress : undefined
+      const found = await audit
+        .verify({ head, onProgress })
+        .finally(() => onProgress && process.stderr.write(CLEAR_LINE))
+      await report(found, flags, false)
+    })
   const { verifyLines } = await import('../store/verify.ts')
   await report(await verifyLines(recordsIn(file), { head, auditKey: auditKeyOf({}) }), flags, true)
 }
 
 function exportLog(flags: StoreFlags): Promise<void> {
   return withStore(flags, async (_, store) => {
-    const { readLines } = await import('../store/log.ts')
+    const { storedLines } = await import('../store/log.ts')
     // The hashes cover the exact text, so only a screen gets it with hidden characters spelled out.
-    for await (const line of readLines(store)) await (process.stdout.isTTY ? print(line) : write(`${line}\n`))
+    for await (const { text } of storedLines(store)) await (process.stdout.isTTY ? print(text) : write(`${text}\n`))
   })
 }
 
@@ -87,7 +102,7 @@ export function define(program: Command): void {
     'doorward audit verify log.jsonl --head "$(cat head.txt)"',
   )
     .argument('[file]', 'an export to check instead of the store, or - for standard input')
-    .option('--head <seq:hash>', 'a head that you kept; the log must still hold it')
+    .option('--head <head>', 'a head that you kept; the log must still hold it')
     .option('--json', 'print the result as JSON')
     .action(verify)
   subcommand(

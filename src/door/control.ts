@@ -2,11 +2,13 @@ import { DoorwardError } from '../base/error.ts'
 import { requireDate, requireName } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import type { Policy } from '../policy/index.ts'
-import { type LogQuery, readRecords } from '../store/log.ts'
+import { type Count, type CountQuery, countRecords } from '../store/counts.ts'
+import { headsOf, linksOf, spellHead } from '../store/heads.ts'
+import { followRecords, type LogQuery, readRecords } from '../store/log.ts'
 import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { valuesOf } from '../store/transaction.ts'
-import { headOf, spellLink, type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
+import { type Verification, type VerifyOptions, verifyStore } from '../store/verify.ts'
 import { type Answered, answered, approve, type Patience, readNo, reject, unanswered } from './answer.ts'
 import { Ledger } from './ledger.ts'
 import { logMask } from './mask/log.ts'
@@ -15,10 +17,14 @@ import type { Approval, No, Yes } from './types.ts'
 import { prune, Upkeep } from './upkeep.ts'
 
 export interface Audit {
-  /** The records that match, oldest first. As JSON lines, they are an export that can be verified alone. */
+  /** The records that match, oldest first. */
   records(query?: LogQuery): AsyncIterable<AuditRecord>
+  /** The same, and then each new match that any process writes, until `signal` aborts. `last: 0` gives only those. */
+  follow(query?: LogQuery, options?: { readonly signal?: AbortSignal | undefined }): AsyncIterable<AuditRecord>
+  /** How many were allowed, asked, denied and withheld in each interval. */
+  counts(query: CountQuery): Promise<Count[]>
   verify(options?: VerifyOptions): Promise<Verification>
-  /** The last record, as `seq:hash`. Keep it where the store's writers cannot reach. */
+  /** The last record of each lane. Keep it where the store's writers cannot reach. */
   head(): Promise<string>
   /** Drops the records from before a time, and returns how many. The rest still verifies. */
   prune(before: Date, options: { readonly by: string }): Promise<number>
@@ -80,8 +86,16 @@ export function controlOf(ledger: Ledger, upkeep: Upkeep, policy?: Policy): Cont
         await upkeep.sweep()
         yield* readRecords(store, query)
       },
+      async *follow(query = {}, options = {}) {
+        await upkeep.sweep()
+        yield* followRecords(store, query, options.signal)
+      },
+      async counts(query) {
+        await upkeep.sweep()
+        return countRecords(store, query)
+      },
       verify: (options) => verifyStore(store, options),
-      head: async () => spellLink((await headOf(store)).last),
+      head: async () => spellHead(linksOf(await headsOf(store), 'last')),
       async prune(before, options) {
         requireDate(before, 'The time to prune before')
         return prune(ledger, before, requireName(options?.by, '`by`, who prunes,'))

@@ -1,9 +1,12 @@
 import { LONGEST_WAIT } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
-import { readLines } from '../store/log.ts'
+import { type Head, headKey } from '../store/chain.ts'
+import { headsOf, linksOf } from '../store/heads.ts'
+import { idOf } from '../store/line.ts'
+import { storedLines } from '../store/log.ts'
 import { inTime } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
-import { follow, headOf } from '../store/verify.ts'
+import { Walk } from '../store/verify.ts'
 import { forgetResult, keysOf, standing } from './call/calls.ts'
 import type { Ledger } from './ledger.ts'
 
@@ -21,34 +24,42 @@ function expire(tx: Transaction, key: string): void {
   else if (!forgetResult(tx, call)) standing(tx, call)
 }
 
-/** Drops the records from before `before` and returns how many went. It stops at damage rather than erase the evidence. */
-export async function prune(ledger: Ledger, before: Date, by?: string): Promise<number> {
+async function pruneLane(ledger: Ledger, head: Head, before: Date, by: string | undefined): Promise<number> {
   const { store } = ledger
-  const { pruned, last } = await headOf(store)
+  const { lane, pruned, last } = head
   let [through, dropped] = [pruned, pruned.seq]
   const drop = async (): Promise<void> => {
     const { seq, hash } = through
     if (seq === dropped) return
-    await ledger.update([], (tx) => {
-      tx.prune({ seq, hash })
-      tx.record({ event: 'pruned', by, reasons: [{ code: 'pruned', message: `Records up to ${seq} were dropped.` }] })
+    const message = `Records up to ${seq}${lane ? ` of lane ${lane}` : ''} were dropped.`
+    await ledger.update([headKey(lane)], (tx) => {
+      tx.prune(lane, { seq, hash })
+      tx.record({ event: 'pruned', by, reasons: [{ code: 'pruned', message }] })
     })
     dropped = seq
   }
-  for await (const text of readLines(store, pruned.seq)) {
-    const record = follow(through, text, store.auditKey)
+  const walk = new Walk(store.auditKey, linksOf([head], 'pruned'))
+  for await (const line of storedLines(store, idOf(lane, pruned.seq), idOf(lane, last.seq))) {
+    const record = walk.step(line)
     if ('ok' in record) {
       // The gap is no damage if another process has just pruned past this point.
-      if ((await headOf(store)).pruned.seq > through.seq)
-        return dropped - pruned.seq + (await prune(ledger, before, by))
+      const moved = (await headsOf(store)).find((now) => now.lane === lane && now.pruned.seq > through.seq)
+      if (moved) return dropped - pruned.seq + (await pruneLane(ledger, moved, before, by))
       throw new DoorwardError('damaged-log', `Pruning stopped at a damaged record. ${record.message}`)
     }
-    if (record.seq > last.seq || !(new Date(record.at) < before)) break
+    if (!(new Date(record.at) < before)) break
     through = record
     if (through.seq - dropped >= PRUNE_BATCH) await drop()
   }
   await drop()
   return dropped - pruned.seq
+}
+
+/** Drops the records from before `before` and returns how many went. It stops at damage rather than erase the evidence. */
+export async function prune(ledger: Ledger, before: Date, by?: string): Promise<number> {
+  let dropped = 0
+  for (const head of await headsOf(ledger.store)) dropped += await pruneLane(ledger, head, before, by)
+  return dropped
 }
 
 /** Housekeeping that no decision relies on: it logs what has expired, and drops old arguments, results and records. */
@@ -91,7 +102,7 @@ export class Upkeep {
       this.#alarm = undefined
       void this.sweep()
     }
-    this.#alarm = { at, timer: setTimeout(ring, Math.min(at - Date.now() + 1, LONGEST_WAIT)) }
+    this.#alarm = { at, timer: setTimeout(ring, Math.min(at - this.#ledger.store.now() + 1, LONGEST_WAIT)) }
     this.#alarm.timer.unref?.()
   }
 
@@ -99,7 +110,7 @@ export class Upkeep {
     const ledger = this.#ledger
     for (;;) {
       const soonest = await inTime(() => ledger.store.due(BATCH))
-      const due = soonest.filter((row) => row.due <= Date.now()).map((row) => row.key)
+      const due = soonest.filter((row) => row.due <= ledger.store.now()).map((row) => row.key)
       const keys = due.flatMap((key) => {
         const call = callOf(key)
         return call === undefined ? key : keysOf(call)
@@ -109,12 +120,12 @@ export class Upkeep {
           for (const key of due) expire(tx, key)
         })
       const next = soonest[due.length]
-      if (next) this.wakeAt(Math.max(next.due, this.#nextSweep))
+      if (next) this.wakeAt(Math.max(next.due, ledger.store.now() + this.#nextSweep - Date.now()))
       if (due.length < BATCH) break
     }
     if (this.#keepLog === undefined || Date.now() < this.#nextPrune) return
     // Each pruning leaves a record of its own, so it is done in steps rather than at every sweep.
     this.#nextPrune = Date.now() + Math.min(this.#keepLog / 10, 3_600_000)
-    await prune(ledger, new Date(Date.now() - this.#keepLog))
+    await prune(ledger, new Date(ledger.store.now() - this.#keepLog))
   }
 }

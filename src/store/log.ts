@@ -1,35 +1,57 @@
 import { DoorwardError } from '../base/error.ts'
 import { requireDate, requireKnown } from '../base/misuse.ts'
+import { headsOf, linksOf } from './heads.ts'
+import { byPlace, type Found, idOf, type Line, type Place, placeOf, TAGGED, tag } from './line.ts'
 import type { AuditRecord } from './record.ts'
-import { inTime, type Store } from './store.ts'
+import { inTime, type Search, type Store } from './store.ts'
 
 const PAGE = 500
-const MATCHED = ['event', 'user', 'conversation', 'call', 'tool', 'by'] as const
+const POLL_MS = 250
+const MATCHED = ['event', ...TAGGED] as const
 
 export type LogQuery = { readonly [Field in (typeof MATCHED)[number]]?: AuditRecord[Field] | undefined } & {
+  /** The code of any one of its reasons. */
+  readonly code?: string | undefined
   readonly since?: Date | undefined
   readonly until?: Date | undefined
-  /** Only records after this `seq`. */
-  readonly after?: number | undefined
+  /** Only records after the one with this cursor: see `cursorOf`. */
+  readonly after?: string | undefined
+  readonly before?: string | undefined
+  /** Only the oldest so many that match. */
+  readonly first?: number | undefined
   /** Only the newest so many that match. */
   readonly last?: number | undefined
 }
 
-/** The log's lines, a page at a time, after `seq` or, going backward, before it. */
-export async function* readLines(
+export const badQuery = (message: string): DoorwardError => new DoorwardError('bad-query', message)
+
+/** A record's place, for `before` and `after`. It is safe in a URL, and still works once the record is pruned. */
+export function cursorOf(record: AuditRecord): string {
+  const { at, id } = placeOf(record)
+  return `${at}-${id}`
+}
+
+function parseCursor(cursor: string): Place {
+  const [, at, id] = /^(\d{1,16})-(\d{1,16})$/.exec(cursor) ?? []
+  if (id === undefined) throw badQuery('`before` and `after` take what cursorOf(record) gives.')
+  return { at: Number(at), id: Number(id) }
+}
+
+/** The log's lines between two ids, a page at a time: lane after lane, each in the order of its chain. */
+export async function* storedLines(
   store: Store,
-  seq = Number.MIN_SAFE_INTEGER,
-  backward = false,
-): AsyncGenerator<string> {
-  for (let from: number | undefined = seq; from !== undefined; ) {
+  after = Number.MIN_SAFE_INTEGER,
+  through = Number.MAX_SAFE_INTEGER,
+): AsyncGenerator<Line> {
+  for (let from: number | undefined = after; from !== undefined && from < through; ) {
     const start: number = from
-    const page = await inTime(() => store.lines(start, PAGE, backward))
-    for (const line of page) yield line.text
-    from = page[PAGE - 1]?.seq
+    const page = await inTime(() => store.lines(start, Math.min(PAGE, through - start)))
+    for (const line of page) if (line.id <= through) yield line
+    from = page[PAGE - 1]?.id
   }
 }
 
-function parse(text: string): AuditRecord {
+function parse({ text }: Found): AuditRecord {
   try {
     return JSON.parse(text)
   } catch {
@@ -37,31 +59,99 @@ function parse(text: string): AuditRecord {
   }
 }
 
+/** The index only proposes: what a record says decides. */
 function matches(record: AuditRecord, query: LogQuery): boolean {
   return (
     MATCHED.every((field) => query[field] === undefined || query[field] === record[field]) &&
+    (query.code === undefined || (record.reasons ?? []).some(({ code }) => code === query.code)) &&
     (!query.since || new Date(record.at) >= query.since) &&
     (!query.until || new Date(record.at) < query.until)
   )
 }
 
+function check(query: LogQuery): void {
+  const { since, until, first, last } = query
+  requireKnown(query, [...MATCHED, 'code', 'since', 'until', 'after', 'before', 'first', 'last'], 'A query of the log')
+  for (const field of [...MATCHED, 'code'] as const)
+    if (query[field] !== undefined && typeof query[field] !== 'string') throw badQuery(`\`${field}\` must be a string.`)
+  for (const time of [since, until]) if (time !== undefined) requireDate(time, '`since` or `until`')
+  for (const count of [first, last])
+    if (count !== undefined && !(Number.isInteger(count) && count >= 0))
+      throw badQuery('`first` and `last` take a whole number.')
+  if (first !== undefined && last !== undefined) throw badQuery('Give `first` or `last`, not both.')
+}
+
+function rangeOf({ since, until, after, before }: LogQuery): Pick<Search, 'after' | 'before'> {
+  // No line has the id 0, so that place comes just before a millisecond.
+  const range = {
+    after: { at: since?.getTime() ?? Number.MIN_SAFE_INTEGER, id: 0 },
+    before: { at: until?.getTime() ?? Number.MAX_SAFE_INTEGER, id: 0 },
+  }
+  if (after !== undefined && byPlace(parseCursor(after), range.after) > 0) range.after = parseCursor(after)
+  if (before !== undefined && byPlace(parseCursor(before), range.before) < 0) range.before = parseCursor(before)
+  return range
+}
+
+/** What to look up. A code takes one search for each set of codes that it occurs in. */
+async function termsOf(store: Store, query: LogQuery): Promise<Search['terms'][]> {
+  const tags = TAGGED.flatMap((field) => (query[field] === undefined ? [] : [[field, tag(query[field])]]))
+  // JSON spells out what a database would refuse, and leaves the name of an event as it is.
+  const event = query.event !== undefined && { event: JSON.stringify(query.event).slice(1, -1) }
+  const terms = { ...Object.fromEntries(tags), ...event }
+  if (query.code === undefined) return [terms]
+  const wanted = String(tag(query.code))
+  const sets = await inTime(() => store.codeSets())
+  return sets.filter((codes) => codes.split(' ').includes(wanted)).map((codes) => ({ ...terms, codes }))
+}
+
+async function* search(store: Store, query: LogQuery, backward: boolean): AsyncGenerator<AuditRecord> {
+  let range = rangeOf(query)
+  const searches = await termsOf(store, query)
+  for (let wanted = query.first ?? query.last ?? Number.POSITIVE_INFINITY; wanted > 0; ) {
+    const limit = Math.min(wanted, PAGE)
+    const found: Found[] = []
+    for (const terms of searches) found.push(...(await inTime(() => store.find({ terms, ...range, backward, limit }))))
+    const page = found.sort((a, b) => (backward ? byPlace(b, a) : byPlace(a, b))).slice(0, limit)
+    const records = page.map(parse).filter((record) => matches(record, query))
+    yield* records
+    wanted -= records.length
+    const end = page[limit - 1]
+    if (!end) return
+    range = { ...range, [backward ? 'before' : 'after']: end }
+  }
+}
+
+/** The records that match, newest first, read only as far as the caller goes. */
+export const newestRecords = (store: Store, query: LogQuery): AsyncGenerator<AuditRecord> => search(store, query, true)
+
+/** The text of every record before or after a time, in the order of time. */
+export async function* readLines(store: Store, time: number, backward: boolean): AsyncGenerator<string> {
+  const query = { [backward ? 'before' : 'after']: `${time}-0` }
+  for await (const record of search(store, query, backward)) yield JSON.stringify(record)
+}
+
 /** The records that match, oldest first. */
 export async function* readRecords(store: Store, query: LogQuery = {}): AsyncGenerator<AuditRecord> {
-  requireKnown(query, [...MATCHED, 'since', 'until', 'after', 'last'], 'A query of the log')
-  for (const time of [query.since, query.until]) if (time !== undefined) requireDate(time, '`since` or `until`')
-  const { after, last } = query
-  if (last === undefined) {
-    for await (const text of readLines(store, after)) {
-      const record = parse(text)
-      if (matches(record, query)) yield record
-    }
-    return
-  }
+  check(query)
+  if (query.last === undefined) return yield* search(store, query, false)
   const newest: AuditRecord[] = []
-  for await (const text of readLines(store, Number.MAX_SAFE_INTEGER, true)) {
-    const record = parse(text)
-    if (newest.length >= last || record.seq <= (after ?? 0)) break
-    if (matches(record, query)) newest.push(record)
-  }
+  for await (const record of newestRecords(store, query)) newest.push(record)
   yield* newest.reverse()
+}
+
+/** `readRecords`, then each new match once. It goes by the heads: by time, it would miss a commit that was overtaken. */
+export async function* followRecords(store: Store, query: LogQuery, signal?: AbortSignal): AsyncGenerator<AuditRecord> {
+  let seen = linksOf(await headsOf(store), 'last')
+  for await (const record of readRecords(store, query))
+    if (record.seq <= (seen.get(record.lane ?? 0)?.seq ?? 0)) yield record
+  while (!signal?.aborted) {
+    const ends = linksOf(await headsOf(store), 'last')
+    for (const [lane, { seq }] of ends)
+      for await (const line of storedLines(store, idOf(lane, seen.get(lane)?.seq ?? 0), idOf(lane, seq))) {
+        const record = parse(line)
+        if (matches(record, query)) yield record
+      }
+    seen = ends
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS))
+  }
 }

@@ -46,6 +46,9 @@ export interface DoorEvent {
 export interface AuditRecord extends DoorEvent {
   /** The format's version. */
   readonly v: 1
+  /** Which of the log's chains it is in. Left out for 0, the only one unless several servers write at once. */
+  readonly lane?: number
+  /** Its number in that lane. */
   readonly seq: number
   readonly prev: string
   readonly hash: string

@@ -27,7 +27,18 @@ const APPLICATION_ID = 0x444f4f52
 const MIGRATIONS = [
   `CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL, due INTEGER);
    CREATE INDEX state_due ON state (due) WHERE due IS NOT NULL;
-   CREATE TABLE log (seq INTEGER PRIMARY KEY, text TEXT NOT NULL);
+   CREATE TABLE log (
+     id INTEGER PRIMARY KEY, at INTEGER NOT NULL, call INTEGER, conversation INTEGER, "by" INTEGER, user INTEGER,
+     tool INTEGER, codes TEXT, event TEXT NOT NULL, text TEXT NOT NULL
+   );
+   CREATE INDEX log_at ON log (at);
+   CREATE INDEX log_call ON log (call, at) WHERE call IS NOT NULL;
+   CREATE INDEX log_conversation ON log (conversation, at) WHERE conversation IS NOT NULL;
+   CREATE INDEX log_by ON log ("by", at) WHERE "by" IS NOT NULL;
+   CREATE INDEX log_user ON log (user, at) WHERE user IS NOT NULL;
+   CREATE INDEX log_tool ON log (tool, at) WHERE tool IS NOT NULL;
+   CREATE INDEX log_codes ON log (codes, at) WHERE codes IS NOT NULL;
+   CREATE INDEX log_event ON log (event, at);
    PRAGMA application_id = ${APPLICATION_ID};`,
 ]
 

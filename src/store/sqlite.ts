@@ -1,16 +1,17 @@
 import { resolve } from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { DoorwardError, messageOf } from '../base/error.ts'
+import { Batcher, type Job, keysIn, type Plan, planOf } from './batch.ts'
+import { COLUMNS, type Found, idOf, type Line, laneOf, TERMS } from './line.ts'
 import { secretIn } from './secret-file.ts'
+import { codeSetsIn, LOG_COLUMNS, type Query, searchIn } from './sql.ts'
 import { type Connection, connect, createPrivately } from './sqlite-file.ts'
 import {
   auditKeyOf,
-  type Change,
-  type Changes,
   DEFAULT_STORE,
   type Due,
-  type Line,
   type Row,
+  type Search,
   type Store,
   type StoreOptions,
   secretOf,
@@ -28,31 +29,39 @@ const ADVICE: Readonly<Record<number, string>> = {
 }
 const GENERAL_ADVICE = 'See that the disk has room, and that this user may write to the file and its folder.'
 
-interface Job {
-  readonly keys: readonly string[]
-  readonly change: Change
+const PUT = 'INSERT INTO state VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value, due = excluded.due'
+const APPEND = `INSERT INTO log (${LOG_COLUMNS}) VALUES (${COLUMNS.map(() => '?').join()})`
+const COUNT = `SELECT (SELECT count(*) FROM log WHERE event = ? AND at >= span.value ->> 0 AND at < span.value ->> 1) AS count
+               FROM json_each(?) AS span`
+/** With this many lines, a term counts as common. */
+const COMMON = 20_000
+
+function apply(connection: Connection, jobs: readonly Job[]): Plan['failures'] {
+  const keys = JSON.stringify(keysIn(jobs))
+  const found = connection.all<Row>('SELECT * FROM state WHERE key IN (SELECT value FROM json_each(?))', keys)
+  const { rows, changes, failures } = planOf(jobs, found)
+  for (const [key, row] of rows) {
+    if (row) connection.run(PUT, key, row.value, row.due)
+    else connection.run('DELETE FROM state WHERE key = ?', key)
+  }
+  for (const change of changes) {
+    for (const line of change.append) connection.run(APPEND, ...COLUMNS.map((column) => line[column]))
+    const through = change.pruneThrough
+    if (through) connection.run('DELETE FROM log WHERE id BETWEEN ? AND ?', idOf(laneOf(through), 0), through)
+  }
+  return failures
 }
 
-/** What a job's `change` threw, if anything. One bad job must not fail the others in its batch. */
-type JobFailure = { error: unknown } | undefined
-
-function apply(connection: Connection, { keys, change }: Job): JobFailure {
-  const found = connection.all<Row>(
-    'SELECT * FROM state WHERE key IN (SELECT value FROM json_each(?))',
-    JSON.stringify(keys),
-  )
-  let changes: Changes
-  try {
-    changes = change(found)
-  } catch (error) {
-    return { error }
+/** Goes by the index of the rarest term. SQLite keeps no statistics unasked, and would pick any. */
+function find(connection: Connection, search: Search): Found[] {
+  const given = TERMS.filter((term) => term in search.terms)
+  const sizeOf = (term: (typeof TERMS)[number]): number => {
+    const sql = `SELECT count(*) AS size FROM (SELECT 1 FROM log WHERE "${term}" = ? LIMIT ${COMMON})`
+    return connection.all<{ size: number }>(sql, search.terms[term] ?? null)[0]?.size ?? 0
   }
-  for (const { key, value, due } of changes.put)
-    connection.run('INSERT OR REPLACE INTO state VALUES (?, ?, ?)', key, value, due)
-  for (const key of changes.remove) connection.run('DELETE FROM state WHERE key = ?', key)
-  for (const { seq, text } of changes.append) connection.run('INSERT INTO log VALUES (?, ?)', seq, text)
-  if (changes.pruneThrough) connection.run('DELETE FROM log WHERE seq <= ?', changes.pruneThrough)
-  return undefined
+  const sizes = given.length > 1 ? given.map(sizeOf) : [0]
+  const rarest = given[sizes.indexOf(Math.min(...sizes))] ?? 'at'
+  return connection.all<Found>(...searchIn(`log INDEXED BY log_${rarest}`, '?', search))
 }
 
 /** A store in one private file, which any number of processes on the machine may share. It opens on first use. */
@@ -63,7 +72,6 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
   const keyFile = `${file}.key`
   let secret = secretOf(options)
   let connection: Connection | undefined
-  let batch: { jobs: Job[]; done: Promise<JobFailure[]> } | undefined
 
   function disconnect(): void {
     connection?.close()
@@ -100,15 +108,11 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
     }
   }
 
-  const query = <Result>(sql: string, ...parameters: (string | number)[]): Promise<Result[]> =>
-    use((open) => open.reading(() => open.all<Result>(sql, ...parameters)))
-
-  // Everything asked for in one tick shares one transaction, and so one wait for the disk.
-  async function flush(jobs: Job[]): Promise<JobFailure[]> {
-    await setImmediate()
-    batch = undefined
-    return use((open) => open.exclusively(() => jobs.map((job) => apply(open, job))))
-  }
+  const read = <T>(work: (connection: Connection) => T): Promise<T> => use((open) => open.reading(() => work(open)))
+  const query = <Result>(...asked: Query): Promise<Result[]> => read((open) => open.all<Result>(...asked))
+  // The driver is synchronous: without the pause, a long read of the log would hold up every call in the process.
+  const page = <T>(work: (connection: Connection) => T): Promise<T> => setImmediate().then(() => read(work))
+  const batcher = new Batcher((jobs) => use((open) => open.exclusively(() => apply(open, jobs))))
 
   return {
     auditKey: auditKeyOf(options),
@@ -119,23 +123,19 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
       secret = secretIn(keyFile)
       return secret
     },
-    async commit(keys, change) {
-      if (!batch) {
-        const jobs: Job[] = []
-        batch = { jobs, done: flush(jobs) }
-      }
-      const place = batch.jobs.push({ keys, change }) - 1
-      const failure = (await batch.done)[place]
-      if (failure) throw failure.error
-    },
+    now: () => Date.now(),
+    lane: () => 0,
+    commit: (keys, change) => batcher.commit(keys, change),
     rows: (prefix) => query<Row>('SELECT * FROM state WHERE key >= ? AND key < ?', prefix, `${prefix}\u{10ffff}`),
     due: (limit) => query<Due>('SELECT key, due FROM state WHERE due IS NOT NULL ORDER BY due LIMIT ?', limit),
-    lines(seq, limit, backward) {
-      const range = backward ? 'seq < ? ORDER BY seq DESC' : 'seq > ? ORDER BY seq'
-      return query<Line>(`SELECT seq, text FROM log WHERE ${range} LIMIT ?`, seq, limit)
-    },
+    lines: (after, limit) =>
+      page((open) => open.all<Line>('SELECT * FROM log WHERE id > ? ORDER BY id LIMIT ?', after, limit)),
+    find: (search) => page((open) => find(open, search)),
+    codeSets: async () => (await query<{ codes: string }>(codeSetsIn('log'))).map((row) => row.codes),
+    count: async (event, spans) =>
+      (await query<{ count: number }>(COUNT, event, JSON.stringify(spans))).map((row) => row.count),
     async close() {
-      await batch?.done.catch(() => {})
+      await batcher.idle()
       disconnect()
     },
   }

@@ -2,6 +2,7 @@ import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { timed } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
+import type { Found, Line, Place, Terms } from './line.ts'
 
 const STORE_TIMEOUT_MS = 15_000
 
@@ -22,17 +23,20 @@ export interface Due {
   readonly due: number
 }
 
-/** One audit record, as the exact text that was hashed. */
-export interface Line {
-  readonly seq: number
-  readonly text: string
+/** Up to `limit` lines that have all of `terms`, strictly between two places, from the one end or the other. */
+export interface Search {
+  readonly terms: Partial<Terms>
+  readonly after: Place
+  readonly before: Place
+  readonly backward: boolean
+  readonly limit: number
 }
 
 export interface Changes {
   readonly put: readonly Row[]
   readonly remove: readonly string[]
   readonly append: readonly Line[]
-  /** Drop the lines up to and including this one. */
+  /** Drop the line with this id, and those before it in its lane. */
   readonly pruneThrough?: number | undefined
 }
 
@@ -50,14 +54,23 @@ export interface Store {
   readonly files?: readonly string[]
   /** What placeholders are derived from and values are encrypted under. The same in every process that shares the store. */
   secret(): string
-  /** Applies `change` whole or not at all, with no other writer in between. Resolves once it is durable. */
+  /** The time in epoch milliseconds, by the one clock that all who share the store go by. */
+  now(): number
+  /** The lane of the log that this process should write to. Any is correct; one that others use is slower. */
+  lane(): number
+  /** Applies `change` whole or not at all, with no other writer of `keys` in between. Resolves once it is durable. */
   commit(keys: readonly string[], change: Change): Promise<void>
   /** The rows whose key starts with `prefix`. */
   rows(prefix: string): Promise<Row[]>
   /** The `limit` rows that fall due soonest, in that order. */
   due(limit: number): Promise<Due[]>
-  /** Up to `limit` lines after `seq` or, going backward, before it. */
-  lines(seq: number, limit: number, backward?: boolean): Promise<Line[]>
+  /** Up to `limit` lines after the one with this id, by id. */
+  lines(after: number, limit: number): Promise<Line[]>
+  find(search: Search): Promise<Found[]>
+  /** Each value of `codes` that some line has. */
+  codeSets(): Promise<string[]>
+  /** How many lines of this event lie in each span of time, its end left out. */
+  count(event: string, spans: readonly (readonly [from: number, to: number])[]): Promise<number[]>
   close(): Promise<void>
 }
 

@@ -1,8 +1,20 @@
 import { digest } from '../base/digest.ts'
-import { chain, HEAD_KEY, type Link, readHead, writeHead } from './chain.ts'
+import {
+  chain,
+  type Head,
+  headKey,
+  LANES_KEY,
+  type Link,
+  ORIGIN,
+  readHead,
+  readLanes,
+  writeHead,
+  writeLanes,
+} from './chain.ts'
+import { idOf, type Line, lineOf } from './line.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'
 import { type Sealed, seal, unseal, wrongSecret } from './seal.ts'
-import { type Changes, inTime, type Line, type Row, type Store } from './store.ts'
+import { type Changes, inTime, type Row, type Store } from './store.ts'
 
 /** A row's key, carrying the type of its value. */
 export type Key<Value> = string & { readonly value?: Value }
@@ -14,17 +26,18 @@ export type Mask = (event: DoorEvent) => DoorEvent
 
 /** Reads and writes on keys that were named up front, so that a store can lock and fetch them in one go. */
 export class Transaction {
-  /** One moment for the whole transaction, taken once the lock is held. */
-  readonly now: number = Date.now()
+  /** One moment for the whole transaction, by the store's clock. */
+  readonly now: number
   readonly records: AuditRecord[] = []
   readonly #store: Store
   readonly #keys: ReadonlySet<string>
   readonly #rows: Map<string, Row>
   readonly #written = new Set<string>()
   readonly #events: DoorEvent[] = []
-  #pruned: Link | undefined
+  #pruneThrough: number | undefined
 
   constructor(store: Store, keys: ReadonlySet<string>, rows: readonly Row[]) {
+    this.now = store.now()
     this.#store = store
     this.#keys = keys
     this.#rows = new Map(rows.map((row) => [row.key, row]))
@@ -79,27 +92,55 @@ export class Transaction {
     this.#events.push({ at: new Date(this.now).toISOString(), ...event })
   }
 
-  prune(through: Link): void {
-    this.#pruned = through
+  /** Drops a lane's records up to `through`. The transaction must have named the lane's head. */
+  prune(lane: number, through: Link): void {
+    const head = this.#head(lane)
+    if (through.seq > head.pruned.seq)
+      this.#put(headKey(lane), writeHead({ ...head, pruned: through }, this.#store.auditKey))
+    this.#pruneThrough = idOf(lane, through.seq)
   }
 
-  changes(mask: Mask): Changes {
-    const { auditKey } = this.#store
-    const put = [...this.#written].flatMap((key) => this.#rows.get(key) ?? [])
-    const remove = [...this.#written].filter((key) => !this.#rows.has(key))
-    const append: Line[] = []
-    if (!this.#events.length) return { put, remove, append }
+  #put(key: string, value: string): void {
+    this.#written.add(key)
+    this.#rows.set(key, { key, value, due: null })
+  }
 
-    let { pruned, last } = readHead(this.#rows.get(HEAD_KEY)?.value, auditKey)
-    for (const event of this.#events) {
-      const { text, record } = chain(mask(event), last, auditKey)
-      append.push({ seq: record.seq, text })
+  /** Starts the lane if it never was. One that has lost its head is not started again: that would hide the loss. */
+  #head(lane: number): Head {
+    const { auditKey } = this.#store
+    const text = this.#rows.get(headKey(lane))?.value
+    if (text === undefined) {
+      const lanes = readLanes(this.#rows.get(LANES_KEY)?.value, auditKey)
+      if (!lanes.includes(lane)) {
+        this.#put(LANES_KEY, writeLanes([...lanes, lane], auditKey))
+        return { lane, pruned: ORIGIN, last: ORIGIN }
+      }
+    }
+    return readHead(lane, text, auditKey)
+  }
+
+  #append(lane: number, mask: Mask): Line[] {
+    const { auditKey } = this.#store
+    let { pruned, last } = this.#head(lane)
+    const lines = this.#events.map((event) => {
+      const { text, record } = chain(mask(event), { lane, last }, auditKey)
       this.records.push(record)
       last = { seq: record.seq, hash: record.hash }
+      return lineOf(record, text)
+    })
+    this.#put(headKey(lane), writeHead({ lane, pruned, last }, auditKey))
+    return lines
+  }
+
+  changes(lane: number, mask: Mask): Changes {
+    const append = this.#events.length ? this.#append(lane, mask) : []
+    const [put, remove]: [Row[], string[]] = [[], []]
+    for (const key of this.#written) {
+      const row = this.#rows.get(key)
+      if (row) put.push(row)
+      else remove.push(key)
     }
-    if (this.#pruned && this.#pruned.seq > pruned.seq) pruned = this.#pruned
-    put.push({ key: HEAD_KEY, value: writeHead({ pruned, last }, auditKey), due: null })
-    return { put, remove, append, pruneThrough: this.#pruned?.seq }
+    return { put, remove, append, pruneThrough: this.#pruneThrough }
   }
 }
 
@@ -110,7 +151,8 @@ export async function transact<Result>(
   work: (tx: Transaction) => Result,
   mask: Mask = (event) => event,
 ): Promise<{ result: Result; records: AuditRecord[] }> {
-  const named = new Set(keys)
+  const lane = store.lane()
+  const named = new Set(keys).add(headKey(lane)).add(LANES_KEY)
   let done: { result: Result; records: AuditRecord[] } | undefined
   let over = false
   const change = (rows: readonly Row[]): Changes => {
@@ -119,12 +161,12 @@ export async function transact<Result>(
     done = undefined
     const tx = new Transaction(store, named, rows)
     const result = work(tx)
-    const changes = tx.changes(mask)
+    const changes = tx.changes(lane, mask)
     done = { result, records: tx.records }
     return changes
   }
   try {
-    await inTime(() => store.commit([...named, HEAD_KEY], change))
+    await inTime(() => store.commit([...named], change))
   } finally {
     over = true
   }

@@ -1,13 +1,17 @@
 import { DoorwardError } from '../base/error.ts'
-import { HEAD_KEY, type Head, type Link, ORIGIN, readHead, unsign } from './chain.ts'
-import { readLines } from './log.ts'
+import { requireKnown } from '../base/misuse.ts'
+import { type Link, ORIGIN, unsign } from './chain.ts'
+import { headsOf, type Links, linksOf, parseHead, spellHead } from './heads.ts'
+import { COLUMNS, type Line, laneOf, lineOf } from './line.ts'
+import { storedLines } from './log.ts'
 import type { AuditRecord } from './record.ts'
-import { inTime, type Store } from './store.ts'
+import type { Store } from './store.ts'
 
 export interface Damage {
   readonly ok: false
-  readonly code: 'edited' | 'missing' | 'cut-off' | 'bad-head' | 'head-mismatch' | 'head-pruned'
-  /** The first record that cannot be trusted. */
+  readonly code: 'edited' | 'missing' | 'cut-off' | 'bad-index' | 'bad-head' | 'head-mismatch' | 'head-pruned'
+  /** With `seq`, the first record that cannot be trusted. */
+  readonly lane: number
   readonly seq: number
   readonly message: string
 }
@@ -15,105 +19,162 @@ export interface Damage {
 export interface Intact {
   readonly ok: true
   readonly records: number
-  /** The last record, as `seq:hash`. Keep it elsewhere, and give it to a later check. */
+  /** The last record of each lane. Keep it elsewhere, and give it to a later check. */
   readonly head: string
-  /** How many records came before the first one checked. */
+  /** How many records came before those checked. */
   readonly pruned: number
   readonly keyed: boolean
 }
 
 export type Verification = Intact | Damage
 
+export interface Progress {
+  readonly checked: number
+  readonly total: number
+}
+
 export interface VerifyOptions {
   /** A head that was exported earlier. The log must still hold it. */
   readonly head?: string | undefined
+  /** Called at the start, after every thousand records, and at the end. */
+  readonly onProgress?: ((progress: Progress) => void) | undefined
 }
 
-const damage = (code: Damage['code'], seq: number, message: string): Damage => ({ ok: false, code, seq, message })
+const PROGRESS_EVERY = 1000
 
-export const spellLink = ({ seq, hash }: Link): string => `${seq}:${hash}`
-
-function parseLink(text: string): Link {
-  const [, seq, hash] = /^(\d{1,15}):([0-9a-f]{64})$/.exec(text.trim().toLowerCase()) ?? []
-  if (hash) return { seq: Number(seq), hash }
-  throw new DoorwardError(
-    'bad-head',
-    'A head is a number, a colon and 64 hex digits, as `doorward audit head` prints it.',
-  )
+function damage(code: Damage['code'], lane: number, seq: number, message: string): Damage {
+  return { ok: false, code, lane, seq, message: lane ? `Lane ${lane}: ${message}` : message }
 }
 
-/** The record that `text` holds, if it is whole and comes straight after `last`. */
-export function follow(last: Link | undefined, text: string, key: string | undefined): AuditRecord | Damage {
-  const seq = (last?.seq ?? 0) + 1
-  const record = unsign<AuditRecord>(text, key)
-  if (!record) return damage('edited', seq, `Record ${seq} was edited, or signed with another key.`)
-  if (!last) return record
-  if (record.seq !== seq)
-    return damage('missing', seq, `Record ${seq} was removed or moved: record ${record.seq} stands in its place.`)
-  return record.prev === last.hash ? record : damage('edited', seq - 1, `Record ${seq - 1} or ${seq} was replaced.`)
-}
+const totalOf = (links: Links): number => [...links.values()].reduce((sum, { seq }) => sum + seq, 0)
 
-async function walk(
-  lines: AsyncIterable<string> | Iterable<string>,
-  key: string | undefined,
-  from: Link | undefined,
-  heads: readonly Link[],
-): Promise<Verification> {
-  const differs = (link: Link): Damage | undefined =>
-    heads.some((head) => head.seq === link.seq && head.hash !== link.hash)
-      ? damage('head-mismatch', link.seq, `The log up to record ${link.seq} was rewritten: it does not match the head.`)
+/** Follows the chains line by line, keeping only where each starts and ends. Lanes may come in any mix. */
+export class Walk {
+  readonly last: Map<number, Link>
+  readonly #first: Map<number, Link>
+  readonly #key: string | undefined
+  readonly #anywhere: boolean
+  readonly #heads: readonly Links[]
+  #lane = 0
+
+  /** Without `from`, a lane may start anywhere, as in an export. It must pass through each of `heads`. */
+  constructor(key: string | undefined, from: Links | undefined, heads: readonly Links[] = []) {
+    this.last = new Map(from)
+    this.#first = new Map(from)
+    this.#key = key
+    this.#anywhere = !from
+    this.#heads = heads
+  }
+
+  /** The line's record, if it is whole and comes straight after the last of its lane. */
+  step(line: Line | string): AuditRecord | Damage {
+    const stored = typeof line !== 'string'
+    const record = unsign<AuditRecord>(stored ? line.text : line, this.#key)
+    if (stored) this.#lane = laneOf(line.id)
+    else if (record) this.#lane = record.lane ?? 0
+    const lane = this.#lane
+    if (record && this.#anywhere && !this.last.has(lane))
+      this.#first.set(lane, { seq: record.seq - 1, hash: record.prev })
+    const last = this.last.get(lane) ?? this.#first.get(lane) ?? ORIGIN
+    const seq = last.seq + 1
+    if (!record || typeof record.seq !== 'number')
+      return damage('edited', lane, seq, `Record ${seq} was edited, or signed with another key.`)
+    if (record.seq !== seq)
+      return damage(
+        'missing',
+        lane,
+        seq,
+        `Record ${seq} was removed or moved: record ${record.seq} stands in its place.`,
+      )
+    if (record.prev !== last.hash) return damage('edited', lane, seq - 1, `Record ${seq - 1} or ${seq} was replaced.`)
+    if (stored && !isIndexed(record, line))
+      return damage('bad-index', lane, seq, `The index of record ${seq} was edited, so a search may miss it.`)
+    const link = { seq, hash: record.hash }
+    this.last.set(lane, link)
+    return this.#differs(lane, link) ?? record
+  }
+
+  #differs(lane: number, { seq, hash }: Link): Damage | undefined {
+    return this.#heads.some((head) => head.get(lane)?.seq === seq && head.get(lane)?.hash !== hash)
+      ? damage('head-mismatch', lane, seq, `The log up to record ${seq} was rewritten: it does not match the head.`)
       : undefined
-  let [start, last] = [from, from]
-  for await (const text of lines) {
-    const record = follow(last, text, key)
-    if ('ok' in record) return record
-    start ??= { seq: record.seq - 1, hash: record.prev }
-    last = record
-    const mismatch = differs(record)
-    if (mismatch) return mismatch
   }
-  start ??= ORIGIN
-  last ??= ORIGIN
-  for (const { seq } of heads) {
-    if (seq > last.seq)
-      return damage('cut-off', last.seq + 1, `The log ends at record ${last.seq}, but it reached ${seq}.`)
-    if (seq < start.seq)
-      return damage('head-pruned', seq, `Record ${seq} was pruned, so this head proves nothing. Use a later one.`)
+
+  end(): Verification {
+    for (const [lane, { seq }] of this.#heads.flatMap((head) => [...head])) {
+      const [first, last] = [this.#first.get(lane) ?? ORIGIN, this.last.get(lane) ?? ORIGIN]
+      if (seq > last.seq)
+        return damage('cut-off', lane, last.seq + 1, `The log ends at record ${last.seq}, but it reached ${seq}.`)
+      if (seq < first.seq)
+        return damage(
+          'head-pruned',
+          lane,
+          seq,
+          `Record ${seq} was pruned, so this head proves nothing. Use a later one.`,
+        )
+      const mismatch = this.#differs(lane, first)
+      if (mismatch) return mismatch
+    }
+    const pruned = totalOf(this.#first)
+    const records = totalOf(this.last) - pruned
+    return { ok: true, records, head: spellHead(this.last), pruned, keyed: this.#key !== undefined }
   }
-  const records = last.seq - start.seq
-  return differs(start) ?? { ok: true, records, head: spellLink(last), pruned: start.seq, keyed: key !== undefined }
 }
 
-/** Checks the lines of an export. Only `head` can show that its end was cut off. */
-export function verifyLines(
+function isIndexed(record: AuditRecord, line: Line): boolean {
+  const expected = lineOf(record, line.text)
+  return COLUMNS.every((column) => line[column] === expected[column])
+}
+
+const exported = (head: string | undefined): Links[] => (head === undefined ? [] : [parseHead(head)])
+
+/** Checks the lines of an export. Only `head` can show that its end, or a whole lane, was cut off. */
+export async function verifyLines(
   lines: AsyncIterable<string> | Iterable<string>,
-  { head, auditKey }: VerifyOptions & { readonly auditKey?: string | undefined } = {},
+  { head, auditKey }: Pick<VerifyOptions, 'head'> & { readonly auditKey?: string | undefined } = {},
 ): Promise<Verification> {
-  return walk(lines, auditKey, undefined, head === undefined ? [] : [parseLink(head)])
+  const walk = new Walk(auditKey, undefined, exported(head))
+  for await (const text of lines) {
+    const record = walk.step(text)
+    if ('ok' in record) return record
+  }
+  return walk.end()
 }
 
-export async function headOf(store: Store): Promise<Head> {
-  const [row] = await inTime(() => store.rows(HEAD_KEY))
-  return readHead(row?.value, store.auditKey)
+async function walkStore(store: Store, walk: Walk, report: (checked: number) => void): Promise<Verification> {
+  let checked = 0
+  for await (const line of storedLines(store)) {
+    if (checked++ % PROGRESS_EVERY === 0) report(checked - 1)
+    const record = walk.step(line)
+    if ('ok' in record) return record
+  }
+  report(checked)
+  return walk.end()
 }
 
 /** Checks a store's whole log in flat memory, while others go on writing to it. */
 export async function verifyStore(store: Store, options: VerifyOptions = {}): Promise<Verification> {
-  const exported = options.head === undefined ? [] : [parseLink(options.head)]
+  requireKnown(options, ['head', 'onProgress'], 'verify')
+  const heads = exported(options.head)
   try {
-    const before = await headOf(store)
-    const found = await walk(readLines(store), store.auditKey, before.pruned, [before.last, ...exported])
-    const after = await headOf(store)
-    if (after.pruned.seq !== before.pruned.seq) return await verifyStore(store, options)
-    if (found.ok && found.pruned + found.records > after.last.seq)
-      return damage(
-        'head-mismatch',
-        after.last.seq + 1,
-        `The head ends at record ${after.last.seq}, but the log goes on.`,
-      )
+    const before = await headsOf(store)
+    const [from, to] = [linksOf(before, 'pruned'), linksOf(before, 'last')]
+    const walk = new Walk(store.auditKey, from, [to, ...heads])
+    const total = totalOf(to) - totalOf(from)
+    const report = (checked: number): void => options.onProgress?.({ checked, total: Math.max(total, checked) })
+    const found = await walkStore(store, walk, report)
+    const after = await headsOf(store)
+    // Records that were pruned under the walk look like a gap.
+    if (!found.ok) return totalOf(linksOf(after, 'pruned')) > totalOf(from) ? await verifyStore(store, options) : found
+    const ends = linksOf(after, 'last')
+    for (const [lane, { seq }] of walk.last) {
+      const end = ends.get(lane)?.seq ?? 0
+      if (seq > end)
+        return damage('head-mismatch', lane, end + 1, `The head ends at record ${end}, but the log goes on.`)
+    }
     return found
   } catch (error) {
-    if (error instanceof DoorwardError && error.code === 'bad-head') return damage('bad-head', 0, error.message)
+    if (error instanceof DoorwardError && error.code === 'bad-head') return damage('bad-head', 0, 0, error.message)
     throw error
   }
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import Database from 'libsql'
 import { describe, expect, test } from 'vitest'
 import { chain, ORIGIN, writeHead } from '../../src/store/chain.ts'
+import { COLUMNS, lineOf } from '../../src/store/line.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { verifyLines } from '../../src/store/verify.ts'
 import { pay, read, scratchFile, setUp } from '../support/door.ts'
@@ -24,6 +25,13 @@ const damages = fc.oneof(
   place.map((i) => (lines) => lines.slice(i + 1)),
 )
 
+function parsed(text) {
+  try {
+    const record = JSON.parse(text)
+    return Date.parse(record.at) && record.event ? record : undefined
+  } catch {}
+}
+
 /** A log of COUNT records, and what someone who can write to its file can do to it. */
 async function logged(auditKey?) {
   const file = scratchFile()
@@ -32,19 +40,22 @@ async function logged(auditKey?) {
   const database = new Database(file)
   const rewrite = database.transaction((lines, head?) => {
     database.exec('DELETE FROM log')
-    for (const [i, text] of lines.entries()) database.prepare('INSERT INTO log VALUES (?, ?)').run([i + 1, text])
-    if (head) database.prepare("UPDATE state SET value = ? WHERE key = 'head'").run([head])
+    for (const [i, text] of lines.entries()) {
+      const line = { ...lineOf(parsed(text) ?? records[0], text), id: i + 1 }
+      database.prepare(`INSERT INTO log VALUES (${COLUMNS.map(() => '?')})`).run(COLUMNS.map((name) => line[name]))
+    }
+    if (head) database.prepare("UPDATE state SET value = ? WHERE key = 'head:0'").run([head])
   })
   const records = await log()
   /** Changes the records, then makes every hash and the head fit again. */
   const forge = (change, key?) => {
     let last = ORIGIN
     const lines = change(records).map(({ v, seq, prev, hash, ...event }) => {
-      const { text, record } = chain(event, last, key)
+      const { text, record } = chain(event, { lane: 0, last }, key)
       last = { seq: record.seq, hash: record.hash }
       return text
     })
-    rewrite(lines, writeHead({ pruned: ORIGIN, last }, key))
+    rewrite(lines, writeHead({ lane: 0, pruned: ORIGIN, last }, key))
   }
   const lines = records.map((record) => JSON.stringify(record))
   return { audit: door.audit, head: await door.audit.head(), lines, rewrite, forge }

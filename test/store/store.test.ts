@@ -26,15 +26,6 @@ describe.each(STORES)('$name', ({ open }) => {
     expect(await store.due(2)).toMatchObject([{ key: 'b:1', due: 10 }, { key: 'a:1' }])
   })
 
-  test('pages through lines both ways, also after pruning', async () => {
-    const store = open()
-    await write(store, { append: [1, 2, 3, 4, 5, 6].map((seq) => ({ seq, text: `${seq}` })) })
-    await write(store, { pruneThrough: 2 })
-    const texts = async (...range) => (await store.lines(...range)).map((line) => line.text).join('')
-    expect([await texts(0, 3), await texts(4, 9), await texts(6, 9)]).toEqual(['345', '56', ''])
-    expect([await texts(99, 2, true), await texts(5, 9, true), await texts(3, 9, true)]).toEqual(['65', '43', ''])
-  })
-
   test('runs transactions one at a time, and one that throws leaves nothing and spoils no other', async () => {
     const store = open()
     const count = (_, i) =>
@@ -46,22 +37,6 @@ describe.each(STORES)('$name', ({ open }) => {
     await Promise.allSettled(Array.from({ length: 100 }, count))
     expect(await store.rows('n')).toMatchObject([{ value: '90' }])
     expect(await store.lines(0, 999)).toHaveLength(90)
-  })
-
-  test('filters and tails a log of several pages', async () => {
-    const { store, log } = setUp({ store: open() })
-    const fill = (tx) => {
-      for (let i = 0; i < 600; i++) tx.record({ event: 'ran', user: `u${i % 2}` })
-    }
-    await transact(store, [], fill)
-    skip(60)
-    await transact(store, [], fill)
-    const seqs = async (query) => (await log(query)).map((record) => record.seq)
-    expect(await seqs({ user: 'u0', last: 2 })).toEqual([1197, 1199])
-    expect(await seqs({ after: 1198 })).toEqual([1199, 1200])
-    expect(await seqs({ last: 1100 })).toHaveLength(1100)
-    expect((await seqs({ since: new Date() }))[0]).toBe(601)
-    expect((await seqs({ until: new Date() })).at(-1)).toBe(600)
   })
 
   test('pruning keeps the log verifiable, and is itself on record', async () => {
