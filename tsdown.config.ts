@@ -7,7 +7,7 @@ const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic']
 const BUNDLED =
   `@modelcontextprotocol/client @modelcontextprotocol/core @modelcontextprotocol/server @opentelemetry/api zod
   cross-spawn eventsource-parser isexe path-key pkce-challenge shebang-command shebang-regex which
-  @noble/ciphers @noble/hashes ipaddr.js jsonc-parser unbash yaml`.split(/\s+/)
+  @hono/node-server hono @noble/ciphers @noble/hashes ipaddr.js jsonc-parser unbash yaml`.split(/\s+/)
 
 /** Their ES module builds, which import nothing of Node's. */
 const alias = {
@@ -47,12 +47,14 @@ const library: UserConfig = {
     redact: 'src/text/redact/index.ts',
     sqlite: 'src/store/sqlite.ts',
     terminal: 'src/hosts/terminal.ts',
+    http: 'src/hosts/http/index.ts',
     cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
   // The examples reach the package through its exports, as a user's code does.
-  deps: { neverBundle: [/^doorward(\/|$)/], onlyBundle: BUNDLED },
+  // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
+  deps: { neverBundle: [/^doorward(\/|$)/], alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
   copy: ({ outDir }) => [
     ...EXAMPLES.map((name) => ({ from: `examples/${name}/doorward.yaml`, to: `${outDir}/examples/${name}` })),
     ...[...BUNDLED, 'libsql'].map((name) => ({

@@ -9,6 +9,7 @@ const COMMANDS = new Map(
     demo: () => import('./demo.ts'),
     chat: () => import('./chat.ts'),
     mcp: () => import('./mcp.ts'),
+    serve: () => import('./serve.ts'),
     accept: () => import('./accept.ts'),
     hook: () => import('./hook.ts'),
     doctor: () => import('./doctor.ts'),

@@ -1,0 +1,195 @@
+// The program's side: decisions on calls, prompts and answers. No row here can answer for a person.
+import { z } from 'zod'
+import type { Json } from '../../base/json.ts'
+import type { Conversation } from '../../door/conversation.ts'
+import type { Leave, Outcome } from '../../door/types.ts'
+import type { Message, ModelCall } from '../../models/types.ts'
+import type { JsonSchema } from '../../schema/index.ts'
+import { type Context, type Route, route } from './route.ts'
+import * as shapes from './shapes.ts'
+
+const post = { method: 'post', role: 'agent' } as const
+const text = z.string()
+const name = text.min(1).max(1000)
+const who = z.object({
+  user: name.describe('From your own sign-in, never from the model.'),
+  conversation: name,
+  untrusted: z.boolean().optional().describe('The door is not shown all that the model reads.'),
+})
+const args = z.union([shapes.Arguments, text]).describe('An object, or its JSON text as the provider gave it.')
+const called = who.extend({
+  id: text.optional().describe('The same id, tool and arguments is a retry.'),
+  tool: text,
+  args: args.optional(),
+})
+const waited = called.extend({ wait: z.number().min(0).max(300).optional().describe('Seconds to wait for a person.') })
+const words = z.union([
+  text,
+  z.array(
+    z.union([
+      z.object({ type: z.literal('text'), text, untrusted: z.boolean().optional() }),
+      z.object({ type: z.literal('image'), url: text }),
+    ]),
+  ),
+])
+const calls = z.array(z.object({ id: text, tool: text, args }))
+const opaque = z.unknown().optional().describe('What the provider wants back unchanged.')
+const assistant = z.object({ role: z.literal('assistant'), content: text, calls: calls.optional(), opaque })
+const messages = z.array(
+  z.union([
+    z.object({ role: z.literal('system'), content: text }),
+    z.object({ role: z.literal('user'), content: words }),
+    assistant,
+    z.object({ role: z.literal('tool'), id: text, tool: text, content: text }),
+  ]),
+)
+const step = z.union([
+  z.object({
+    status: z.literal('prompted'),
+    handle: text,
+    messages: messages.describe('Masked and guarded. Send exactly these to your model.'),
+    tools: z.array(shapes.Tool).optional(),
+    schema: z.unknown().optional(),
+  }),
+  z.object({
+    status: z.enum(['answered', 'refused', 'withheld', 'declined', 'empty', 'cut-off', 'failed', 'cancelled']),
+    text: text.describe('What to show.'),
+    calls: z.array(
+      z.object({ id: text.optional(), tool: text, args: z.unknown().optional(), untyped: z.boolean().optional() }),
+    ),
+    denied: z.array(shapes.Outcome),
+    value: z.unknown().optional(),
+    reasons: z.array(shapes.Reason),
+    message: assistant.describe('What to append to the history.'),
+    error: text.optional(),
+  }),
+])
+const untyped = z.boolean().optional().describe('As in a call that `answer` gave.')
+
+const chatOf = ({ user, conversation, untrusted }: z.infer<typeof who>, { door }: Context): Conversation =>
+  door().conversation({ id: conversation, user, untrusted })
+
+/** Tries a call and, if it must wait for a person, once more when they have answered. */
+async function patiently<Go extends Leave | Outcome>(
+  input: z.infer<typeof waited> & { untyped?: boolean | undefined },
+  context: Context,
+  attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Go>,
+): Promise<Go> {
+  const { id, tool, args, untyped, wait } = input
+  const first = await attempt(chatOf(input, context), { id, tool, args, untyped }, { rejoin: id === undefined })
+  if (first.status !== 'pending') return first
+  const { approval } = first
+  if (wait) {
+    // Leave is given once, so it must not go to a client that has left.
+    const signal = AbortSignal.any([context.request.signal, context.service.stopping.signal])
+    const answered = await context.door().answered(approval.id, { timeout: wait * 1000, signal })
+    if (answered && !signal.aborted) return patiently({ ...input, id: first.id, wait: 0 }, context, attempt)
+  }
+  // The rest is for approvers: it holds restored values, and quotes results.
+  return { ...first, approval: { id: approval.id, expiresAt: approval.expiresAt } }
+}
+
+export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
+  listTools: route({
+    method: 'get',
+    path: '/v1/tools',
+    role: 'agent',
+    summary: 'The tools to tell the model about.',
+    output: z.object({ tools: z.array(shapes.Tool) }),
+    run: (_, { door }) => ({ tools: door().tools }),
+  }),
+  startTurn: route({
+    ...post,
+    path: '/v1/turn',
+    summary: 'Tells the flow rules what the user said. `prompt` does so itself.',
+    input: who.extend({ text: words }),
+    output: z.object({}),
+    async run(input, context) {
+      await chatOf(input, context).startTurn(input.text)
+      return {}
+    },
+  }),
+  checkCall: route({
+    ...post,
+    path: '/v1/check',
+    summary: 'Says what `start` would decide. It records nothing, and is no leave to run.',
+    input: called.extend({ untyped }),
+    output: z.object({ decision: z.enum(['allow', 'ask', 'deny']), reasons: z.array(shapes.Reason) }),
+    async run(input, context) {
+      const { decision, reasons } = await chatOf(input, context).check(input)
+      return { decision, reasons }
+    },
+  }),
+  startCall: route({
+    ...post,
+    path: '/v1/start',
+    summary: 'Gives leave to run a call, once, or else its outcome. After an approval, send the same call again.',
+    input: waited.extend({ untyped }),
+    output: z.union([shapes.Leave, shapes.Outcome]),
+    run: (input, context) => patiently(input, context, (chat, call, options) => chat.start(call, options)),
+  }),
+  reportCall: route({
+    ...post,
+    path: '/v1/report',
+    summary: 'Ends a started call. Give the model `forModel`, and not the result.',
+    input: who.extend({ handle: name, result: z.unknown().optional(), error: text.optional() }),
+    output: shapes.Outcome,
+    run: (input, context) => chatOf(input, context).report(input.handle, { result: input.result, error: input.error }),
+  }),
+  runCall: route({
+    ...post,
+    path: '/v1/run',
+    summary: 'Checks a call and runs it once, in an application whose door has the tool itself.',
+    input: waited.extend({ untyped }),
+    output: shapes.Outcome,
+    run: (input, context) => patiently(input, context, (chat, call, options) => chat.run(call, options)),
+  }),
+  screen: route({
+    ...post,
+    path: '/v1/screen',
+    summary: 'Masks and scans outside text that came through no tool, and marks the conversation.',
+    input: who.extend({ value: z.unknown() }),
+    output: z.union([z.object({ masked: z.unknown() }), z.object({ refused: shapes.Reason })]),
+    run: (input, context) => chatOf(input, context).screen(input.value as Json),
+  }),
+  guardPrompt: route({
+    ...post,
+    path: '/v1/prompt',
+    summary: 'Masks and guards a prompt. If it comes back `prompted`, call your model and send its reply to `answer`.',
+    input: who.extend({
+      input: z.union([text, messages]),
+      system: text.optional(),
+      feature: name.optional(),
+      tools: z.array(text).optional().describe('The names to offer. Default: all.'),
+      labels: z.array(text).optional(),
+      schema: shapes.Arguments.optional().describe('A JSON Schema that the reply must fit.'),
+    }),
+    output: step,
+    run(body, context) {
+      const { input, system, feature, tools, labels, schema } = body
+      const { exchanges, stopping } = context.service
+      const options = { system, feature, tools, labels, schema: schema as JsonSchema | undefined }
+      return exchanges.prompt(JSON.stringify(body).length, (model) =>
+        chatOf(body, context).ask(model, input as string | Message[], { ...options, signal: stopping.signal }),
+      )
+    },
+  }),
+  guardAnswer: route({
+    ...post,
+    path: '/v1/answer',
+    summary: "Guards the model's reply, restores its values and reads its calls.",
+    input: z.object({
+      handle: name,
+      text: text.optional(),
+      calls: calls.optional(),
+      stop: z.enum(['done', 'length', 'refused', 'incomplete']).describe('`done` only if the model ended cleanly.'),
+      opaque,
+      error: text.optional().describe('The model could not be called.'),
+    }),
+    output: step,
+    run({ handle, text = '', calls, stop, opaque, error }, { service }) {
+      const reply = { text, stop, calls: calls as ModelCall[] | undefined, opaque: opaque as Json | undefined }
+      return service.exchanges.answer(handle, error === undefined ? reply : new Error(error))
+    },
+  }),
+}

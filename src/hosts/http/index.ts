@@ -1,0 +1,6 @@
+export type { Authenticate, Caller, Tokens } from './access.ts'
+export { type Api, type ApiOptions, createApi } from './api.ts'
+export { createMetrics, type Metrics } from './metrics.ts'
+export { type Followed, type FollowOptions, followPolicy } from './reload.ts'
+export { createSpans, type Tracer } from './spans.ts'
+export { createWebhook, type Webhook, type WebhookOptions } from './webhook.ts'

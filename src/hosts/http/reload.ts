@@ -1,0 +1,78 @@
+// A door that follows its policy file.
+import { readFile } from 'node:fs/promises'
+import { messageOf } from '../../base/error.ts'
+import type { Door } from '../../door/door.ts'
+import { loadPolicy, type Policy } from '../../policy/index.ts'
+import type { Store } from '../../store/store.ts'
+
+export interface FollowOptions {
+  readonly file: string
+  readonly store: Store
+  /** Makes the door for each version of the policy. Use the store that it is given. */
+  readonly open: (policy: Policy, store: Store) => Door
+  /** Hears of each change: with no error, the new policy is in force. */
+  readonly onChange?: ((error: string | undefined) => void) | undefined
+}
+
+export interface Followed {
+  readonly door: () => Door
+  readonly policyError: () => string | undefined
+  /** Closes the door and the store. */
+  readonly close: () => Promise<void>
+}
+
+const POLL_MS = 250
+
+/** A door closes its store, but this one must outlast each door. */
+const lent = (store: Store): Store =>
+  new Proxy(store, {
+    get(own, key: keyof Store) {
+      const value = key === 'close' ? async () => {} : own[key]
+      return typeof value === 'function' ? value.bind(own) : value
+    },
+  })
+
+/** A policy that is broken at the start throws. Later, it leaves the last good one in force. */
+export async function followPolicy({ file, store, open, onChange }: FollowOptions): Promise<Followed> {
+  // By content: editors and mounted volumes replace a file in ways that a watcher, or its time, misses.
+  const read = (): Promise<string | undefined> => readFile(file, 'latin1').catch(() => undefined)
+  let loaded = await read()
+  let seen = loaded
+  let door = open(await loadPolicy(file), lent(store))
+  let error: string | undefined
+  let retired: Promise<unknown> = Promise.resolve()
+
+  async function look(): Promise<void> {
+    const earlier = seen
+    seen = await read()
+    // A file that is half written may well be a valid policy with fewer rules, so it must first stand still.
+    if (seen !== earlier || seen === loaded) return
+    try {
+      const policy = await loadPolicy(file)
+      if ((await read()) !== seen) return
+      const old = door
+      door = open(policy, lent(store))
+      error = undefined
+      retired = Promise.allSettled([retired, old.close()])
+    } catch (cause) {
+      error = messageOf(cause)
+    }
+    loaded = seen
+    onChange?.(error)
+  }
+
+  let looking: Promise<unknown> | undefined
+  const timer = setInterval(() => {
+    looking ??= look().finally(() => (looking = undefined))
+  }, POLL_MS).unref()
+  return {
+    door: () => door,
+    policyError: () => error,
+    async close() {
+      clearInterval(timer)
+      await looking
+      await Promise.all([retired, door.close()])
+      await store.close()
+    },
+  }
+}

@@ -1,0 +1,83 @@
+// `doorward serve`: the parts of this folder, around a door whose tools all run on the client's side.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { createRequire } from 'node:module'
+import type { AddressInfo } from 'node:net'
+import { DoorwardError, messageOf } from '../../base/error.ts'
+import { createDoor, type Door, type DoorOptions } from '../../door/door.ts'
+import type { Policy } from '../../policy/index.ts'
+import type { DoorEvent } from '../../store/record.ts'
+import type { Store } from '../../store/store.ts'
+import { type ApiOptions, createApi } from './api.ts'
+import { createMetrics } from './metrics.ts'
+import { followPolicy } from './reload.ts'
+import { createSpans, type Tracer } from './spans.ts'
+import { createWebhook } from './webhook.ts'
+
+export interface ServerOptions
+  extends Pick<ApiOptions, 'tokens' | 'hosts' | 'rate' | 'maxBody'>,
+    Pick<DoorOptions, 'store' | 'lists'> {
+  readonly file: string
+  readonly host: string
+  readonly port: number
+  readonly webhook?: { readonly url: string; readonly secret: string } | undefined
+  readonly say: (message: string) => void
+}
+
+export interface Server {
+  readonly port: number
+  close(): Promise<void>
+}
+
+const REQUEST_MS = 60_000
+/** Longer than a load balancer keeps an idle connection, so that it never sends on one that is closing. */
+const KEEP_ALIVE_MS = 75_000
+const FLUSH_MS = 1000
+
+/** From the copy of OpenTelemetry that is installed beside Doorward, if one is. */
+function installedTracer(): Tracer | undefined {
+  try {
+    return createRequire(import.meta.url)('@opentelemetry/api').trace.getTracer('doorward')
+  } catch {
+    return undefined
+  }
+}
+
+export async function serve(options: ServerOptions): Promise<Server> {
+  const { file, store, lists, host, port, webhook: receiver, say, ...access } = options
+  const policy = (): Policy => followed.door().policy
+  const [metrics, tracer] = [createMetrics({ policy }), installedTracer()]
+  const webhook = receiver && createWebhook({ ...receiver, policy, onError: say })
+  const listeners = [metrics.onEvent, webhook?.onEvent, tracer && createSpans({ policy, tracer })]
+  const onEvent = (event: DoorEvent): void => {
+    for (const listener of listeners) listener?.(event)
+  }
+  const open = (policy: Policy, store: Store): Door => {
+    const tools = Object.fromEntries(policy.toolNames.map((name) => [name, { external: true as const }]))
+    return createDoor({ policy, store, tools, lists, onEvent })
+  }
+  const onChange = (error: string | undefined): void =>
+    say(error ? `THE CHANGED POLICY IS NOT IN FORCE. The last good one still is.\n${error}` : `Reloaded ${file}.`)
+  const followed = await followPolicy({ file, store, open, onChange })
+  const api = createApi({ ...access, door: followed.door, policyError: followed.policyError, metrics, onError: say })
+
+  const server = createServer({ requestTimeout: REQUEST_MS, keepAliveTimeout: KEEP_ALIVE_MS }, api.listener)
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw new DoorwardError('cannot-listen', `Cannot listen there (${messageOf(error)}). Change --port or --host.`)
+  })
+  return {
+    port: (server.address() as AddressInfo).port,
+    async close() {
+      const closed = once(server.close(), 'close')
+      await api.close()
+      // Every answer has been decided. What is left is to let it leave.
+      const sweeper = setInterval(() => server.closeIdleConnections(), FLUSH_MS / 20)
+      const cutter = setTimeout(() => server.closeAllConnections(), FLUSH_MS)
+      await closed
+      clearInterval(sweeper)
+      clearTimeout(cutter)
+      await followed.close()
+      await webhook?.close()
+    },
+  }
+}

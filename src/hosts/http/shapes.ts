@@ -1,0 +1,95 @@
+// The shapes that several routes share. Each export is a named schema in the OpenAPI document.
+import { z } from 'zod'
+import { EVENTS } from '../../store/record.ts'
+
+const text = z.string()
+const time = z.string().meta({ format: 'date-time' })
+
+export const Arguments = z.record(z.string(), z.unknown())
+
+export const Reason = z.object({
+  code: text.describe('Stable, for programs.'),
+  message: text.describe('For a person.'),
+  forModel: text.describe('Safe to hand to the model.'),
+  arg: text.optional(),
+  rule: text.optional(),
+})
+
+const reasons = z.array(Reason)
+
+export const Failure = z.object({ error: z.object({ code: text, message: text }) })
+
+export const Approval = z.object({
+  id: text,
+  user: text,
+  conversation: text,
+  tool: text,
+  args: Arguments.describe('Exactly what the tool will get.'),
+  display: text.describe('All of `args` as text, with hidden characters spelled out.'),
+  reasons,
+  origins: z.array(z.object({ arg: text, message: text })),
+  askedAt: time,
+  expiresAt: time,
+})
+
+export const Outcome = z.object({
+  status: z.enum(['ran', 'failed', 'denied', 'pending']),
+  id: text,
+  tool: text,
+  reasons,
+  forModel: text.describe("What to give the model as the call's result, whatever the status."),
+  result: z.unknown().optional(),
+  masked: z.unknown().optional().describe('The result in its own shape, as the model may read it.'),
+  error: text.optional(),
+  approval: z.object({ id: text, expiresAt: time }).optional(),
+})
+
+export const Leave = z.object({
+  status: z.literal('started'),
+  id: text,
+  tool: text,
+  args: Arguments.describe('The final arguments. Run the tool with these.'),
+  handle: text,
+  reasons,
+})
+
+export const Tool = z.object({ name: text, description: text, parameters: z.unknown().describe('A JSON Schema.') })
+
+export const Switch = z.object({ tool: text, by: text, reason: text.optional(), at: time })
+
+export const LogRecord = z.object({
+  cursor: text.describe('For `before` and `after`.'),
+  v: z.literal(1),
+  lane: z.int().optional(),
+  seq: z.int(),
+  at: time,
+  event: z.enum(EVENTS),
+  user: text.optional(),
+  conversation: text.optional(),
+  call: text.optional(),
+  id: text.optional(),
+  tool: text.optional(),
+  feature: text.optional(),
+  args: z.unknown().optional(),
+  reasons: z.array(Reason.omit({ forModel: true })).optional(),
+  by: text.optional(),
+  policy: text.optional(),
+  prev: text,
+  hash: text,
+})
+
+export const Verification = z.object({
+  running: z.object({ checked: z.int(), total: z.int() }).optional(),
+  last: z
+    .union([
+      z.object({ at: time, ok: z.literal(true), records: z.int(), head: text, pruned: z.int(), keyed: z.boolean() }),
+      z.object({ at: time, ok: z.literal(false), code: text, message: text, seq: z.int().optional() }),
+    ])
+    .optional(),
+})
+
+export const State = z.object({
+  head: text.optional().describe('It changes with every write, by any process. Absent while the store is away.'),
+  policy: z.object({ hash: text, error: text.optional().describe('Why the changed file is not in force.') }),
+  verification: Verification,
+})
