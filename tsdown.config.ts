@@ -22,7 +22,14 @@ function findSqliteBeside(code: string, id: string): string | undefined {
   return code.replace('= requireNative()', '= require("./sqlite.node")').replace(/^.*= require\("[^.].*$/gm, '')
 }
 
-/** The installed hook: each file stands alone, in CommonJS, which Node starts sooner and can keep compiled. */
+/** The bundler's helpers are one chunk, and the root entry shares it. That must also load where Node is not. */
+const importNoNode = (code: string): string =>
+  code.replace(
+    /^import \{ createRequire \} from "node:module";(?=[\s\S]*\b__require = )/,
+    'const createRequire = (url) => globalThis.process?.getBuiltinModule?.("node:module").createRequire(url);',
+  )
+
+/** The installed hook, in CommonJS, which Node starts sooner and can keep compiled. */
 const hook = (name: string): UserConfig => ({
   entry: { [`hook/${name}`]: `src/hosts/hooks/${name}.ts` },
   format: 'cjs',
@@ -31,7 +38,7 @@ const hook = (name: string): UserConfig => ({
   plugins: [{ name: 'sqlite-beside', transform: findSqliteBeside }],
   inputOptions: { makeAbsoluteExternalsRelative: false },
   minify: true,
-  outputOptions: { codeSplitting: false, comments: false },
+  outputOptions: { chunkFileNames: 'hook/part-[name].cjs', comments: false },
   dts: false,
   checks: { pluginTimings: false },
 })
@@ -46,12 +53,14 @@ const library: UserConfig = {
     scan: 'src/text/scan/index.ts',
     redact: 'src/text/redact/index.ts',
     sqlite: 'src/store/sqlite.ts',
+    postgres: 'src/store/postgres.ts',
     terminal: 'src/hosts/terminal.ts',
     http: 'src/hosts/http/index.ts',
     cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
+  plugins: [{ name: 'import-no-node', renderChunk: importNoNode }],
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
   deps: { neverBundle: [/^doorward(\/|$)/], alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },

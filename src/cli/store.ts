@@ -6,6 +6,7 @@ import { Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import type { Control } from '../door/control.ts'
 import type { Policy } from '../policy/index.ts'
+import { isUrl, nameOfUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE, type Store } from '../store/store.ts'
 
 export interface StoreFlags {
@@ -13,8 +14,8 @@ export interface StoreFlags {
   readonly by?: string
 }
 
-export const storeOption = (description = "the door's SQLite file"): Option =>
-  new Option('--store <path>', description).env('DOORWARD_STORE').default(DEFAULT_STORE)
+export const storeOption = (description = "the door's SQLite file or postgres:// URL"): Option =>
+  new Option('--store <place>', description).env('DOORWARD_STORE').default(DEFAULT_STORE)
 
 export const byOption = (): Option => new Option('--by <name>', 'who does this, for the log (default: your login name)')
 
@@ -26,24 +27,34 @@ export function personOf({ by }: StoreFlags): string {
   }
 }
 
+/** What to call a store in a message. It never holds a password. */
+export const nameOfStore = (place: string): string => (isUrl(place) ? nameOfUrl(place) : resolve(place))
+
+/** The store at a path or a URL. Without `create`, it must exist. */
+export async function openStore(place: string, { create = true } = {}): Promise<Store> {
+  if (isUrl(place)) return (await import('../store/postgres.ts')).postgres(place, { create })
+  const file = resolve(place)
+  const found = statSync(file, { throwIfNoEntry: false })
+  if (!create && (!found?.isFile() || found.size === 0))
+    throw new DoorwardError(
+      'no-store',
+      `There is no store at ${file}, so nothing was done. Name your door's file with --store or DOORWARD_STORE.`,
+    )
+  return (await import('../store/sqlite.ts')).sqlite(place)
+}
+
 /** Opens a store that exists. A kill switch thrown in a new, empty store would look like success. */
 export async function withStore(
   flags: StoreFlags,
   work: (control: Control, store: Store) => Promise<void>,
   policy?: Policy,
 ): Promise<void> {
-  const file = resolve(flags.store)
-  const found = statSync(file, { throwIfNoEntry: false })
-  if (!found?.isFile() || found.size === 0)
-    throw new DoorwardError(
-      'no-store',
-      `There is no store at ${file}, so nothing was done. Name your door's file with --store or DOORWARD_STORE.`,
-    )
-  const [{ createControl }, { sqlite }] = await Promise.all([
+  const [{ createControl }, store] = await Promise.all([
     import('../door/control.ts'),
-    import('../store/sqlite.ts'),
+    openStore(flags.store, { create: false }),
   ])
-  const store = sqlite(file)
+  // From here on, a command that names the store cannot show its password.
+  if (isUrl(flags.store)) Object.assign(flags, { store: nameOfUrl(flags.store) })
   const control = createControl({ store, policy })
   try {
     await work(control, store)
@@ -51,7 +62,7 @@ export async function withStore(
     if (error instanceof DoorwardError) throw error
     throw new DoorwardError(
       'store-failed',
-      `Cannot use ${file} (${messageOf(error)}). Check --store, its rights and the disk.`,
+      `Cannot use ${nameOfStore(flags.store)} (${messageOf(error)}). Check --store, its rights and the disk.`,
     )
   } finally {
     await control.close()

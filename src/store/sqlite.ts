@@ -68,6 +68,9 @@ function find(connection: Connection, search: Search): Found[] {
 export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {}): Store {
   if (path === '' || path === ':memory:')
     throw new DoorwardError('bad-store', 'sqlite() needs the path of a file. For a store in memory, use memory().')
+  // As a path, a URL would start an empty store in a folder named after its password.
+  if (/(?:^|[\\/])postgres(?:ql)?:/i.test(path))
+    throw new DoorwardError('bad-store', 'A SQLite store needs the path of a file, but was given a PostgreSQL URL.')
   const file = resolve(path)
   const keyFile = `${file}.key`
   let secret = secretOf(options)

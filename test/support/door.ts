@@ -5,6 +5,7 @@ import { onTestFinished, vi } from 'vitest'
 import { createDoor, memory } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
+import { openPostgres, SERVER } from '../postgres/support.ts'
 import { TOOLS } from './policy.ts'
 
 export const BOSS = { by: 'boss' }
@@ -20,6 +21,10 @@ export function scratchFile() {
 export const STORES = [
   { name: 'memory', open: (options?) => memory(options) },
   { name: 'sqlite', open: (options?) => sqlite(scratchFile(), options) },
+  // On this process's clock, which `skip` can move.
+  ...(SERVER
+    ? [{ name: 'postgres', open: (options?) => ({ ...openPostgres(undefined, options), now: () => Date.now() }) }]
+    : []),
 ]
 
 export const read = (text = 'a', id?) => ({ id, tool: 'read', args: { text } })

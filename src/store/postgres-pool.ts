@@ -1,0 +1,111 @@
+import { setTimeout } from 'node:timers/promises'
+import type { ClientBase, Pool } from 'pg'
+import { DoorwardError, messageOf } from '../base/error.ts'
+import { migrate } from './postgres-schema.ts'
+import { nameOfUrl } from './postgres-url.ts'
+
+/** Long enough to ride out a dropped connection or a quick restart, short enough for a caller to hear of an outage. */
+const RETRY_FOR_MS = 2000
+const CONNECT_TIMEOUT_MS = 5000
+const QUERY_TIMEOUT_MS = 12_000
+const BIGINT = 20
+
+/** SQLSTATEs that may pass: a lost connection, a conflict, a lack of resources, a lock time-out, a restart, a standby. */
+const PASSING = /^(08|40|53|55P03|57|25P03|25006)/
+const ADVICE: Readonly<Record<string, string>> = {
+  '28': 'Check the user and the password in its URL.',
+  '3D': 'Create the database, or correct its name in the URL.',
+  '3F': 'Create the schema that the search path names.',
+  '42': "See that this user may create and use Doorward's tables.",
+}
+const GENERAL_ADVICE = 'See that the server is running, can be reached, and has room.'
+
+/** The server's code for an error. One of the network has none. */
+export function sqlStateOf(error: unknown): string | undefined {
+  const { severity, code } = error as { severity?: string; code?: string }
+  return severity && code
+}
+
+/** Connections that open on first use and again after any failure. */
+export class Database {
+  readonly name: string
+  readonly #url: string
+  readonly #size: number
+  readonly #create: boolean
+  #pool: Promise<Pool> | undefined
+  #migrated: Promise<void> | undefined
+
+  constructor(url: string, size: number, create: boolean) {
+    this.name = nameOfUrl(url)
+    this.#url = url
+    this.#size = size
+    this.#create = create
+  }
+
+  async #open(): Promise<Pool> {
+    const { default: pg } = await import('pg').catch((cause) => {
+      throw new DoorwardError('needs-pg', 'A PostgreSQL store needs the pg package. Run: npm install pg', { cause })
+    })
+    const types = new pg.TypeOverrides()
+    types.setTypeParser(BIGINT, Number)
+    const pool = new pg.Pool({
+      connectionString: this.#url,
+      max: this.#size,
+      types,
+      fallback_application_name: 'doorward',
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      query_timeout: QUERY_TIMEOUT_MS,
+      keepAlive: true,
+      allowExitOnIdle: true,
+    })
+    // An error event that nobody hears ends the process. The query that it spoils fails by itself.
+    return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+  }
+
+  async #once<T>(work: (client: ClientBase) => Promise<T>): Promise<T> {
+    this.#pool ??= this.#open()
+    const client = await (await this.#pool).connect()
+    try {
+      this.#migrated ??= migrate(client, this.name, this.#create).catch((error) => {
+        this.#migrated = undefined
+        throw error
+      })
+      await this.#migrated
+      const result = await work(client)
+      client.release()
+      return result
+    } catch (error) {
+      // Closing the connection rolls back, and leaves no doubt about its state.
+      client.release(true)
+      throw error
+    }
+  }
+
+  /** Runs `work` again after a failure that may pass, but never after a `DoorwardError`. */
+  async use<T>(work: (client: ClientBase) => Promise<T>): Promise<T> {
+    const giveUp = performance.now() + RETRY_FOR_MS
+    for (let tries = 0; ; tries++) {
+      try {
+        return await this.#once(work)
+      } catch (error) {
+        if (error instanceof DoorwardError) throw error
+        const state = sqlStateOf(error)
+        if ((state && !PASSING.test(state)) || performance.now() > giveUp)
+          throw this.failure(error, ADVICE[state?.slice(0, 2) ?? ''] ?? GENERAL_ADVICE)
+        await setTimeout(Math.random() * Math.min(2 ** tries, 200))
+      }
+    }
+  }
+
+  failure(cause: unknown, advice: string): DoorwardError {
+    // Failing to reach several addresses of one host gives a code and no message.
+    const why = messageOf(cause) || (cause as { code?: string }).code
+    return new DoorwardError('store-failed', `${this.name} cannot be used (${why}). ${advice}`, { cause })
+  }
+
+  async close(): Promise<void> {
+    const pool = this.#pool
+    this.#pool = undefined
+    await pool?.then((open) => open.end()).catch(() => {})
+  }
+}

@@ -1,0 +1,144 @@
+// How a batch is written. Its changes are first worked out with no lock, which shows what it reads and what it writes.
+// Then each key is locked, shared or exclusive, in one order, and the rows are read again: if they moved, so is the work.
+// The locks are advisory, on the key rather than the row, so they also protect a row that does not exist.
+import type { ClientBase } from 'pg'
+import { type Job, keysIn, type Plan, planOf } from './batch.ts'
+import { headKey } from './chain.ts'
+import { idOf, laneOf, tag } from './line.ts'
+import { type Database, sqlStateOf } from './postgres-pool.ts'
+import { BEGIN } from './postgres-schema.ts'
+import type { Row } from './store.ts'
+
+const LANES = 32
+/** The server's table of locks is small, so a batch is cut at this many keys. */
+export const BATCH_KEYS = 512
+/** A single transaction with more keys than this takes one lock, which all others wait for. */
+const MOST_LOCKS = 2048
+/** A plan that waited this long for its locks is made again: time has moved on, and its caller may have given up. */
+const STALE_MS = 250
+
+/** A server that stalls loses its locks before those who wait for them give up. A commit is always flushed. */
+const SETTINGS = `SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCAL lock_timeout = '8s';
+  SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
+
+/** Keeps our locks apart from those of another store or program in the database. */
+const SPACE = "'doorward_state'::regclass::oid::int"
+const WHOLE_STORE = 0
+const lockOf = (key: string): number => 1 + (tag(key) >>> 2)
+
+export const CLOCK = 'floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint'
+
+const READ = `SELECT ${CLOCK} AS now,
+  (SELECT coalesce(json_agg(state ORDER BY key), '[]')::text FROM doorward_state AS state WHERE key = ANY ($1)) AS rows`
+
+const WRITE = `WITH
+  put AS (
+    INSERT INTO doorward_state SELECT * FROM json_populate_recordset(NULL::doorward_state, $1)
+    ON CONFLICT (key) DO UPDATE SET value = excluded.value, due = excluded.due),
+  removed AS (DELETE FROM doorward_state WHERE key = ANY ($2))
+  INSERT INTO doorward_log SELECT * FROM json_populate_recordset(NULL::doorward_log, $3)`
+
+/** PostgreSQL's text cannot hold NUL or half a surrogate pair, so keys are kept as JSON spells them. */
+export const spellKey = (key: string): string => JSON.stringify(key).slice(1, -1)
+export const withKeyRead = <Keyed extends Pick<Row, 'key'>>(row: Keyed): Keyed =>
+  row.key.includes('\\') ? { ...row, key: JSON.parse(`"${row.key}"`) } : row
+
+function locking(keys: readonly string[], written: ReadonlySet<string>): string {
+  const exclusive = new Map([[WHOLE_STORE, keys.length > MOST_LOCKS]])
+  if (keys.length <= MOST_LOCKS) {
+    for (const key of keys) exclusive.set(lockOf(key), false)
+    for (const key of written) exclusive.set(lockOf(key), true)
+  }
+  const locks = [...exclusive].sort(([a], [b]) => a - b)
+  return `SELECT count(CASE WHEN alone THEN pg_advisory_xact_lock(${SPACE}, id) ELSE pg_advisory_xact_lock_shared(${SPACE}, id) END)
+    FROM unnest('{${locks.map(([id]) => id)}}'::int[], '{${locks.map(([, alone]) => alone)}}'::bool[]) AS lock (id, alone)`
+}
+
+async function apply(client: ClientBase, { rows, changes }: Plan): Promise<void> {
+  const put = [...rows.values()].flatMap((row) => (row ? { ...row, key: spellKey(row.key) } : []))
+  const removed = [...rows].flatMap(([key, row]) => (row ? [] : spellKey(key)))
+  await client.query(WRITE, [JSON.stringify(put), removed, JSON.stringify(changes.flatMap((change) => change.append))])
+  for (const { pruneThrough: id } of changes)
+    if (id) await client.query('DELETE FROM doorward_log WHERE id BETWEEN $1 AND $2', [idOf(laneOf(id), 0), id])
+}
+
+const writesNothing = ({ rows, changes }: Plan): boolean =>
+  rows.size === 0 && changes.every(({ append, pruneThrough }) => append.length === 0 && !pruneThrough)
+
+const rowsIn = (json: string): Row[] => (JSON.parse(json) as Row[]).map(withKeyRead)
+
+export class Writer {
+  /** It starts in lane 0, and moves whenever it meets another writer, so servers settle in lanes of their own. */
+  lane = 0
+  readonly #database: Database
+  #origin = Date.now() - performance.now()
+
+  constructor(database: Database) {
+    this.#database = database
+  }
+
+  /** The database's time. This machine's clock only measures how long ago it was last read. */
+  now(): number {
+    return Math.floor(this.#origin + performance.now())
+  }
+
+  setClock(now: number): void {
+    this.#origin = now - performance.now()
+  }
+
+  async write(jobs: readonly Job[]): Promise<Plan['failures']> {
+    try {
+      return await this.#database.use((client) => this.#transact(client, jobs))
+    } catch (error) {
+      // A value that the server refuses, such as an overlong key, must fail only its own job.
+      if (jobs.length === 1 || !/^(22|54)/.test(sqlStateOf((error as Error).cause ?? {}) ?? '')) throw error
+      const failures = new Map<Job, unknown>()
+      for (const job of jobs)
+        for (const [, failure] of await this.write([job]).catch((own) => [[job, own]])) failures.set(job, failure)
+      return failures
+    }
+  }
+
+  async #read(client: ClientBase, keys: readonly string[]): Promise<string> {
+    const { now, rows } = (await client.query(READ, [keys.map(spellKey)])).rows[0]
+    this.setClock(now)
+    return rows
+  }
+
+  #giveWay(before: string, after: string): void {
+    const headIn = (json: string): string | undefined =>
+      rowsIn(json).find(({ key }) => key === headKey(this.lane))?.value
+    if (headIn(before) !== headIn(after)) this.lane = Math.floor(Math.random() * LANES)
+  }
+
+  async #transact(client: ClientBase, jobs: readonly Job[]): Promise<Plan['failures']> {
+    const keys = keysIn(jobs)
+    let seen = await this.#read(client, keys)
+    let plan = planOf(jobs, rowsIn(seen))
+    // One statement saw the rows at one moment, which is all that a reader needs.
+    if (writesNothing(plan)) return plan.failures
+
+    // The set only grows, so this ends.
+    for (const written = new Set(plan.rows.keys()); ; ) {
+      const planned = performance.now()
+      await client.query(`${BEGIN}; ${SETTINGS}; ${locking(keys, written)}`)
+      const current = await this.#read(client, keys)
+      if (current !== seen || performance.now() - planned > STALE_MS) {
+        this.#giveWay(seen, current)
+        seen = current
+        plan = planOf(jobs, rowsIn(seen))
+      }
+      if ([...plan.rows.keys()].every((key) => written.has(key))) break
+      // Upgrading a shared lock in place could deadlock.
+      await client.query('ROLLBACK')
+      for (const key of plan.rows.keys()) written.add(key)
+    }
+    await apply(client, plan)
+    // With no answer, it may have been committed. Trying again could count or record twice, so it is a failure:
+    // nothing runs on it, and a call that it did start ends as `outcome-unknown`.
+    await client.query('COMMIT').catch((error) => {
+      throw this.#database.failure(error, 'The change may or may not have been stored.')
+    })
+    return plan.failures
+  }
+}
