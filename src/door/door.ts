@@ -20,7 +20,7 @@ import { Upkeep } from './upkeep.ts'
 
 export interface DoorOptions<Schemas = Record<string, unknown>> {
   readonly policy: Policy | PolicyInput
-  readonly tools: { readonly [Name in keyof Schemas]: Tool<Schemas[Name]> }
+  readonly tools?: { readonly [Name in keyof Schemas]: Tool<Schemas[Name]> }
   /** `sqlite()` from `doorward/sqlite`, or `memory()` for tests. */
   readonly store: Store
   /** Asks there and then. Without one, a call that needs a person comes back `pending`. */
@@ -43,12 +43,19 @@ export interface DoorOptions<Schemas = Record<string, unknown>> {
   readonly onEvent?: Listener
 }
 
+export interface ConversationOptions extends Pick<Who, 'untrusted'> {
+  readonly id: string
+  readonly user: string
+  /** Tools beside the door's, or in their place. Give the same ones whenever it is opened. */
+  readonly tools?: Readonly<Record<string, Tool>> | undefined
+}
+
 export interface Door extends Control {
   readonly policy: Policy
   /** The tools to tell the model about. */
   readonly tools: readonly ToolDefinition[]
   /** Opens a conversation, new or known. Take `user` from your own sign-in, never from the model. */
-  conversation(options: { readonly id: string; readonly user: string } & Pick<Who, 'untrusted'>): Conversation
+  conversation(options: ConversationOptions): Conversation
 }
 
 const OPTIONS = [
@@ -80,13 +87,19 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
   const only = options.redactByDefault && [...options.redactByDefault, ...Object.keys(policy.redact.patterns)]
   const masker = new Masker(ledger, { ...(only && { only }), ...policy.redact }, options)
+  const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
+  let router = routed ? createRouter(policy) : undefined
   const rules = {
     policy,
     tools,
     ledger,
     masker,
     guards: new GuardSet(policy, store, options),
-    router: createRouter(policy),
+    // On first use, unless there are routes to check: its word lists take time to build.
+    get router() {
+      router ??= createRouter(policy)
+      return router
+    },
     protectedPaths: [...(store.files ?? []), ...(options.protectedPaths ?? [])],
   }
   const upkeep = new Upkeep(ledger, policy.retention.log)
@@ -103,14 +116,17 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     policy,
     tools: [...tools.values()].map((tool) => tool.definition),
     conversation(opened) {
-      requireKnown(opened, ['id', 'user', 'untrusted'], 'A conversation')
+      requireKnown(opened, ['id', 'user', 'untrusted', 'tools'], 'A conversation')
       const { id, user, untrusted } = opened
       const who = {
         user: requireName(user, "A conversation's `user`"),
         conversation: requireName(id, "A conversation's `id`"),
         ...(untrusted && { untrusted: true }),
       }
-      return conversationOf(who, rules, upkeep, runner, turns)
+      if (!opened.tools) return conversationOf(who, rules, upkeep, runner, turns)
+      const own = { ...rules, tools: new Map([...tools, ...createToolbox(policy, opened.tools, lists)]) }
+      const ownRunner = runner.with(own)
+      return conversationOf(who, own, upkeep, ownRunner, turns.with(own, ownRunner))
     },
   }
 }

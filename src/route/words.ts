@@ -22,10 +22,12 @@ export function split(text: string): string[] {
 export class Phrases<Value = true> {
   readonly #known = new Map<string, Value[]>()
   #longest = 0
+  /** Split on first use, so that loading this module costs nothing. */
+  readonly #unread: [phrase: string, value: Value][] = []
 
   static of(phrases: readonly string[]): Phrases {
     const all = new Phrases()
-    for (const phrase of phrases) all.add(split(phrase), true)
+    for (const phrase of phrases) all.#unread.push([phrase, true])
     return all
   }
 
@@ -38,6 +40,7 @@ export class Phrases<Value = true> {
 
   /** Those that start at `at`, longest first. Values that are spelled alike come together. */
   at(words: readonly string[], at: number): { length: number; values: readonly Value[] }[] {
+    if (this.#unread.length > 0) for (const [phrase, value] of this.#unread.splice(0)) this.add(split(phrase), value)
     const found = []
     for (let length = Math.min(this.#longest, words.length - at); length > 0; length--) {
       const values = this.#known.get(words.slice(at, at + length).join(' '))

@@ -89,7 +89,7 @@ async function inspect(
 
   let parsed: Awaited<ReturnType<typeof parse>> = { args: given }
   if (origin !== 'approved') {
-    const real = await restoreArguments(tool, (coerced?.value as JsonObject) ?? given, () => masker.vault(context))
+    const real = await restoreArguments(tool, (coerced?.value as JsonObject) ?? given, masker, context)
     if ('reasons' in real) return { ...seen, refusal: denied(...real.reasons) }
     seen.restored = real.restored
     parsed = await parse(tool, real.args)

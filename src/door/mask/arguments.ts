@@ -5,10 +5,11 @@ import type { ArgumentPolicy } from '../../policy/index.ts'
 import { childPath, type JsonSchema } from '../../schema/index.ts'
 import { TYPES } from '../../text/redact/index.ts'
 import type { BoundTool } from '../toolbox.ts'
+import type { Who } from '../types.ts'
 import type { Entry } from './known.ts'
+import type { Masker } from './masker.ts'
 import { isSecret, type Mention, mentionsIn, rewrite, typeOf } from './placeholder.ts'
 import { mapStrings, type Path, stringsIn } from './strings.ts'
-import type { Vault } from './vault.ts'
 
 /** A value that the model never saw, and the argument that it went into, such as `cc[0]`. */
 export interface Restored {
@@ -24,7 +25,7 @@ const MOST_REASONS = 20
 const RECIPIENT_NAME = /^(?:to|cc|bcc|recipients?)$/i
 const MAILBOX = /(?:"[^"]*"|[^,;])+/g
 /** A placeholder that the model miscopied or made up, such as `[EMAIL_1]`. */
-const LOOK_ALIKE = new RegExp(String.raw`\[(?:${TYPES.join('|')})\\{0,2}_(?=[a-z]*\d)[a-z\d]{1,16}\\?\]`)
+const LOOK_ALIKE = new RegExp(String.raw`\[(${TYPES.join('|')})\\{0,2}_(?=[a-z]*\d)[a-z\d]{1,16}\\?\]`, 'g')
 
 const fault = (code: string, arg: string, forModel: string, advice: string, rule?: string): Reason => ({
   code,
@@ -113,12 +114,16 @@ const spell = (path: Path): string => path.reduce<string>(childPath, '') || 'The
 export async function restoreArguments(
   tool: BoundTool,
   given: JsonObject,
-  openVault: () => Vault,
+  masker: Masker,
+  who: Who,
 ): Promise<{ args: JsonObject; restored: Restored[] } | { reasons: Reason[] }> {
+  // Of a type that is never masked, it is only text: `rows[ID_1]` in a source file.
+  const looksAlike = (text: string): boolean =>
+    text.includes('[') && [...text.matchAll(LOOK_ALIKE)].some(([, type = '']) => masker.masks(type))
   const strings = stringsIn(given)
   const mentions = strings.flatMap(mentionsIn)
-  if (mentions.length === 0 && !strings.some((text) => LOOK_ALIKE.test(text))) return { args: given, restored: [] }
-  const vault = openVault()
+  if (mentions.length === 0 && !strings.some(looksAlike)) return { args: given, restored: [] }
+  const vault = masker.vault(who)
   await vault.load(mentions.map(({ placeholder }) => placeholder))
 
   const restored: Restored[] = []
@@ -129,7 +134,7 @@ export async function restoreArguments(
   }
   const restoreText = (text: string, path: Path): string => {
     let allows: ReturnType<typeof gateOf> | undefined
-    const invented = (between: string): string => (LOOK_ALIKE.test(between) ? refuse(unknown(spell(path))) : between)
+    const invented = (between: string): string => (looksAlike(between) ? refuse(unknown(spell(path))) : between)
     return rewrite(
       text,
       (mention) => {
@@ -145,7 +150,7 @@ export async function restoreArguments(
     )
   }
   const checkKey = (key: string, path: Path): string => {
-    if (mentionsIn(key).length > 0 || LOOK_ALIKE.test(key)) refuse(inKey(spell(path)))
+    if (mentionsIn(key).length > 0 || looksAlike(key)) refuse(inKey(spell(path)))
     return key
   }
   const args = mapStrings(given, restoreText, checkKey)

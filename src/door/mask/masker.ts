@@ -2,6 +2,7 @@ import { timed } from '../../base/deadline.ts'
 import type { Json } from '../../base/json.ts'
 import type { Redaction } from '../../policy/index.ts'
 import { createRedactor, type Redactor } from '../../text/redact/index.ts'
+import { chosenTypes } from '../../text/redact/options.ts'
 import type { Finder } from '../../text/span.ts'
 import type { Ledger } from '../ledger.ts'
 import type { Who } from '../types.ts'
@@ -32,6 +33,11 @@ export class Masker {
     this.#secrets = secrets
     this.#finder = finder
     this.#redactor = createRedactor({ ...options, secrets })
+  }
+
+  /** Whether a model may have been shown placeholders of this type. */
+  masks(type: string): boolean {
+    return type === 'SECRET' || chosenTypes(this.#settings).has(type)
   }
 
   vault(who: Who): Vault {

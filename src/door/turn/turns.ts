@@ -47,17 +47,25 @@ export class Turns {
   readonly #rules: Rules
   readonly #runner: Runner
   readonly #lists: readonly (readonly [string, LiveList])[]
-  readonly #lines = new Map<string, Line>()
-  readonly #tidying = new Set<Promise<unknown>>()
+  #lines = new Map<string, Line>()
+  #tidying = new Set<Promise<unknown>>()
 
   constructor(rules: Rules, runner: Runner, lists: Readonly<Record<string, LiveList>> = {}) {
     this.#rules = rules
     this.#runner = runner
-    this.#lists = rules.router.lists.map((name) => {
+    const named = Object.keys(rules.policy.routes).length > 0 ? rules.router.lists : []
+    this.#lists = named.map((name) => {
       const list = Object.hasOwn(lists, name) && lists[name]
       if (list) return [name, list]
       throw new DoorwardError('bad-route', `A route's slot needs the list ${quoted(name)}. Pass it in \`lists\`.`)
     })
+  }
+
+  /** The same queues with other tools. */
+  with(rules: Rules, runner: Runner): Turns {
+    const twin = new Turns(rules, runner, Object.fromEntries(this.#lists))
+    ;[twin.#lines, twin.#tidying] = [this.#lines, this.#tidying]
+    return twin
   }
 
   async take(who: Who, model: Model | undefined, request: Request, options: TurnOptions = {}): Promise<Turn> {

@@ -27,7 +27,8 @@ export interface Hook {
   readonly host: Host
   /** From the installed command. The agent can move the working folder, but not this. */
   readonly root: string
-  readonly policy: () => Promise<Policy>
+  /** It need hold no tool but this one. */
+  readonly policy: (tool: string) => Promise<Policy>
   readonly input: () => Promise<string>
   /** Taken to be the moment if the message cannot be read. */
   readonly moment?: Moment | undefined
@@ -60,7 +61,8 @@ const withhold = (host: Host, result: Json, notice: string): JsonObject =>
 
 async function before({ host, payload, chat, storeFile }: Scene): Promise<Answer> {
   const { tool, args, handle, cwd } = host.call(payload)
-  const asks = host.canAsk(payload)
+  const masked = stringsIn(args).some((text) => mentionsIn(text).length > 0)
+  const asks = host.canAsk(payload) && !masked
   // Each message stands for one run, so none is a retry, even under an id that was used before.
   const step = await chat.start({ tool, args }, { cwd, handle, ...(asks ? { asker: host.name } : { rejoin: true }) })
   const deny = (why: string): JsonObject => host.decide('deny', `Doorward: ${why}`)
@@ -74,7 +76,6 @@ async function before({ host, payload, chat, storeFile }: Scene): Promise<Answer
     return deny(`${step.forModel} ${say(broken, 'message')}`.trim())
   }
   // The host runs the arguments that it has. So they may be neither restored nor edited.
-  const masked = stringsIn(args).some((text) => mentionsIn(text).length > 0)
   if (masked || step.reasons.some(({ code }) => code === 'edited')) {
     const error = masked
       ? 'A hook cannot put a masked value back. Change only the parts that hold no placeholder.'
@@ -137,9 +138,9 @@ function readPayload(text: string): JsonObject {
 }
 
 async function handle({ host, root, policy: load }: Hook, moment: Moment, payload: JsonObject): Promise<Answer> {
-  const policy = await load()
-  const storeFile = join(root, DEFAULT_STORE)
   const tool = String(payload.tool_name)
+  const policy = await load(tool)
+  const storeFile = join(root, DEFAULT_STORE)
   const tools = policy.tool(tool) ? { [tool]: { external: true as const } } : {}
   const door = createDoor({ policy, tools, store: sqlite(storeFile), redactByDefault: ['secrets'] })
   try {

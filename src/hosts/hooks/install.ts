@@ -60,7 +60,7 @@ function copyHook(root: string): void {
   const fresh = `${folder}.new`
   rmSync(fresh, { recursive: true, force: true })
   mkdirSync(fresh)
-  for (const name of ['launch.cjs', 'main.cjs']) copyFileSync(join(packagedHook(), name), join(fresh, name))
+  for (const name of readdirSync(packagedHook())) copyFileSync(join(packagedHook(), name), join(fresh, name))
   copyFileSync(native, join(fresh, 'sqlite.node'))
   rmSync(folder, { recursive: true, force: true })
   renameSync(fresh, folder)

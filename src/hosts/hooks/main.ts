@@ -1,5 +1,5 @@
 // The installed hook: one CommonJS file, which launch.ts runs from PROJECT/.doorward/hook.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readFileSync, readSync, renameSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { buildPolicy } from '../../policy/define.ts'
 import type { Policy } from '../../policy/index.ts'
@@ -17,15 +17,35 @@ export function keep(file: string, content: string | Buffer): void {
 }
 
 /** The last parse is used only while the file's text is exactly the same. It lies beside the hook's own code. */
-async function policyIn(file: string, cache: string): Promise<Policy> {
+async function policyIn(file: string, cache: string, tool: string): Promise<Policy> {
   try {
-    const { text, input } = JSON.parse(readFileSync(cache, 'utf8'))
-    if (text === readFileSync(file, 'utf8')) return buildPolicy(input, { file })
+    const { text, input, hash } = JSON.parse(readFileSync(cache, 'utf8'))
+    if (text === readFileSync(file, 'utf8')) {
+      // All of it was checked before it was kept, so only this call's tool is compiled.
+      const tools = Object.hasOwn(input.tools, tool) ? { [tool]: input.tools[tool] } : {}
+      return Object.freeze({ ...buildPolicy({ ...input, tools, examples: [], routes: {} }, { file }), hash })
+    }
   } catch {}
   const { text, input, source } = await readPolicy(file)
   const policy = buildPolicy(input, source)
-  keep(cache, JSON.stringify({ text, input }))
+  keep(cache, JSON.stringify({ text, input, hash: policy.hash }))
   return policy
+}
+
+/** Not `process.stdin`, whose streams take a tenth of the call to load. */
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = []
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(1 << 16)
+    try {
+      const size = readSync(0, chunk)
+      if (size === 0) return Buffer.concat(chunks).toString()
+      chunks.push(chunk.subarray(0, size))
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error
+      await new Promise((resolve) => setTimeout(resolve, 1))
+    }
+  }
 }
 
 export function main(folder: string, [host = '', moment, policy = '']: readonly string[]): Promise<string> {
@@ -34,11 +54,7 @@ export function main(folder: string, [host = '', moment, policy = '']: readonly 
     host: hostNamed(host),
     root,
     moment: MOMENTS.find((one) => one === moment),
-    policy: () => policyIn(resolve(root, policy), join(folder, `${host}.json`)),
-    input: async () => {
-      const chunks: Buffer[] = []
-      for await (const chunk of process.stdin) chunks.push(chunk)
-      return Buffer.concat(chunks).toString()
-    },
+    policy: (tool) => policyIn(resolve(root, policy), join(folder, `${host}.json`), tool),
+    input: readInput,
   })
 }

@@ -1,0 +1,48 @@
+// A project with the hook installed, and each host's messages as its types or docs give them.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { hostNamed } from '../../../src/hosts/hooks/hosts.ts'
+import { Settings } from '../../../src/hosts/hooks/settings.ts'
+import { doorward, jsonLines, launch, scratch } from '../../cli/run.ts'
+
+export const KEY = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
+
+export async function project(name = 'claude-code') {
+  const [cwd, host] = [scratch(), hostNamed(name)]
+  const cli = (...words) => doorward(words, { cwd })
+  const init = await cli('init', '--agent', name)
+  if (init.code !== 0) throw new Error(init.out + init.err)
+  const { entries } = new Settings(join(cwd, host.settings))
+  const session =
+    name === 'cursor' ? { conversation_id: 's', workspace_roots: [cwd], cwd: '' } : { session_id: 's', cwd }
+  let calls = 0
+
+  async function raw(event, input) {
+    const { command } = entries.find((entry) => entry.event === event)
+    const { child, done } = launch('/bin/sh', ['-c', command], { cwd: '/', env: { PATH: '' } })
+    child.stdin.end(input)
+    return done
+  }
+  async function send(hook_event_name, fields) {
+    const { code, out, err } = await raw(hook_event_name, JSON.stringify({ hook_event_name, ...session, ...fields }))
+    if (code !== 0 || err) throw new Error(`Exit ${code}: ${err}`)
+    return out ? JSON.parse(out) : undefined
+  }
+  const call = (tool_name, tool_input) => ({
+    tool_name,
+    tool_input,
+    ...(name !== 'gemini' && { tool_use_id: `call_${calls++}` }),
+  })
+  return {
+    cwd,
+    cli,
+    raw,
+    send,
+    call,
+    shell: (command) => call(host.shellTool, { command }),
+    editPolicy: (change) =>
+      writeFileSync(join(cwd, 'doorward.yaml'), change(readFileSync(join(cwd, 'doorward.yaml'), 'utf8'))),
+    log: async () =>
+      jsonLines((await cli('audit', 'export')).out).filter(({ conversation }) => conversation !== 'doorward-doctor'),
+  }
+}
