@@ -19,7 +19,7 @@ import type { Rules } from './rules.ts'
 import { NEW_TURN, UNSEEN } from './state.ts'
 import type { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
-import type { Call, Leave, Outcome, Report, RunOptions, Screened, StartOptions, Who } from './types.ts'
+import type { Call, Leave, Outcome, Proposal, Report, RunOptions, Screened, StartOptions, Who } from './types.ts'
 import type { Upkeep } from './upkeep.ts'
 
 export interface ReplyOutcome {
@@ -49,6 +49,10 @@ export interface Conversation {
   runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>
+  /** For a host that pauses before it runs a call: asks a person if the call needs one, and runs nothing. It never rejects. */
+  propose(call: Call, options?: Pick<RunOptions, 'signal'>): Promise<Proposal>
+  /** The id that this call's approval has, if it has one. */
+  approvalId(call: Call): string
   /** What `run` would decide now. Nothing runs, and nothing is recorded. */
   check(call: Call): Promise<Decision>
   /** Call it with what the user says: the flow rules trace calls to it. Rejected calls may be asked about again. */
@@ -100,6 +104,8 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
       return { outcomes: await runAll(calls) }
     },
     resume: (approvalId, call) => runner.resume(who, approvalId, call),
+    propose: (call, options) => runner.propose(who, call, options?.signal),
+    approvalId: (call) => runner.approvalId(who, call),
     check: (call) => runner.preview(who, call),
     async startTurn(request = '') {
       if (typeof request !== 'string' && !(Array.isArray(request) && request.every((part) => part?.type)))

@@ -92,6 +92,11 @@ export const because = {
     'unknown-approval',
     'No such approval is waiting: it was answered, it expired, or the id is wrong.',
   ),
+  notAsked: reason(
+    'not-asked',
+    'This call needs approval, but nobody was asked about it as it stands. It may have been altered or made up.',
+    'This call needs approval, and nobody was asked. If it is still wanted, make it again.',
+  ),
   alreadyApproved: reason('already-approved', 'This call is already approved. It can still be rejected until it runs.'),
   mismatch: reason('approval-mismatch', 'The approval does not match the call that it was issued for.'),
   argumentsChanged: reason(

@@ -19,9 +19,21 @@ export interface RunOptions {
   readonly rejoin?: boolean | undefined
   /** Handed to the tool as `context.extra`, and never stored: a way to report progress, say. */
   readonly extra?: unknown
+  /** Only `propose` may ask about this call. If it needs an approval that nobody was asked for, it is denied. */
+  readonly proposed?: boolean | undefined
 }
 
-export interface StartOptions extends Omit<RunOptions, 'extra'> {
+/** A call on its way to a host that pauses before it runs one. */
+export interface Proposal {
+  /** What to show, and to run later. One that needs a person has its final arguments, unless those hold a secret. */
+  readonly call: Call & { readonly args: JsonObject }
+  /** The final arguments. */
+  readonly args: JsonObject
+  /** It waits for an answer. */
+  readonly waits: boolean
+}
+
+export interface StartOptions extends Omit<RunOptions, 'extra' | 'proposed'> {
   /** The folder in which the tool will run. Relative paths start there, and an approval holds only there. */
   readonly cwd?: string | undefined
   /** Your own name for the call, if you cannot keep the leave's. A report ends the newest call of that name. */

@@ -14,17 +14,15 @@ export interface ModelCall {
   readonly args: string | JsonObject
 }
 
-export type Message =
+export type Message = {
+  /** Goes to the model's adapter unread and unchanged, such as signed reasoning. */
+  readonly opaque?: Json
+} & (
   | { readonly role: 'system'; readonly content: string }
   | { readonly role: 'user'; readonly content: string | readonly Part[] }
-  | {
-      readonly role: 'assistant'
-      readonly content: string
-      readonly calls?: readonly ModelCall[]
-      /** What the provider wants back unchanged, such as signed reasoning. */
-      readonly opaque?: Json
-    }
+  | { readonly role: 'assistant'; readonly content: string; readonly calls?: readonly ModelCall[] }
   | { readonly role: 'tool'; readonly id: string; readonly tool: string; readonly content: string }
+)
 
 /** A tool as a model is told of it. */
 export interface ToolDefinition {
@@ -40,6 +38,8 @@ export interface ModelRequest {
   readonly schema?: JsonSchema
   /** Present when the caller wants a stream. A model that cannot stream ignores it. */
   readonly onText?: (chunk: string) => void
+  /** For a whole text that will be shown but cannot be rewritten, such as signed reasoning. It may stop the reply. */
+  readonly onAside?: (text: string) => void
   readonly signal: AbortSignal
 }
 

@@ -1,7 +1,7 @@
 // The one place where a model is called: mask, guard the input, call, guard the output, record, release.
 import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
 import { DoorwardError } from '../../base/error.ts'
-import type { Message, Model, ModelReply } from '../../models/types.ts'
+import type { Message, Model, ModelReply, ModelRequest } from '../../models/types.ts'
 import type { Rules } from '../rules.ts'
 import type { Who } from '../types.ts'
 import { conclude, type Result, readValue, unrecorded } from './conclude.ts'
@@ -77,7 +77,9 @@ class Asking {
     if (!review) pass()
 
     exchange.enter('model')
-    const reply = this.#call(messages, AbortSignal.any([exchange.signal, withdrawn.signal]), (chunk) => hear(chunk))
+    const signal = AbortSignal.any([exchange.signal, withdrawn.signal])
+    const onAside = (text: string): void => this.#hearAside(reception, text)
+    const reply = this.#call({ messages, signal, onAside }, (chunk) => hear(chunk))
     // A failure that comes before the verdict is dealt with after it.
     reply.catch(() => {})
     if (review && !(await review)) {
@@ -94,11 +96,11 @@ class Asking {
     return true
   }
 
-  async #call(messages: Message[], signal: AbortSignal, onText: (chunk: string) => void): Promise<ModelReply> {
+  async #call(given: ModelRequest, onText: (chunk: string) => void): Promise<ModelReply> {
     const { tools, schema } = this.#exchange.plan
     const model = this.#model
     try {
-      const request = { messages, signal, ...(tools.length > 0 && { tools }), ...(schema !== undefined && { schema }) }
+      const request = { ...given, ...(tools.length > 0 && { tools }), ...(schema !== undefined && { schema }) }
       return replyOf(await model(this.#options.onText ? { ...request, onText } : request))
     } catch (error) {
       throw new Stop('failed', why.modelFailed, error)
@@ -118,6 +120,14 @@ class Asking {
     this.#streamed += fresh
     this.#emit(fresh)
     if (stop) this.#controller.abort(stop)
+  }
+
+  #hearAside({ outlet }: Reception, text: string): void {
+    try {
+      outlet.checkAside(text)
+    } catch (error) {
+      this.#controller.abort(stopFor(error))
+    }
   }
 
   #emit(text: string): void {

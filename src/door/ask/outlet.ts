@@ -76,6 +76,16 @@ export class Outlet {
     this.text = JSON.stringify(restored)
   }
 
+  /** Text that cannot be rewritten stops the reply if it holds the canary, a secret or an image that would load. */
+  checkAside(text: string): void {
+    const { rules, plan } = this.#exchange
+    this.checkCanary(text)
+    const removed = (MAY_POINT.test(text) && this.#links().push(text, true).removed) || []
+    const hidden = rules.masker.only(plan.feature.output.redact).find(text)
+    if (hidden.length > 0 || removed.some(({ code }) => code === 'unlisted-image'))
+      throw new Stop('withheld', why.aside)
+  }
+
   checkCanary(value: Json): void {
     this.#whole(stringsIn(value).join('\n'), this.#exchange.rules.guards.canaryFilter())
   }

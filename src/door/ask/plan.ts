@@ -31,24 +31,25 @@ const isPart = (part: unknown): boolean =>
 
 /** Only known fields go on: any other would reach the model unmasked. */
 function messageOf(message: Message, place: number): Message {
+  const kept = message?.opaque === undefined ? {} : { opaque: message.opaque }
   switch (message?.role) {
     case 'system':
     case 'user': {
       const { role, content } = message
-      if (isText(content)) return { role, content }
-      if (role === 'user' && Array.isArray(content) && content.every(isPart)) return { role, content }
+      if (isText(content)) return { role, content, ...kept }
+      if (role === 'user' && Array.isArray(content) && content.every(isPart)) return { role, content, ...kept }
       break
     }
     case 'assistant': {
-      const { role, content, calls, opaque } = message
+      const { role, content, calls } = message
       const sound = !calls || (Array.isArray(calls) && calls.every((call) => isText(call?.id) && isText(call.tool)))
       if (isText(content) && sound && !('tool_calls' in message))
-        return { role, content, ...(calls?.length && { calls }), ...(opaque !== undefined && { opaque }) }
+        return { role, content, ...(calls?.length && { calls }), ...kept }
       break
     }
     case 'tool': {
       const { role, id, tool, content } = message
-      if ([id, tool, content].every(isText)) return { role, id, tool, content }
+      if ([id, tool, content].every(isText)) return { role, id, tool, content, ...kept }
     }
   }
   throw misuse(
@@ -86,7 +87,8 @@ export function planOf({ tools, guards }: Rules, input: string | readonly Messag
     messages: system ? [{ role: 'system', content: system }, ...given] : given,
     feature,
     tools: offered.map((name) => {
-      const tool = tools.get(name)
+      if (typeof name === 'object' && isText(name?.name)) return name
+      const tool = tools.get(name as string)
       if (tool) return tool.definition
       throw misuse(`The door has no tool ${quoted(String(name))} to offer. It has: ${[...tools.keys()].join(', ')}.`)
     }),

@@ -119,5 +119,5 @@ export function withNotes(messages: readonly Message[], notes: readonly string[]
   const [first, ...rest] = messages
   const text = notes.join('\n')
   if (first?.role !== 'system') return [{ role: 'system', content: text }, ...messages]
-  return [{ role: 'system', content: `${first.content}\n\n${text}` }, ...rest]
+  return [{ ...first, content: `${first.content}\n\n${text}` }, ...rest]
 }

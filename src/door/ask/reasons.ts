@@ -58,6 +58,10 @@ export const why = {
     message:
       'A value in the reply holds a link or image that could carry data to a host that is not listed. If you trust the host, add it to `guards.output.hosts`.',
   }),
+  aside: reason(
+    'unsafe-reasoning',
+    "The model's reasoning holds a secret or an image from a host that is not listed, and cannot be rewritten. Try again.",
+  ),
   notOffered: (tool: string): Reason =>
     reason(
       'unknown-tool',

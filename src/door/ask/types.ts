@@ -1,5 +1,5 @@
 import type { Reason } from '../../base/reason.ts'
-import type { Message, Model } from '../../models/types.ts'
+import type { Message, Model, ToolDefinition } from '../../models/types.ts'
 import type { ReadAsOptions, Source, ValueOf } from '../../reply/index.ts'
 import type { Schema } from '../../schema/index.ts'
 import type { Call, Outcome, ToolContext } from '../types.ts'
@@ -34,8 +34,11 @@ export interface AskOptions extends Pick<ReadAsOptions, 'fallback' | 'default'> 
   readonly system?: string | undefined
   /** Whose guard settings apply: a name under the policy's `features`. */
   readonly feature?: string | undefined
-  /** The tools to offer. Default: all of the door's, or none if the reply must fit a schema or labels. */
-  readonly tools?: readonly string[] | undefined
+  /**
+   * The tools to offer. Default: all of the door's, or none if the reply must fit a schema or labels.
+   * A definition in place of a name offers one that the door will not run.
+   */
+  readonly tools?: readonly (string | ToolDefinition)[] | undefined
   readonly schema?: Schema | undefined
   readonly labels?: readonly string[] | undefined
   /** Streams the answer. The pieces add up to its `text`. */

@@ -1,7 +1,7 @@
 // The part of a decision that depends on the store. It runs in one transaction, so parallel calls cannot slip past it.
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
-import { choicesOf, type Flow, flowOf, isSteered, originsOf, subjectsOf } from '../../policy/flow/index.ts'
+import { choicesOf, type Flow, flowOf, originsOf, subjectsOf } from '../../policy/flow/index.ts'
 import { type Decision, type Policy, weighRisk } from '../../policy/index.ts'
 import { SECRET_KEY, type Transaction } from '../../store/transaction.ts'
 import { grant, noteApproved, spend } from '../flow/learn.ts'
@@ -39,6 +39,8 @@ export interface Case {
   readonly signal?: AbortSignal | undefined
   /** The caller's too, for the tool. */
   readonly extra?: unknown
+  /** No question may be opened. */
+  readonly proposed?: boolean | undefined
   /** The caller runs the tool itself. */
   readonly outside?: { readonly handle: string; readonly key: HeldKey; readonly asker: string | undefined } | undefined
 }
@@ -102,8 +104,7 @@ function start(tx: Transaction, at: Case, call: Traced, grounds: Grounds): Step 
   const { ticket, meters, memory, outside } = at
   const { args, restored, reasons, asked, edited, by } = grounds
   const known = knownOf(tx, at, call)
-  const steered = known.untrusted && Boolean(call.flow.tool.result.name) && isSteered(call.flow, known)
-  const started = { ticket, steered, reasons, restored, asked, ...(edited && { editedTo: structuredClone(args) }) }
+  const started = { ticket, reasons, restored, asked, ...(edited && { editedTo: structuredClone(args) }) }
   spend(tx, memory, call.flow, known, known.untrusted && by === undefined && !asked)
   charge(tx, meters, args)
   const until = tx.now + call.tool.entry.timeout + GRACE_MS + (asked ? at.policy.approvals.expire : 0)
@@ -149,6 +150,7 @@ export function admit(tx: Transaction, at: Case, checked: Judged): Step {
   if (countRepeat(tx, at.memory.state, fingerprint) > policy.repeats)
     return { ended: end(tx, ticket, denied(because.repeated(policy.repeats)), details) }
   if (decision === 'allow') return start(tx, at, checked, { ...details, reasons })
+  if (at.proposed) return { ended: end(tx, ticket, denied(because.notAsked), details) }
   const by = at.outside?.asker
   if (by) return start(tx, at, checked, { ...details, reasons, asked: { by, choices: choiceKeys(at, checked) } })
 

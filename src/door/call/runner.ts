@@ -7,11 +7,23 @@ import { approve, reject, waitingTickets } from '../answer.ts'
 import { type Lesson, lessonOf, noteApproved } from '../flow/learn.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Ledger } from '../ledger.ts'
+import { isSecret, typeOf } from '../mask/placeholder.ts'
 import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
 import { UNSEEN } from '../state.ts'
-import type { Answer, Approver, Call, Leave, Outcome, Report, RunOptions, StartOptions, Who } from '../types.ts'
+import type {
+  Answer,
+  Approver,
+  Call,
+  Leave,
+  Outcome,
+  Proposal,
+  Report,
+  RunOptions,
+  StartOptions,
+  Who,
+} from '../types.ts'
 import type { Upkeep } from '../upkeep.ts'
 import { admit, type Case, caseOf, claim, judge, prepare, type Start, type Step } from './admit.ts'
 import {
@@ -44,9 +56,9 @@ export class Runner {
   readonly #ledger: Ledger
   readonly #upkeep: Upkeep
   readonly #approver: Approver | undefined
-  readonly #inFlight = new Map<string, Promise<Outcome>>()
-  readonly #running = new Map<string, Promise<Outcome>>()
-  #closed = false
+  #inFlight = new Map<string, Promise<Outcome>>()
+  #running = new Map<string, Promise<Outcome>>()
+  #life = { closed: false }
 
   constructor(rules: Rules, upkeep: Upkeep, approver: Approver | undefined) {
     this.#rules = rules
@@ -55,20 +67,26 @@ export class Runner {
     this.#approver = approver
   }
 
-  run(who: Who, call: Call, { signal, extra, rejoin }: RunOptions = {}, batch?: string): Promise<Outcome> {
+  /** The same runner with other tools. Retries and closing still reach across both. */
+  with(rules: Rules): Runner {
+    const twin = new Runner(rules, this.#upkeep, this.#approver)
+    ;[twin.#inFlight, twin.#running, twin.#life] = [this.#inFlight, this.#running, this.#life]
+    return twin
+  }
+
+  run(who: Who, call: Call, { rejoin, ...options }: RunOptions = {}, batch?: string): Promise<Outcome> {
     const given = readCall(call)
     if (rejoin && 'args' in given) {
       const { tool, args, untyped } = given
-      return this.#waitingId(who, given).then((id) =>
-        this.run(who, { id, tool, args, untyped }, { signal, extra }, batch),
-      )
+      return this.#waitingId(who, given).then((id) => this.run(who, { id, tool, args, untyped }, options, batch))
     }
+    const { signal, extra, proposed } = options
     const ticket = { ...this.#ticket(who, given), batch }
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
       this.#inFlight.get(ticket.call) ??
       this.#failClosed(ticket, () => {
-        const at = { ...caseOf(this.#rules, ticket, signal), extra }
+        const at = { ...caseOf(this.#rules, ticket, signal), extra, proposed }
         return this.#enter(at, given, (start) => this.#execute(at, start))
       }).finally(() => this.#inFlight.delete(ticket.call))
     this.#inFlight.set(ticket.call, shared)
@@ -123,6 +141,36 @@ export class Runner {
     })
   }
 
+  /** Opens the question if the call needs one. Whatever else is wrong with it, a broken store too, shows when it is run. */
+  async propose(who: Who, call: Call, signal?: AbortSignal): Promise<Proposal> {
+    const given = readCall(call)
+    const checked = await this.#check(this.#ticket(who, given), given)
+    const free = { call: { ...call, id: given.id, args: checked.given }, args: checked.args, waits: false }
+    if ('refusal' in checked) return free
+    const { redact } = this.#rules.guards.of().output
+    const hidden = checked.restored.some(
+      ({ placeholder }) => isSecret(typeOf(placeholder)) || redact.includes(typeOf(placeholder)),
+    )
+    // The approval goes by what the person is shown, so a change to that is another call.
+    const shown = hidden ? free.call : { id: given.id, tool: given.tool, args: checked.args }
+    const at = caseOf(this.#rules, this.#ticket(who, readCall(shown)), signal)
+    const asked = await this.#failClosed(at.ticket, async () => {
+      const [keys, prepared] = prepare(at, checked)
+      const step = await this.#ledger.update(keys, (tx) =>
+        judge(tx, at, prepared).decision === 'ask' ? admit(tx, at, prepared) : undefined,
+      )
+      return step && 'waiting' in step ? this.#ask(step.waiting, signal) : step
+    })
+    if (!asked || 'status' in asked) return free
+    const open = 'waiting' in asked && !asked.waiting.approved ? asked.waiting : undefined
+    if (open) this.#upkeep.wakeAt(open.expiresAt)
+    return { ...free, call: shown, waits: Boolean(open) }
+  }
+
+  approvalId(who: Who, call: Call): string {
+    return this.#ticket(who, readCall(call)).call
+  }
+
   async preview(who: Who, call: Call): Promise<Decision> {
     const given = readCall(call)
     const at = caseOf(this.#rules, this.#ticket(who, given))
@@ -139,7 +187,7 @@ export class Runner {
 
   /** Takes no more calls, and waits until the tools that are running have their ends on record. */
   async close(): Promise<void> {
-    this.#closed = true
+    this.#life.closed = true
     await Promise.all(this.#running.values())
   }
 
@@ -173,7 +221,7 @@ export class Runner {
   }
 
   async #failClosed<T>(ticket: Ticket, work: () => Promise<T>): Promise<T | Outcome> {
-    if (this.#closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
+    if (this.#life.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
     this.#upkeep.nudge()
     try {
       return await work()
@@ -222,7 +270,7 @@ export class Runner {
     const refused = this.#cannotRun(at) && { ...given, refusal: denied(because.external) }
     const [keys, checked] = prepare(at, await this.#check(at.ticket, refused || given))
     const step = await this.#ledger.update(keys, (tx) => admit(tx, at, checked))
-    return this.#advance(at, 'waiting' in step ? await this.#ask(step.waiting, at.signal) : step, go)
+    return this.#advance(at, 'waiting' in step && !at.proposed ? await this.#ask(step.waiting, at.signal) : step, go)
   }
 
   #cannotRun({ ticket, outside }: Case): boolean {
@@ -266,13 +314,13 @@ export class Runner {
   }
 
   /** Labels, records and tells an ending. It gives nothing if the call was `held`, and another report came first. */
-  async #settle({ ticket, steered, asked }: Started, ending: Ending, held?: HeldKey): Promise<Outcome | undefined> {
+  async #settle({ ticket, asked }: Started, ending: Ending, held?: HeldKey): Promise<Outcome | undefined> {
     try {
       const memory = new Memory(this.#rules, ticket)
       const entry = this.#rules.policy.tool(ticket.tool)
       // A tool may have left the policy since its call started.
       const lesson: Lesson = entry
-        ? lessonOf(memory, entry, ending.result ?? null, steered, ticket.batch)
+        ? lessonOf(memory, entry, ending.result ?? null, ticket.batch)
         : { keys: memory.keys, apply: (tx) => memory.change(tx, UNSEEN) }
       const keys = [...keysOf(ticket.call), ...lesson.keys, ...(held ? [held] : []), ...(asked?.choices ?? [])]
       const ended = await this.#ledger.update(keys, (tx) => {
