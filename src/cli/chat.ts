@@ -85,7 +85,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
   const { sqlite } = await import('../store/sqlite.ts')
   const user = personOf(flags)
   const store = sqlite(flags.store)
-  const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools))
+  const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools ?? {}))
   const keyboard = new Keyboard()
   const approver = terminalApprover({ by: user })
   const door = createDoor({

@@ -31,13 +31,14 @@ async function keep({ text, risks }: Draft, save: Save): Promise<Policy> {
 
 export async function draftFromFile(file: string, save: Save): Promise<void> {
   const text = await textOf(undefined, file)
+  if (!text.trim()) throw badInput(`${file} is empty. Give a JSON list of tool definitions.`)
   let draft: Draft
   try {
     draft = draftPolicy(definitionsIn(JSON.parse(text), ['.']))
   } catch (error) {
     if (error instanceof SyntaxError)
       throw badInput(
-        `${file} is not JSON${/ at position \d+/.exec(error.message) ?? ''}. Give one JSON list of tool definitions.`,
+        `${file} is not JSON${/ at position \d+/.exec(error.message) ?? ''}. Look for a comment, a code fence or a trailing comma.`,
       )
     throw badInput(`${file}: ${messageOf(error)}`)
   }

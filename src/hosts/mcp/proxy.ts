@@ -218,7 +218,7 @@ export class ProxyServer {
     if (typeof told === 'string') return failure(told)
     const { masked, real } = told
     const schema = offer?.definition.outputSchema as JsonObject | undefined
-    if (schema && breaks(loosened(schema), masked.structuredContent ?? null, real.structuredContent ?? null))
+    if (schema && breaks(schema, masked.structuredContent ?? null, real.structuredContent ?? null))
       return failure(UNFIT, ...(masked.content as Json[]), {
         type: 'text',
         text: JSON.stringify(masked.structuredContent),

@@ -69,7 +69,7 @@ export function loosened<Schema>(schema: Schema): Schema {
 export function breaks(schema: JsonObject, masked: Json, real: Json): boolean {
   try {
     if (JSON.stringify(masked) === JSON.stringify(real)) return false
-    const problemsIn = compileJsonSchema(schema, { open: true })
+    const problemsIn = compileJsonSchema(loosened(schema), { open: true })
     return problemsIn(masked).length > 0 && problemsIn(real).length === 0
   } catch {
     return false
