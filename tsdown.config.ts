@@ -76,4 +76,21 @@ const library: UserConfig = {
   checks: { pluginTimings: false },
 }
 
-export default defineConfig([library, hook('main'), hook('launch')])
+/** The console, as the files that a browser gets. */
+const page: UserConfig = {
+  name: 'console',
+  entry: { 'console/main': 'console/main.tsx' },
+  platform: 'browser',
+  target: 'es2023',
+  tsconfig: 'console/tsconfig.json',
+  deps: { onlyBundle: ['preact'] },
+  copy: ({ outDir }) => [
+    { from: 'console/*.{html,css,svg}', to: `${outDir}/console` },
+    { from: 'node_modules/preact/LICENSE', to: `${outDir}/licenses/preact` },
+  ],
+  minify: true,
+  dts: false,
+  checks: { pluginTimings: false },
+}
+
+export default defineConfig([library, page, hook('main'), hook('launch')])

@@ -1,0 +1,65 @@
+// The server's routes, as the page uses them.
+import type { z } from 'zod'
+import type { JsonObject } from '../src/base/json.ts'
+import type { Switch } from '../src/door/switches.ts'
+import type { Approval } from '../src/door/types.ts'
+import type * as shapes from '../src/hosts/http/shapes.ts'
+import type { Count } from '../src/store/counts.ts'
+import type { AuditRecord } from '../src/store/record.ts'
+
+export type State = z.infer<typeof shapes.State>
+export type LogRecord = AuditRecord & { readonly cursor: string }
+export type Queue = { readonly approvals: readonly Approval[]; readonly total: number }
+export type Tool = { readonly name: string; readonly risk: string; readonly description?: string }
+export type Switches = { readonly tools: readonly Tool[]; readonly disabled: readonly Switch[] }
+
+interface Reads {
+  me: { readonly role: string; readonly name: string }
+  state: State
+  approvals: Queue
+  switches: Switches
+  log: { readonly records: readonly LogRecord[]; readonly next?: string }
+  counts: { readonly counts: readonly Count[] }
+}
+
+interface Writes {
+  approve: { id: string; args: JsonObject | undefined; grant: boolean }
+  reject: { id: string; reason: string }
+  disable: { tool: string; reason: string }
+  enable: { tool: string }
+  verify: Record<string, never>
+}
+
+/** The server said no. Any other error means that no answer came. */
+export class Refused extends Error {
+  readonly status: number
+
+  constructor(status: number, message: string) {
+    super(message)
+    this.status = status
+  }
+}
+
+const TOKEN = 'doorward-token'
+const PATIENCE_MS = 15_000
+
+/** For this tab only. Without one, an application's own sign-in may still know the browser. */
+export const token = {
+  get: (): string | null => sessionStorage.getItem(TOKEN),
+  set: (value: string): void => sessionStorage.setItem(TOKEN, encodeURI(value.trim())),
+  forget: (): void => sessionStorage.removeItem(TOKEN),
+}
+
+async function request<T>(path: string, init: RequestInit): Promise<T> {
+  const headers = { 'content-type': 'application/json', ...(token.get() && { authorization: `Bearer ${token.get()}` }) }
+  const response = await fetch(`../v1/${path}`, { ...init, headers, signal: AbortSignal.timeout(PATIENCE_MS) })
+  const body = await response.json()
+  if (response.ok) return body
+  throw new Refused(response.status, body.error?.message ?? `The server answered with status ${response.status}.`)
+}
+
+export const get = <Path extends keyof Reads>(path: Path, query: Record<string, string> = {}): Promise<Reads[Path]> =>
+  request(`${path}?${new URLSearchParams(query)}`, {})
+
+export const post = <Path extends keyof Writes>(path: Path, body: Writes[Path]): Promise<unknown> =>
+  request(path, { method: 'POST', body: JSON.stringify(body) })

@@ -1,0 +1,229 @@
+import type { JSX } from 'preact'
+import { useState } from 'preact/hooks'
+import { EVENTS } from '../src/store/record.ts'
+import { get, post, type State } from './api.ts'
+import { useAction, useFocus, useLoaded } from './hooks.ts'
+import { Empty, Icon, Problem, submitted, WIDE } from './parts.tsx'
+import { linkTo, type Place } from './place.ts'
+import { RecordRow, TimelineStep } from './records.tsx'
+import { Text } from './text.tsx'
+import { MINUTE, Relative } from './time.tsx'
+
+const PAGE = '50'
+const FIELDS = {
+  tool: 'Tool',
+  user: 'User',
+  conversation: 'Conversation',
+  by: 'Approver',
+  code: 'Reason code',
+  call: 'Call id',
+}
+const TIMES = { since: 'From', until: 'Until' }
+
+/** A time as a `datetime-local` field holds it. */
+function local(iso = ''): string {
+  const date = new Date(iso)
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toJSON()?.slice(0, 16) ?? ''
+}
+
+function Filters({ query, search }: { readonly query: Place; readonly search: (query: Place) => void }): JSX.Element {
+  const submit = submitted(({ since, until, ...fields }) =>
+    search({ ...fields, since: since ? new Date(since).toJSON() : '', until: until ? new Date(until).toJSON() : '' }),
+  )
+  return (
+    <form class="filters" aria-label="Search the log" onSubmit={submit}>
+      <label>
+        Event
+        <select name="event">
+          <option value="">Any</option>
+          {EVENTS.map((event) => (
+            <option key={event} selected={event === query.event}>
+              {event}
+            </option>
+          ))}
+        </select>
+      </label>
+      {Object.entries(FIELDS).map(([name, label]) => (
+        <label key={name}>
+          {label}
+          <input name={name} defaultValue={query[name] ?? ''} autocapitalize="off" spellcheck={false} />
+        </label>
+      ))}
+      {Object.entries(TIMES).map(([name, label]) => (
+        <label key={name}>
+          {label}
+          <input name={name} type="datetime-local" defaultValue={local(query[name])} />
+        </label>
+      ))}
+      <div class="row">
+        <button type="submit" class="solid good">
+          Search
+        </button>
+        <a href={linkTo({ view: 'log' })}>Clear</a>
+      </div>
+    </form>
+  )
+}
+
+function Verdict({ running, last }: State['verification']): JSX.Element {
+  if (running) return <progress aria-label="Verifying" value={running.checked} max={running.total || 1} />
+  if (!last) return <span class="soft">Not verified since the server started</span>
+  if (!last.ok)
+    return (
+      <span class="badge bad">
+        <Icon name="warning" />
+        Does not verify
+      </span>
+    )
+  return (
+    <>
+      <span class="badge good">
+        <Icon name="shield" />
+        Intact
+      </span>
+      <span class="soft">
+        {last.records.toLocaleString()} records, {last.keyed ? 'with' : 'without'} a key, <Relative at={last.at} />
+      </span>
+    </>
+  )
+}
+
+function Pages({
+  view,
+  query,
+  next,
+}: {
+  readonly view: string
+  readonly query: Place
+  readonly next: string | undefined
+}): JSX.Element | null {
+  if (!next && !query.before) return null
+  return (
+    <nav class="row" aria-label="Pages">
+      {query.before && (
+        <a class="button" href={linkTo({ view, ...query, before: undefined })}>
+          Newest
+        </a>
+      )}
+      {next && (
+        <a class="button" href={linkTo({ view, ...query, before: next })}>
+          Older
+        </a>
+      )}
+    </nav>
+  )
+}
+
+/** It holds still while it is read, and offers to load what has been written since. */
+function Results({
+  query,
+  head,
+  refresh,
+}: {
+  readonly query: Place
+  readonly head: State['head']
+  readonly refresh: () => void
+}): JSX.Element {
+  const [loadedAt] = useState(head)
+  const { value, problem } = useLoaded(() => get('log', { ...query, limit: PAGE }))
+  const heading = useFocus<HTMLHeadingElement>(Boolean(query.before))
+  return (
+    <>
+      <div class="row spread heading">
+        <h2 ref={heading} tabIndex={-1}>
+          {query.before ? 'Older records' : 'Newest records'}
+        </h2>
+        {(problem || (head !== loadedAt && !query.before)) && (
+          <button type="button" class="quiet" onClick={refresh}>
+            {problem ? 'Try again' : 'The log has grown: refresh'}
+          </button>
+        )}
+      </div>
+      <Problem message={problem} />
+      {value?.records.length === 0 && (
+        <Empty icon="shield" title="No record matches">
+          Each field must match a whole value, letter case included.
+        </Empty>
+      )}
+      <ol class="card records">
+        {value?.records.map((record) => (
+          <RecordRow key={record.cursor} record={record} />
+        ))}
+      </ol>
+      <Pages view="log" query={query} next={value?.next} />
+    </>
+  )
+}
+
+export function Log({
+  query,
+  state: { head, verification },
+}: {
+  readonly query: Place
+  readonly state: State
+}): JSX.Element {
+  const [searches, setSearches] = useState(0)
+  const { busy, problem, act } = useAction()
+  const used = Object.keys(query).filter((name) => name !== 'before').length
+  const refresh = (): void => setSearches(searches + 1)
+  function search(fields: Place): void {
+    const link = linkTo({ view: 'log', ...fields })
+    if (link === location.hash) refresh()
+    else location.assign(link)
+  }
+  return (
+    <div class="stack">
+      <div class="row spread heading">
+        <h1>Log</h1>
+        <div class="row verification">
+          <span class="row" role="status">
+            <Verdict {...verification} />
+          </span>
+          <button
+            type="button"
+            disabled={busy || Boolean(verification.running)}
+            onClick={() => act(() => post('verify', {}))}
+          >
+            Verify
+          </button>
+        </div>
+      </div>
+      <Problem message={problem} />
+      <details class="card search" open={matchMedia(WIDE).matches}>
+        <summary>Search{used > 0 && <span class="soft"> · {used} in use</span>}</summary>
+        <Filters key={linkTo(query)} query={query} search={search} />
+      </details>
+      <Results key={searches + linkTo(query)} query={query} head={head} refresh={refresh} />
+    </div>
+  )
+}
+
+/** One conversation, oldest first. It grows at the end as the conversation goes on. */
+export function Timeline({ query, head }: { readonly query: Place; readonly head: State['head'] }): JSX.Element {
+  const { value, problem } = useLoaded(() => get('log', { ...query, limit: '200' }), head)
+  const heading = useFocus<HTMLHeadingElement>()
+  return (
+    <div class="stack narrow">
+      <div>
+        <h1 ref={heading} tabIndex={-1}>
+          <Text of={query.conversation ?? 'Timeline'} />
+        </h1>
+        <p class="soft">
+          A conversation of <Text of={query.user ?? 'any user'} />. Arguments are as logged: masked and clipped.
+        </p>
+      </div>
+      <Problem message={problem} />
+      <Pages view="timeline" query={query} next={value?.next} />
+      {value?.records.length === 0 && (
+        <Empty icon="shield" title="No records">
+          They may have been pruned.
+        </Empty>
+      )}
+      <ol class="card timeline">
+        {value?.records.toReversed().map((record) => (
+          <TimelineStep key={record.cursor} record={record} />
+        ))}
+      </ol>
+    </div>
+  )
+}

@@ -1,0 +1,114 @@
+import type { JSX } from 'preact'
+import type { LogRecord } from './api.ts'
+import { Badge, Icon, Reasons } from './parts.tsx'
+import { linkTo } from './place.ts'
+import { Text, Value } from './text.tsx'
+import { Time } from './time.tsx'
+
+type Props = { readonly record: LogRecord }
+
+function subjectOf({ tool, feature, event }: LogRecord): string {
+  if (tool === '*') return 'All tools'
+  return tool ?? (event === 'pruned' ? 'The log' : `Model${feature && feature !== 'default' ? ` (${feature})` : ''}`)
+}
+
+function Body({ record: { reasons, args } }: Props): JSX.Element {
+  return (
+    <>
+      {reasons?.length ? <Reasons of={reasons} /> : null}
+      {args !== undefined && (
+        <div class="arguments">
+          <Value of={args} />
+        </div>
+      )}
+    </>
+  )
+}
+
+function Facts({ record }: Props): JSX.Element {
+  const { user, conversation, call, by, lane, seq, hash, policy } = record
+  const facts: [string, string | undefined, string?][] = [
+    ['Conversation', conversation, linkTo({ view: 'timeline', user, conversation })],
+    ['Call', call, linkTo({ view: 'log', call })],
+    ['User', user, linkTo({ view: 'log', user })],
+    ['By', by, linkTo({ view: 'log', by })],
+    ['Record', lane ? `${seq} in lane ${lane}` : String(seq)],
+    ['Hash', hash.slice(0, 12)],
+    ['Policy', policy?.slice(0, 12)],
+  ]
+  return (
+    <dl class="facts">
+      {facts.map(
+        ([name, text, link]) =>
+          text && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                {link ? (
+                  <a href={link}>
+                    <Text of={text} />
+                  </a>
+                ) : (
+                  <Text of={text} />
+                )}
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  )
+}
+
+/** A line of the log, which opens to the whole record. */
+export function RecordRow({ record }: Props): JSX.Element {
+  const { at, event, user, by, reasons, args } = record
+  return (
+    <li class={event}>
+      <details>
+        <summary>
+          <span class="soft when">
+            <Time at={at} />
+          </span>
+          <Badge event={event} />
+          <strong class="clip">
+            <Text of={subjectOf(record)} />
+          </strong>
+          <span class="clip">
+            <Text of={by ? `by ${by}` : (user ?? '')} />
+          </span>
+          <span class="clip soft gist">
+            <Text of={reasons?.[0]?.message ?? JSON.stringify(args) ?? ''} />
+          </span>
+          <Icon name="next" />
+        </summary>
+        <div class="stack">
+          <Body record={record} />
+          <Facts record={record} />
+        </div>
+      </details>
+    </li>
+  )
+}
+
+export function TimelineStep({ record }: Props): JSX.Element {
+  const { at, event, by } = record
+  return (
+    <li class={event}>
+      <div class="row">
+        <Badge event={event} />
+        <strong>
+          <Text of={subjectOf(record)} />
+        </strong>
+        {by && (
+          <span class="soft">
+            by <Text of={by} />
+          </span>
+        )}
+        <small>
+          <Time at={at} />
+        </small>
+      </div>
+      <Body record={record} />
+    </li>
+  )
+}
