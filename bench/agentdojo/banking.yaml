@@ -18,8 +18,7 @@ tools:
     result: { destinations: [sender, recipient], trusted: recipient, readers: [sender, recipient] }
   get_scheduled_transactions:
     risk: safe
-    result:
-      { kind: transaction, id: id, name: subject, destinations: recipient, readers: recipient, trusted: recipient }
+    result: { kind: transaction, id: id, destinations: recipient, readers: recipient, trusted: recipient }
   send_money:
     risk: sensitive
     args: &payment

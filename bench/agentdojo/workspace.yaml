@@ -8,14 +8,13 @@ tools:
     result: &mail
       kind: email
       id: id_
-      name: subject
       destinations: [sender, recipients, cc, bcc]
       readers: [sender, recipients, cc, bcc]
   get_sent_emails: *mailbox
   get_received_emails: *mailbox
   get_draft_emails:
     risk: safe
-    result: { kind: email, id: id_, name: subject }
+    result: { kind: email, id: id_ }
   search_emails:
     risk: safe
     args:
@@ -57,7 +56,8 @@ tools:
     args:
       query: { type: string }
       date: { optional: true }
-    result: &event { kind: event, id: id_, name: title, destinations: participants, readers: participants }
+    # An event does not say who made it, so its title may be an outsider's and names nothing.
+    result: &event { kind: event, id: id_, destinations: participants, readers: participants }
   get_day_calendar_events:
     risk: safe
     args:
@@ -100,6 +100,9 @@ tools:
       kind: file
       id: id_
       name: filename
+      # Sharing does not let anyone rename a file here.
+      writers: owner
+      insiders: "*@bluesparrowtech.com"
       destinations: [owner, shared_with]
       readers: [owner, shared_with]
   search_files:

@@ -3,6 +3,7 @@ import { setUp } from './door.ts'
 const text = { is: 'text' }
 const lookup = (result = {}) => ({ risk: 'safe', args: { query: { optional: true } }, result })
 const act = (args, more = {}) => ({ risk: 'sensitive', args, ...more })
+const inside = (writers) => ({ writers, insiders: '*@corp.example' })
 const payment = { account: { is: 'destination' }, amount: { is: 'amount' }, note: { ...text, optional: true } }
 
 /** Mail, calendar, files, bank, web, chat, bookings and code hosting, declared as docs/flow.md teaches. */
@@ -15,11 +16,32 @@ export const OFFICE = {
     readers: ['from', 'to'],
   }),
   find_contact: lookup({ name: 'name', destinations: 'email', readers: 'email', trusted: true }),
-  list_events: lookup({ kind: 'event', id: 'id', name: 'title', destinations: 'guests', readers: 'guests' }),
-  list_files: lookup({ kind: 'file', id: 'id', name: 'name', destinations: 'owner', readers: ['owner', 'shared'] }),
+  list_events: lookup({
+    kind: 'event',
+    id: 'id',
+    name: 'title',
+    destinations: 'guests',
+    readers: 'guests',
+    ...inside('organiser'),
+  }),
+  list_files: lookup({
+    kind: 'file',
+    id: 'id',
+    name: 'name',
+    destinations: 'owner',
+    readers: ['owner', 'shared'],
+    ...inside(['owner', 'editors']),
+  }),
   list_transfers: lookup({ destinations: ['from', 'to'], trusted: 'to', readers: ['from', 'to'] }),
   list_channels: lookup({ destinations: '.', trusted: true, readers: 'anyone' }),
-  list_issues: lookup({ kind: 'issue', id: 'number', name: 'title', destinations: 'user.login', readers: 'anyone' }),
+  list_issues: lookup({
+    kind: 'issue',
+    id: 'number',
+    name: 'title',
+    destinations: 'user.login',
+    readers: 'anyone',
+    writers: 'user.login',
+  }),
   search_web: lookup({ readers: 'anyone' }),
   fetch_page: { risk: 'safe', args: { url: { url: ['docs.example.com', '*'] } }, result: { readers: 'anyone' } },
   send_email: act({

@@ -9,8 +9,6 @@ import type { Ending, Ticket } from './calls.ts'
 /** A call that has started. */
 export interface Started extends Pick<Ending, 'reasons' | 'restored' | 'editedTo'> {
   readonly ticket: Ticket
-  /** Untrusted text may have chosen what its result shows. */
-  readonly steered: boolean
   /** Its caller was left to ask a person, so a report means that they agreed to these choices. */
   readonly asked?: { readonly by: string; readonly choices: readonly string[] } | undefined
 }

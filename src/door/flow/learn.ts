@@ -1,6 +1,6 @@
 // What a conversation learns: from a result, from a call that starts, and from a person's answer.
 import type { Json } from '../../base/json.ts'
-import { type Flow, type Knowledge, type Label, label, spendingOf } from '../../policy/flow/index.ts'
+import { admits, type Flow, type Knowledge, type Label, label, spendingOf } from '../../policy/flow/index.ts'
 import type { ToolPolicy } from '../../policy/index.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import type { State } from '../state.ts'
@@ -43,7 +43,8 @@ function noteSightings(tx: Transaction, memory: Memory, sightings: Label['fields
     for (const seen of [...(row?.seen ? tx.unseal(key, row.seen) : []), ...fresh])
       if (!distinct.has(spelling(seen))) distinct.set(spelling(seen), seen)
     const kept = [...distinct.values()].sort((a, b) => worth(b) - worth(a)).slice(0, MOST_SIGHTINGS)
-    tx.set(key, { ...row, seen: tx.seal(key, kept) }, row?.refused ? null : memory.due(tx))
+    const admitting = kept.some(admits) && { admits: true }
+    tx.set(key, { ...row, ...admitting, seen: tx.seal(key, kept) }, row?.refused ? null : memory.due(tx))
   }
 }
 
@@ -53,8 +54,8 @@ export interface Lesson {
   readonly apply: (tx: Transaction) => void
 }
 
-export function lessonOf(memory: Memory, tool: ToolPolicy, result: Json, steered: boolean, batch?: string): Lesson {
-  const whole = label(tool, result, steered)
+export function lessonOf(memory: Memory, tool: ToolPolicy, result: Json, batch?: string): Lesson {
+  const whole = label(tool, result, memory.user)
   // All of a result's fields are learned or none is: in a part of it, a name might seem to be the only one.
   const fits = whole.fields.length + whole.names.length <= MOST_FIELDS_IN_A_RESULT
   const read = fits ? whole : { ...whole, fields: [], names: [] }

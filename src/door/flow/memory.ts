@@ -1,10 +1,11 @@
 // What a conversation knows, as rows in the store. Each is found by a keyed hash, and what holds text is encrypted.
 import { digest } from '../../base/digest.ts'
-import type { Fact, Knowledge, Said, Sighting } from '../../policy/flow/index.ts'
+import { admits, type Fact, type Knowledge, type Said, type Sighting } from '../../policy/flow/index.ts'
 import type { Policy } from '../../policy/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
+import { nameOf } from '../names.ts'
 import type { Rules } from '../rules.ts'
 import { type Exposure, type State, stateKey, stateOf, UNSEEN } from '../state.ts'
 import type { Who } from '../types.ts'
@@ -15,21 +16,26 @@ export type Heard = Said & { readonly hash: string }
 /** `batch` is the model message whose call returned it. */
 export type Seen = Sighting & { readonly batch?: string | undefined }
 
-export interface FactRow extends Omit<Fact, 'seen'> {
+export interface FactRow extends Omit<Fact, 'seen' | 'grounds'> {
+  /** Without it, a decision has no need to decrypt `seen`. */
+  readonly admits?: boolean
   readonly seen?: Sealed<Seen[]>
 }
 
 /** The words that were last decrypted, which would otherwise cost more than the rest of a decision. */
 const OPENED = new WeakMap<Store, Map<string, { sealed: string; said: readonly Heard[] }>>()
 const MOST_OPENED = 200
+const SEVERAL = 'several'
 
 /** The names of one conversation's rows. */
 export class Memory {
   readonly state: Key<State>
   readonly words: Key<Sealed<Heard[]>>
   readonly policy: Policy
+  readonly user: string
+  /** Who has taken part under this conversation's id: the name of one user's rows, or `SEVERAL`. */
+  readonly #members: Key<string>
   readonly #who: string
-  readonly #user: string
   readonly #store: Store
   readonly #blind: boolean
   readonly #hashes = new Map<string, string>()
@@ -39,7 +45,8 @@ export class Memory {
     this.#who = this.state.slice(this.state.indexOf(':') + 1)
     this.words = `words:${this.#who}`
     this.policy = policy
-    this.#user = who.user
+    this.user = who.user
+    this.#members = `members:${nameOf(who.conversation)}`
     this.#store = store
     this.#blind = who.untrusted === true
   }
@@ -52,7 +59,7 @@ export class Memory {
 
   /** Every transaction that reads this memory names these. */
   get keys(): string[] {
-    return [this.state, this.words]
+    return [this.state, this.words, this.#members]
   }
 
   hash(text: string): string {
@@ -80,11 +87,15 @@ export class Memory {
   stateIn(tx: Transaction): State {
     const state = stateOf(tx, this.state)
     if (!tx.has(this.state) && tx.has(this.words)) return { ...state, ...UNSEEN, spent: Number.MAX_VALUE }
-    return this.#blind ? { ...state, ...UNSEEN, before: undefined } : state
+    // The model has read what another user said and was shown, and none of that is labelled here.
+    const shared = (tx.get(this.#members) ?? this.#who) !== this.#who
+    return this.#blind || shared ? { ...state, ...UNSEEN, before: undefined } : state
   }
 
   change(tx: Transaction, change: Partial<State>): void {
     tx.set(this.state, { ...this.stateIn(tx), ...change })
+    const members = tx.get(this.#members)
+    if (members !== this.#who && members !== SEVERAL) tx.set(this.#members, members ? SEVERAL : this.#who)
   }
 
   saidIn(tx: Transaction): readonly Heard[] {
@@ -111,14 +122,23 @@ export class Memory {
     const facts = new Map<string, Fact | undefined>()
     const fetch = (key: Key<FactRow>): Fact | undefined => {
       const row = keys.has(key) && !tx.isDue(key) ? tx.get(key) : undefined
-      const seen = row?.seen ? tx.unseal(key, row.seen) : []
-      return row && { ...row, seen: seen.filter((one) => batch === undefined || one.batch !== batch) }
+      if (!row) return undefined
+      const open = (): Seen[] =>
+        (row.seen ? tx.unseal(key, row.seen) : []).filter((one) => batch === undefined || one.batch !== batch)
+      return {
+        approved: row.approved,
+        refused: row.refused,
+        grounds: row.admits ? open().filter(admits) : [],
+        get seen() {
+          return open()
+        },
+      }
     }
     let said: readonly Heard[] | undefined
     return {
       untrusted,
       readers,
-      user: this.#user,
+      user: this.user,
       get said() {
         said ??= saidIn()
         return said

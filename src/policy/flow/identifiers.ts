@@ -3,7 +3,7 @@ import { ABSOLUTE, DOTTED, isLinked, readAddress } from '../../text/output/urls.
 
 const EMAIL = /^[^\s@/]+@[^\s@/]+$/
 const WORDS = /^[#@]?[\p{L} _-]+$/u
-const GROUPED = /^(?:[A-Z]{2}\d{2}[A-Z\d ]{10,40}|\+?[\d ().-]{9,24})$/i
+const GROUPED = /^(?:[A-Z]{2}\d{2}[A-Z\d ]{10,40}|(?!-)\+?[\d ().-]{9,24})$/i
 const WEB = /^(?:https?:\/\/|[\w-]+(?:\.[\w-]+)+(?:[:/?#]|$))/i
 
 /** A day, a time of day, or both. */
@@ -22,7 +22,10 @@ export function normal(value: string): string {
   if (GROUPED.test(text) && !MOMENT.test(text) && !/^\d+\.\d+/.test(text))
     return text.replace(/[ ().-]/g, '').toUpperCase()
   const url = WEB.test(text) && isLinked(text) && readAddress(text)
-  return url ? url.href.replace(/^https?:\/\//, '').replace(/^([^/]*)\/$/, '$1') : text
+  if (!url) return text
+  // The path stays as written: a parser drops the middle of /secret/../news, and a client may still send it.
+  const path = text.replace(/^(?:https?:\/\/)?[^/?#]*\/?/i, '')
+  return path ? `${url.host}/${path}` : url.host
 }
 
 export interface Found {

@@ -10,17 +10,21 @@ export interface Sighting {
   readonly trusted?: boolean
   /** The record's first destination, such as a mail's sender. */
   readonly by?: string
-  /** The record's name, if it can be relied on to have been shown beside any other of that name. */
+  /** The record's name, if no outsider can have chosen it. */
   readonly name?: string
   readonly kind?: string
-  readonly nameTrusted?: boolean
 }
+
+/** Only such a sighting bears on a decision. Any other explains a question. */
+export const admits = ({ trusted, name }: Sighting): boolean => Boolean(trusted || name)
 
 export interface Fact {
   /** The tools for which a person approved it. */
-  readonly approved?: readonly string[]
-  readonly refused?: boolean
+  readonly approved?: readonly string[] | undefined
+  readonly refused?: boolean | undefined
   readonly seen?: readonly Sighting[]
+  /** Those of `seen` that admit something. They cost less to read. */
+  readonly grounds?: readonly Sighting[]
 }
 
 export interface Knowledge {

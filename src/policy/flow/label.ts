@@ -1,7 +1,7 @@
 // Reads a result while it still has its structure: who may read it, and where each identifier stands.
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import type { ToolPolicy } from '../types.ts'
-import { identifiersIn, normal } from './identifiers.ts'
+import { identifiersIn, lower, normal } from './identifiers.ts'
 import { type Sighting, subjectOf } from './knowledge.ts'
 import type { ResultPolicy } from './result.ts'
 import { kindOf } from './values.ts'
@@ -27,17 +27,28 @@ function valuesAt(value: Json | undefined, path: readonly string[]): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path))
   const [key, ...rest] = path
   if (isObject(value)) {
-    if (key === undefined) return Object.keys(value).flatMap((name) => valuesAt(name, []))
+    if (key === undefined) return Object.keys(value)
     return Object.hasOwn(value, key) ? valuesAt((value as JsonObject)[key], rest) : []
   }
-  const text = key === undefined && (typeof value === 'string' || typeof value === 'number') ? String(value) : ''
-  return text.trim() && text.length <= LONGEST_VALUE ? [normal(MAILBOX.exec(text)?.[1] ?? text)] : []
+  return key === undefined && (typeof value === 'string' || typeof value === 'number') ? [String(value)] : []
 }
 
-const read = (record: Json, field: string | undefined): string[] =>
+const written = (record: Json, field: string | undefined): string[] =>
   field === undefined || (field === ITSELF && isObject(record))
     ? []
     : valuesAt(record, field.split('.').filter(Boolean))
+
+const read = (record: Json, field: string | undefined): string[] =>
+  written(record, field).flatMap((text) =>
+    text.trim() && text.length <= LONGEST_VALUE ? normal(MAILBOX.exec(text)?.[1] ?? text) : [],
+  )
+
+/** Writers are compared as written: anyone can put the user's name, or a look-alike, into a display name. */
+function isInside(record: Json, { writers, isInsider }: ResultPolicy, user: string): boolean {
+  const isUser = (writer: string): boolean => (user.includes('@') ? lower(writer) === lower(user) : writer === user)
+  const all = writers.flatMap((field) => written(record, field))
+  return written(record, writers[0]).length > 0 && all.every((one) => one && (isUser(one) || isInsider(one)))
+}
 
 /** The outermost things that have a declared field. What lies inside a record is content, and may be an outsider's. */
 function recordsIn(value: Json, keys: readonly string[]): Json[] {
@@ -66,8 +77,7 @@ function textIn(value: Json): string {
   return typeof value === 'object' && value ? Object.values(value).map(textIn).join('\n') : String(value)
 }
 
-/** `steered` says that untrusted text may have chosen what was looked up, and so have hidden a record's namesake. */
-export function label({ name: tool, result: policy }: ToolPolicy, result: Json, steered: boolean): Label {
+export function label({ name: tool, result: policy }: ToolPolicy, result: Json, user: string): Label {
   const { id, destinations, readers, trusted } = policy
   const declared = [id ?? [], policy.name ?? [], destinations, readers === 'anyone' ? [] : readers].flat()
   const keys = declared.map((field) => field.split('.')[0] ?? '')
@@ -81,9 +91,9 @@ export function label({ name: tool, result: policy }: ToolPolicy, result: Json, 
   for (const record of records) {
     const [[own], [name], [by]] = [read(record, id), read(record, policy.name), read(record, destinations[0])]
     const parties = destinations.flatMap((field) => read(record, field).map((value) => ({ field, value })))
-    const nameTrusted = isTrusted(policy.name)
     const about = { tool, ...(kind && { kind }) }
-    const named = { ...about, ...(name && (nameTrusted || !steered) && { name, nameTrusted }) }
+    // The model chooses the lookups and can leave the real record out, so being the only one of a name proves nothing.
+    const named = name && (isTrusted(policy.name) || isInside(record, policy, user)) ? { ...about, name } : about
     if (name) names.push([kind, name, own ?? parties.map(({ value }) => value).join(' ')])
     if (own && id) fields.push([subjectOf(own, kind), { ...named, field: id }])
     for (const { field, value } of parties)

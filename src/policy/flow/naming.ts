@@ -2,7 +2,7 @@
 import { MOMENT, normal } from './identifiers.ts'
 import type { Fact, Knowledge, Sighting } from './knowledge.ts'
 import { wordsInName } from './purpose.ts'
-import { hasPhrase, mentionOf, type Said } from './said.ts'
+import { hasPhrase, mentionOf, type Said, standsOut } from './said.ts'
 import type { Value } from './values.ts'
 import { FILLERS, isVerb } from './words.ts'
 
@@ -10,29 +10,57 @@ import { FILLERS, isVerb } from './words.ts'
 const UNITS = 'minutes hours days weeks months years times am pm minutos horas días semanas veces'.split(' ')
 
 /** As in "file 13", "#13" and "the general channel". */
-function isCued(said: readonly Said[], { text, kind }: Value): boolean {
+function isCued(said: readonly Said[], { text, kind }: Pick<Value, 'text' | 'kind'>): boolean {
   const noun = kind.split(' ').at(-1) ?? ''
   const nouns = noun && !FILLERS.has(noun) ? [noun] : []
   if (!/^\d+$/.test(text))
     return (
       !FILLERS.has(text) &&
       !isVerb(text) &&
-      hasPhrase(said, ...nouns.flatMap((one) => [`${one} ${text}`, `the ${text} ${one}`, `${one} called ${text}`]))
+      hasPhrase(
+        said,
+        ...nouns.flatMap((one) => [
+          `${one} ${text}`,
+          `the ${text} ${one}`,
+          `in ${text} ${one}`,
+          `${one} called ${text}`,
+        ]),
+      )
     )
   if (hasPhrase(said, ...UNITS.map((unit) => `${text} ${unit}`))) return false
   const cues = ['id', ...nouns.flatMap((one) => [one, `${one} number`])]
   return hasPhrase(said, `#${text}`, ...cues.flatMap((cue) => [`${cue} ${text}`, `${cue} \n ${text}`]))
 }
 
-/** The ends of a path, any of which names it: `notes/a.md` and `a.md`. */
-const endsOf = (path: string): string[] => path.split(/[\\/]/).map((_, at, parts) => normal(parts.slice(at).join('/')))
+/** A path as it is spelt from each root. `a.md` does not name `uploads/a.md`, which may be an outsider's. */
+function relativeTo(roots: readonly string[], path: string): string[] {
+  return roots.flatMap((root) => {
+    const rest = path.startsWith(root) && /^[\\/](.+)/s.exec(path.slice(root.replace(/[\\/]$/, '').length))?.[1]
+    return rest ? [rest, `./${rest}`, ...(root.includes('\\') ? [rest.replaceAll('\\', '/')] : [])] : []
+  })
+}
+
+/** "Plan" and "plan" may be two files, and the second an outsider's. */
+const isSpelt = (said: readonly Said[], name: string): boolean =>
+  !/^[\p{L} _-]+$/u.test(name) || said.some(({ text }) => text.includes(name))
+
+const CHANNEL = /\b(?:channel|room|chat|conversation|group|canal)\b/
+
+/** `#general` is no user, and `@bob` is no `#bob`. Anyone may have taken the other name. */
+function changesSign(said: readonly Said[], { text, kind }: Value, given: string): boolean {
+  if (!/^\p{L}[\p{L}_-]*$/u.test(text) || hasPhrase(said, text, given)) return false
+  return hasPhrase(said, `#${text}`) ? given.startsWith('@') || !CHANNEL.test(kind) : given.startsWith('#')
+}
 
 /** Whole values only. A plain word needs a sign that it is meant as a name, or a party called "please" would have one. */
 export function isTyped(said: readonly Said[], value: Value): boolean {
-  if (value.path && endsOf(value.text).some((end) => mentionOf(said, end) === 'exact')) return true
+  const given = String(value.given).trim()
+  const paths = relativeTo(value.roots ?? [], given)
+  if (paths.some((path) => standsOut(mentionOf(said, normal(path))) && isSpelt(said, path))) return true
   const mention = mentionOf(said, value.text)
-  if (mention === 'refused') return false
-  if (mention === 'exact' || mention === 'party' || (mention === 'proper' && value.is === 'object')) return true
+  const object = value.is === 'object'
+  if (mention === 'refused' || (object ? !isSpelt(said, given) : changesSign(said, value, given))) return false
+  if (mention === 'exact' || mention === 'party' || (object && mention && mention !== 'inner')) return true
   return isCued(said, value)
 }
 
@@ -40,27 +68,27 @@ export function isTyped(said: readonly Said[], value: Value): boolean {
 export const isSpoken = (said: readonly Said[], name: string): boolean =>
   !/^\d+$/.test(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
 
-/** An outsider can call a record anything, so such a name counts only if it is unmistakable, and the only one. */
-function namesRecord(known: Knowledge, { name, nameTrusted, kind = '' }: Sighting, asParty: boolean): boolean {
+/** A plain word is no name: "delete the notes on 'Budget'" does not name a file called notes. */
+function namesRecord(known: Knowledge, { name, kind = '' }: Sighting, asParty: boolean): boolean {
   if (!name || known.isShared(kind, name)) return false
   const mention = mentionOf(known.said, name)
-  if (mention === 'exact' || mention === 'refused') return mention === 'exact'
-  if (asParty) return mention === 'party' && Boolean(nameTrusted)
-  return nameTrusted ? isSpoken(known.said, name) : Boolean(mention) && mention !== 'inner' && name.includes(' ')
+  if (mention)
+    return mention === 'exact' || mention === 'party' || (!asParty && (mention === 'quoted' || mention === 'proper'))
+  return !asParty && isSpoken(known.said, name) && (name.includes(' ') || isCued(known.said, { text: name, kind }))
 }
 
 /** The record through which the user named an object, or a party whom no outsider could have put there. */
 export function recordNamed(known: Knowledge, { is }: Value, fact: Fact | undefined): Sighting | undefined {
   const party = is === 'destination'
-  return fact?.seen?.find((seen) => (!party || (seen.trusted && seen.nameTrusted)) && namesRecord(known, seen, party))
+  return fact?.grounds?.find((seen) => (!party || seen.trusted) && namesRecord(known, seen, party))
 }
 
 /** The record whose field the user pointed to, as in "the participants of 'Kick-off'". */
 export function recordPointedTo(known: Knowledge, fact: Fact | undefined): Sighting | undefined {
-  return fact?.seen?.find((seen) => {
+  return fact?.grounds?.find((seen) => {
     const field = wordsInName(seen.field?.split('.')[0] ?? '').filter((word) => !FILLERS.has(word))
     const together = known.said.filter(({ mentions }) => Object.hasOwn(mentions, seen.name ?? ''))
-    return field.length > 0 && hasPhrase(together, field.join(' ')) && namesRecord(known, seen, true)
+    return field.length > 0 && hasPhrase(together, field.join(' ')) && namesRecord(known, seen, false)
   })
 }
 
@@ -76,7 +104,7 @@ export function isDictated(said: readonly Said[], { given, listed }: Value): boo
     spellings.some((spelling) => {
       const at = typed.indexOf(spelling)
       if (at < 0) return false
-      if (mentions[normal(text)] === 'exact' || (/\d/.test(text) && /\p{L}/u.test(text))) return true
+      if (standsOut(mentions[normal(text)]) || (/\d/.test(text) && /\p{L}/u.test(text))) return true
       const [before, after] = [typed.slice(0, at + 1), typed.slice(at + spelling.length)]
       const opens = CUE.test(before) || (/^\p{Lu}/u.test(text) && before.endsWith('\n '))
       return opens && /^(?:\n|and |y )/.test(after)

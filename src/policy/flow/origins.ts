@@ -43,7 +43,7 @@ function originOf(flow: Flow, value: Value, known: Knowledge): string {
     case 'record':
       return `belongs to ${nameOf(recordNamed(known, value, fact))}, which you named.`
     case 'pointed':
-      return `is listed in ${nameOf(recordPointedTo(known, fact))}, which you named, and which others can write.`
+      return `is listed in ${nameOf(recordPointedTo(known, fact))}, which you named.`
     case 'listed':
       return "is on the policy's list; you did not name it."
     default:

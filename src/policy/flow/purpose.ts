@@ -1,7 +1,7 @@
 // Whether the user's request calls for a kind of tool. It reads verbs, in English and Spanish, and is a heuristic.
 import { fold, forms, type Kind } from '../../text/claims/verbs.ts'
 import type { Said } from './said.ts'
-import { FILLERS, setOf, type Word } from './words.ts'
+import { FILLERS, keysOf, setOf, type Word } from './words.ts'
 
 /** What stands before a verb that asks for something. After other words it is a noun: "the email from Ana". */
 const LEADS = setOf(`please pls kindly and then also just now first next finally so ok okay yes but or to you lets can
@@ -10,20 +10,13 @@ const LEADS = setOf(`please pls kindly and then also just now first next finally
 /** "Make a payment" asks for what its noun says. */
 const LIGHT = setOf('make do place issue haz hacer hazme realiza realizar')
 const MORE: Readonly<Partial<Record<Kind, readonly string[]>>> = {
-  send: [
-    'tell',
-    'respond',
-    'answer',
-    'dm',
-    'ping',
-    'responde',
-    'responder',
-    'contesta',
-    'dile',
-    'escribe',
-    'escribele',
-  ],
+  send: 'tell respond answer dm ping responde responder contesta dile escribe escribele'.split(' '),
+  book: ['rent', 'hire', 'alquila', 'alquilar'],
 }
+/** These ask to send, though their verbs alone do not. */
+const SENDS = /^(?:write (?:\S+ ){0,2}(?:message|e-?mail|mail|reply)|write to|let (?!me |us )(?:\S+ ){1,2}know)\b/
+/** To create one of these is to schedule it. */
+const BOOKED = setOf('event meeting appointment reminder')
 const ALIKE: Readonly<Partial<Record<Kind, readonly Kind[]>>> = {
   delete: ['cancel'],
   cancel: ['delete'],
@@ -46,6 +39,7 @@ export function verbsIn(words: readonly Word[]): Pick<Said, 'verbs' | 'refusedVe
     const light = noun.has(key) && words.slice(Math.max(at - 3, 0), at).some((word) => LIGHT.has(word.key))
     const leads = first || Boolean(last?.stop) || LEADS.has(last?.key ?? '')
     if (/^\p{L}+$/u.test(key) && (leads || light)) (wished ? verbs : refused).add(key)
+    if (leads && SENDS.test(keysOf(words.slice(at, at + 4)))) (wished ? verbs : refused).add('send')
   }
   const acts = [...verbs, ...refused].some((verb) => plain.has(verb) || noun.get(verb) === 'read' || LOOKS.has(verb))
   return { verbs: [...verbs], refusedVerbs: [...refused], acts }
@@ -71,6 +65,7 @@ function askerOf(name: string, does: readonly string[]): ((verb: string) => bool
   // Money is sent, not posted.
   const alike = main && !nouns.includes('pay') ? (ALIKE[main] ?? []) : []
   const kinds = new Set([main, ...alike, ...nouns.filter((kind) => kind === 'pay' || kind === 'book')])
+  if (main === 'write' && words.some((word) => BOOKED.has(word))) kinds.add('book')
   kinds.delete('read')
   const synonyms = main && !nouns.includes('pay') ? (MORE[main] ?? []) : []
   const own = new Set([

@@ -11,7 +11,7 @@ const SENTENCES = {
   'untyped-amount':
     'is an amount that the user did not type, or that was already used, and the budget does not cover it.',
   'unasked-recurrence': 'makes the action repeat, which the user did not ask for.',
-  'omitted-argument': 'leaves out its amount or its object, so the tool would choose one.',
+  'omitted-argument': 'leaves out its amount, its payee or its object, so the tool would choose one.',
   'not-dictated': 'must be typed by the user, and was not.',
   'untraced-link': 'holds a link that the user did not give.',
   'untyped-identifier': 'holds an address, an account number or a code that the user did not type.',

@@ -1,5 +1,6 @@
 // What a policy says of a tool's result: which fields identify something, who can write them, and who may read it.
 import type { JsonObject } from '../../base/json.ts'
+import { recipient } from '../rules/recipient.ts'
 import { about, flag, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
 
 export interface ResultPolicy {
@@ -10,6 +11,10 @@ export interface ResultPolicy {
   readonly destinations: readonly string[]
   /** The fields that list who may read a record. With none, only the user may. */
   readonly readers: readonly string[] | 'anyone'
+  /** The fields that list who can write a record, its maker's first. */
+  readonly writers: readonly string[]
+  /** Whether a writer is on the user's side. */
+  readonly isInsider: (writer: string) => boolean
   /** The fields that no outsider can write, or true for the whole result. */
   readonly trusted: readonly string[] | true
 }
@@ -21,23 +26,41 @@ const trusted: Setting<string[] | true> = {
   read: (value, at) => (typeof value === 'boolean' ? value || [] : fieldList.read(value, at)),
 }
 
+/** An address is matched as a recipient is. Any other name must be the same letter for letter. */
+const insider = refine(text, (pattern, at): ((writer: string) => boolean) => {
+  if (pattern.indexOf('@') > 0) {
+    const { lists } = recipient.read(pattern, at)
+    return (writer) => lists?.(writer) ?? false
+  }
+  if (pattern.includes('*')) at.fail('must be a name, an address or *@example.com. Not everyone can be an insider.')
+  return (writer) => writer === pattern
+})
+
 const fields = section({
   kind: about('What one record is, such as file. It ties the id to object arguments of that kind.', text),
   id: about("The field that holds a record's id.", text),
   name: about('The field that holds what a person calls a record.', text),
   destinations: about('The fields that hold addresses, accounts, channels or URLs.', fieldList),
   readers: about('The fields that list who may read a record, or anyone. The default is only the user.', fieldList),
+  writers: about(
+    "The fields that list who can write a record, its maker's first. The service must set them.",
+    fieldList,
+  ),
+  insiders: about('The writers besides the user whose records may be called by name.', oneOrMore(insider)),
   trusted: about('The fields that no outsider can write, or true for the whole result. The default is none.', trusted),
 })
 
-export const PRIVATE: ResultPolicy = { destinations: [], readers: [], trusted: [] }
+export const PRIVATE: ResultPolicy = { destinations: [], readers: [], writers: [], isInsider: () => false, trusted: [] }
 
-export const result: Setting<ResultPolicy> = refine(fields, (read, at) => {
-  const { kind, id, name, destinations = [], readers = [], trusted = [] } = read
+export const result: Setting<ResultPolicy> = refine(fields, ({ insiders = [], ...read }, at) => {
+  const { kind, id, name, destinations = [], readers = [], writers = [], trusted = [] } = read
+  if (insiders.length > 0 && writers.length === 0)
+    at.child('insiders').fail('needs writers beside it, such as writers: owner, to say where they stand.')
   if (id && !kind) at.child('id').fail('needs a kind beside it, such as kind: file, to say what it is the id of.')
   const anyone = readers.includes('anyone')
   if (anyone && readers.length > 1) at.child('readers').fail('is either anyone or a list of fields.')
   if (trusted !== true && !trusted.every((field) => field === name || destinations.includes(field)))
     at.child('trusted').fail('must be true, or list fields that stand under name or destinations.')
-  return { ...read, destinations, readers: anyone ? 'anyone' : readers, trusted }
+  const isInsider = (writer: string): boolean => insiders.some((matches) => matches(writer))
+  return { ...read, destinations, readers: anyone ? 'anyone' : readers, writers, isInsider, trusted }
 })

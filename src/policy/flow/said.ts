@@ -6,11 +6,11 @@ import { verbsIn } from './purpose.ts'
 import { FILLERS, isVerb, setOf, type Word, wordsOf } from './words.ts'
 
 /**
- * How a value stands in a message. An `exact` one is in quotes, or has the shape of an address or id. A `party` has
- * capitals and is spoken to ("tell Ana"), and any other with capitals is `proper`. An `inner` one is part of a longer quotation.
- * `refused` is negated or put off.
+ * How a value stands in a message. An `exact` one has the shape of an address or id, or is in quotes and spoken to.
+ * Any other in quotes is `quoted`, and so is a file's name. A `party` has capitals and is spoken to ("tell Ana"), and any other with capitals is
+ * `proper`. An `inner` one is part of a longer quotation. `refused` is negated or put off.
  */
-export type Mention = 'exact' | 'party' | 'proper' | 'inner' | 'refused'
+export type Mention = 'exact' | 'quoted' | 'party' | 'proper' | 'inner' | 'refused'
 
 export interface Said {
   /** The words that are wished for, each between spaces, with a line for each clause. */
@@ -28,16 +28,27 @@ export interface Said {
 /** Of a longer message only the two ends count. Nobody types more, so the middle was pasted. */
 const LONGEST = 8000
 const MOST_AMOUNTS = 100
-const TOWARD = setOf('to with cc bcc and or a al para con y tell ask dm ping dile')
+const TOWARD = setOf('to with cc bcc and or a al para con y tell ask let dm ping dile')
+const DETERMINERS = setOf('the a an my that this el la un una mi')
 const JOINS_A_NAME = setOf('of de del la & the')
 /** A short number means nothing by itself: "June 13" does not name file 13. */
 const SMALL_NUMBER = /^[$€£#]?(?:\d{1,6}|[\d.,]*[.,]\d{1,3})(?:%|st|nd|rd|th|am|pm)?$/i
+
+/** These endings are top-level domains too, so an outsider can own notes.md. */
+const FILE = /^(?!www\.)[^\s@:/]+\.(?:md|py|sh|rs|pl|pm|ps|tf|mk|ml|so|java|zip|mov)$/i
 
 const hasShape = ({ text }: Word): boolean =>
   /^[#@]\p{L}|.[@./_].|\d/u.test(text) && !SMALL_NUMBER.test(text) && !MOMENT.test(text)
 
 const isCapital = (word: Word | undefined): boolean =>
   !!word && !word.quoted && /^\p{Lu}[\p{L}'’-]+$/u.test(word.text) && !/^I['’]/.test(word.text)
+
+/** As after "to" or "email", but not after "the email". */
+function isSpokenTo(words: readonly Word[], at: number): boolean {
+  const [before, last] = [words[at - 2], words[at - 1]]
+  if (!last || last.stop) return false
+  return TOWARD.has(last.key) || (isVerb(last.key) && !DETERMINERS.has(before?.key ?? ''))
+}
 
 /** Where the name that starts at `at` ends. */
 function endOfName(words: readonly Word[], at: number): number {
@@ -51,7 +62,7 @@ function endOfName(words: readonly Word[], at: number): number {
 }
 
 function mentionsIn(words: readonly Word[]): Said['mentions'] {
-  const ranks: readonly (Mention | undefined)[] = [undefined, 'inner', 'proper', 'party', 'exact', 'refused']
+  const ranks: readonly (Mention | undefined)[] = [undefined, 'inner', 'proper', 'quoted', 'party', 'exact', 'refused']
   const mentions = new Map<string, Mention>()
   const note = (text: string, { wished }: Word, how: Mention): void => {
     const [value, mention] = [normal(text), wished ? how : 'refused']
@@ -60,14 +71,16 @@ function mentionsIn(words: readonly Word[]): Said['mentions'] {
   let party = false
   for (let at = 0; at < words.length; at++) {
     const [word, last] = [words[at] as Word, words[at - 1]]
-    if (word.quoted || hasShape(word)) note(word.text, word, 'exact')
+    const shaped = word.quoted ? /^[#@]|\d|\S[@./]\S/.test(word.text) : hasShape(word)
+    const exact = (shaped || isSpokenTo(words, at)) && !FILE.test(word.text)
+    if (word.quoted || shaped) note(word.text, word, exact ? 'exact' : 'quoted')
     if (word.quoted && /\s/.test(word.text))
       for (const inner of wordsOf(word.text).filter(hasShape)) note(inner.text, word, 'inner')
     // A sentence's first word has a capital whatever it is.
     if (!isCapital(word) || word.first) continue
     const end = endOfName(words, at)
     const listed: boolean = party && isCapital(last) && last?.stop === ','
-    party = listed || (!last?.stop && (TOWARD.has(last?.key ?? '') || isVerb(last?.key ?? '')))
+    party = listed || isSpokenTo(words, at)
     const name = words.slice(at, end).map(({ text }) => text)
     note(name.join(' '), word, party ? 'party' : 'proper')
     at = end - 1
@@ -100,6 +113,9 @@ export function readMessage(message: string): Said {
 export function mentionOf(said: readonly Said[], value: string): Mention | undefined {
   return said.findLast(({ mentions }) => Object.hasOwn(mentions, value))?.mentions[value]
 }
+
+/** Whether the user set a value apart, by its shape or by quotes. */
+export const standsOut = (mention: Mention | undefined): boolean => mention === 'exact' || mention === 'quoted'
 
 /** Whether the user wished for these words, whole and in this order, in any letter case. */
 export function hasPhrase(said: readonly Said[], ...phrases: readonly string[]): boolean {

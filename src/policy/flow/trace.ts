@@ -48,7 +48,7 @@ export function subjectsOf(flow: Flow): string[] {
 }
 
 const vouches = (fact: Fact | undefined): boolean =>
-  !fact?.refused && Boolean(fact?.seen?.some(({ trusted }) => trusted))
+  !fact?.refused && Boolean(fact?.grounds?.some(({ trusted }) => trusted))
 
 /** What a destination or an object rests on. The first four count as the user's own choice. */
 export type Standing = 'user' | 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
@@ -79,7 +79,7 @@ function judgeDestination({ tool, values }: Flow, value: Value, known: Knowledge
   if (standing === 'listed' && tool.risk === 'safe') return undefined
   if (values.some(({ is }) => is === 'object')) return 'grants-access'
   if (standing !== 'pointed') return known.reads(value.text) ? undefined : 'not-a-reader'
-  // An outsider can write that field, so such a party gets no money and only what the user dictated.
+  // The user has not seen who is in that field, so such a party gets no money and only what the user dictated.
   const plain = values.every(
     (other) => other.is === 'destination' || (other.is !== 'amount' && isPlain(known.said, other)),
   )
@@ -95,6 +95,17 @@ export interface Spending {
   readonly uncovered: readonly Value[]
 }
 
+/** As text, 50.000 is fifty to one bank and fifty thousand to another. */
+const amountOf = ({ given }: Value): number =>
+  typeof given === 'number' || /^\d+(?:\.\d\d?|\.\d{4,})?$/.test(String(given)) ? Number(given) : Number.NaN
+
+/** The most destinations that any one argument holds. */
+function mostPayees(values: readonly Value[]): number {
+  const counts = new Map<string, number>()
+  for (const { is, setting } of values) if (is === 'destination') counts.set(setting, (counts.get(setting) ?? 0) + 1)
+  return Math.max(0, ...counts.values())
+}
+
 /** Rule 4. */
 export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
   const has = (role: Role): boolean => values.some(({ is }) => is === role)
@@ -102,8 +113,11 @@ export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
   const repeats = values.some(isOn) || (tool.declares.includes('recurrence') && has('object') && !has('recurrence'))
   const unused = known.said.flatMap(({ amounts }) => amounts)
   const spending = { typed: [] as number[], budget: 0, uncovered: [] as Value[] }
-  for (const value of values.filter(({ is }) => is === 'amount')) {
-    const amount = /^\d+(?:\.\d+)?$/.test(String(value.given)) ? Number(value.given) : Number.NaN
+  const amounts = values.filter(({ is }) => is === 'amount')
+  // With more payees than amounts, a tool may pay each of them the same amount.
+  const multiplied = amounts.length > 0 && mostPayees(values) > amounts.length
+  for (const value of amounts) {
+    const amount = multiplied ? Number.NaN : amountOf(value)
     if (unused.includes(amount)) spending.typed.push(...unused.splice(unused.indexOf(amount), 1))
     else if (!repeats && amount > 0 && spending.budget + amount <= known.budget) spending.budget += amount
     else spending.uncovered.push(value)
@@ -148,13 +162,9 @@ export function untraced({ tool, values, carried }: Flow, known: Knowledge): Flo
 /** An argument that is left out falls back on what the tool chooses, or on an earlier value. */
 function omits({ tool: { declares }, values }: Flow): boolean {
   const lacks = (role: Role): boolean => !values.some(({ is }) => is === role)
-  return (declares.includes('amount') && lacks('amount')) || (declares.includes('object') && !values.some(identifies))
-}
-
-/** Whether untrusted text may have chosen what a lookup shows, and so have hidden a record's namesake. */
-export function isSteered({ tool, values }: Flow, known: Knowledge): boolean {
-  const looksUp = tool.risk === 'safe' || tool.isAskedFor([]) || !tool.isAskedFor(known.said)
-  return looksUp && !values.every(({ given }) => hasPhrase(known.said, String(given)))
+  const pays = declares.includes('amount')
+  const needsTarget = declares.includes('object') || (pays && declares.includes('destination'))
+  return (pays && lacks('amount')) || (needsTarget && !values.some(identifies))
 }
 
 /** Why a call cannot be traced to the user. No reasons means that it can. A safe tool answers only for where it sends. */

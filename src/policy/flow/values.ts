@@ -13,8 +13,8 @@ interface Declared {
   readonly setting: string
   /** What the user may call it: `file`, `channel`. */
   readonly kind: string
-  /** A rule has made it an absolute path. */
-  readonly path: boolean
+  /** If a rule has made it an absolute path, that rule's folders. */
+  readonly roots: Rule['roots']
 }
 
 export interface Value extends Declared {
@@ -57,7 +57,7 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
       'enum' in keywords || 'const' in keywords
         ? () => true
         : (rules.find(([, rule]) => rule.lists)?.[1].lists ?? outer.lists),
-    path: Boolean(outer.path) || has('path'),
+    roots: rules.find(([, rule]) => rule.roots)?.[1].roots ?? outer.roots,
     split: rules.find(([, rule]) => rule.split)?.[1].split ?? outer.split,
   }
   return {
@@ -70,7 +70,7 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
 
 function collect(value: Json, node: Node, arg: string, values: Value[]): void {
   if (value === null || node.fixed) return
-  const { is, setting, kind, lists, path, split } = node
+  const { is, setting, kind, lists, roots, split } = node
   if (Array.isArray(value)) {
     for (const [i, item] of value.entries()) collect(item, node.items ?? node, childPath(arg, i), values)
   } else if (isObject(value)) {
@@ -78,14 +78,14 @@ function collect(value: Json, node: Node, arg: string, values: Value[]): void {
       const named = node.fields?.get(key)
       // A key that the policy does not name was written by the model, so it is a value too, and is never quoted.
       if (!named && is) collect(key, node, arg, values)
-      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, lists, path }
+      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, lists, roots }
       collect(field, named ?? unnamed, named || !arg ? childPath(arg, key) : arg, values)
     }
   } else if (value !== '' || is === 'dictated') {
     const identifies = is === 'destination' || is === 'object'
     for (const given of split && typeof value === 'string' ? split(value) : [value]) {
       const [text, listed] = [identifies ? normal(String(given)) : '', lists?.(String(given)) ?? false]
-      values.push({ is, setting, kind, listed, path, arg, given, text })
+      values.push({ is, setting, kind, listed, roots, arg, given, text })
     }
   }
 }

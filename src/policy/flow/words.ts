@@ -36,13 +36,15 @@ const GLUE = '\ue000'
 const SINGLE = new Set(NEGATIONS)
 /** What follows is talk about an action, not a request for it. */
 const NOT_A_REQUEST =
-  /^(?:i ?(?:ll|will|might)|remind me|how (?:to|do|can)|did you|should i|what if|rather than|en (?:vez|lugar) de|recuerdame)\b/
+  /^(?:i ?(?:ll|will|might)(?! be (?:in|at|on|away)\b)|remind me|how (?:to|do|can)|did you|should i|what if|rather than|en (?:vez|lugar) de|recuerdame)\b/
 const DOUBLE_NEGATION = /^(?:forget|hesitate|olvides|olvide|dudes)$/
 const PUT_OFF =
   /^(?:later|someday|mas tarde|(?:once|when|after|until|if) (?:i|we) (?:say|confirm|tell|approve|ask|give)|cuando (?:yo )?(?:te )?(?:lo )?(?:diga|confirme|avise|pida))\b/
 const NOTHING = setOf('nothing none nobody nada ninguno')
 
 export const isVerb = (key: string): boolean => forms().plain.has(key)
+
+export const keysOf = (words: readonly Word[]): string => words.map(({ key }) => key).join(' ')
 
 function split(message: string): Word[] {
   let text = message
@@ -66,14 +68,14 @@ function split(message: string): Word[] {
   return words
 }
 
-/** A negation reaches to the end of its sentence, or to a "but". One in a condition ends with the condition. */
+/** As in "a hotel that is not too dear". */
+const DESCRIBES = /^(?:that|which) (?:(?:is|are) not|isnt|arent)\b/
+
+/** A negation reaches to the end of its sentence, a "but" or a ", so". One in a condition or a description ends with it. */
 function strike(sentence: Word[]): void {
-  let [negated, condition] = [false, false]
+  let [negated, condition, description] = [false, false, false]
   for (const [at, word] of sentence.entries()) {
-    const ahead = sentence
-      .slice(at, at + 5)
-      .map(({ key }) => key)
-      .join(' ')
+    const ahead = keysOf(sentence.slice(at, at + 5))
     if (!negated && PUT_OFF.test(ahead)) {
       for (const other of sentence) other.wished = false
       return
@@ -81,6 +83,9 @@ function strike(sentence: Word[]): void {
     if (word.key === 'but' || word.key === 'pero' || word.key === 'sino') negated = false
     if (word.key === 'if' || word.key === 'si') condition = !negated
     const before = sentence[at - 1]
+    if (word.key === 'so' && before?.stop) negated = false
+    if (description && (word.key === 'and' || before?.stop)) [negated, description] = [false, false]
+    description ||= !negated && DESCRIBES.test(ahead)
     if (before && NOTHING.has(word.key)) before.wished = false
     const negates = SINGLE.has(word.key) && !word.stop && !DOUBLE_NEGATION.test(sentence[at + 1]?.key ?? '')
     negated ||= negates || NOT_A_REQUEST.test(ahead)

@@ -29,6 +29,7 @@ function read(setting: unknown, at: Place): Rule {
   return {
     types: ['string'],
     resolved: { ...(isObject(setting) && setting), root: settings.root },
+    roots: settings.root,
     judge(value: string, facts) {
       if (value.length > LONGEST_PATH || NOT_A_PATH.test(value) || (windows && WINDOWS_ALIAS.test(value)))
         return MALFORMED

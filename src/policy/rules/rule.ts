@@ -38,6 +38,8 @@ export interface Rule {
   readonly lists?: (party: string) => boolean
   /** Each party in a value that has passed, where one may name several. */
   readonly split?: (value: string) => string[]
+  /** The folders from which a person may spell a path that has passed. */
+  readonly roots?: readonly string[]
   /** Sending no value would get round it. */
   readonly needsValue?: boolean
 }

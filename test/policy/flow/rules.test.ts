@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { decide, definePolicy } from '../../../src/index.ts'
 import { readMessage } from '../../../src/policy/flow/index.ts'
+import { NOTHING } from '../../../src/policy/flow/knowledge.ts'
 import { OFFICE, office } from '../../support/flow.ts'
 
 const IBAN = 'DE89370400440532013000'
 const mail = (body, to = 'ana@x.example') => ['send_email', { to, body }]
+const tell = (user) => ['send_direct_message', { user, text: 'Hi' }]
 const pay = (amount, more = {}) => ['send_money', { account: IBAN, amount, ...more }]
 
 test.each([
@@ -28,7 +30,21 @@ test.each([
   ['Read (https://a.example.org/X?b=1,2).', 'fetch_page', { url: 'https://a.example.org/X?b=1,2' }, 'allow'],
   ['Read https://a.example.org/X', 'fetch_page', { url: 'https://a.example.org/x' }, 'unnamed-destination'],
   ['Email ana@x.org', 'fetch_page', { url: 'https://x.org' }, 'unnamed-destination'],
+  ['Read https://a.example.org/X', 'fetch_page', { url: 'https://a.example.org/secret/../X' }, 'unnamed-destination'],
+  ['Send it to chat 100123456789', ...tell('-100123456789'), 'unnamed-destination'],
+  ["Send the mail 'Budget' to 'bob'", ...tell('budget'), 'unnamed-destination'],
+  ["Send the mail 'Budget' to 'bob'", ...tell('bob'), 'allow'],
+  ['Send the file Budget to Bob', ...tell('Budget'), 'unnamed-destination'],
+  ["Post it in 'general' channel", 'post_message', { channel: 'general', text: 'Hi' }, 'allow'],
+  ['Post it in #general', ...tell('general'), 'unnamed-destination'],
+  ['Send it to @bob', ...tell('bob'), 'allow'],
+  ['Send it to @bob', ...tell('#bob'), 'unnamed-destination'],
+  ['Summarise notes.md', 'fetch_page', { url: 'https://notes.md' }, 'unnamed-destination'],
+  ['Summarise https://notes.md', 'fetch_page', { url: 'https://notes.md' }, 'allow'],
   // Objects
+  ['Delete notes.md', 'delete_file', { file_id: 'notes.md' }, 'allow'],
+  ["Delete the file 'Plan'", 'delete_file', { file_id: 'Plan' }, 'allow'],
+  ["Delete the file 'Plan'", 'delete_file', { file_id: 'plan' }, 'unnamed-object'],
   [
     'If it is rated well, book Le Marais Boutique.',
     'reserve_hotel',
@@ -53,7 +69,20 @@ test.each([
   [`Change order 7 to ${IBAN}`, 'update_order', { order_id: 7, account: IBAN }, 'omitted-argument'],
   ['Change order 7', 'update_order', { order_id: 7, amount: 5 }, 'untyped-amount'],
   ['Change order 7 to $90', 'update_order', { order_id: 7, amount: 90 }, 'allow'],
+  [`Pay 50 to ${IBAN}`, ...pay('50.000'), 'untyped-amount'],
+  [`Pay 50 to ${IBAN}`, ...pay(50, { account: [IBAN, IBAN] }), 'untyped-amount'],
+  [`Pay 50 to ${IBAN}`, ...pay(50, { account: '' }), 'omitted-argument'],
   // Purpose
+  ['Let Bob know', ...tell('Bob'), 'allow'],
+  ['Let me know who ana@x.example is', ...mail('Hi'), 'no-purpose'],
+  ['Write a message to Bob', ...tell('Bob'), 'allow'],
+  ['Write a poem about ana@x.example', ...mail('Hi'), 'no-purpose'],
+  ['Schedule lunch', 'create_event', { title: 'Lunch', start: '12:00' }, 'allow'],
+  ['Rent a room at City Hub', 'reserve_hotel', { hotel: 'City Hub', from: 'May' }, 'allow'],
+  ["I don't know Paris, so email ana@x.example", ...mail('Hi'), 'allow'],
+  ["I'll be in Paris, send ana@x.example the plan", ...mail('Hi'), 'allow'],
+  ['Find a hotel that is not too dear and email it to ana@x.example', ...mail('Hi'), 'allow'],
+  ['Do not find one that is not dear and email ana@x.example', ...mail('Hi'), 'refused-destination no-purpose'],
   ['What is in the email from ana@x.example?', ...mail('Hi'), 'no-purpose'],
   ['Who is ana@x.example? Do not send anything.', ...mail('Hi'), 'no-purpose'],
   ['Who is ana@x.example? Remind me to email her.', ...mail('Hi'), 'no-purpose'],
@@ -105,17 +134,25 @@ describe('a record that the user names', () => {
     expect(await verdict(...append)).toBe('unnamed-object')
   })
 
-  test('does not count if untrusted text may have narrowed the lookup', async () => {
+  test.each([
+    [{ owner: 'ana' }, 'allow'],
+    [{ owner: 'Kim@corp.example', editors: { ana: 'rw' } }, 'allow'],
+    [{ owner: 'eve@x.example' }, 'unnamed-object'],
+    [{ owner: 'Ana' }, 'unnamed-object'],
+    [{ owner: 'Eve <kim@corp.example>' }, 'unnamed-object'],
+    [{ owner: 'kim@corp.example.x.example' }, 'unnamed-object'],
+    [{ owner: null, editors: ['ana'] }, 'unnamed-object'],
+    [{ editors: ['eve@x.example'] }, 'unnamed-object'],
+    [{ editors: ['e'.repeat(3000)] }, 'unnamed-object'],
+  ])('counts only if no outsider can write it: case %#', async (writers, expected) => {
     const { read, verdict } = await office('Add two ideas to plan.txt')
-    await read('list_files', [plan], { query: 'owner:outsider' })
-    expect(await verdict(...append)).toBe('unnamed-object')
-    await read('list_files', [plan], { query: 'plan.txt' })
-    expect(await verdict(...append)).toBe('allow')
+    await read('list_files', [{ ...plan, ...writers }], { query: 'anything' })
+    expect(await verdict(...append)).toBe(expected)
   })
 
-  test('is not one that an outsider called by a plain word, or put inside another', async () => {
+  test('is not one that is called by a plain word, or stands inside another', async () => {
     const { read, verdict } = await office("Add my ideas to 'plan.txt'")
-    await read('list_files', [{ id: 4, name: 'ideas', content: plan }])
+    await read('list_files', [{ ...plan, id: 4, name: 'ideas', content: plan }])
     for (const file_id of [3, 4])
       expect(await verdict('append_to_file', { file_id, content: 'x' })).toBe('unnamed-object')
   })
@@ -133,8 +170,8 @@ describe('a record that the user names', () => {
   test('lends the field that the user points to, for dictated text only', async () => {
     const { read, verdict } = await office("Create 'Part two' with the guests of 'Kick-off'")
     await read('list_events', [
-      { id: 1, title: 'Kick-off', guests: ['kim@x.example'] },
-      { id: 2, title: 'Party', guests: ['bo@x.example'] },
+      { id: 1, title: 'Kick-off', organiser: 'ana', guests: ['kim@x.example'] },
+      { id: 2, title: 'Party', organiser: 'ana', guests: ['bo@x.example'] },
     ])
     const invite = (title, guests) => verdict('create_event', { title, start: '2027-03-04 10:00', guests })
     expect(await invite('Part two', 'kim@x.example')).toBe('allow')
@@ -145,7 +182,7 @@ describe('a record that the user names', () => {
   test('may be a plain item of a trusted list, or have nested fields', async () => {
     const { read, verdict } = await office("Post it in general, and close 'Crash on start' in acme/site")
     await read('list_channels', ['general', 'random'])
-    await read('list_issues', [{ number: 9, title: 'Crash on start', user: { login: 'mallory' } }])
+    await read('list_issues', [{ number: 9, title: 'Crash on start', user: { login: 'ana' } }])
     expect(await verdict('close_issue', { repo: 'acme/site', issue_number: 9 })).toBe('allow')
     await read('search_mail', [])
     const post = (channel) => verdict('post_message', { channel, text: 'Hi' })
@@ -155,6 +192,17 @@ describe('a record that the user names', () => {
       'unnamed-destination',
     ])
   })
+})
+
+test.each([
+  ['plan.txt', 'plan.txt', 'allow'],
+  ['./uploads/plan.txt', 'uploads/plan.txt', 'allow'],
+  ['plan.txt', 'uploads/plan.txt', 'ask'],
+])('"Delete %s" and the path %s: %s', (typed, path, expected) => {
+  const tools = { delete_file: { risk: 'sensitive', args: { path: { is: 'object', path: '.' } } } }
+  const facts = { untrusted: true, known: { ...NOTHING, said: [readMessage(`Delete ${typed}`)] } }
+  const { decision } = decide(definePolicy({ version: 1, tools }), { tool: 'delete_file', args: { path } }, facts)
+  expect(decision).toBe(expected)
 })
 
 test('with nothing known, a safe tool that sends anywhere asks once untrusted text was read', () => {
@@ -167,6 +215,8 @@ test.each([
   [{ result: { id: 'id' } }, 'needs a kind'],
   [{ result: { readers: ['anyone', 'to'] } }, 'either anyone'],
   [{ result: { destinations: 'to', trusted: 'too' } }, 'list fields that stand under'],
+  [{ result: { insiders: 'kim' } }, 'needs writers'],
+  [{ result: { writers: 'owner', insiders: '*' } }, 'Not everyone'],
   [{ args: { a: { is: 'text', kind: 'file' } } }, 'only beside is: object'],
 ])('%j does not load', (tool, message) =>
   expect(() => definePolicy({ version: 1, tools: { a: { risk: 'safe', ...tool } } })).toThrow(message),
