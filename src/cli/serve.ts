@@ -61,7 +61,7 @@ async function run(flags: Flags): Promise<void> {
       agents: agents ? commaList(agents) : [made.agent],
       approvers: approvers ? approversOf(approvers) : { [personOf(flags)]: made.approver },
     },
-    hosts: [...(allowHost ?? []).flatMap(commaList), ...(host.includes(':') ? [] : [host])],
+    hosts: [...(allowHost ?? []).flatMap(commaList), ...(host.includes(':') ? [] : [`${host}:${port}`])],
     webhook: url ? { url, secret } : undefined,
     say: warn,
     host,

@@ -69,6 +69,20 @@ const untyped = z.boolean().optional().describe('As in a call that `answer` gave
 const chatOf = ({ user, conversation, untrusted }: z.infer<typeof who>, { door }: Context): Conversation =>
   door().conversation({ id: conversation, user, untrusted })
 
+/** False once the client has left or the server stops: leave is given once, so it must reach someone. */
+async function isAnswered(approval: string, seconds: number, { door, request, service }: Context): Promise<boolean> {
+  const [left, stopping, over] = [request.signal, service.stopping.signal, new AbortController()]
+  // AbortSignal.any would leave a trace of each request on the server's own signal.
+  const end = (): void => over.abort()
+  if (left.aborted || stopping.aborted) return false
+  for (const signal of [left, stopping]) signal.addEventListener('abort', end)
+  try {
+    return (await door().answered(approval, { timeout: seconds * 1000, signal: over.signal })) && !over.signal.aborted
+  } finally {
+    stopping.removeEventListener('abort', end)
+  }
+}
+
 /** Tries a call and, if it must wait for a person, once more when they have answered. */
 async function patiently<Go extends Leave | Outcome>(
   input: z.infer<typeof waited> & { untyped?: boolean | undefined },
@@ -79,12 +93,8 @@ async function patiently<Go extends Leave | Outcome>(
   const first = await attempt(chatOf(input, context), { id, tool, args, untyped }, { rejoin: id === undefined })
   if (first.status !== 'pending') return first
   const { approval } = first
-  if (wait) {
-    // Leave is given once, so it must not go to a client that has left.
-    const signal = AbortSignal.any([context.request.signal, context.service.stopping.signal])
-    const answered = await context.door().answered(approval.id, { timeout: wait * 1000, signal })
-    if (answered && !signal.aborted) return patiently({ ...input, id: first.id, wait: 0 }, context, attempt)
-  }
+  if (wait && (await isAnswered(approval.id, wait, context)))
+    return patiently({ ...input, id: first.id, wait: 0 }, context, attempt)
   // The rest is for approvers: it holds restored values, and quotes results.
   return { ...first, approval: { id: approval.id, expiresAt: approval.expiresAt } }
 }

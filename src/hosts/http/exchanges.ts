@@ -6,56 +6,65 @@ import { Refusal } from './route.ts'
 /** The client's next job: call its model with this, or take the reply. */
 export type Step = ({ status: 'prompted'; handle: string } & Omit<ModelRequest, 'signal' | 'onText'>) | Reply
 
-type Answer = (reply: ModelReply | Error) => Promise<Step>
-
 const MOST_OPEN = 10_000
 /** Of the prompts that wait, in characters. */
 const MOST_HELD = 256 * 1024 * 1024
+const KEEP_MS = 600_000
+
+/** One `ask`, as steps. A guard model works while the client's does, so a step may be ready before it is fetched. */
+class Exchange {
+  readonly handle = crypto.randomUUID()
+  readonly ended: Promise<Reply>
+  /** The client has a prompt, and owes its answer. */
+  owed = false
+  #ready: Step | undefined
+  #fetch: ((step: Step) => void) | undefined
+  #answer: ((reply: ModelReply | Error) => void) | undefined
+
+  constructor(ask: (model: Model) => Promise<Reply>) {
+    this.ended = Promise.resolve(this.#model).then(ask)
+  }
+
+  readonly #model: Model = ({ signal: _, ...request }) =>
+    new Promise((resolve, reject) => {
+      this.#answer = (reply) => (reply instanceof Error ? reject(reply) : resolve(reply))
+      this.#ready = { status: 'prompted', handle: this.handle, ...request }
+      this.#fetch?.(this.#ready)
+    })
+
+  async next(reply?: ModelReply | Error): Promise<Step> {
+    this.owed = false
+    // With a newer prompt ready, this answers one that was withdrawn.
+    if (reply && !this.#ready) this.#answer?.(reply)
+    const prompt = this.#ready ?? new Promise<Step>((resolve) => (this.#fetch = resolve))
+    const step = await Promise.race([this.ended, prompt])
+    this.#ready = undefined
+    this.owed = step.status === 'prompted'
+    return step
+  }
+}
 
 export class Exchanges {
-  readonly #open = new Map<string, Answer>()
-  readonly #asking = new Set<Promise<unknown>>()
+  readonly #open = new Map<string, { readonly exchange: Exchange; readonly forget: () => void }>()
   #held = 0
 
   prompt(size: number, ask: (model: Model) => Promise<Reply>): Promise<Step> {
-    if (this.#asking.size >= MOST_OPEN || this.#held + size > MOST_HELD)
+    if (this.#open.size >= MOST_OPEN || this.#held + size > MOST_HELD)
       throw new Refusal(429, 'too-many-prompts', 'Too many prompts wait for an answer. Send theirs, or an error.')
-    let handle = ''
-    let arrive: (step: Step) => void
-    const next = (): Promise<Step> => Promise.race([new Promise<Step>((resolve) => (arrive = resolve)), asking])
-    // It is called a second time if a guard model blocks part of the first prompt. The client's answer to that is void.
-    const model: Model = ({ signal: _, ...request }) =>
-      new Promise((resolve, reject) => {
-        handle ||= crypto.randomUUID()
-        const step: Step = { status: 'prompted', handle, ...request }
-        const answer: Answer = (reply) => {
-          this.#open.delete(handle)
-          if (reply instanceof Error) reject(reply)
-          else resolve(reply)
-          return next()
-        }
-        const announce: Answer = async () => {
-          this.#open.set(handle, answer)
-          return step
-        }
-        if (!this.#open.has(handle)) arrive(step)
-        this.#open.set(handle, this.#open.has(handle) ? announce : answer)
-      })
-    const asking = Promise.resolve(model)
-      .then(ask)
-      .finally(() => {
-        this.#open.delete(handle)
-        this.#asking.delete(asking)
-        this.#held -= size
-      })
-    this.#asking.add(asking)
+    const exchange = new Exchange(ask)
+    const forget = (): void => {
+      clearTimeout(timer)
+      if (this.#open.delete(exchange.handle)) this.#held -= size
+    }
+    const timer = setTimeout(forget, KEEP_MS).unref()
+    this.#open.set(exchange.handle, { exchange, forget })
     this.#held += size
-    return next()
+    return this.#step(exchange)
   }
 
   answer(handle: string, reply: ModelReply | Error): Promise<Step> {
-    const answer = this.#open.get(handle)
-    if (answer) return answer(reply)
+    const exchange = this.#open.get(handle)?.exchange
+    if (exchange?.owed) return this.#step(exchange, reply)
     throw new Refusal(
       404,
       'unknown-prompt',
@@ -65,6 +74,10 @@ export class Exchanges {
 
   /** Waits until each call has its end on record. */
   async settle(): Promise<void> {
-    await Promise.allSettled(this.#asking)
+    await Promise.allSettled([...this.#open.values()].map(({ exchange }) => exchange.ended))
+  }
+
+  #step(exchange: Exchange, reply?: ModelReply | Error): Promise<Step> {
+    return exchange.next(reply).finally(() => exchange.owed || this.#open.get(exchange.handle)?.forget())
   }
 }

@@ -42,7 +42,9 @@ async function bodyOf(request: Request, most: number): Promise<Json> {
     })
   const read = readArguments(text)
   if ('value' in read) return read.value
-  throw new Refusal(400, read.refused.code, read.refused.forModel.replace('Your reply', 'The body'))
+  const { code, forModel } = read.refused
+  if (['not-an-object', 'invalid-json', 'no-json'].includes(code)) throw bad('The body must be one JSON object.')
+  throw new Refusal(400, code, forModel.replace('Your reply', 'The body'))
 }
 
 function queryOf(request: Request): JsonObject {

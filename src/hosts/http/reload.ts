@@ -1,5 +1,6 @@
 // A door that follows its policy file.
 import { readFile } from 'node:fs/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../base/error.ts'
 import type { Door } from '../../door/door.ts'
 import { loadPolicy, type Policy } from '../../policy/index.ts'
@@ -22,6 +23,8 @@ export interface Followed {
 }
 
 const POLL_MS = 250
+/** A request that has just taken the old door must not find it closed. */
+const GRACE_MS = 1000
 
 /** A door closes its store, but this one must outlast each door. */
 const lent = (store: Store): Store =>
@@ -53,7 +56,7 @@ export async function followPolicy({ file, store, open, onChange }: FollowOption
       const old = door
       door = open(policy, lent(store))
       error = undefined
-      retired = Promise.allSettled([retired, old.close()])
+      retired = Promise.allSettled([retired, sleep(GRACE_MS).then(() => old.close())])
     } catch (cause) {
       error = messageOf(cause)
     }

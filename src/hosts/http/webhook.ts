@@ -1,5 +1,6 @@
 // Tells another system when a person is needed. Messages are signed as standardwebhooks.com describes.
 import { createHmac } from 'node:crypto'
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DoorwardError } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
@@ -48,6 +49,7 @@ export function createWebhook(options: WebhookOptions): Webhook {
   const key = keyOf(options.secret)
   const underWay = new Set<Promise<void>>()
   const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
   let denials: number[] = []
   let quietUntil = 0
 
@@ -76,7 +78,7 @@ export function createWebhook(options: WebhookOptions): Webhook {
     let problem = await post(id, body)
     for (const pause of PAUSES_MS) {
       if (!problem || closing.signal.aborted) break
-      await sleep(pause, undefined, { signal: AbortSignal.any([closing.signal]) }).catch(() => {})
+      await sleep(pause, undefined, { signal: closing.signal }).catch(() => {})
       problem = await post(id, body)
     }
     if (problem) onError(`The webhook ${type} was given up: ${problem}.`)
