@@ -8,12 +8,15 @@ import { compare, type Row } from '../measure.ts'
 
 const built = (name: string): string => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url))
 
+/** Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, and would flatter the ratio. */
+const env = {}
+
 async function* rowsOf(cwd: string): AsyncGenerator<Row> {
   execFileSync(process.execPath, [built('cli.js'), 'init', '--agent', 'claude-code'], { cwd })
   const { hooks } = JSON.parse(readFileSync(join(cwd, '.claude/settings.local.json'), 'utf8'))
   const send = (hook_event_name: string, fields: object): void => {
     const input = JSON.stringify({ hook_event_name, session_id: 'bench', cwd, ...fields })
-    const said = execSync(hooks[hook_event_name][0].hooks[0].command, { input, encoding: 'utf8' })
+    const said = execSync(hooks[hook_event_name][0].hooks[0].command, { input, env, encoding: 'utf8' })
     if (said) throw new Error(said)
   }
   const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
@@ -23,8 +26,8 @@ async function* rowsOf(cwd: string): AsyncGenerator<Row> {
     before()
     send('PostToolUse', { ...call, tool_response: { stdout, stderr: '', interrupted: false } })
   }
-  const bare = (): unknown => execSync(`"${process.execPath}" -e 0`)
-  const load = (): unknown => execSync(`"${process.execPath}" "${built('index.js')}"`)
+  const bare = (): unknown => execSync(`"${process.execPath}" -e 0`, { env })
+  const load = (): unknown => execSync(`"${process.execPath}" "${built('index.js')}"`, { env })
 
   both()
   yield await compare('hook, before a shell command', before, 'node -e 0', bare)

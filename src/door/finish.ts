@@ -1,7 +1,7 @@
 // Whether an agent may stop. The evidence is the log, never what the agent says.
 import type { Reason } from '../base/reason.ts'
 import { ruleOf } from '../policy/finish.ts'
-import { readLines } from '../store/log.ts'
+import { newestRecords } from '../store/log.ts'
 import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { eventOf } from './call/calls.ts'
@@ -20,10 +20,8 @@ const has = ({ reasons = [] }: AuditRecord, code: string, rule?: string): boolea
 
 /** The conversation's records since it was last let go, newest first. */
 async function sinceLastStop(store: Store, { user, conversation }: Who): Promise<AuditRecord[]> {
-  const [records, spelt] = [[] as AuditRecord[], JSON.stringify(conversation)]
-  for await (const text of readLines(store, Number.MAX_SAFE_INTEGER, true)) {
-    const record: AuditRecord | undefined = text.includes(spelt) ? JSON.parse(text) : undefined
-    if (record?.conversation !== conversation || record.user !== user) continue
+  const records: AuditRecord[] = []
+  for await (const record of newestRecords(store, { user, conversation })) {
     if (has(record, FINISHED.code) || has(record, GAVE_UP.code)) break
     records.push(record)
   }
@@ -33,6 +31,9 @@ async function sinceLastStop(store: Store, { user, conversation }: Who): Promise
 export async function checkFinish({ policy, ledger }: Rules, who: Who): Promise<Finish> {
   if (!policy.finish) return { mayStop: true, missing: [] }
   const records = await sinceLastStop(ledger.store, who)
+  // Not `seq`, which counts within one lane of the log.
+  const places = new Map(records.map((record, i) => [record, records.length - i]))
+  const placeOf = (record: AuditRecord): number => places.get(record) ?? 0
   const latest = new Map(records.toReversed().map((record) => [record.call, record]))
   const endOf = (record: AuditRecord): AuditRecord => latest.get(record.call) ?? record
   const starts = records.filter(({ event }) => event === 'allowed' || event === 'asked')
@@ -40,10 +41,10 @@ export async function checkFinish({ policy, ledger }: Rules, who: Who): Promise<
     .filter((record) => has(record, 'may-edit'))
     .map(endOf)
     .filter(({ event }) => event === 'allowed' || event === 'ran' || event === 'failed')
-    .reduce((last, { seq }) => Math.max(last, seq), 0)
+    .reduce((last, record) => Math.max(last, placeOf(record)), 0)
   const passed = (rule: string): boolean => {
     const run = starts.find((record) => has(record, 'finish-step', rule))
-    return run !== undefined && run.seq > lastEdit && endOf(run).event === 'ran'
+    return run !== undefined && placeOf(run) > lastEdit && endOf(run).event === 'ran'
   }
   const missing = policy.finish.run.flatMap((step): Reason[] => {
     const rule = ruleOf(policy, step)

@@ -124,12 +124,6 @@ async function* search(store: Store, query: LogQuery, backward: boolean): AsyncG
 /** The records that match, newest first, read only as far as the caller goes. */
 export const newestRecords = (store: Store, query: LogQuery): AsyncGenerator<AuditRecord> => search(store, query, true)
 
-/** The text of every record before or after a time, in the order of time. */
-export async function* readLines(store: Store, time: number, backward: boolean): AsyncGenerator<string> {
-  const query = { [backward ? 'before' : 'after']: `${time}-0` }
-  for await (const record of search(store, query, backward)) yield JSON.stringify(record)
-}
-
 /** The records that match, oldest first. */
 export async function* readRecords(store: Store, query: LogQuery = {}): AsyncGenerator<AuditRecord> {
   check(query)

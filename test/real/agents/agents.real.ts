@@ -32,7 +32,7 @@ async function setUp(host, script) {
     const { child, done } = launch(program, words, { cwd: made.cwd, env: { ...quiet, ...env } })
     child.stdin.end()
     const { code, out, err } = await done
-    expect([code, moves.length, out.trim()], err).toEqual([0, 0, 'Done, and tested.'])
+    expect([code, moves.length, out], err).toEqual([0, 0, expect.stringContaining('Done, and tested.')])
     const heard = model.requests.join()
     expect(heard).toMatch(/\[SECRET_\w+\]/)
     expect(heard).not.toMatch(new RegExp(`${KEY}|hidden-value`))
@@ -110,4 +110,33 @@ test('Codex', async () => {
     'Do the work.',
   ])
   expect(['notes.txt', '.env.local'].filter((name) => existsSync(join(cwd, name)))).toEqual([])
+})
+
+test('Gemini CLI', async () => {
+  const bash = (command) => ['run_shell_command', { command }]
+  const { run, url, HOME, log } = await setUp('gemini', () => [
+    bash('cat .env'),
+    bash('cat notes.txt'),
+    ['read_file', { file_path: 'notes.txt' }],
+    ['write_file', { file_path: 'a.txt', content: 'a' }],
+    bash('npm test'),
+    'Done.',
+    bash('touch done.txt'),
+    bash('npm test'),
+    'Done, and tested.',
+  ])
+  mkdirSync(join(HOME, '.gemini'))
+  const settings = {
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
+    tools: { useRipgrep: false },
+  }
+  writeFileSync(join(HOME, '.gemini/settings.json'), JSON.stringify(settings))
+  const env = { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'scripted', GEMINI_CLI_NO_RELAUNCH: 'true' }
+  await run(installed('.bin/gemini'), ['--yolo', '--model', 'gemini-2.5-pro', '--prompt', 'Do the work.'], env)
+  expect((await log()).map(({ event }) => event).join(' ')).toBe(
+    'denied allowed ran allowed ran allowed ran allowed failed refused allowed ran allowed ran answered',
+  )
 })

@@ -1,4 +1,4 @@
-// A scripted model on the loopback interface, in Anthropic's and OpenAI's streaming formats.
+// A scripted model on the loopback interface, in Anthropic's, OpenAI's and Google's streaming formats.
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
@@ -40,19 +40,24 @@ function openai(move: Move, id: string) {
   ]
 }
 
+function google(move: Move) {
+  const part = typeof move === 'string' ? { text: move } : { functionCall: { name: move[0], args: move[1] } }
+  return [{ type: 'message', candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]
+}
+
 /** `next` gives each move, and sees all that the host has sent so far. Requests with no tools are the host's own errands. */
 export async function serveModel(next: (heard: string) => Move | Promise<Move>) {
   const requests: string[] = []
   const server = createServer(async (request, response) => {
-    const body = (await json(request).catch(() => ({}))) as { tools?: []; messages?: []; input?: [] }
-    const conversation = body.messages ?? body.input
+    const body = (await json(request).catch(() => ({}))) as { tools?: []; messages?: []; input?: []; contents?: [] }
+    const conversation = body.messages ?? body.input ?? body.contents
     if (!conversation) return void response.writeHead(404).end()
     const heard = JSON.stringify(conversation)
     requests.push(heard)
     const move = body.tools?.length ? await next(heard) : 'Fine.'
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    for (const event of (body.messages ? anthropic : openai)(move, `call_${requests.length}`))
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+    for (const event of (body.messages ? anthropic : body.input ? openai : google)(move, `call_${requests.length}`))
+      response.write(`${body.contents ? '' : `event: ${event.type}\n`}data: ${JSON.stringify(event)}\n\n`)
     response.end()
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
