@@ -37,7 +37,7 @@ test('with no tokens set, it makes and shows new ones', async () => {
 
 test("the console's files come under a strict policy", async () => {
   const { url } = await serve(folder().cwd)
-  const { headers } = await fetch(url)
+  const { headers } = await fetch(`${url}/console/`)
   expect(headers.get('content-type')).toMatch(/^text\/html/)
   expect(headers.get('content-security-policy')).toMatch(
     /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,

@@ -6,7 +6,7 @@ import { DoorwardError, messageOf } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
 import { type Authenticate, byToken, type Caller, foreignHeader, rateLimit, type Tokens } from './access.ts'
 import { inputReader } from './input.ts'
-import { pageFile } from './page.ts'
+import { doorstep, pageFile } from './page.ts'
 import { Refusal, type Route } from './route.ts'
 import { ROUTES } from './routes.ts'
 import { Service, type ServiceOptions } from './service.ts'
@@ -132,9 +132,9 @@ export function createApi(options: ApiOptions): Api {
   const missing = new Refusal(404, 'not-found', 'There is no such route, with this method. See /openapi.json.')
   const page = handler('/console', async ({ url }) => {
     const { pathname } = new URL(url)
+    if (pathname === '/') return secured(doorstep())
     // Relative, so that it holds under whatever path the API is mounted.
-    if (pathname === '/' || pathname === '/console')
-      return new Response(null, { status: 302, headers: { location: 'console/' } })
+    if (pathname === '/console') return new Response(null, { status: 302, headers: { location: 'console/' } })
     const file = await pageFile(pathname.slice('/console/'.length) || 'index.html')
     return file ? secured(file) : refuse(missing)
   })

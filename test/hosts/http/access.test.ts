@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm'
 import { getRequestListener } from '@hono/node-server'
 import { Hono } from 'hono'
 import { expect, test } from 'vitest'
@@ -85,7 +86,12 @@ test("it is mounted under a path, with the application's own sign-in", async () 
   expect(await disable('broken')).toMatchObject({ http: 503 })
   expect(await door.disabled()).toEqual([])
   expect(await disable('in')).toMatchObject({ disabled: [{ by: 'zoe' }] })
-  for (const path of ['/', '/console']) expect((await fetch(url + path)).url).toBe(`${url}/console/`)
+  expect((await fetch(`${url}/console`)).url).toBe(`${url}/console/`)
+  for (const root of [url, `${url}/`]) {
+    const [, script] = /<script>(.*)<\/script>/.exec(await (await fetch(root)).text())
+    const location = Object.assign(new URL(`${root}#token=1`), { replace: (to) => to })
+    expect(runInNewContext(script, { location })).toBe(`${url}/console/#token=1`)
+  }
 })
 
 test('no name leads out of the console', async () => {
