@@ -173,7 +173,8 @@ export class Runner {
 
   async preview(who: Who, call: Call): Promise<Decision> {
     const given = readCall(call)
-    const at = caseOf(this.#rules, this.#ticket(who, given))
+    // Nothing is written under this call's name, so it needs none.
+    const at = caseOf(this.#rules, this.#ticket(who, given, undefined, 'preview'))
     const checked = await this.#check(at.ticket, given)
     const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args })
     if ('refusal' in checked) return deny(checked.refusal.reasons)
@@ -192,18 +193,20 @@ export class Runner {
   }
 
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
-  #ticket({ user, conversation, untrusted }: Who, given: Given, cwd?: string): Ticket {
+  #ticket({ user, conversation, untrusted }: Who, given: Given, cwd?: string, named?: string): Ticket {
     const { hash, retention } = this.#rules.policy
     const { id, tool } = given
-    const name = secretNameOf(
-      this.#ledger.store,
-      user,
-      conversation,
-      id,
-      tool,
-      'args' in given && canonical(given.args),
-      ...(cwd === undefined ? [] : [cwd]),
-    )
+    const name =
+      named ??
+      secretNameOf(
+        this.#ledger.store,
+        user,
+        conversation,
+        id,
+        tool,
+        'args' in given && canonical(given.args),
+        ...(cwd === undefined ? [] : [cwd]),
+      )
     return { user, conversation, untrusted, call: name, id, tool, policy: hash, keep: retention.results, cwd }
   }
 
