@@ -1,6 +1,7 @@
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { defineConfig, type UserConfig } from 'tsdown'
 
+const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
 const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic']
 
 /** As dependencies, these would more than double the install, and each of their many files would slow the start. */
@@ -43,6 +44,24 @@ const hook = (name: string): UserConfig => ({
   checks: { pluginTimings: false },
 })
 
+/** Each file slows Node's start, so a part is one chunk, with whatever it needs that no earlier part holds. */
+const PARTS = {
+  base: /src.base./,
+  schema: /src.schema./,
+  reply: /src.reply./,
+  redact: /src.text.redact./,
+  scan: /src.text.scan./,
+  output: /src.text.output./,
+  route: /src.route./,
+  store: /src.store.(?:store|transaction|log)\.ts/,
+  policy: /src.policy.(?!draft)/,
+  door: /src.door./,
+}
+const groups = Object.entries(PARTS).map(([name, part]) => ({
+  name,
+  test: (id: string) => relative('.', id).search(part) === 0 && !id.endsWith('.d.ts'),
+}))
+
 const library: UserConfig = {
   entry: {
     index: 'src/index.ts',
@@ -56,11 +75,13 @@ const library: UserConfig = {
     postgres: 'src/store/postgres.ts',
     terminal: 'src/hosts/terminal.ts',
     http: 'src/hosts/http/index.ts',
+    ...Object.fromEntries(FRAMEWORKS.map((name) => [name, `src/hosts/frameworks/${name}.ts`])),
     cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
   plugins: [{ name: 'import-no-node', renderChunk: importNoNode }],
+  outputOptions: { codeSplitting: { groups } },
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
   deps: { neverBundle: [/^doorward(\/|$)/], alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
