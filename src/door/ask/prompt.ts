@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { Message, Part } from '../../models/types.ts'
-import { readArguments } from '../../reply/index.ts'
+import { readArguments, readJson } from '../../reply/index.ts'
 import type { Channel } from '../../text/scan/index.ts'
 import { knownMask } from '../mask/known.ts'
 import type { Masker } from '../mask/masker.ts'
@@ -25,12 +25,19 @@ function parsed(args: string | JsonObject = {}): Json {
   return 'value' in read ? read.value : args
 }
 
+/** A result in JSON is masked as a value, whose keys are cues. Only if it spells that value exactly, so nothing hides or changes. */
+function mapResult(text: string, map: <Value extends Json>(content: Value) => Value): string {
+  const read = /^[[{]/.test(text) ? readJson(text) : undefined
+  return read && 'value' in read && JSON.stringify(read.value) === text ? JSON.stringify(map(read.value)) : map(text)
+}
+
 /** Rewrites all that a model reads of a message. Ids, images and opaque fields stay whole. */
 function mapContent(message: Message, map: <Value extends Json>(content: Value) => Value): Message {
   if (message.role === 'user' && typeof message.content !== 'string') {
     const content = message.content.map((part) => (part.type === 'text' ? { ...part, text: map(part.text) } : part))
     return { ...message, content }
   }
+  if (message.role === 'tool') return { ...message, content: mapResult(message.content, map) }
   const mapped = { ...message, content: map(message.content as string) }
   if (mapped.role !== 'assistant' || !mapped.calls) return mapped
   const calls = mapped.calls.map(({ id, tool, args }) => ({

@@ -1,0 +1,97 @@
+// The Vercel AI SDK, versions 6 and 7.
+import { asSchema, jsonSchema, type Schema } from 'ai'
+import { quoted } from '../../base/visible.ts'
+import type { Door } from '../../door/door.ts'
+import { cannotGate, Gate, type GuardOptions, unsupported, valueOrThrow } from './gate.ts'
+import { guardLanguageModel } from './language-model.ts'
+
+export { type GuardOptions, Refusal } from './gate.ts'
+
+interface Context {
+  readonly toolCallId: string
+  readonly messages: readonly { readonly content: string | readonly Record<string, unknown>[] }[]
+  readonly abortSignal?: AbortSignal
+}
+
+interface Tool {
+  readonly type?: string
+  readonly inputSchema?: unknown
+  readonly toModelOutput?: unknown
+  readonly needsApproval?: boolean | ((input: unknown, context: Context) => unknown)
+  execute?(input: unknown, context: Context): unknown
+}
+
+/** Being run is no sign of a yes: `toolApproval` can skip the pause. */
+function isApproved({ toolCallId, messages }: Context): boolean {
+  const partsOf = (message?: Context['messages'][number]): readonly Record<string, unknown>[] =>
+    Array.isArray(message?.content) ? message.content : []
+  const answers = partsOf(messages.at(-1)).filter(
+    (part) => part.type === 'tool-approval-response' && part.approved === true,
+  )
+  const isAnswered = (part: Record<string, unknown>): boolean =>
+    part.toolCallId === toolCallId && answers.some(({ approvalId }) => approvalId === part.approvalId)
+  return answers.length > 0 && messages.some((message) => partsOf(message).some(isAnswered))
+}
+
+/** A tool may yield as it goes. Its last value is its result. */
+async function lastOf(returned: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(returned))) return returned
+  let last: unknown
+  for await (last of returned as AsyncIterable<unknown>);
+  return last
+}
+
+function wrap(gate: Gate, name: string, tool: Tool, schema: Schema): object {
+  const { needsApproval } = tool
+  const parse = async (args: unknown): Promise<unknown> => {
+    const checked = (await schema.validate?.(args)) ?? { success: true, value: args }
+    if (checked.success) return checked.value
+    throw checked.error
+  }
+  return {
+    ...tool,
+    // The model's arguments may hold placeholders, so they are checked only once the door has restored them.
+    inputSchema: jsonSchema(schema.jsonSchema),
+    needsApproval: (_input: unknown, context: Context) =>
+      gate.pauses(context.toolCallId, (args) =>
+        typeof needsApproval === 'function'
+          ? parse(args).then(
+              (input) => needsApproval(input, context),
+              () => false,
+            )
+          : needsApproval,
+      ),
+    async execute(args: unknown, context: Context) {
+      const call = { id: context.toolCallId, tool: name, args }
+      if (isApproved(context)) await gate.approve(call)
+      const done = await gate.run(call, {
+        signal: context.abortSignal,
+        run: async (final, abortSignal) => lastOf(tool.execute?.(await parse(final), { ...context, abortSignal })),
+      })
+      return valueOrThrow(done, Boolean(tool.toModelOutput))
+    },
+  }
+}
+
+/** Puts a model and its tools behind the door. Spread the result into `generateText`, `streamText` or an agent. */
+export function guard<Model extends object, Tools extends Record<string, object> = Record<string, never>>(
+  door: Door,
+  options: GuardOptions<Model, Tools>,
+): { model: Model; tools: Tools } {
+  const tools = Object.entries<Tool>(options.tools ?? {}).map(([name, tool]) => {
+    if (!tool.execute || tool.type?.startsWith('provider')) throw cannotGate(name)
+    const schema = asSchema(tool.inputSchema)
+    if (schema.jsonSchema instanceof Promise)
+      throw unsupported(`The schema of the tool ${quoted(name)} is a promise. Await it first.`)
+    return { name, tool, schema }
+  })
+  const gate = new Gate(
+    door,
+    options,
+    tools.map(({ name, schema }) => [name, schema.jsonSchema]),
+  )
+  return {
+    model: guardLanguageModel(gate, options.model),
+    tools: Object.fromEntries(tools.map(({ name, tool, schema }) => [name, wrap(gate, name, tool, schema)])) as Tools,
+  }
+}

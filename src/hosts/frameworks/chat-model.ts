@@ -1,0 +1,237 @@
+// LangChain's chat model. Its tokens reach the user through callbacks, so the real model is called with none.
+import { BaseChatModel } from '@langchain/core/language_models/chat_models'
+import {
+  AIMessage,
+  AIMessageChunk,
+  type BaseMessage,
+  type Block,
+  type Fields,
+  HumanMessage,
+  SystemMessage,
+  ToolMessage,
+} from '@langchain/core/messages'
+import { ChatGenerationChunk } from '@langchain/core/outputs'
+import type { JsonObject } from '../../base/json.ts'
+import type { ModelReply } from '../../models/types.ts'
+import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { type Lens, UNREAD } from './lens.ts'
+import { type Piece, relayed } from './relay.ts'
+
+interface Options {
+  readonly signal?: AbortSignal | undefined
+  readonly tools?: readonly Offered[]
+  readonly response_format?: { readonly type?: string }
+  readonly callbacks?: []
+}
+
+interface Offered {
+  readonly type?: string
+  readonly name?: string
+  readonly function?: { readonly name: string }
+}
+
+interface Run {
+  handleLLMNewToken(token: string, ...more: unknown[]): Promise<void>
+}
+
+export interface ChatModel {
+  readonly profile?: object
+  invoke(messages: BaseMessage[], options: Options): Promise<BaseMessage>
+  stream(messages: BaseMessage[], options: Options): Promise<AsyncIterable<BaseMessage>>
+  bindTools(tools: readonly Offered[], options: Options): ChatModel
+}
+
+const CALL = /^(?:tool_use|tool_call|tool_call_chunk|invalid_tool_call|input_json_delta|functionCall|function_call)$/
+const SERVER_CALL = /server_tool|_tool_result$|^mcp_/
+const ENDINGS = ['finish_reason', 'stop_reason', 'stopReason', 'finishReason', 'done_reason', 'status']
+const CLEAN = /^(?:stop|end_turn|stop_sequence|tool_calls|tool_use|function_call|completed?|tool_call)$/i
+
+const blocksOf = ({ content }: Fields): Block[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content
+const isText = ({ type, text }: Block): boolean =>
+  typeof text === 'string' && /^(?:text|text_delta|text-plain|input_text)$/.test(type)
+
+/** Providers keep second copies of a reply's text and calls. Those would get round the guards, in either direction. */
+function fieldsOf(message: BaseMessage): Fields {
+  const { id, name, content, usage_metadata, tool_call_id, status, artifact } = message
+  const { tool_calls, function_call, parsed, __raw_response, ...additional_kwargs } = message.additional_kwargs ?? {}
+  const { output, logprobs, ...response_metadata } = message.response_metadata ?? {}
+  const kept = typeof content === 'string' ? content : content.filter(({ type }) => !CALL.test(type))
+  return {
+    id,
+    name,
+    content: kept,
+    usage_metadata,
+    tool_call_id,
+    status,
+    artifact,
+    additional_kwargs,
+    response_metadata,
+  }
+}
+
+function mapTexts(fields: Fields, map: (text: string, place: number) => string): Fields {
+  if (typeof fields.content === 'string') return { ...fields, content: map(fields.content, 0) }
+  const content = fields.content.map((block, place) => {
+    const text = map(isText(block) ? (block.text as string) : '', place)
+    return isText(block) ? { ...block, text } : block
+  })
+  return { ...fields, content }
+}
+
+function walk(messages: BaseMessage[], lens: Lens): BaseMessage[] {
+  const opened = messages[0]?.type === 'system' ? messages : [new SystemMessage({ content: '' }), ...messages]
+  // A result is known by its call, since its own name is optional.
+  const names = new Map<unknown, string>()
+  return opened.flatMap((message) => {
+    const fields = fieldsOf(message)
+    const { type, tool_call_id: id = '' } = message
+    if (type === 'system') return new SystemMessage(mapTexts(fields, lens.system))
+    if (type === 'tool') return new ToolMessage(mapTexts(fields, (text) => lens.result(id, names.get(id) ?? '', text)))
+    if (type === 'human') {
+      const texts = lens.user(
+        blocksOf(fields).map((block) =>
+          isText(block) ? { type: 'text', text: block.text as string, untrusted: block.type === 'text-plain' } : UNREAD,
+        ),
+      )
+      return texts ? new HumanMessage(mapTexts(fields, (_, place) => texts[place] ?? '')) : []
+    }
+    if (type !== 'ai') throw unsupported(`The input holds a message of the type "${type}", which the door cannot read.`)
+    const said = mapTexts(fields, lens.said)
+    const tool_calls = message.tool_calls?.map((call) => {
+      names.set(call.id, call.name)
+      return { ...call, args: lens.called({ id: call.id ?? '', tool: call.name, args: call.args as JsonObject }) }
+    })
+    return new AIMessage({ ...said, tool_calls })
+  })
+}
+
+function stopOf({ response_metadata = {} }: BaseMessage): ModelReply['stop'] | undefined {
+  const ending = ENDINGS.map((field) => response_metadata[field]).find(Boolean)
+  return ending === undefined ? undefined : CLEAN.test(String(ending)) ? 'done' : 'incomplete'
+}
+
+/** The arguments as the model wrote them, where those are known: LangChain completes JSON that was cut off. */
+function callsOf(chunk: BaseMessage): { index?: number; id?: string; name?: string; args?: unknown }[] {
+  if (chunk.tool_call_chunks?.length) return chunk.tool_call_chunks
+  const valid = (chunk.tool_calls ?? []).map((call) => ({ ...call, args: JSON.stringify(call.args) }))
+  return [...valid, ...(chunk.invalid_tool_calls ?? [])]
+}
+
+/** Splits each chunk into its text and all the rest. `place` learns which block the text belongs in. */
+async function* piecesOf(
+  chunks: AsyncIterable<BaseMessage> | BaseMessage[],
+  place: { index?: number },
+): AsyncGenerator<Piece<Fields>> {
+  const calls = new Map<unknown, { id: string; tool: string; args: string }>()
+  // LangChain has no common field for how a reply ended, and some models give none.
+  let stop: ModelReply['stop'] = 'done'
+  for await (const chunk of chunks) {
+    const fields = fieldsOf(chunk)
+    const blocks = typeof fields.content === 'string' ? [] : fields.content.map((block, index) => ({ index, ...block }))
+    const hosted = blocks.find(({ type }) => SERVER_CALL.test(type))
+    if (hosted) throw cannotGate(hosted.type)
+    const rest = blocks.map((block) => {
+      if (!isText(block)) return block
+      place.index ??= block.index
+      return { ...block, type: 'text', text: '', index: place.index }
+    })
+    const { reasoning_content, reasoning, refusal } = fields.additional_kwargs ?? {}
+    const summary = (reasoning as { summary?: Block[] } | undefined)?.summary?.map(({ text }) => text)
+    const shown = [
+      reasoning_content,
+      refusal,
+      summary,
+      rest.map((block: Block) => [block.thinking, block.reasoning, block.text]),
+    ]
+    yield { part: { ...fields, content: rest.length > 0 ? rest : '' }, aside: shown.flat(2).join('') }
+    yield {
+      text: blocksOf(fields)
+        .map((block) => (isText(block) ? block.text : ''))
+        .join(''),
+    }
+    for (const [i, { index, id, name, args }] of callsOf(chunk).entries()) {
+      const key = index ?? (id || `${calls.size}:${i}`)
+      const { id: known = '', tool = '', args: sofar = '' } = calls.get(key) ?? {}
+      calls.set(key, { id: known || (id ?? ''), tool: tool || (name ?? ''), args: sofar + (args ?? '') })
+    }
+    stop = stopOf(chunk) ?? stop
+  }
+  for (const call of calls.values()) yield { call }
+  yield { stop }
+}
+
+export class GuardedChatModel extends BaseChatModel {
+  readonly #gate: Gate
+  readonly #model: ChatModel
+  readonly #bound: Options
+
+  constructor(gate: Gate, model: ChatModel, bound: Options = {}) {
+    super({})
+    this.#gate = gate
+    this.#model = model
+    this.#bound = bound
+  }
+
+  get profile(): object {
+    return this.#model.profile ?? {}
+  }
+
+  _llmType(): string {
+    return 'doorward'
+  }
+
+  bindTools(tools: readonly Offered[], options: Options = {}): GuardedChatModel {
+    return new GuardedChatModel(this.#gate, this.#model, { ...this.#bound, ...options, tools })
+  }
+
+  async _generate(messages: BaseMessage[], options: Options): Promise<object> {
+    let whole = new AIMessageChunk({ content: '' })
+    for await (const chunk of this.#reply(messages, options, false)) whole = whole.concat(chunk)
+    const { content, ...fields } = fieldsOf(whole)
+    const unnumbered = typeof content === 'string' ? content : content.map(({ index, ...block }) => block)
+    const message = new AIMessage({ ...fields, content: unnumbered, tool_calls: whole.tool_calls })
+    return { generations: [{ text: message.text, message }] }
+  }
+
+  async *_streamResponseChunks(
+    messages: BaseMessage[],
+    options: Options,
+    run?: Run,
+  ): AsyncGenerator<ChatGenerationChunk> {
+    for await (const message of this.#reply(messages, options, true)) {
+      const chunk = new ChatGenerationChunk({ text: message.text, message })
+      yield chunk
+      await run?.handleLLMNewToken(message.text, undefined, undefined, undefined, undefined, { chunk })
+    }
+  }
+
+  async *#reply(messages: BaseMessage[], options: Options, streams: boolean): AsyncGenerator<AIMessageChunk> {
+    const { tools = [], ...settings } = { ...this.#bound, ...options }
+    const hosted = tools.find(({ type }) => type !== undefined && type !== 'function')
+    if (hosted) throw cannotGate(hosted.name ?? hosted.type)
+    const model = this.#bound.tools || tools.length > 0 ? this.#model.bindTools(tools, settings) : this.#model
+    const place: { index?: number } = {}
+    const reply = relayed<BaseMessage[], Fields>(this.#gate, {
+      walk: (lens) => walk(messages, lens),
+      tools: tools.map((tool) => tool.function?.name ?? String(tool.name)),
+      json: Boolean(settings.response_format?.type?.startsWith('json')),
+      signal: options.signal,
+      async *call(masked, signal) {
+        const quiet = { ...options, signal, callbacks: [] as [] }
+        yield* piecesOf(streams ? await model.stream(masked, quiet) : [await model.invoke(masked, quiet)], place)
+      },
+    })
+    let calls = 0
+    for await (const passed of reply) {
+      if ('text' in passed) {
+        const { text } = passed
+        yield new AIMessageChunk({ content: place.index === undefined ? text : [{ type: 'text', text, ...place }] })
+      } else if ('call' in passed) {
+        const { id, tool, args } = passed.call
+        const call = { id, name: tool, args: JSON.stringify(args), index: calls++ }
+        yield new AIMessageChunk({ content: '', tool_call_chunks: [call] })
+      } else yield new AIMessageChunk(passed.part)
+    }
+  }
+}

@@ -1,0 +1,191 @@
+// What every adapter does with a tool call. The door decides: this only carries calls and answers to it.
+import { DoorwardError } from '../../base/error.ts'
+import type { Json, JsonObject } from '../../base/json.ts'
+import { requireKnown, requireName } from '../../base/misuse.ts'
+import type { Reason } from '../../base/reason.ts'
+import { quoted } from '../../base/visible.ts'
+import type { Conversation } from '../../door/conversation.ts'
+import type { Door } from '../../door/door.ts'
+import type { Call, Outcome, Proposal, Tool } from '../../door/types.ts'
+import type { ToolDefinition } from '../../models/types.ts'
+import type { JsonSchema } from '../../schema/index.ts'
+
+export interface GuardOptions<Model, Tools> {
+  /** The conversation, and whose it is. Take `user` from your own sign-in. */
+  readonly id: string
+  readonly user: string
+  readonly model: Model
+  readonly tools?: Tools
+  /** Who may answer through the framework in this request, as named in the log. Without one, a yes there does not count. */
+  readonly approver?: string | undefined
+  /** Whose guard settings apply. */
+  readonly feature?: string | undefined
+  /** The user's messages are not a person's own words: another agent or a document wrote them. */
+  readonly untrusted?: boolean | undefined
+  /** Tools that the framework adds and runs itself, such as handoffs. The policy does not apply to them. */
+  readonly ungated?: readonly string[] | undefined
+}
+
+/** A refusal where a framework has only an error to carry it. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal'
+  readonly status: string
+  readonly reasons: readonly Reason[]
+
+  constructor(message: string, { status, reasons }: Pick<Refusal, 'status' | 'reasons'>) {
+    super(message)
+    this.status = status
+    this.reasons = reasons
+  }
+
+  /** Frameworks tell this to the model, and the door knows its own sentences only if they come back unchanged. */
+  override toString(): string {
+    return this.message
+  }
+}
+
+export const unsupported = (message: string): DoorwardError => new DoorwardError('unsupported', message)
+
+export const cannotGate = (name: unknown): DoorwardError =>
+  unsupported(
+    `The tool ${quoted(String(name))} is run by the provider or the client, so the door cannot gate it. Leave it out, or call it from a tool of your own.`,
+  )
+
+/** How a framework runs one call, and what of its return value is the result. */
+export interface Running<Raw> {
+  readonly signal?: AbortSignal | undefined
+  run(args: JsonObject, signal: AbortSignal): Raw | PromiseLike<Raw>
+  resultOf?(raw: Raw): unknown
+}
+
+export interface Done<Raw> {
+  readonly outcome: Outcome
+  /** What the tool returned. `first` is false for a stored result. Absent if the model is to get `outcome.forModel` in its place. */
+  readonly passed?: { readonly value: Raw | Json; readonly first: boolean }
+}
+
+type Thunk = (args: JsonObject, signal: AbortSignal) => unknown
+
+const OPTIONS = ['id', 'user', 'model', 'tools', 'approver', 'feature', 'untrusted', 'ungated'] as const
+const REMEMBERED = 1000
+
+function keepNewest(kept: Set<string> | Map<string, unknown>): void {
+  if (kept.size > REMEMBERED) kept.delete(kept.keys().next().value as string)
+}
+
+/** The framework's context arrives with each call, so the call brings the code to run. */
+const toolOf = (args: JsonSchema): Tool => ({
+  args,
+  run: (final, { extra, signal }) => (extra as Thunk)(final, signal),
+})
+
+export class Gate {
+  readonly chat: Conversation
+  readonly options: GuardOptions<unknown, unknown>
+  readonly #door: Door
+  readonly #names: ReadonlySet<string>
+  /** The calls that have a result from this gate. */
+  readonly #told = new Set<string>()
+  /** The calls that the model made through this gate, by id. A resumed run may find none: the store is the truth. */
+  readonly #made = new Map<string, Proposal & { paused?: boolean }>()
+
+  constructor(door: Door, options: GuardOptions<unknown, unknown>, schemas: readonly (readonly [string, unknown])[]) {
+    requireKnown(options, OPTIONS, 'guard()')
+    const { id, user, model, approver } = options
+    if (typeof model !== 'object' || model === null)
+      throw unsupported("`model` must be the framework's model object. A name cannot be wrapped: resolve it first.")
+    if (approver !== undefined) requireName(approver, '`approver`')
+    const tools = Object.fromEntries(schemas.map(([name, schema]) => [name, toolOf(schema as JsonSchema)]))
+    this.chat = door.conversation({ id, user, tools })
+    this.options = options
+    this.#door = door
+    this.#names = new Set(Object.keys(tools))
+  }
+
+  /** For a framework that changes what the model is told of a tool's arguments, and undoes that before it runs it. */
+  tidy = (call: Call): unknown => call.args
+
+  /** A tool that the framework offers and nobody wrapped would run unchecked. */
+  offer(name: string): string | ToolDefinition {
+    if (this.#names.has(name)) return name
+    if (this.options.ungated?.includes(name)) return { name, description: '', parameters: {} }
+    throw unsupported(
+      `The tool ${quoted(name)} did not come through guard(), so it would run unchecked. Pass it in \`tools\`, or name it in \`ungated\`.`,
+    )
+  }
+
+  /** Only a call that the model has just written can open a question. Gives the call for the framework. */
+  async propose(call: Call, signal?: AbortSignal): Promise<Call> {
+    if (!this.#names.has(call.tool)) return call
+    const proposal = await this.chat.propose({ ...call, args: this.tidy(call) }, { signal })
+    const id = String(proposal.call.id)
+    this.#made.delete(id)
+    this.#made.set(id, proposal)
+    this.#told.delete(id)
+    keepNewest(this.#made)
+    return proposal.call
+  }
+
+  made(id: string | undefined): Proposal | undefined {
+    return this.#made.get(String(id))
+  }
+
+  /** The ids of the calls that the model made to this tool. */
+  open(tool: string): string[] {
+    return [...this.#made].flatMap(([id, { call }]) => (call.tool === tool ? id : []))
+  }
+
+  /** Whether the framework must pause. `own` is the tool's own rule, which gets the real values. */
+  async pauses(id: string | undefined, own: (args: JsonObject) => unknown): Promise<boolean> {
+    const made = this.#made.get(String(id))
+    if (!made) return true
+    made.paused = made.waits || Boolean(await own(made.args))
+    return made.paused
+  }
+
+  /** A yes from the framework. A call that it never paused for was shown to nobody. */
+  async approve(call: Call, args?: JsonObject): Promise<void> {
+    const by = this.options.approver
+    const made = this.#made.get(String(call.id))
+    if (by && (!made || made.paused)) await this.#door.approve(this.chat.approvalId(call), { by, args })
+  }
+
+  /** A no needs no standing, so without an approver it is the user's. */
+  async reject(call: Call, reason: string | undefined): Promise<void> {
+    const { approver, user } = this.options
+    await this.#door.reject(this.chat.approvalId(call), { by: approver ?? user, reason })
+  }
+
+  /** The framework has answered this call in the tool's place, so its approval must not stay usable. */
+  async answered(call: Call, result: string): Promise<void> {
+    if (this.#names.has(call.tool) && !this.#told.has(String(call.id))) await this.reject(call, result)
+  }
+
+  async run<Raw>(call: Call, { signal, run, resultOf }: Running<Raw>): Promise<Done<Raw>> {
+    let first: { value: Raw; first: true } | undefined
+    const extra: Thunk = async (args, own) => {
+      first = { value: await run(args, own), first: true }
+      return resultOf ? resultOf(first.value) : first.value
+    }
+    const made = this.#made.get(String(call.id))
+    const outcome = await this.chat.run({ ...call, untyped: made?.call.untyped }, { signal, extra, proposed: true })
+    this.#told.add(outcome.id)
+    if (outcome.status !== 'pending') this.#made.delete(outcome.id)
+    keepNewest(this.#told)
+    const edited = outcome.reasons.some(({ code }) => code === 'edited')
+    if (outcome.status !== 'ran' || outcome.masked === undefined || edited) return { outcome }
+    // The real result, so that the application's UI keeps working. It is masked on its way to the model.
+    return { outcome, passed: first ?? { value: outcome.result, first: false } }
+  }
+}
+
+/** For frameworks in which a tool fails by throwing. `shaped` results are read by code that a notice would break. */
+export function valueOrThrow({ outcome, passed }: Done<unknown>, shaped: boolean): unknown {
+  if (passed) return passed.value
+  if (outcome.status === 'ran' && !shaped) return outcome.forModel
+  throw new Refusal(outcome.forModel, outcome)
+}
+
+/** A copy with the same prototype, so that the framework still knows it as its own. */
+export const copyWith = <T extends object>(original: T, changes: object): T =>
+  Object.assign(Object.create(Object.getPrototypeOf(original)), original, changes)

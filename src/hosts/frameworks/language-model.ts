@@ -1,0 +1,227 @@
+// The AI SDK's model interface, versions 2 to 4, which Mastra shares.
+import type { JsonObject } from '../../base/json.ts'
+import type { ModelReply, Part as UserPart } from '../../models/types.ts'
+import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { type Lens, parsed, UNREAD } from './lens.ts'
+import { type Passed, type Piece, type Relayed, relayed } from './relay.ts'
+
+/** The fields that are read, of any part of a prompt, a reply or a stream. */
+interface Part {
+  readonly type: string
+  readonly id?: string
+  readonly text?: string
+  readonly delta?: string
+  readonly toolCallId?: string
+  readonly toolName?: string
+  readonly input?: unknown
+  readonly output?: { readonly type: string; readonly value?: unknown; readonly reason?: string }
+  readonly data?: { readonly type?: string; readonly text?: string }
+  readonly providerExecuted?: boolean
+  readonly providerOptions?: { readonly doorward?: { readonly untrusted?: boolean } }
+  readonly providerMetadata?: object
+  readonly finishReason?: string | { readonly unified: string }
+  readonly error?: unknown
+}
+
+type Turn =
+  | { readonly role: 'system'; readonly content: string }
+  | { readonly role: 'user' | 'assistant' | 'tool'; readonly content: Part[] }
+
+interface CallOptions {
+  readonly prompt: Turn[]
+  readonly tools?: { readonly type: string; readonly name: string }[]
+  readonly responseFormat?: { readonly type: string }
+  readonly includeRawChunks?: boolean
+  readonly abortSignal?: AbortSignal
+}
+
+interface Result extends Pick<Part, 'finishReason'> {
+  readonly content: Part[]
+  readonly stream: ReadableStream<Part>
+  readonly request?: object
+  readonly response?: { readonly body?: unknown }
+}
+
+interface LanguageModel {
+  doGenerate(options: CallOptions): PromiseLike<Result>
+  doStream(options: CallOptions): PromiseLike<Result>
+}
+
+const STOPS: Record<string, ModelReply['stop']> = {
+  stop: 'done',
+  'tool-calls': 'done',
+  length: 'length',
+  'content-filter': 'refused',
+}
+const WHOLE =
+  /^(?:reasoning(?:-start|-delta|-end|-file)?|text-start|text-end|file|source|custom|stream-start|response-metadata|finish)$/
+/** Arguments are released only whole, as the call. */
+const SUPERSEDED = /^(?:tool-input-(?:start|delta|end)|ping)$/
+
+const stopOf = (reason: Part['finishReason']): Piece<Part> => ({
+  stop: STOPS[(typeof reason === 'object' ? reason.unified : reason) ?? ''] ?? 'incomplete',
+})
+
+function userPartOf({ type, text, data, providerOptions }: Part): UserPart {
+  if (type === 'text') return { type, text: text ?? '', untrusted: providerOptions?.doorward?.untrusted === true }
+  return data?.type === 'text' ? { type: 'text', text: data.text ?? '', untrusted: true } : UNREAD
+}
+
+function withText(part: Part, text: string): Part {
+  if (part.type === 'text') return { ...part, text }
+  return part.data?.type === 'text' ? { ...part, data: { ...part.data, text } } : part
+}
+
+function outputOf({ toolCallId = '', toolName = '', output }: Part, lens: Lens): Part['output'] {
+  const result = (text: string): string => lens.result(toolCallId, toolName, text)
+  const { type = '', value, reason } = output ?? {}
+  if (type === 'execution-denied') return { ...output, type, reason: result(reason ?? 'A person declined this call.') }
+  if (type === 'text' || type === 'error-text') return { ...output, type, value: result(String(value)) }
+  if (type === 'content')
+    return {
+      ...output,
+      type,
+      value: (value as Part[]).map((part) => withText(part, result(part.text ?? part.data?.text ?? ''))),
+    }
+  if (type !== 'json' && type !== 'error-json')
+    throw unsupported('A tool result is of a kind that the door cannot read.')
+  const text = JSON.stringify(value ?? null)
+  const masked = result(text)
+  return { ...output, type, value: masked === text ? value : parsed(masked) }
+}
+
+function walkPart(part: Part, lens: Lens): Part {
+  const { type, text = '', toolCallId: id = '', toolName: tool = '', input } = part
+  if (type === 'text') return { ...part, text: lens.said(text) }
+  if (type === 'tool-call') return { ...part, input: lens.called({ id, tool, args: input as JsonObject }) }
+  // Mastra repeats the call's arguments on its result.
+  return type === 'tool-result' ? { ...part, input: undefined, output: outputOf(part, lens) } : part
+}
+
+function walk(prompt: Turn[], lens: Lens): Turn[] {
+  const opened: Turn[] = prompt[0]?.role === 'system' ? prompt : [{ role: 'system', content: '' }, ...prompt]
+  return opened.flatMap((turn): Turn | [] => {
+    if (turn.role === 'system') return { ...turn, content: lens.system(turn.content) }
+    if (turn.role !== 'user') return { ...turn, content: turn.content.map((part) => walkPart(part, lens)) }
+    const texts = lens.user(turn.content.map(userPartOf))
+    return texts ? { ...turn, content: turn.content.map((part, i) => withText(part, texts[i] ?? '')) } : []
+  })
+}
+
+function* piecesOf(part: Part): Generator<Piece<Part>> {
+  const { type, text, delta, toolCallId: id = '', toolName: tool = '', providerMetadata } = part
+  if (type === 'error') throw part.error
+  if (part.providerExecuted || type === 'tool-result' || type === 'tool-approval-request') throw cannotGate(tool)
+  if (type === 'text' || type === 'text-delta') {
+    if (type === 'text' || providerMetadata)
+      yield { part: { ...part, type: 'text-start', text: undefined, delta: undefined } }
+    yield { text: text ?? delta ?? '' }
+  } else if (type === 'tool-call') yield { call: { id, tool, args: part.input as string }, part }
+  else if (WHOLE.test(type)) yield { part, aside: text ?? delta }
+  else if (!SUPERSEDED.test(type))
+    throw unsupported(`The model sent a part of the type "${type}", which the door does not know.`)
+  if (type === 'finish') yield stopOf(part.finishReason)
+}
+
+/** The reply as a stream. Its text is guarded as one, so it goes out as one block, with the metadata of all. */
+async function* partsOf(reply: AsyncIterable<Passed<Part>>): AsyncGenerator<Part> {
+  let [block, open, recovered] = [{ type: '', id: 'text' } as Part, false, false]
+  let finish: Part | undefined
+  for await (const passed of reply) {
+    if ('text' in passed) {
+      if (!open) yield { ...block, type: 'text-start' }
+      open = true
+      yield { type: 'text-delta', id: block.id, delta: passed.text }
+    } else if ('call' in passed) {
+      const { id, tool, args } = passed.call
+      recovered ||= !passed.part
+      yield { ...passed.part, type: 'tool-call', toolCallId: id, toolName: tool, input: JSON.stringify(args) }
+    } else if (passed.part.type.startsWith('text-')) {
+      const { providerMetadata = block.providerMetadata, id = block.id } = passed.part
+      block = { ...block, ...passed.part, providerMetadata, id: open ? block.id : id }
+    } else if (passed.part.type === 'finish') finish = passed.part
+    else yield passed.part
+  }
+  if (open) yield { ...block, type: 'text-end' }
+  if (!finish) return
+  const { finishReason: reason } = finish
+  const called = typeof reason === 'object' ? { ...reason, unified: 'tool-calls' } : 'tool-calls'
+  yield recovered ? { ...finish, finishReason: called } : finish
+}
+
+function ask(
+  gate: Gate,
+  options: CallOptions,
+  call: (options: CallOptions) => Promise<Iterable<Part> | AsyncIterable<Part>>,
+): AsyncGenerator<Part> {
+  const { prompt, tools = [], responseFormat, includeRawChunks, abortSignal } = options
+  if (includeRawChunks) throw unsupported('Raw chunks hold text that no guard has seen. Turn `includeRawChunks` off.')
+  const hosted = tools.find(({ type }) => type !== 'function')
+  if (hosted) throw cannotGate(hosted.name)
+  const asked: Relayed<Turn[], Part> = {
+    walk: (lens) => walk(prompt, lens),
+    tools: tools.map(({ name }) => name),
+    json: responseFormat?.type === 'json',
+    signal: abortSignal,
+    async *call(masked, signal) {
+      for await (const part of await call({ ...options, prompt: masked, abortSignal: signal })) yield* piecesOf(part)
+    },
+  }
+  return partsOf(relayed(gate, asked))
+}
+
+/** The raw request holds the canary, and the raw response unguarded text. */
+const withoutRaw = ({ request, stream, response, ...rest }: Result): object => ({
+  ...rest,
+  ...(response && { response: { ...response, body: undefined } }),
+})
+
+async function generate(gate: Gate, model: LanguageModel, options: CallOptions): Promise<object> {
+  let result = {} as Result
+  const parts = ask(gate, options, async (masked) => {
+    result = await model.doGenerate(masked)
+    return [...result.content, { type: 'finish', finishReason: result.finishReason }]
+  })
+  const content: Part[] = []
+  const block = { type: 'text', text: '' }
+  for await (const part of parts) {
+    if (part.type === 'text-start') content.push(block)
+    else if (part.type === 'text-delta') block.text += part.delta
+    else if (part.type === 'text-end') Object.assign(block, { ...part, id: undefined }, { ...block })
+    else if (part.type === 'finish') result = { ...result, finishReason: part.finishReason }
+    else content.push(part)
+  }
+  return { ...withoutRaw(result), content }
+}
+
+async function stream(gate: Gate, model: LanguageModel, options: CallOptions): Promise<object> {
+  let result = {} as Result
+  const parts = ask(gate, options, async (masked) => {
+    result = await model.doStream(masked)
+    return result.stream
+  })
+  // The framework retries a call that rejects, but not a stream that fails.
+  let first: IteratorResult<Part> | undefined = await parts.next()
+  const guarded = new ReadableStream<Part>({
+    async pull(controller) {
+      const next = first ?? (await parts.next().catch((error) => ({ done: false, value: { type: 'error', error } })))
+      first = undefined
+      if (next.done) controller.close()
+      else controller.enqueue(next.value)
+    },
+    cancel: async () => void (await parts.return(undefined)),
+  })
+  return { ...withoutRaw(result), stream: guarded }
+}
+
+export function guardLanguageModel<Model extends object>(gate: Gate, model: Model): Model {
+  const inner = model as LanguageModel & Record<string, unknown>
+  if (typeof inner.doGenerate !== 'function' || !/^v[234]$/.test(String(inner.specificationVersion)))
+    throw unsupported("`model` must be a language model of the AI SDK 5, 6 or 7, such as openai('gpt-5').")
+  const { specificationVersion, provider, modelId, supportedUrls, supportsStructuredOutputs } = inner
+  return {
+    ...{ specificationVersion, provider, modelId, supportedUrls, supportsStructuredOutputs },
+    doGenerate: (options: CallOptions) => generate(gate, inner, options),
+    doStream: (options: CallOptions) => stream(gate, inner, options),
+  } as Model
+}

@@ -1,0 +1,62 @@
+// An adapter walks its framework's prompt once, handing each text to a lens. Walked with one lens, that gives the door
+// its messages. Walked with the other, it puts the door's texts back, and all that it did not hand over stays whole.
+import type { JsonObject } from '../../base/json.ts'
+import type { Message, ModelCall, Part } from '../../models/types.ts'
+
+export interface Lens {
+  system(text: string): string
+  /** Gives the text of each part, or nothing if the message must go. */
+  user(parts: readonly Part[]): string[] | undefined
+  said(text: string): string
+  called(call: ModelCall): string | JsonObject
+  result(id: string, tool: string, text: string): string
+}
+
+/** The prompt must open with system text, even if empty: the door adds its notes there. */
+export type Walk<Prompt> = (lens: Lens) => Prompt
+
+/** Stands for a picture, a file or any other part that the door cannot read. */
+export const UNREAD: Part = { type: 'image', url: '' }
+
+function lensOf(visit: (message: Message) => Message | undefined): Lens {
+  const textOf = (message: Message): string => (visit(message)?.content as string | undefined) ?? ''
+  return {
+    system: (content) => textOf({ role: 'system', content }).trimStart(),
+    user: (content) =>
+      (visit({ role: 'user', content })?.content as Part[] | undefined)?.map((part) =>
+        part.type === 'text' ? part.text : '',
+      ),
+    said: (content) => textOf({ role: 'assistant', content }),
+    called(call) {
+      const message = visit({ role: 'assistant', content: '', calls: [call] })
+      return (message?.role === 'assistant' && message.calls?.[0]?.args) || {}
+    },
+    result: (id, tool, content) => textOf({ role: 'tool', id, tool, content }),
+  }
+}
+
+export function read(walk: Walk<unknown>): Message[] {
+  const messages: Message[] = []
+  walk(
+    lensOf((message) => {
+      messages.push({ ...message, opaque: messages.length })
+      return message
+    }),
+  )
+  return messages
+}
+
+export function write<Prompt>(walk: Walk<Prompt>, messages: readonly Message[]): Prompt {
+  const byPlace = new Map(messages.map((message) => [message.opaque, message]))
+  let place = 0
+  return walk(lensOf(() => byPlace.get(place++)))
+}
+
+/** The value that a text spells, or else the text: a notice may have taken a result's place. */
+export function parsed(text: string): unknown {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text
+  } catch {
+    return text
+  }
+}

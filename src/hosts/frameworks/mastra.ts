@@ -1,0 +1,101 @@
+// Mastra.
+import { canonical, isObject } from '../../base/json.ts'
+import { quoted } from '../../base/visible.ts'
+import type { Door } from '../../door/door.ts'
+import { type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
+import { cannotGate, copyWith, Gate, type GuardOptions, unsupported, valueOrThrow } from './gate.ts'
+import { guardLanguageModel } from './language-model.ts'
+
+export { type GuardOptions, Refusal } from './gate.ts'
+
+interface Context {
+  readonly agent?: { readonly toolCallId?: string }
+  readonly abortSignal?: AbortSignal
+}
+
+type Rule = (input: unknown, context: unknown) => unknown
+
+interface Tool {
+  readonly id?: string
+  readonly inputSchema?: Schema
+  readonly suspendSchema?: unknown
+  readonly toModelOutput?: unknown
+  readonly requireApproval?: boolean | Rule
+  readonly needsApprovalFn?: Rule
+  execute?(input: unknown, context: Context): unknown
+}
+
+function schemaOf(name: string, { id, execute, inputSchema, suspendSchema }: Tool): JsonSchema {
+  if (!execute) throw cannotGate(name)
+  const schema = inputSchema ? toJsonSchema(inputSchema) : { type: 'object', properties: {} }
+  if (id && schema && !suspendSchema) return schema
+  throw unsupported(
+    `The tool ${quoted(name)} must come from createTool(), and must not suspend itself: the door runs a call once.`,
+  )
+}
+
+/** The same schema for the model. It takes any value, since placeholders are checked only once they are restored. */
+function unchecked(schema: Schema | undefined): object | undefined {
+  const standard = (schema as { '~standard'?: object } | undefined)?.['~standard']
+  return standard && { '~standard': { ...standard, vendor: 'doorward', validate: (value: unknown) => ({ value }) } }
+}
+
+interface Shape {
+  readonly type?: string | string[]
+  readonly anyOf?: Shape[]
+  readonly items?: Shape
+  readonly properties?: Record<string, Shape>
+}
+
+/** Mastra tells some models to write null for an optional argument. */
+function withoutNulls(value: unknown, schema: Shape | undefined): unknown {
+  const optionsOf = (shape: Shape | undefined): Shape[] => shape?.anyOf ?? (shape ? [shape] : [])
+  const shape = optionsOf(schema).find(({ items, properties }) => items ?? properties)
+  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, shape?.items))
+  if (!isObject(value) || !shape?.properties) return value
+  const { properties } = shape
+  const takesNull = (key: string): boolean =>
+    optionsOf(properties[key]).some(({ type }) => type?.includes('null') ?? true)
+  const kept = Object.entries(value).filter(([key, field]) => field !== null || takesNull(key))
+  return Object.fromEntries(kept.map(([key, field]) => [key, withoutNulls(field, properties[key])]))
+}
+
+function wrap(gate: Gate, name: string, tool: Tool): Tool {
+  const own = tool.needsApprovalFn ?? tool.requireApproval
+  // Mastra asks with no call id, so the call is found by its arguments.
+  const requireApproval: Rule = async (input, context) => {
+    const ids = gate.open(name).filter((id) => canonical(gate.made(id)?.call.args) === canonical(input))
+    const paused = ids.map((id) => gate.pauses(id, (args) => (typeof own === 'function' ? own(args, context) : own)))
+    return ids.length === 0 || (await Promise.all(paused)).includes(true)
+  }
+  return copyWith(tool, {
+    inputSchema: unchecked(tool.inputSchema),
+    requireApproval,
+    needsApprovalFn: requireApproval,
+    async execute(args: unknown, context: Context) {
+      const call = { id: context?.agent?.toolCallId, tool: name, args }
+      // Mastra gets here with a paused call only after a yes.
+      await gate.approve(call)
+      const done = await gate.run(call, {
+        signal: context?.abortSignal,
+        run: (final, abortSignal) => tool.execute?.(final, { ...context, abortSignal }),
+      })
+      return valueOrThrow(done, Boolean(tool.toModelOutput))
+    },
+  })
+}
+
+/** Puts a model and its tools behind the door. Spread the result into `new Agent()`. */
+export function guard<Model extends object, Tools extends Record<string, object> = Record<string, never>>(
+  door: Door,
+  options: GuardOptions<Model, Tools>,
+): { model: Model; tools: Tools } {
+  const tools = Object.entries<Tool>(options.tools ?? {})
+  const schemas = new Map(tools.map(([name, tool]) => [name, schemaOf(name, tool)]))
+  const gate = new Gate(door, options, [...schemas])
+  gate.tidy = ({ tool, args }) => withoutNulls(args, schemas.get(tool) as Shape)
+  return {
+    model: guardLanguageModel(gate, options.model),
+    tools: Object.fromEntries(tools.map(([name, tool]) => [name, wrap(gate, name, tool)])) as Tools,
+  }
+}

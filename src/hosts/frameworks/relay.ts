@@ -1,0 +1,168 @@
+// A framework's model call, made as the door's guarded call.
+import { newId } from '../../door/ask/calls.ts'
+import type { Reply } from '../../door/ask/types.ts'
+import type { Call } from '../../door/types.ts'
+import type { Message, ModelCall, ModelReply, ModelRequest } from '../../models/types.ts'
+import { type Gate, Refusal } from './gate.ts'
+import { read, type Walk, write } from './lens.ts'
+
+/** A bit of the model's reply. A `part` passes whole, and `aside` is the text in it that a person may be shown. */
+export type Piece<Part> =
+  | { readonly text: string }
+  | { readonly call: ModelCall; readonly part?: Part }
+  | { readonly part: Part; readonly aside?: string | undefined }
+  | { readonly stop: ModelReply['stop'] }
+
+/** What the door lets out. A call that was written as text has no part. */
+export type Passed<Part> =
+  | { readonly text: string }
+  | { readonly call: Call & { readonly id: string }; readonly part?: Part | undefined }
+  | { readonly part: Part }
+
+export interface Relayed<Prompt, Part> {
+  readonly walk: Walk<Prompt>
+  readonly tools: readonly string[]
+  /** The reply is one JSON value. */
+  readonly json: boolean
+  readonly signal: AbortSignal | undefined
+  call(prompt: Prompt, signal: AbortSignal): AsyncIterable<Piece<Part>>
+}
+
+const TRIES = 3
+const AGAIN = 'Your last reply called a tool that does not exist, or had unreadable arguments. Nothing ran.'
+
+const callsIn = (messages: readonly Message[]): ModelCall[] =>
+  messages.flatMap((message) => (message.role === 'assistant' && message.calls) || [])
+
+/** One reply. What came before its text is released with the first text, and the rest once all of it has passed. */
+class Held<Part> {
+  lead: Part[] = []
+  readonly rest: { readonly call?: ModelCall; readonly part?: Part }[] = []
+  error: unknown
+
+  async take(pieces: AsyncIterable<Piece<Part>>, { messages, onText, onAside }: ModelRequest): Promise<ModelReply> {
+    // Some models reuse ids, and a call under an old id would pass for a retry.
+    const taken = new Set(['', ...callsIn(messages).map(({ id }) => id)])
+    let [text, aside, stop] = ['', '', 'incomplete' as ModelReply['stop']]
+    for await (const piece of pieces) {
+      if ('stop' in piece) stop = piece.stop
+      else if ('text' in piece) {
+        if (!piece.text) continue
+        if (!text && aside) onAside?.(aside)
+        text += piece.text
+        onText?.(piece.text)
+      } else if ('call' in piece) {
+        const id = taken.has(piece.call.id) ? newId() : piece.call.id
+        taken.add(id)
+        this.rest.push({ ...piece, call: { ...piece.call, id } })
+      } else {
+        aside += piece.aside ?? ''
+        if (text || this.rest.length > 0) this.rest.push(piece)
+        else this.lead.push(piece.part)
+      }
+    }
+    if (aside) onAside?.(aside)
+    return { text, stop, calls: this.rest.flatMap(({ call }) => call ?? []) }
+  }
+}
+
+const distrusted = (message: Message): Message =>
+  message.role === 'user' && typeof message.content !== 'string'
+    ? { ...message, content: message.content.map((part) => ({ ...part, untrusted: true })) }
+    : message
+
+/** Tells the door what has happened since the model last spoke: a new request, or calls that the framework refused. */
+async function catchUp(gate: Gate, messages: readonly Message[]): Promise<void> {
+  const spoken = messages.filter(({ role }) => role !== 'system')
+  const since = spoken.slice(spoken.findLastIndex(({ role }) => role === 'assistant') + 1)
+  const calls = callsIn(spoken)
+  for (const message of since) {
+    const call = message.role === 'tool' && calls.findLast(({ id }) => id === message.id)
+    if (call) await gate.answered(call, message.content)
+  }
+  if (since.at(-1)?.role === 'user') await gate.chat.startTurn()
+}
+
+function refusalOf({ status, reasons, denied }: Reply): Refusal {
+  const why = status === 'answered' ? denied.flatMap((outcome) => outcome.reasons) : reasons
+  return new Refusal(why[0]?.message ?? status, { status: status === 'answered' ? 'withheld' : status, reasons: why })
+}
+
+/** Throws a `Refusal` if a guard stops the call, and the model's own error if it fails, for the framework to retry. */
+async function relay<Prompt, Part>(
+  gate: Gate,
+  { walk, tools, json, signal, call }: Relayed<Prompt, Part>,
+  emit: (passed: Passed<Part>) => void,
+): Promise<void> {
+  const { feature, untrusted } = gate.options
+  const offered = tools.map((name) => gate.offer(name))
+  const messages = untrusted ? read(walk).map(distrusted) : read(walk)
+  await catchUp(gate, messages)
+
+  let held = new Held<Part>()
+  const model = (request: ModelRequest): Promise<ModelReply> => {
+    const own = new Held<Part>()
+    held = own
+    return own.take(call(write(walk, request.messages), request.signal), request).catch((error) => {
+      own.error = error
+      throw error
+    })
+  }
+  const releaseLead = (): void => {
+    for (const part of held.lead.splice(0)) emit({ part })
+  }
+  const onText = (text: string): void => {
+    releaseLead()
+    emit({ text })
+  }
+  const options = { feature, tools: offered, signal, onText, timeout: Infinity, ...(json && { schema: {} }) }
+  let reply = await gate.chat.ask(model, messages, options)
+  // The framework never hears of a call that cannot run, so it is for us to let the model try again.
+  const isStuck = (): boolean => reply.status === 'answered' && reply.calls.length === 0 && reply.denied.length > 0
+  const [first, ...later] = messages as [Message & { role: 'system' }, ...Message[]]
+  for (let tries = 1; isStuck() && !reply.text && tries < TRIES; tries++)
+    reply = await gate.chat.ask(model, [{ ...first, content: `${first.content}\n\n${AGAIN}` }, ...later], options)
+
+  signal?.throwIfAborted()
+  if (reply.reasons[0]?.code === 'model-failed' && held.error) throw held.error
+  if (isStuck() || !['answered', 'cut-off', 'declined', 'empty'].includes(reply.status)) throw refusalOf(reply)
+
+  const calls = new Map<string, Call & { id: string }>()
+  for (const made of reply.calls) {
+    const id = String(made.id)
+    calls.set(id, { ...(await gate.propose(made, signal)), id })
+  }
+  releaseLead()
+  for (const { call: written, part } of held.rest) {
+    if (!written) emit({ part: part as Part })
+    const made = written && calls.get(written.id)
+    if (made && calls.delete(made.id)) emit({ call: made, part })
+  }
+  for (const recovered of calls.values()) emit({ call: recovered })
+}
+
+/** The guarded reply, piece by piece. What passed before a failure is still read, and a reader who leaves ends the call. */
+export async function* relayed<Prompt, Part>(gate: Gate, asked: Relayed<Prompt, Part>): AsyncGenerator<Passed<Part>> {
+  const left = new AbortController()
+  const signal = asked.signal ? AbortSignal.any([asked.signal, left.signal]) : left.signal
+  const queue: Passed<Part>[] = []
+  let [ended, wake] = [false, (): void => {}]
+  const work = relay(gate, { ...asked, signal }, (passed) => {
+    queue.push(passed)
+    wake()
+  })
+  const end = (): void => {
+    ended = true
+    wake()
+  }
+  work.then(end, end)
+  try {
+    while (!ended || queue.length > 0) {
+      if (queue.length > 0) yield* queue.splice(0)
+      else await new Promise<void>((resolve) => (wake = resolve))
+    }
+    await work
+  } finally {
+    if (!ended) left.abort()
+  }
+}
