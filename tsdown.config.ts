@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path'
 import { defineConfig, type UserConfig } from 'tsdown'
 
 const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
-const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic']
+const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk']
 
 /** As dependencies, these would more than double the install, and each of their many files would slow the start. */
 const BUNDLED =
