@@ -20,14 +20,15 @@ const ENDINGS = {
 
 type Ending = keyof typeof ENDINGS
 
-function Arguments({ args, origins }: Pick<Approval, 'args' | 'origins'>): JSX.Element {
+function Arguments({ args, origins, reasons, user }: Approval): JSX.Element {
   const paths = new Set(pathsOf(args))
+  const questioned = new Set(reasons.map(({ arg }) => arg))
   const note = (wanted: (arg: string) => boolean): JSX.Element[] =>
     origins
       .filter(({ arg }) => wanted(arg))
-      .map(({ message }, i) => (
-        <p key={i} class="origin">
-          <Icon name="from" />
+      .map(({ arg, message }, i) => (
+        <p key={i} class={questioned.has(arg) ? 'origin questioned' : 'origin'}>
+          <Icon name={questioned.has(arg) ? 'warning' : 'from'} />
           <Text of={message} />
         </p>
       ))
@@ -37,6 +38,13 @@ function Arguments({ args, origins }: Pick<Approval, 'args' | 'origins'>): JSX.E
         <Value of={args} note={(path) => note((arg) => arg === path)} />
       </div>
       {note((arg) => !paths.has(arg))}
+      {origins.length > 0 && (
+        <p class="origin">
+          <span>
+            In these notes, “you” is <Text of={user} />.
+          </span>
+        </p>
+      )}
     </>
   )
 }
@@ -185,7 +193,7 @@ export function ApprovalCard({ approval, waits, online, next }: CardProps): JSX.
       </section>
       <section>
         <h3>{edit ? 'Your edit. The policy checks it again before the run.' : 'What the tool will get'}</h3>
-        <Arguments args={args} origins={edit ? [] : approval.origins} />
+        <Arguments {...approval} args={args} origins={edit ? [] : approval.origins} />
         {edit && !ending && (
           <button type="button" class="quiet" onClick={() => review(approval.args)}>
             Undo the edit

@@ -37,7 +37,7 @@ function Strip({ name, counts, per, linkTo }: ChartProps & { readonly name: Seri
         <small>{SERIES[name]}</small>
       </div>
       <div class="plot">
-        <small>{peak ? `${peak.toLocaleString()} per ${per}` : 'None'}</small>
+        <small>{peak ? `Peak: ${peak.toLocaleString()} per ${per}` : 'None'}</small>
         <svg role="img" aria-label={`${name}: ${summary}`}>
           {values.map((value, i) => {
             const height = value && Math.max(3, (100 * value) / peak)

@@ -126,7 +126,7 @@ function Results({
 }): JSX.Element {
   const [loadedAt] = useState(head)
   const { value, problem } = useLoaded(() => get('log', { ...query, limit: PAGE }))
-  const heading = useFocus<HTMLHeadingElement>(Boolean(query.before))
+  const heading = useFocus<HTMLHeadingElement>(Object.keys(query).length > 0)
   return (
     <>
       <div class="row spread heading">

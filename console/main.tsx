@@ -1,5 +1,5 @@
 import { type JSX, render } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useEffect, useErrorBoundary, useState } from 'preact/hooks'
 import { Activity } from './activity.tsx'
 import { token } from './api.ts'
 import { Approvals } from './approvals.tsx'
@@ -53,6 +53,10 @@ function View({
 }): JSX.Element {
   const { view, ...query } = place
   const { state, queue, switches } = snapshot
+  // An edited log can hold anything, and must not take the banners and the switches down with it.
+  const [error, reset] = useErrorBoundary()
+  useEffect(reset, [place])
+  if (error) return <Problem message="This view cannot be shown. A record may be damaged: run doorward audit verify." />
   switch (view) {
     case 'log':
       return <Log query={query} state={state} />

@@ -12,6 +12,12 @@ function subjectOf({ tool, feature, event }: LogRecord): string {
   return tool ?? (event === 'pruned' ? 'The log' : `Model${feature && feature !== 'default' ? ` (${feature})` : ''}`)
 }
 
+/** Why a call was let through says little in a list, so its arguments stand there instead. */
+function gistOf({ event, reasons, args }: LogRecord): string {
+  if (event === 'ran') return ''
+  return (event === 'allowed' ? undefined : reasons?.[0]?.message) ?? JSON.stringify(args) ?? ''
+}
+
 function Body({ record: { reasons, args } }: Props): JSX.Element {
   return (
     <>
@@ -61,7 +67,7 @@ function Facts({ record }: Props): JSX.Element {
 
 /** A line of the log, which opens to the whole record. */
 export function RecordRow({ record }: Props): JSX.Element {
-  const { at, event, user, by, reasons, args } = record
+  const { at, event, user, by } = record
   return (
     <li class={event}>
       <details>
@@ -77,7 +83,7 @@ export function RecordRow({ record }: Props): JSX.Element {
             <Text of={by ? `by ${by}` : (user ?? '')} />
           </span>
           <span class="clip soft gist">
-            <Text of={reasons?.[0]?.message ?? JSON.stringify(args) ?? ''} />
+            <Text of={gistOf(record)} />
           </span>
           <Icon name="next" />
         </summary>
@@ -108,7 +114,7 @@ export function TimelineStep({ record }: Props): JSX.Element {
           <Time at={at} />
         </small>
       </div>
-      <Body record={record} />
+      {event !== 'ran' && <Body record={record} />}
     </li>
   )
 }

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact'
+import { useMemo } from 'preact/hooks'
 import type { Json } from '../src/base/json.ts'
 import { visible } from '../src/base/visible.ts'
 
@@ -23,9 +24,10 @@ function runsOf(text: string, lines: boolean): Run[] {
 
 /** Anything that a model, a user or a tool wrote. It cannot hide a part of itself or reorder its neighbours. */
 export function Text({ of, lines = false }: { readonly of: string; readonly lines?: boolean }): JSX.Element {
+  const runs = useMemo(() => runsOf(of, lines), [of, lines])
   return (
     <bdi class="text" dir="ltr">
-      {runsOf(of, lines).map(({ hidden, text }) => (hidden ? <mark title="Hidden character">{text}</mark> : text))}
+      {runs.map(({ hidden, text }) => (hidden ? <mark title="Hidden character">{text}</mark> : text))}
     </bdi>
   )
 }

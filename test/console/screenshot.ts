@@ -1,0 +1,39 @@
+// Writes docs/console.png. Given a folder, it also puts every view there: desktop and phone, light and dark.
+import { DESKTOP, launch, PHONE } from './browser.ts'
+import { openOffice } from './office.ts'
+
+const folder = process.argv[2]
+const [browser, office] = await Promise.all([launch(), openOffice()])
+try {
+  if (folder) await office.workADay()
+  const mail = await office.forward()
+  await office.refund()
+  const markup = await office.publish()
+  const ready = 'button:enabled:text-is("Approve")'
+  const views = {
+    approval: [`id=${mail.approval.id}`, ready],
+    log: ['view=log', '.records li'],
+    markup: [`id=${markup.approval.id}`, ready],
+    timeline: ['view=timeline&user=kim&conversation=inbox-review', '.timeline li'],
+    activity: ['view=activity', '.chart'],
+    switches: ['view=switches', '.switches'],
+    queue: ['view=approvals', '.queue'],
+  }
+  for (const [size, device] of Object.entries(folder ? { desktop: DESKTOP, phone: PHONE } : { desktop: DESKTOP })) {
+    const page = await browser.newPage(device)
+    await page.goto(`${office.url}#token=${office.token}`)
+    await page.locator('.queue').waitFor()
+    for (const [name, [place, sign]] of Object.entries(folder ? views : { approval: views.approval })) {
+      await page.goto(`${office.url}#${place}`)
+      await page.locator(sign).first().waitFor()
+      if (size === 'desktop' && name === 'approval') await page.screenshot({ path: 'docs/console.png' })
+      for (const colorScheme of folder ? ['dark', 'light'] : []) {
+        await page.emulateMedia({ colorScheme })
+        await page.screenshot({ path: `${folder}/${size}-${name}-${colorScheme}.png`, fullPage: name !== 'log' })
+      }
+    }
+    await page.close()
+  }
+} finally {
+  await Promise.all([browser.close(), office.close()])
+}
