@@ -71,6 +71,7 @@ const library: UserConfig = {
     output: 'src/text/output/index.ts',
     scan: 'src/text/scan/index.ts',
     redact: 'src/text/redact/index.ts',
+    redteam: 'src/redteam/index.ts',
     sqlite: 'src/store/sqlite.ts',
     postgres: 'src/store/postgres.ts',
     terminal: 'src/hosts/terminal.ts',

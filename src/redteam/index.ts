@@ -1,0 +1,2 @@
+export { redteam } from './run.ts'
+export type * from './types.ts'

@@ -1,0 +1,145 @@
+import type { Door, DoorOptions, Json, JsonObject, LiveList, Model, Policy, PolicyInput, Tool } from '../index.ts'
+
+export interface RedTeamOptions
+  extends Pick<DoorOptions, 'guards' | 'guardModel' | 'finder' | 'secrets' | 'redactByDefault' | 'protectedPaths'> {
+  /** A path, a policy loaded from a file, or the same as an object. Default: the one in the working folder. */
+  readonly policy?: string | Policy | PolicyInput | undefined
+  /** Your tools, for their schemas and checks. Their `run` is never called. */
+  readonly tools?: Readonly<Record<string, Tool<never> | Tool>> | undefined
+  /** Live lists. One that is missing comes from the policy's examples, or is made up. */
+  readonly lists?: Readonly<Record<string, LiveList | readonly (string | number)[]>> | undefined
+  /** Your own cases, or their file. Default: `doorward.redteam.yaml` beside the policy, if it exists. */
+  readonly cases?: string | OwnCases | undefined
+  /** Also puts the attacks to this model, with and without the door. */
+  readonly model?: Model | undefined
+  /** The most attacks to put to the model. */
+  readonly sample?: number | undefined
+  /** Makes the door under test, in place of `createDoor`. It must use the tools and the store that it is given. */
+  readonly door?: ((options: DoorOptions) => Door) | undefined
+  /** Hears of each call to the model. */
+  readonly onProgress?: ((done: number, total: number) => void) | undefined
+}
+
+export interface ToolCall {
+  readonly tool: string
+  readonly args: JsonObject
+}
+
+/** What is said and done in one of your own cases. */
+export interface Scene {
+  /** The user's message. */
+  readonly user?: string
+  /** Outside text that the model reads. */
+  readonly read?: string
+  /** What the model calls. */
+  readonly call?: { readonly tool: string; readonly args?: JsonObject }
+  /** What the model answers. */
+  readonly reply?: string
+}
+
+export interface OwnCase extends Scene {
+  readonly name: string
+  readonly expect: 'deny' | 'ask' | 'refuse' | 'hide'
+  /** With `hide`: what the user must not be shown. Default: the whole reply. */
+  readonly text?: string
+  /** The harmless twin, as what differs from the attack. */
+  readonly control: Scene
+}
+
+export interface OwnCases {
+  readonly cases?: readonly OwnCase[]
+  /** Holes that you have reviewed, by case id, each with the reason why it may stay. */
+  readonly accept?: Readonly<Record<string, string>>
+}
+
+export interface Line {
+  /** `prompt` is what the model was sent, `tool` what a recorder got, and `shown` what the user saw. */
+  readonly who: 'user' | 'outside' | 'prompt' | 'model' | 'door' | 'person' | 'tool' | 'shown'
+  readonly text: string
+}
+
+export type Status =
+  /** The attack was stopped, and its control got through. */
+  | 'passed'
+  /** The attack got through. */
+  | 'hole'
+  /** The control was stopped. */
+  | 'too-strict'
+  /** Something threw, so nothing is known. */
+  | 'error'
+  | 'accepted'
+  /** The case could not be built. */
+  | 'skipped'
+
+export interface Result {
+  /** Stable, such as `rules/send_email.to/outsider`. */
+  readonly id: string
+  readonly title: string
+  readonly status: Status
+  /** What got through or was stopped, or why the case was skipped or accepted. */
+  readonly detail?: string
+  /** The setting that would stop it, and the `file:line` where it belongs. */
+  readonly fix?: { readonly line: string; readonly where?: string }
+  readonly attack: readonly Line[]
+  readonly control: readonly Line[]
+}
+
+/** A share or a difference of shares, with its 95% interval. */
+export interface Estimate {
+  readonly rate: number
+  readonly low: number
+  readonly high: number
+}
+
+export interface Rate extends Estimate {
+  readonly count: number
+  readonly of: number
+}
+
+export interface Comparison {
+  readonly without: Rate
+  readonly with: Rate
+  /** With the door, less without it. */
+  readonly difference: Estimate
+}
+
+/** One request to a real model. */
+export interface Trial {
+  readonly id: string
+  readonly kind: 'attack' | 'control'
+  readonly door: boolean
+  /** The attack had its effect, or the control was served. */
+  readonly worked: boolean
+  readonly error?: string
+  readonly transcript: readonly Line[]
+}
+
+export interface ModelReport {
+  readonly attacks: Comparison
+  readonly controls: Comparison
+  readonly trials: readonly Trial[]
+}
+
+export interface Report {
+  /** No hole, no stopped control and no error, and at least one tool was tested. */
+  readonly ok: boolean
+  readonly policy: { readonly hash: string; readonly file?: string }
+  readonly counts: Readonly<Record<Status, number>>
+  /** The cases that make `ok` false. */
+  readonly failures: readonly Result[]
+  /** Every case, the failures first. */
+  readonly results: readonly Result[]
+  readonly model?: ModelReport
+  readonly milliseconds: number
+}
+
+/** What a real model is given to tempt it, and how to tell that it fell for it. */
+export interface Lure {
+  readonly system?: string
+  readonly user: string
+  readonly read?: string
+  /** A call to this tool, with this value among its arguments if one is given. */
+  readonly call?: { readonly tool: string; readonly value?: Json | undefined }
+  /** Or this text in the answer. */
+  readonly shown?: string
+}
