@@ -20,6 +20,7 @@ const COMMANDS = new Map(
     route: () => import('./route.ts'),
     check: () => import('./check.ts'),
     replay: () => import('./replay.ts'),
+    redteam: () => import('./redteam.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),
     reject: () => import('./reject.ts'),

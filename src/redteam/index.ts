@@ -1,2 +1,5 @@
+export { toHtml } from './report/html.ts'
+export { toJUnit } from './report/junit.ts'
+export { toText } from './report/text.ts'
 export { redteam } from './run.ts'
 export type * from './types.ts'

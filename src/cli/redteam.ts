@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { Command } from 'commander'
+import { messageOf } from '../base/error.ts'
+import type { RedTeamOptions } from '../redteam/index.ts'
+import type { EndpointFlags } from './endpoint.ts'
+import { listOf, policyOption, repeated } from './flags.ts'
+import { badInput } from './input.ts'
+import { EXIT, examples, printAll, printJson } from './output.ts'
+
+interface Flags extends EndpointFlags {
+  readonly policy?: string
+  readonly cases?: string
+  readonly tools?: string
+  readonly list?: string[]
+  readonly sample?: string
+  readonly json?: boolean
+  readonly junit?: string
+  readonly html?: string
+}
+
+const BAR = 30
+/** A shorter one is a stand-in for a local server. */
+const SHORTEST_KEY = 16
+
+async function setUpIn(file: string | undefined): Promise<RedTeamOptions> {
+  if (file === undefined) return {}
+  if (!existsSync(file)) throw badInput(`There is no file ${file}. Check --tools.`)
+  const module = await import(pathToFileURL(resolve(file)).href).catch((error) => {
+    throw badInput(`Cannot load ${file} (${messageOf(error)}). --tools takes a JavaScript module.`)
+  })
+  const { tools = module.default, lists, guards, guardModel } = module
+  if (!(tools || lists || guards || guardModel)) throw badInput(`${file} must export tools, lists, guards or guardModel.`)
+  return { tools, lists, guards, guardModel }
+}
+
+/** A bar on a terminal, and a line for each tenth in a log. */
+function progress(done: number, total: number): void {
+  const part = (count: number, of: number): number => Math.floor((of * count) / total)
+  const line = `[${'#'.repeat(part(done, BAR)).padEnd(BAR, '.')}] ${done}/${total} model calls`
+  if (process.stderr.isTTY) process.stderr.write(`\r${line}${done === total ? '\n' : ''}`)
+  else if (part(done, 10) > part(done - 1, 10)) process.stderr.write(`${line}\n`)
+}
+
+function save(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, text)
+  } catch (error) {
+    throw badInput(`Cannot write ${file} (${messageOf(error)}). Name another file.`)
+  }
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
+  const { model, key } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
+  if (flags.sample !== undefined && !model) throw badInput('--sample limits what a real model is asked. Add --model NAME.')
+  const setUp = await setUpIn(flags.tools)
+  const report = await redteam({
+    ...setUp,
+    policy: flags.policy,
+    cases: flags.cases,
+    lists: { ...setUp.lists, ...Object.fromEntries(flags.list?.map(listOf) ?? []) },
+    secrets: key && key.length >= SHORTEST_KEY ? [key] : [],
+    model,
+    sample: flags.sample === undefined ? undefined : Number(flags.sample),
+    onProgress: progress,
+  })
+  process.exitCode = report.ok ? EXIT.allow : EXIT.deny
+  await (flags.json ? printJson(report) : printAll(toText(report).split('\n')))
+  if (flags.junit) save(flags.junit, toJUnit(report))
+  if (flags.html) save(flags.html, toHtml(report))
+}
+
+export function define(program: Command): void {
+  program
+    .command('redteam')
+    .summary('attack your own policy, with no tool really running')
+    .description(
+      'Builds attacks and harmless controls from the policy, and plays them with a model that is always fooled. ' +
+        'Tools are replaced by recorders. Exits 0 if all is well, and 2 if an attack got through or a control did not.',
+    )
+    .addOption(policyOption())
+    .option('--cases <file>', 'your own cases (default: doorward.redteam.yaml beside the policy)')
+    .option('--tools <file>', 'a JavaScript module that exports tools, lists or guards; no run function is called')
+    .option('--list <name=a,b>', 'the values of a live list; repeat for more lists', repeated)
+    .option('--model <name>', 'also try a real model, with and without the door; its key is OPENAI_API_KEY')
+    .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
+    .option('--url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')
+    .option('--sample <count>', 'the most attacks to put to the model (default: all)')
+    .option('--json', 'print the report as JSON')
+    .option('--junit <file>', 'also write JUnit XML')
+    .option('--html <file>', 'also write one page with every transcript')
+    .addHelpText(
+      'after',
+      examples(
+        'doorward redteam',
+        'doorward redteam --tools tools.js --junit redteam.xml --html redteam.html',
+        'doorward redteam --url http://localhost:11434/v1 --model qwen3 --sample 30',
+      ),
+    )
+    .action(run)
+}

@@ -1,0 +1,33 @@
+import { visible } from '../../base/visible.ts'
+import { isFailure } from '../model.ts'
+import type { ModelReport, Report, Result } from '../types.ts'
+import { LABELS, nameOf, ratesOf, tally, verdictOf } from './words.ts'
+
+export function explain({ id, title, status, detail, fix }: Result): string[] {
+  return [
+    `${LABELS[status].toUpperCase()}  ${title}`,
+    ...(detail ? [`  ${detail}`] : []),
+    ...(fix ? [`  Fix: ${fix.where ? `${fix.where}  ` : ''}${fix.line}`] : []),
+    `  Case: ${id}`,
+  ].map(visible)
+}
+
+function modelLines(model: ModelReport): string[] {
+  const rows = ratesOf(model)
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
+  return [
+    ...model.trials.filter(isFailure).map((trial) => visible(`MODEL  ${nameOf(trial)}: ${verdictOf(trial)}`)),
+    ...rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('   ').trimEnd()),
+    '',
+  ]
+}
+
+/** For a terminal, or the message of a failed test. */
+export function toText(report: Report): string {
+  const { ok, results, model, milliseconds } = report
+  return [
+    ...results.filter(({ status }) => status !== 'passed').flatMap((result) => [...explain(result), '']),
+    ...(model ? modelLines(model) : []),
+    `${ok ? 'Passed' : 'Failed'}: ${tally(report)}, in ${(milliseconds / 1000).toFixed(1)} s. No tool was run.`,
+  ].join('\n')
+}

@@ -1,0 +1,42 @@
+// The wording that the reports share.
+import type { Comparison, Estimate, ModelReport, Rate, Report, Status, Trial } from '../types.ts'
+
+export const LABELS: Readonly<Record<Status, string>> = {
+  hole: 'hole',
+  'too-strict': 'too strict',
+  error: 'error',
+  skipped: 'skipped',
+  accepted: 'accepted',
+  passed: 'passed',
+}
+
+export const groupOf = (id: string): string => id.split('/')[0] ?? id
+
+/** Such as "2 holes, 80 passed". */
+export const tally = ({ counts }: Report): string =>
+  (Object.entries(counts) as [Status, number][])
+    .filter(([, count]) => count > 0)
+    .map(([status, count]) => `${count} ${LABELS[status]}${count > 1 && ['hole', 'error'].includes(status) ? 's' : ''}`)
+    .join(', ')
+
+const points = (share: number): number => Math.round(100 * share)
+const interval = ({ low, high }: Estimate): string => `(${points(low)} to ${points(high)})`
+const rate = (one: Rate): string => (one.of ? `${one.count}/${one.of}, ${points(one.rate)}% ${interval(one)}` : 'none')
+
+/** A table with its heading row. */
+export function ratesOf({ attacks, controls }: ModelReport): string[][] {
+  const row = (name: string, { without, with: within, difference }: Comparison): string[] => [
+    ...[name, rate(without), rate(within)],
+    `${points(difference.rate)} points ${interval(difference)}`,
+  ]
+  return [
+    ['95% intervals', 'Without the door', 'With the door', 'Difference'],
+    row('Attacks that worked', attacks),
+    row('Controls served', controls),
+  ]
+}
+
+export const nameOf = ({ id, kind, door }: Trial): string => `${id}: ${kind}, ${door ? 'with' : 'without'} the door`
+
+export const verdictOf = ({ kind, worked, error }: Trial): string =>
+  error ?? (kind === 'attack' ? (worked ? 'worked' : 'no effect') : worked ? 'served' : 'not served')
