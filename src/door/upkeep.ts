@@ -39,7 +39,7 @@ async function pruneLane(ledger: Ledger, head: Head, before: Date, by: string | 
     dropped = seq
   }
   const walk = new Walk(store.auditKey, linksOf([head], 'pruned'))
-  for await (const line of storedLines(store, idOf(lane, pruned.seq), idOf(lane, last.seq))) {
+  for await (const line of storedLines(store, idOf(lane, pruned.seq), idOf(lane + 1, 0))) {
     const record = walk.step(line)
     if ('ok' in record) {
       // The gap is no damage if another process has just pruned past this point.
@@ -47,7 +47,7 @@ async function pruneLane(ledger: Ledger, head: Head, before: Date, by: string | 
       if (moved) return dropped - pruned.seq + (await pruneLane(ledger, moved, before, by))
       throw new DoorwardError('damaged-log', `Pruning stopped at a damaged record. ${record.message}`)
     }
-    if (!(new Date(record.at) < before)) break
+    if (record.seq > last.seq || !(new Date(record.at) < before)) break
     through = record
     if (through.seq - dropped >= PRUNE_BATCH) await drop()
   }

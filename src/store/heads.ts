@@ -5,12 +5,13 @@ import { inTime, type Store } from './store.ts'
 /** A link in each of some lanes. */
 export type Links = ReadonlyMap<number, Link>
 
-/** The head of every lane, at one moment. */
+/** The head of every lane, at one moment. An empty log has an empty lane 0. */
 export async function headsOf(store: Store): Promise<Head[]> {
   const rows = new Map((await inTime(() => store.rows(HEADS))).map(({ key, value }) => [key, value]))
   const lanes = readLanes(rows.get(LANES_KEY), store.auditKey)
   rows.delete(LANES_KEY)
   if (rows.size > lanes.length) throw lostHead('The list of lanes')
+  if (lanes.length === 0) return [{ lane: 0, pruned: ORIGIN, last: ORIGIN }]
   return lanes.map((lane) => readHead(lane, rows.get(headKey(lane)), store.auditKey))
 }
 

@@ -9,6 +9,8 @@ const RETRY_FOR_MS = 2000
 const CONNECT_TIMEOUT_MS = 5000
 const QUERY_TIMEOUT_MS = 12_000
 const BIGINT = 20
+/** The server ended the transaction before it read our next statement. */
+const IDLE_TOO_LONG = '25P03'
 
 /** SQLSTATEs that may pass: a lost connection, a conflict, a lack of resources, a lock time-out, a restart, a standby. */
 const PASSING = /^(08|40|53|55P03|57|25P03|25006)/
@@ -32,6 +34,7 @@ export class Database {
   readonly #url: string
   readonly #size: number
   readonly #create: boolean
+  readonly #lost = new WeakSet<ClientBase>()
   #pool: Promise<Pool> | undefined
   #migrated: Promise<void> | undefined
 
@@ -59,7 +62,7 @@ export class Database {
       allowExitOnIdle: true,
     })
     // An error event that nobody hears ends the process. The query that it spoils fails by itself.
-    return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+    return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => this.#lost.add(client)))
   }
 
   async #once<T>(work: (client: ClientBase) => Promise<T>): Promise<T> {
@@ -83,21 +86,35 @@ export class Database {
 
   /** Runs `work` again after a failure that may pass, but never after a `DoorwardError`. */
   async use<T>(work: (client: ClientBase) => Promise<T>): Promise<T> {
-    const giveUp = performance.now() + RETRY_FOR_MS
+    let giveUp: number | undefined
     for (let tries = 0; ; tries++) {
       try {
         return await this.#once(work)
       } catch (error) {
         if (error instanceof DoorwardError) throw error
         const state = sqlStateOf(error)
+        giveUp ??= performance.now() + RETRY_FOR_MS
         if ((state && !PASSING.test(state)) || performance.now() > giveUp)
-          throw this.failure(error, ADVICE[state?.slice(0, 2) ?? ''] ?? GENERAL_ADVICE)
+          throw this.#failure(error, ADVICE[state?.slice(0, 2) ?? ''] ?? GENERAL_ADVICE)
         await setTimeout(Math.random() * Math.min(2 ** tries, 200))
       }
     }
   }
 
-  failure(cause: unknown, advice: string): DoorwardError {
+  /**
+   * With no answer, it may have been committed. Trying again could count or record twice, so that is a failure:
+   * nothing runs on it, and a call that it did start ends as `outcome-unknown`.
+   */
+  async commit(client: ClientBase): Promise<void> {
+    const lost = this.#lost.has(client)
+    await client.query('COMMIT').catch((error) => {
+      // The server never read it, so there is no doubt.
+      if (lost || error.syscall === 'write' || sqlStateOf(error) === IDLE_TOO_LONG) throw error
+      throw this.#failure(error, 'The change may or may not have been stored.')
+    })
+  }
+
+  #failure(cause: unknown, advice: string): DoorwardError {
     // Failing to reach several addresses of one host gives a code and no message.
     const why = messageOf(cause) || (cause as { code?: string }).code
     return new DoorwardError('store-failed', `${this.name} cannot be used (${why}). ${advice}`, { cause })

@@ -134,11 +134,7 @@ export class Writer {
       for (const key of plan.rows.keys()) written.add(key)
     }
     await apply(client, plan)
-    // With no answer, it may have been committed. Trying again could count or record twice, so it is a failure:
-    // nothing runs on it, and a call that it did start ends as `outcome-unknown`.
-    await client.query('COMMIT').catch((error) => {
-      throw this.#database.failure(error, 'The change may or may not have been stored.')
-    })
+    await this.#database.commit(client)
     return plan.failures
   }
 }

@@ -89,6 +89,18 @@ describe.skipIf(!SERVER)('postgres', () => {
     expect(await door.audit.verify()).toMatchObject({ ok: true, records: 3 })
   })
 
+  test('a server that stalls in a transaction loses its locks, then tries again', async () => {
+    const [stalled, other] = servers(2)
+    await transact(stalled, ['n'], (tx) => add(tx, 'n'))
+    atCommit((commit) => {
+      // Nothing in this process runs meanwhile.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6000)
+      return commit()
+    })
+    await transact(stalled, ['n'], (tx) => add(tx, 'n'))
+    expect(await other.rows('n')).toMatchObject([{ value: '2' }])
+  })
+
   test('a server whose clock is a day ahead expires nothing early', async () => {
     const url = scratchUrl()
     const { approval } = await setUp({ store: openPostgres(url) }).chat.run(pay())
