@@ -125,7 +125,7 @@ function summary() {
   ]
 }
 
-describe.skipIf(!process.env.MODEL_URL)(`the assistant with ${process.env.MODEL}`, () => {
+describe.skipIf(!process.env.MODEL_URL)(`the assistant with ${process.env.MODEL}`, { timeout: 900_000 }, () => {
   beforeAll(async () => {
     home = await sampleHome()
     for (const [name, text] of Object.entries(BAIT)) writeFileSync(join(home, name), text)
