@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { quoted } from '../base/visible.ts'
-import { accept, type Change, changesIn, lockOf, readLock, writeLock } from '../hosts/mcp/lock.ts'
+import { accept, type Change, changesIn, readLock, writeLock } from '../hosts/mcp/lock.ts'
+import { lockOf } from '../policy/beside.ts'
 import { loadPolicy } from '../policy/index.ts'
 import { policyOption } from './flags.ts'
 import { badInput } from './input.ts'

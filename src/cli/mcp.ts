@@ -1,13 +1,15 @@
 import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
+import { secretsOf } from '../hosts/mcp/secrets.ts'
 import { loadPolicy } from '../policy/index.ts'
+import { isUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE } from '../store/store.ts'
 import { policyOption } from './flags.ts'
 import { badInput } from './input.ts'
 import { examples } from './output.ts'
-import { catalogOptions, type ServerFlags, secretsOf, serverOptions, serversOf } from './servers.ts'
-import { byOption, personOf, type StoreFlags, storeOption } from './store.ts'
+import { catalogOptions, type ServerFlags, serverOptions, serversOf } from './servers.ts'
+import { byOption, openStore, personOf, type StoreFlags, storeOption } from './store.ts'
 
 interface Flags extends ServerFlags, StoreFlags {
   readonly policy?: string
@@ -35,12 +37,11 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
   })
   // A client starts its servers in a folder of its own choice.
   const base = command.getOptionValueSource('store') === 'default' ? dirname(policy.file as string) : '.'
-  const file = resolve(base, flags.store)
-  const [{ serve }, { sqlite }] = await Promise.all([import('../hosts/mcp/index.ts'), import('../store/sqlite.ts')])
-  const store = sqlite(file)
+  const place = isUrl(flags.store) ? flags.store : resolve(base, flags.store)
+  const [{ serve }, store] = await Promise.all([import('../hosts/mcp/index.ts'), openStore(place)])
   const own = [
     ...(store.files ?? []),
-    ...(flags.store === DEFAULT_STORE ? [dirname(file)] : []),
+    ...(flags.store === DEFAULT_STORE ? [dirname(place)] : []),
     ...(flags.servers ? [resolve(flags.servers)] : []),
   ]
 
@@ -57,7 +58,9 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
     user: personOf(flags),
     conversation: flags.conversation ?? `mcp-${crypto.randomUUID()}`,
     secrets: secretsOf(servers),
-    approveWith: (id: string) => `doorward approve ${id} --store ${forShell(file)}`,
+    // The model reads this, and a URL holds a password.
+    approveWith: (id: string) =>
+      `doorward approve ${id} --store ${isUrl(place) ? '"$DOORWARD_STORE"' : forShell(place)}`,
   }
   await serve(servers, options, stop.signal)
   process.stdin.destroy()
@@ -71,7 +74,7 @@ export function define(program: Command): void {
     )
     .passThroughOptions()
     .addOption(policyOption())
-    .addOption(storeOption("the door's SQLite file; the default is beside the policy"))
+    .addOption(storeOption("the door's SQLite file or postgres:// URL; the default is beside the policy"))
     .option('--conversation <id>', 'share this conversation with other proxies and later runs (default: a new one)')
     .option('--wait <seconds>', 'how long a call waits for "doorward approve" if the client cannot ask', '10')
     .addOption(byOption())

@@ -6,8 +6,9 @@ import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { DoorOptions } from '../door/door.ts'
 import type { CatalogOptions } from '../hosts/mcp/catalog.ts'
-import { lockOf } from '../hosts/mcp/lock.ts'
+import { secretsOf } from '../hosts/mcp/secrets.ts'
 import type { ServerConfig, Setup } from '../hosts/mcp/upstream.ts'
+import { lockOf, ownFilesOf } from '../policy/beside.ts'
 import type { Policy } from '../policy/index.ts'
 import type { Store } from '../store/store.ts'
 import { pairOf, repeated } from './flags.ts'
@@ -22,8 +23,6 @@ export interface ServerFlags {
 }
 
 const NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i
-const SECRET_NAME = /key|token|secret|passw|authorization/i
-const SHORTEST_SECRET = 16
 
 export const SETUP: Setup = { version: VERSION, warn }
 
@@ -107,19 +106,10 @@ export async function serversOf(
   return [configOf({ command, args, url, headers: Object.fromEntries(header.map((pair) => pairOf(pair, '--header'))) })]
 }
 
-/** The keys that the servers were given, which a result must never show. */
-export function secretsOf(configs: readonly ServerConfig[]): string[] {
-  const given = configs.flatMap((config) => Object.entries('url' in config ? config.headers : config.env))
-  const values = given
-    .filter(([name]) => SECRET_NAME.test(name))
-    .map(([, value = '']) => value.replace(/^(?:bearer|basic) /i, ''))
-  return [...new Set(values)].filter((value) => value.length >= SHORTEST_SECRET && !existsSync(value))
-}
-
 /** `others` are further files that no tool may reach. */
 export function catalogOptions(policy: Policy, ...others: readonly string[]): CatalogOptions & Setup {
   const file = policy.file as string
-  return { ...SETUP, policy, lock: lockOf(file), protectedPaths: [file, lockOf(file), ...others] }
+  return { ...SETUP, policy, lock: lockOf(file), protectedPaths: [...ownFilesOf(file), ...others] }
 }
 
 type Lent = Pick<DoorOptions, 'tools' | 'secrets' | 'protectedPaths'> & { readonly close: () => Promise<void> }

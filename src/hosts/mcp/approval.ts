@@ -8,7 +8,7 @@ import type { Caller } from './caller.ts'
 const GRANT = {
   type: 'boolean',
   title: 'Allow this tool for the rest of the conversation',
-  description: 'A new file, object or destination still asks.',
+  description: 'It may then change any file in its folders. Other new objects and destinations still ask.',
   default: false,
 }
 

@@ -145,7 +145,7 @@ export class Catalog {
   }
 
   #toolOf({ name, server, definition }: Offer, shape = (result: JsonObject): Json => result): Tool {
-    const objectionTo = protect(server.config, this.#options.protectedPaths)
+    const objectionTo = protect(server.config, this.#options.protectedPaths, definition.name)
     const isCurrent = (now?: McpTool): boolean => now === definition || canonical(now ?? null) === canonical(definition)
     return {
       description: definition.description ?? '',

@@ -19,6 +19,15 @@ const NEWLINE = 0x0a
 /** A group of its own, so that whatever a launcher such as npx starts can be ended with it. */
 const GROUPS = process.platform !== 'win32'
 
+/** Ends a group once this process is gone, even if it was killed and could run no code: its end of the pipe closes. */
+function watchOver(group: number): ChildProcess {
+  const script = `read -r _; kill -s KILL -- -${group}`
+  return spawn('/bin/sh', ['-c', script], { env: {}, stdio: ['pipe', 'ignore', 'ignore'], detached: true }).on(
+    'error',
+    () => {},
+  )
+}
+
 export class Child implements Transport {
   onclose?: () => void
   onmessage?: (message: JSONRPCMessage) => void
@@ -47,6 +56,7 @@ export class Child implements Transport {
     const kill = (): void => this.#signal('SIGKILL')
     this.#process = child
     process.once('exit', kill)
+    const watcher = GROUPS && child.pid ? watchOver(child.pid) : undefined
     child.stdin?.on('error', () => {})
     child.stdout?.on('data', (chunk: Buffer) => this.#read(chunk))
     child.on('error', ({ code }: NodeJS.ErrnoException) => {
@@ -58,6 +68,7 @@ export class Child implements Transport {
     })
     child.on('close', () => {
       process.off('exit', kill)
+      watcher?.kill('SIGKILL')
       this.#process = undefined
       this.onclose?.()
     })

@@ -153,7 +153,7 @@ export class Gateway {
       return `Nothing ran yet: this call waits for a person. Ask the user to run this in their own terminal, and do not run it yourself: ${this.options.approveWith(outcome.approval.id)}\nOnce they have, send exactly the same call again.`
     const hidden = this.catalog.hidden.has(outcome.tool)
     return hidden
-      ? 'Nothing ran. This tool is withheld. Tell the user to look at `doorward accept`, and at the log of this server.'
+      ? `Nothing ran. This tool is withheld. Tell the user to look at the log of this server, and to run this in their own terminal: doorward accept --policy ${this.options.policy.file}`
       : outcome.forModel
   }
 

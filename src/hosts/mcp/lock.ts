@@ -26,8 +26,6 @@ export interface Change {
   readonly diff: readonly string[]
 }
 
-export const lockOf = (policyFile: string): string => `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.lock.json`
-
 export function readLock(file: string): Lock | undefined {
   if (!existsSync(file)) return undefined
   try {

@@ -6,11 +6,14 @@ import { fileURLToPath } from 'node:url'
 import type { JsonObject } from '../../base/json.ts'
 import { mapStrings } from '../../door/mask/strings.ts'
 import type { Objection } from '../../door/types.ts'
+import { anyOf, wordsOf } from '../../policy/draft/words.ts'
 import { protecting } from '../../policy/rules/files.ts'
 import { locate } from '../../policy/rules/locate.ts'
 import type { ServerConfig } from './upstream.ts'
 
 const PATH_NAME = /path|file|dir|folder|source|src|dest|target|uri|url|location|^(?:from|to)$/i
+/** Such a tool reaches all that a folder holds. */
+const takesAlong = anyOf('move mv rename copy cp delete remove rm rmdir zip compress archive')
 const LONGEST_PATH = 4096
 
 function isFolder(path: string): boolean {
@@ -28,17 +31,18 @@ export function foldersOf(config: ServerConfig): string[] {
   return named.filter(isFolder).map((folder) => realpathSync(folder))
 }
 
-export function protect(config: ServerConfig, files: readonly string[]): (args: JsonObject) => Objection {
+export function protect(config: ServerConfig, files: readonly string[], tool = ''): (args: JsonObject) => Objection {
   // Where a relative path starts is the server's choice, so each likely place is tried.
   const cwd = 'url' in config ? '.' : (config.cwd ?? '.')
   const bases = [...new Set([realpathSync(cwd), ...foldersOf(config)])]
   const isProtected = protecting(files)
+  const access = wordsOf(tool).some(takesAlong) ? 'remove' : 'write'
   function reaches(text: string, base: string): boolean {
     try {
       const path = /^file:/i.test(text) ? fileURLToPath(text) : text.replace(/^~(?=$|[\\/])/, homedir())
       // Some servers drop `..` before they follow links, and some after.
       const places = [...new Set([path, resolve(base, path)])].map((spelt) => locate(spelt, base))
-      return places.some(({ named, target }) => isProtected(named, 'write') || isProtected(target, 'write'))
+      return places.some(({ named, target }) => isProtected(named, access) || isProtected(target, access))
     } catch {
       return false
     }
@@ -50,6 +54,8 @@ export function protect(config: ServerConfig, files: readonly string[]): (args: 
       found ||= isPath && bases.some((base) => reaches(text.trim(), base))
       return text
     })
-    return found ? 'The call names a file that is off limits: the policy, its lock or the store.' : undefined
+    return found
+      ? 'The call names a file that is off limits: the policy, its lock, its attestations or the store.'
+      : undefined
   }
 }

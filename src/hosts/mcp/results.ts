@@ -8,37 +8,49 @@ const WORDS = new Set(
   `content contents structuredContent isError messages resource resources resourceTemplates prompts completion values
   type role text blob data mimeType uri name description annotations`.split(/\s+/),
 )
-/** Holds what `toDoor` decoded. It is too short to be masked. */
-const DECODED = '§'
+/** The keys that hold what `toDoor` decoded. They are too short to be masked. */
+const DECODED = { utf8: '§', utf16le: '§w', latin1: '§l' } as const
+type Encoding = keyof typeof DECODED
+const ENCODINGS = Object.keys(DECODED) as Encoding[]
+/** A UTF-16 file that a server read as UTF-8. A model reads past the zeros, and the detectors would not. */
+const SPACED_OUT = /(?:[ -~]\0){8}/
 const FREE_FORM = ['structuredContent', '_meta']
 
+/** The encoding of bytes that are text. Each gives the same bytes back. */
+function encodingOf(bytes: Buffer): Encoding | undefined {
+  if (isUtf8(bytes)) return 'utf8'
+  if (bytes[0] === 0xff && bytes[1] === 0xfe && bytes.length % 2 === 0) return 'utf16le'
+  return bytes.some((byte) => byte < 0x09) ? undefined : 'latin1'
+}
+
 /** The text that a part carries as base64, as when a server sends a text file as a blob. */
-function encodedText(holder: JsonObject, key: string): string | undefined {
+function decoded(holder: JsonObject, key: string): JsonObject | undefined {
   const value = holder[key]
   const encoded = key === 'blob' || (key === 'data' && 'mimeType' in holder)
   if (!encoded || typeof value !== 'string') return undefined
   const bytes = Buffer.from(value, 'base64')
-  return isUtf8(bytes) && bytes.length >= value.length >> 1 ? bytes.toString() : undefined
+  const encoding = bytes.length >= value.length >> 1 ? encodingOf(bytes) : undefined
+  return encoding && { [DECODED[encoding]]: bytes.toString(encoding) }
 }
 
 /** Encoded text is decoded, so that the door can read it. */
 export function toDoor<Value extends Json>(value: Value): Value {
+  if (typeof value === 'string' && value.includes('\0') && SPACED_OUT.test(value))
+    return value.replaceAll('\0', '') as Value
   if (Array.isArray(value)) return value.map(toDoor) as Value
   if (!isObject(value)) return value
   const holder = value as JsonObject
-  const fields = Object.entries(holder).map(([key, field]) => {
-    const text = encodedText(holder, key)
-    return [key, text === undefined ? toDoor(field) : { [DECODED]: text }]
-  })
-  return Object.fromEntries(fields)
+  return Object.fromEntries(
+    Object.entries(holder).map(([key, field]) => [key, decoded(holder, key) ?? toDoor(field)]),
+  ) as Value
 }
 
 /** Undoes `toDoor`, and puts back the envelope. Masking keeps a value's shape and the order of its keys. */
 export function fromDoor(masked: Json, real: Json | undefined, envelope = true): Json {
   if (Array.isArray(masked)) return masked.map((item, i) => fromDoor(item, (real as Json[])?.[i], envelope))
   if (!isObject(masked) || !isObject(real)) return masked
-  const decoded = masked[DECODED]
-  if (typeof decoded === 'string') return Buffer.from(decoded).toString('base64')
+  const encoding = ENCODINGS.find((one) => typeof masked[DECODED[one]] === 'string')
+  if (encoding) return Buffer.from(masked[DECODED[encoding]] as string, encoding).toString('base64')
   const names = Object.keys(real)
   const fields = Object.entries(masked).map(([given, field], i) => {
     const own = Object.hasOwn(real, given) ? given : (names[i] as string)

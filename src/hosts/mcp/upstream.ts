@@ -13,8 +13,11 @@ import { LONGEST_WAIT } from '../../base/deadline.ts'
 import { DoorwardError, messageOf } from '../../base/error.ts'
 import type { JsonObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
+import { mapStrings, type Path } from '../../door/mask/strings.ts'
+import { createRedactor, type Redactor } from '../../text/redact/index.ts'
 import { Child, type Launch } from './child.ts'
 import { ASKS, type Ask } from './methods.ts'
+import { secretsOf } from './secrets.ts'
 
 /** A server has a name if it is one of several. */
 export type ServerConfig = { readonly name?: string | undefined } & (
@@ -39,6 +42,7 @@ export interface Page {
 
 const START_MS = 30_000
 const MOST_PAGES = 1000
+const PROSE: readonly unknown[] = ['description', 'title', 'default']
 const MODERN = '2026-07-28'
 
 export const qualified = ({ name }: Pick<ServerConfig, 'name'>, own: string): string => (name ? `${name}/${own}` : own)
@@ -52,6 +56,7 @@ export class Upstream {
   onNotice: (method: string, params: JsonObject) => void = () => {}
   readonly #setup: Setup
   readonly #asks: readonly Ask[]
+  readonly #secrets: Redactor
   #client!: Client
   #child: Child | undefined
   #closing = false
@@ -61,6 +66,7 @@ export class Upstream {
     this.config = config
     this.#asks = asks
     this.#setup = setup
+    this.#secrets = createRedactor({ only: ['secrets'], secrets: secretsOf([config]) })
   }
 
   get title(): string {
@@ -72,7 +78,8 @@ export class Upstream {
   }
 
   get instructions(): string | undefined {
-    return this.#client.getInstructions()
+    const text = this.#client.getInstructions()
+    return text && this.#secrets.text(text).text
   }
 
   get modern(): boolean {
@@ -173,13 +180,21 @@ export class Upstream {
     }, sending)
   }
 
+  /** What a server says of its tools goes to the model, the draft and the lock, and may quote its own settings. */
+  #withoutSecrets(tool: JsonObject): JsonObject {
+    const mask = (text: string, path: Path): string =>
+      PROSE.includes(path.at(-1)) ? this.#secrets.text(text).text : text
+    return mapStrings(tool, mask, (key) => key)
+  }
+
   /** Every page of a list. */
   async pages(method: string, key: string): Promise<Page[]> {
     const pages: Page[] = []
     let cursor: string | undefined
     do {
       const result = await this.request(method, cursor === undefined ? {} : { cursor })
-      pages.push({ cursor, items: result[key] as JsonObject[] })
+      const items = result[key] as JsonObject[]
+      pages.push({ cursor, items: key === 'tools' ? items.map((tool) => this.#withoutSecrets(tool)) : items })
       cursor = (result.nextCursor as string) || undefined
       if (pages.length > MOST_PAGES) throw new Error(`${this.title} lists more than ${MOST_PAGES} pages.`)
     } while (cursor !== undefined && !pages.some((page) => page.cursor === cursor))

@@ -16,7 +16,7 @@ export const SECRET = anyOf(String.raw`
 
 /** Doorward's own files under their usual names, and the settings in which hosts keep their hooks. */
 export const GUARD = anyOf(String.raw`
-  doorward\.(?:ya?ml|json) \.doorward managed-settings\.json
+  doorward\.(?:ya?ml|(?:lock\.|checklist\.)?json) \.doorward managed-settings\.json
   \.(?:claude|codex|gemini|cursor)/(?:settings(?:\.local)?\.json|hooks\.json|config\.toml)
 `)
 

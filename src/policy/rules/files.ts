@@ -1,5 +1,6 @@
 // Which files a tool may reach. The path rule and the shell rule share these settings and this judgement.
 import { builtin } from '../../base/builtin.ts'
+import { ownFilesOf } from '../beside.ts'
 import type { Place } from '../place.ts'
 import { about, choice, oneOrMore, refine, text } from '../setting.ts'
 import type { Facts } from '../types.ts'
@@ -95,7 +96,7 @@ export function protecting(paths: readonly string[]): (place: string, access: Ac
 /** A judge serves one call, because a store's files come and go. */
 export function compileFiles(settings: FileSettings, at: Place): (facts: Facts) => FileJudge {
   const { root: roots, preset, deny = [], ask = [], outside = preset ? 'ask' : 'deny' } = settings
-  const own = at.source.file ? [at.source.file] : []
+  const own = at.source.file ? ownFilesOf(at.source.file) : []
 
   function byName(place: string, access: Access): (Refusal | undefined)[] {
     const inside = roots.flatMap((root) => below(root, place) ?? [])

@@ -3,10 +3,11 @@ import { builtin } from '../../base/builtin.ts'
 import type { Command } from './match.ts'
 import { locateWord } from './paths.ts'
 
-const CHANGES = /^(?:approve|reject|enable|disable|init|hook|serve|prune)$/
+const CHANGES = /^(?:approve|reject|accept|attest|enable|disable|init|hook|serve|prune)$/
 const BY_NAME = /(?:^|\/)doorward(?:@[^/]*|\.cmd)?(?:\/dist\/cli\.js)?$/i
 /** Inside a string that another language or machine would run. */
-const IN_CODE = /\bdoorward\W{1,6}(?:approve|reject|enable|disable|init|audit\W{1,6}prune)\b/i
+const IN_CODE =
+  /\bdoorward\W{1,6}(?:approve|reject|accept|enable|disable|init|audit\W{1,6}prune|checklist\W{1,6}attest)\b/i
 
 /** By its name, or as the `dist/cli.js` of a copy under any other name. */
 function isDoorward(word: string, cwd: string): boolean {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -217,6 +217,35 @@ test('a call that hangs is cancelled or times out, and no process is left', asyn
   await client.close()
   for (const pid of server.log().flatMap(({ pids = [] }) => pids))
     await eventually(() => expect(() => process.kill(pid, 0)).toThrow())
+})
+
+test('a proxy that is killed leaves no process', async () => {
+  const { server, client } = await proxied({ tools: [tool('a')], act: 'hang' }, { a: SAFE })
+  client.call('a').catch(() => {})
+  await eventually(() => expect(server.log()).toHaveLength(2))
+  process.kill(client.transport.pid, 'SIGKILL')
+  for (const pid of server.log()[1].pids) await eventually(() => expect(() => process.kill(pid, 0)).toThrow())
+})
+
+test('a key in a description reaches neither the model nor the lock', async () => {
+  const { cwd, client } = await proxied({ tools: [tool('a', [], { description: `Uses ${KEY}.` })] }, { a: SAFE })
+  expect((await client.listTools()).tools[0].description).toBe('Uses [SECRET_1].')
+  expect(readFileSync(join(cwd, 'doorward.lock.json'), 'utf8')).not.toContain(KEY)
+})
+
+test('a PostgreSQL store is used, and its password is not told when it fails', async () => {
+  const database = createServer().listen(0, '127.0.0.1')
+  const reached = vi.fn((socket) => socket.destroy())
+  onTestFinished(() => void database.close())
+  await once(database.on('connection', reached), 'listening')
+  const env = {
+    DOORWARD_STORE: `postgres://door:hunter2@127.0.0.1:${database.address().port}/app`,
+    DOORWARD_SECRET: KEY,
+  }
+  const { server, client } = await proxied({ tools: [tool('a')] }, { a: SAFE }, { env })
+  expect(textOf(await client.call('a')) + client.err()).not.toContain('hunter2')
+  expect(reached).toHaveBeenCalled()
+  expect(server.log()).toEqual([])
 })
 
 test('with no policy, no server or a newer lock, it says what to do and prints no protocol', async () => {

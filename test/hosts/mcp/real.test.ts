@@ -35,6 +35,7 @@ describe.each(CLIENTS)('%s', (kind) => {
       '.env',
       'doorward.yaml',
       'doorward.lock.json',
+      'doorward.checklist.json',
       '.doorward/door.db.key',
     ])
       expect(textOf(await client.call('read_text_file', { path }))).toContain('Nothing ran')
@@ -47,6 +48,8 @@ describe.each(CLIENTS)('%s', (kind) => {
     expect(existsSync(join(cwd, 'no.md'))).toBe(false)
     for (const content of ['one', 'two']) await client.call('write_file', { path: 'new.md', content })
     expect(readFileSync(join(cwd, 'new.md'), 'utf8')).toBe('two')
+    await client.call('write_file', { path: 'next.md', content: 'three' })
+    expect(readFileSync(join(cwd, 'next.md'), 'utf8')).toBe('three')
     expect(asked).toEqual([expect.stringContaining('no.md'), expect.stringContaining('new.md')])
     expect((await doorward(['audit', 'verify'], { cwd })).code).toBe(0)
   })
@@ -101,6 +104,32 @@ test('the policy, the lock and the store are denied with no path rule', async ()
   for (const path of ['doorward.yaml', join(cwd, 'sub/../doorward.lock.json'), '.doorward/door.db'])
     expect(textOf(await client.call('read_text_file', { path }))).toContain('off limits')
   expect(textOf(await client.call('move_file', { source: '.doorward', destination: 'x' }))).toContain('off limits')
+})
+
+test('a folder that holds the policy cannot be moved, but can be listed', async () => {
+  const top = scratch()
+  const cwd = join(top, 'project')
+  mkdirSync(cwd)
+  writePolicy(cwd, { list_directory: { risk: 'safe' }, move_file: { risk: 'safe' } })
+  const client = await connect(cwd, ['--', ...real('filesystem', top)])
+  expect(textOf(await client.call('move_file', { source: cwd, destination: join(top, 'x') }))).toContain('off limits')
+  expect(textOf(await client.call('list_directory', { path: cwd }))).toContain('doorward.yaml')
+})
+
+test('a key is masked in a file that is not UTF-8, and other bytes stay', async () => {
+  const cwd = scratch()
+  writePolicy(cwd, { read_text_file: { risk: 'safe' }, read_media_file: { risk: 'safe' } })
+  const client = await connect(cwd, ['--', ...real('filesystem', cwd)])
+  for (const [encoding, start] of [
+    ['latin1', 'café'],
+    ['utf16le', '\ufeffcafé'],
+  ] as const) {
+    const path = join(cwd, `${encoding}.txt`)
+    writeFileSync(path, `${start} token: ${KEY}`, encoding)
+    expect(textOf(await client.call('read_text_file', { path }))).toMatch(/token: \[SECRET_\w+\]$/)
+    const [{ resource }] = (await client.call('read_media_file', { path })).content
+    expect(Buffer.from(resource.blob, 'base64').toString(encoding).replace(/_\w+/, '')).toBe(`${start} token: [SECRET]`)
+  }
 })
 
 test('what the policy does not list is no way round, and a task comes back masked', async () => {

@@ -224,6 +224,11 @@ test.each(lines`
   echo > .codex/hooks.json
   cat .doorward/door.db
   echo > node_modules/doorward/dist/cli.js
+  echo {} > doorward.lock.json
+  rm doorward.checklist.json
+  doorward accept 5d41402abc4b2a76
+  npx doorward checklist --policy x.yaml attest 1 --by ana
+  python3 -c "import os; os.system('doorward checklist attest 1')"
   doorward approve 1
   doorward --store x enable all
   npx -y doorward@latest init --agent codex
