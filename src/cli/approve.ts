@@ -60,7 +60,7 @@ export function define(program: Command): void {
     .option('--set <name=value>', 'change an argument: text if it is text now, else JSON; repeat for more', repeated)
     .option('--unset <name>', 'drop an argument; repeat for more', repeated)
     .addOption(new Option('--args <json>', 'replace all of the arguments').conflicts(['set', 'unset']))
-    .option('--grant', 'also grant the tool for this conversation; new destinations and objects still ask')
+    .option('--grant', 'also grant the tool, and the files in its folders, for this conversation; new destinations ask')
     .addOption(byOption())
     .addOption(storeOption())
     .addHelpText(

@@ -125,7 +125,17 @@ export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
   return spending
 }
 
+/** A grant covers what a tool writes and the files under its roots, as long as it sends them to nobody. */
+const isGrantedInPlace = ({ name, declares }: ToolPolicy, known: Knowledge): boolean =>
+  known.granted.includes(name) && !declares.includes('destination')
+
+function isGrantedFile({ tool }: Flow, value: Value, known: Knowledge): boolean {
+  if (!value.roots || value.is !== 'object' || !isGrantedInPlace(tool, known)) return false
+  return standingOf(tool, value, known) !== 'refused'
+}
+
 function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined {
+  if (isGrantedFile(flow, value, known)) return undefined
   switch (value.is) {
     case 'destination':
       return judgeDestination(flow, value, known)
@@ -145,8 +155,7 @@ function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined
 /** Rule 6. */
 export function untraced({ tool, values, carried }: Flow, known: Knowledge): Flow['carried'] {
   const destinations = new Set(values.flatMap(({ is, text }) => (is === 'destination' ? text : [])))
-  // A grant covers what a tool writes, as long as that is sent to nobody.
-  if (known.granted.includes(tool.name) && !tool.declares.includes('destination')) return []
+  if (isGrantedInPlace(tool, known)) return []
   return carried.filter(({ value, link }) => {
     if (
       destinations.has(value) ||
