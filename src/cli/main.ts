@@ -21,6 +21,7 @@ const COMMANDS = new Map(
     check: () => import('./check.ts'),
     replay: () => import('./replay.ts'),
     redteam: () => import('./redteam.ts'),
+    checklist: () => import('./checklist.ts'),
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),
     reject: () => import('./reject.ts'),
