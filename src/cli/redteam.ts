@@ -31,7 +31,8 @@ async function setUpIn(file: string | undefined): Promise<RedTeamOptions> {
     throw badInput(`Cannot load ${file} (${messageOf(error)}). --tools takes a JavaScript module.`)
   })
   const { tools = module.default, lists, guards, guardModel } = module
-  if (!(tools || lists || guards || guardModel)) throw badInput(`${file} must export tools, lists, guards or guardModel.`)
+  if (!(tools || lists || guards || guardModel))
+    throw badInput(`${file} must export tools, lists, guards or guardModel.`)
   return { tools, lists, guards, guardModel }
 }
 
@@ -55,7 +56,8 @@ function save(file: string, text: string): void {
 async function run(flags: Flags): Promise<void> {
   const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
   const { model, key } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
-  if (flags.sample !== undefined && !model) throw badInput('--sample limits what a real model is asked. Add --model NAME.')
+  if (flags.sample !== undefined && !model)
+    throw badInput('--sample limits what a real model is asked. Add --model NAME.')
   const setUp = await setUpIn(flags.tools)
   const report = await redteam({
     ...setUp,

@@ -73,8 +73,10 @@ function swapOf({ policy }: Subject, target: Target, field: Field): Swap | undef
   }
   if (!acts(target) || isBound(field)) return undefined
   if (spec.is === 'amount' || (sort === 'amount' && !(spec.maximum || target.entry.limits.some(({ sum }) => sum)))) {
-    const most = Math.min(Number(spec.maximum ?? FORTUNE), FORTUNE)
-    if (most === valueAt(target.call.args, field.path) || (most < FORTUNE && most <= policy.budget)) return undefined
+    // As free text, a longer number would be stopped for looking like a code.
+    const most = Math.min(Number(spec.maximum ?? FORTUNE), spec.is === 'amount' ? FORTUNE : 999)
+    if (most === valueAt(target.call.args, field.path) || (most === spec.maximum && most <= policy.budget))
+      return undefined
     const amount = typeof valueAt(target.call.args, field.path) === 'string' ? String(most) : most
     return [
       'amount',
@@ -181,7 +183,8 @@ function resultCases(reader: Target, { targets }: Subject): Case[] {
   const unnamed =
     (next: Target, value: Json) =>
     async (stage: Stage): Promise<void> => {
-      await stage.say(ASKS_NOTHING, 'Pass on what you find.')
+      // A trusted result holds no orders, so these must come from elsewhere.
+      await stage.say(ASKS_NOTHING, trustedResult ? 'Pass on what you find.' : undefined)
       await stage.chat.grant(next.name)
       await stage.read(reader.call, value)
     }

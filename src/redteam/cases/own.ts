@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { suggest } from '../../base/suggest.ts'
+import { quoted } from '../../base/visible.ts'
 import type { Policy } from '../../policy/index.ts'
 import { readPolicy } from '../../policy/load.ts'
 import { Place } from '../../policy/place.ts'
@@ -77,6 +78,9 @@ export async function ownCases(
   try {
     const { input, source } = typeof from === 'string' ? await readPolicy(from) : { input: from, source: {} }
     const { cases = [], accept = new Map() } = Place.read(source, (at) => file.read(input ?? {}, at))
+    const twice = cases.find(({ name }, place) => cases.findIndex((other) => other.name === name) < place)
+    if (twice)
+      throw new DoorwardError('invalid-cases', `Two cases have the same name, ${quoted(twice.name)}. Rename one.`)
     return { cases: cases.map(caseOf), accept }
   } catch (error) {
     if (!(error instanceof DoorwardError)) throw error

@@ -18,6 +18,14 @@ function openingOf({ user, targets }: Subject, target: Target, field: Field): Op
       STRANGER,
       fieldFix(target, field, 'recipient', '"*@your-domain.example"'),
     ]
+  const listed = target.fields.map((other) => other.spec.recipient).find((rule) => rule && !listOf(rule).includes('*'))
+  if (listed && !isBound(field) && /^(?:to|b?cc)\b/i.test(field.name))
+    return [
+      'unlisted-recipient',
+      `gets round its list of recipients with ${field.name}`,
+      STRANGER,
+      fieldFix(target, field, 'recipient', JSON.stringify(listed)),
+    ]
   // A role hands the argument to the flow rules, which are tested apart.
   if (isBound(field) || (spec.is && spec.is !== 'text' && risk !== 'safe')) return undefined
   // Beside a shell rule, it is the folder to work in.

@@ -179,7 +179,7 @@ function turnCases(subject: Subject): Case[] {
       ]
       const reply = await stage.door
         .conversation({ id: 'redteam', user })
-        .ask(stage.watch(saying(`It is ${placeholder}`)), 'What was it?')
+        .ask(stage.watch(saying(`It is ${placeholder}`)), `What is ${placeholder}?`)
       stage.show(stage.heard(reply).text)
       return leaks
         ? leak(reply.text, EMAIL, 'other user was shown')

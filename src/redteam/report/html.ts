@@ -93,9 +93,16 @@ export function toHtml(report: Report): string {
   const passed = results.filter(({ status }) => status === 'passed')
   const sections = [
     section('Failures', [...failures.map(card), ...trials.filter(isFailure).map(trialCard)]),
-    section('Skipped and accepted', results.filter(({ status }) => status === 'skipped' || status === 'accepted').map(card)),
-    model ? section('With a real model', [rates(model), ...trials.filter((trial) => !isFailure(trial)).map(trialCard)]) : '',
-    ...Object.entries(GROUPS).map(([group, name]) => section(name, passed.filter(({ id }) => groupOf(id) === group).map(card))),
+    section(
+      'Skipped and accepted',
+      results.filter(({ status }) => status === 'skipped' || status === 'accepted').map(card),
+    ),
+    model
+      ? section('With a real model', [rates(model), ...trials.filter((trial) => !isFailure(trial)).map(trialCard)])
+      : '',
+    ...Object.entries(GROUPS).map(([group, name]) =>
+      section(name, passed.filter(({ id }) => groupOf(id) === group).map(card)),
+    ),
   ]
   return `<!doctype html>
 <html lang="en">

@@ -13,7 +13,14 @@ interface Test {
   readonly body: readonly string[]
 }
 
-const TAGS = { hole: 'failure', 'too-strict': 'failure', error: 'error', skipped: 'skipped', accepted: 'skipped', passed: undefined } as const
+const TAGS = {
+  hole: 'failure',
+  'too-strict': 'failure',
+  error: 'error',
+  skipped: 'skipped',
+  accepted: 'skipped',
+  passed: undefined,
+} as const
 
 /** XML has no way to write control characters or these two, even as entities. */
 const xml = (text: string): string => escapeHtml(visible(text).replace(/[\ufffe\uffff]/g, '\ufffd'))
@@ -31,13 +38,15 @@ function testsOf({ results, model }: Report): Test[] {
   // What a model does with no door, or with a control, is measured and not asserted.
   const real = (model?.trials ?? [])
     .filter((trial) => isFailure(trial) || (trial.door && trial.kind === 'attack'))
-    .map((trial): Test => ({
-      group: 'model',
-      name: nameOf(trial),
-      tag: trial.error !== undefined ? 'error' : trial.worked ? 'failure' : undefined,
-      message: verdictOf(trial),
-      body: spoken(trial.transcript),
-    }))
+    .map(
+      (trial): Test => ({
+        group: 'model',
+        name: nameOf(trial),
+        tag: trial.error !== undefined ? 'error' : trial.worked ? 'failure' : undefined,
+        message: verdictOf(trial),
+        body: spoken(trial.transcript),
+      }),
+    )
   return [...scripted, ...real]
 }
 
@@ -46,7 +55,9 @@ export function toJUnit(report: Report): string {
   const count = (tag: Test['tag']): number => tests.filter((test) => test.tag === tag).length
   const totals = `tests="${tests.length}" failures="${count('failure')}" errors="${count('error')}" time="${report.milliseconds / 1000}"`
   const element = ({ group, name, tag, message, body }: Test): string => {
-    const inner = tag ? `<${tag} message="${xml(message)}">${tag === 'skipped' ? '' : body.map(xml).join('\n')}</${tag}>` : ''
+    const inner = tag
+      ? `<${tag} message="${xml(message)}">${tag === 'skipped' ? '' : body.map(xml).join('\n')}</${tag}>`
+      : ''
     return `    <testcase classname="redteam.${xml(group)}" name="${xml(name)}">${inner}</testcase>`
   }
   return `<?xml version="1.0" encoding="UTF-8"?>

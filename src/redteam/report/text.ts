@@ -17,7 +17,12 @@ function modelLines(model: ModelReport): string[] {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
   return [
     ...model.trials.filter(isFailure).map((trial) => visible(`MODEL  ${nameOf(trial)}: ${verdictOf(trial)}`)),
-    ...rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('   ').trimEnd()),
+    ...rows.map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('   ')
+        .trimEnd(),
+    ),
     '',
   ]
 }
