@@ -18,6 +18,7 @@ export type {
   LiveList,
   Objection,
   Outcome,
+  Proposal,
   Report,
   RunOptions,
   Screened,
@@ -37,7 +38,8 @@ export {
   type PolicyInput,
 } from './policy/index.ts'
 export type { JsonSchema, Schema } from './schema/index.ts'
-export type { LogQuery } from './store/log.ts'
+export type { Count, CountQuery } from './store/counts.ts'
+export { cursorOf, type LogQuery } from './store/log.ts'
 export { memory } from './store/memory.ts'
 export type { AuditRecord, DoorEvent } from './store/record.ts'
 export type { Store } from './store/store.ts'

@@ -13,7 +13,7 @@ import { badInput, linesOf } from './input.ts'
 import { Keyboard } from './keyboard.ts'
 import { EXIT, examples, printJson, warn } from './output.ts'
 import { lend } from './servers.ts'
-import { byOption, personOf, type StoreFlags, storeOption } from './store.ts'
+import { byOption, openStore, personOf, type StoreFlags, storeOption } from './store.ts'
 
 interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 'calls'> {
   readonly policy?: string
@@ -82,9 +82,8 @@ async function run(words: string[], flags: Flags): Promise<void> {
   if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
   const policy = await loadPolicy(flags.policy)
   const [code, endpoint] = [await toolsIn(flags.tools), await modelOf(flags)]
-  const { sqlite } = await import('../store/sqlite.ts')
   const user = personOf(flags)
-  const store = sqlite(flags.store)
+  const store = await openStore(flags.store)
   const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools ?? {}))
   const keyboard = new Keyboard()
   const approver = terminalApprover({ by: user })

@@ -1,11 +1,10 @@
-import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
 import type { Policy } from '../policy/index.ts'
 import { policyOption } from './flags.ts'
 import { badInput } from './input.ts'
 import { examples, print, warn } from './output.ts'
-import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
+import { byOption, nameOfStore, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
 import { nameOfSwitch, printSwitches, switchOf } from './switches.ts'
 
 interface Flags extends StoreFlags {
@@ -41,7 +40,7 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
     async (control) => {
       await control.disable(tool, { by: personOf(flags), reason: flags.reason }).catch(explain)
       await print(
-        `Switched off ${nameOfSwitch(tool)} in ${resolve(flags.store)}. Running doors obey at their next call.`,
+        `Switched off ${nameOfSwitch(tool)} in ${nameOfStore(flags.store)}. Running doors obey at their next call.`,
       )
       await printSwitches(control)
       if (tool !== '*' && !policy && flags.policy !== false)

@@ -53,8 +53,6 @@ export async function withStore(
     import('../door/control.ts'),
     openStore(flags.store, { create: false }),
   ])
-  // From here on, a command that names the store cannot show its password.
-  if (isUrl(flags.store)) Object.assign(flags, { store: nameOfUrl(flags.store) })
   const control = createControl({ store, policy })
   try {
     await work(control, store)

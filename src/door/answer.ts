@@ -88,7 +88,7 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
 /** The calls that wait for an answer, or to use one. */
 export async function waitingTickets(ledger: Ledger): Promise<Ticket[]> {
   const all = await valuesOf(ledger.store, approvalKey(''))
-  return all.filter(({ expiresAt }) => Date.now() < expiresAt).map(({ ticket }) => ticket)
+  return all.filter(({ expiresAt }) => ledger.store.now() < expiresAt).map(({ ticket }) => ticket)
 }
 
 export interface Patience {
@@ -108,7 +108,7 @@ export async function answered(
   const [key, giveUp] = [approvalKey(id), Date.now() + timeout]
   while (!signal?.aborted) {
     const [open] = await valuesOf(ledger.store, key)
-    if (!open || open.expiresAt <= Date.now() || unseal(ledger.store, key, open.sealed).approved) return true
+    if (!open || open.expiresAt <= ledger.store.now() || unseal(ledger.store, key, open.sealed).approved) return true
     if (Date.now() >= giveUp) break
     await new Promise((resolve) => setTimeout(resolve, Math.min(POLL_MS, giveUp - Date.now())))
   }
@@ -119,7 +119,7 @@ export async function answered(
 export async function unanswered(ledger: Ledger): Promise<Approval[]> {
   const all = await valuesOf(ledger.store, approvalKey(''))
   const open = all
-    .filter(({ expiresAt }) => Date.now() < expiresAt)
+    .filter(({ expiresAt }) => ledger.store.now() < expiresAt)
     .map(({ ticket, sealed }) => unseal(ledger.store, approvalKey(ticket.call), sealed))
     .filter((waiting) => !waiting.approved)
   return open.sort((a, b) => a.askedAt - b.askedAt).map(approvalOf)

@@ -246,7 +246,7 @@ export class Runner {
     const { ticket, expiresAt } = waiting
     let failure: Ending | undefined
     try {
-      const given = await within(expiresAt - Date.now(), (expiry) => {
+      const given = await within(expiresAt - this.#ledger.store.now(), (expiry) => {
         const signal = cancel ? AbortSignal.any([expiry, cancel]) : expiry
         return unless(signal, Promise.resolve(approver(approvalOf(waiting), { signal })))
       })
