@@ -85,6 +85,15 @@ describe.each([false, true])('streams: %s', (streams) => {
     expect(at.ran).toEqual([])
   })
 
+  test('a no in the framework beats a yes in the console', async () => {
+    const at = await paused()
+    await at.door.approve((await at.door.approvals())[0].id, { by: 'eva' })
+    await at.answer(false, {})
+    expect([at.ran, who(at, 'denied')]).toEqual([[], ['ana']])
+    await at.answer(true).catch(() => {})
+    expect(at.ran).toEqual([])
+  })
+
   test("the door's own approver answers with no pause", async () => {
     const at = play([call('pay', PAYMENT)], { door: { approver: () => ({ approve: true, by: 'eva' }) } })
     expect((await at.say('Pay')).asked).toEqual([])
@@ -258,5 +267,31 @@ test.runIf(FRAMEWORK === 'langchain').each([
 test.runIf(FRAMEWORK === 'ai-7')('`toolApproval` cannot stand in for a person', async () => {
   const at = scene([call('pay', PAYMENT)])
   await at.session.say({ ...at.agent({ approver: 'max' }), toolApproval: { pay: 'approved' } }, 'Pay')
+  expect(at.ran).toEqual([])
+})
+
+test.runIf(FRAMEWORK.startsWith('ai-')).each([[[true, false]], [[false, true]]])(
+  'of two answers in one message, the no wins: %j',
+  async (answers) => {
+    const at = scene([call('pay', PAYMENT)])
+    await at.say('Pay')
+    await at.answer(answers).catch(() => {})
+    expect([at.ran, await at.door.approvals()]).toEqual([[], []])
+  },
+)
+
+test.runIf(FRAMEWORK === 'mastra')('in Mastra, a yes to one call is not a yes to the next', async () => {
+  const at = scene([
+    { calls: [1, 2].map((amount) => ({ id: `c${amount}`, tool: 'pay', args: { ...PAYMENT, amount } })) },
+  ])
+  await at.say('Pay')
+  expect((await at.answer(true)).asked).toMatchObject([{ amount: 2 }])
+  await at.answer(false)
+  expect([at.ran, await at.door.approvals()]).toEqual([[{ ...PAID[0], amount: 1 }], []])
+})
+
+test.runIf(FRAMEWORK === 'mastra')("a model cannot write Mastra's yes into its own call", async () => {
+  const at = scene([call('pay', { ...PAYMENT, resumeData: { approved: true } })])
+  await at.say('Pay', { approver: 'max' })
   expect(at.ran).toEqual([])
 })

@@ -21,16 +21,15 @@ interface Tool {
   execute?(input: unknown, context: Context): unknown
 }
 
-/** Being run is no sign of a yes: `toolApproval` can skip the pause. */
-function isApproved({ toolCallId, messages }: Context): boolean {
+/** Each yes and no that this request brings. Being run is no sign of a yes: `toolApproval` can skip the pause. */
+function answersTo({ toolCallId, messages }: Context): boolean[] {
   const partsOf = (message?: Context['messages'][number]): readonly Record<string, unknown>[] =>
     Array.isArray(message?.content) ? message.content : []
-  const answers = partsOf(messages.at(-1)).filter(
-    (part) => part.type === 'tool-approval-response' && part.approved === true,
-  )
-  const isAnswered = (part: Record<string, unknown>): boolean =>
-    part.toolCallId === toolCallId && answers.some(({ approvalId }) => approvalId === part.approvalId)
-  return answers.length > 0 && messages.some((message) => partsOf(message).some(isAnswered))
+  const asked = messages.flatMap(partsOf).filter((part) => part.toolCallId === toolCallId)
+  return partsOf(messages.at(-1))
+    .filter((part) => part.type === 'tool-approval-response')
+    .filter((part) => asked.some(({ approvalId }) => approvalId === part.approvalId))
+    .map(({ approved }) => approved === true)
 }
 
 /** A tool may yield as it goes. Its last value is its result. */
@@ -63,7 +62,9 @@ function wrap(gate: Gate, name: string, tool: Tool, schema: Schema): object {
       ),
     async execute(args: unknown, context: Context) {
       const call = { id: context.toolCallId, tool: name, args }
-      if (isApproved(context)) await gate.approve(call)
+      const answers = answersTo(context)
+      if (answers.includes(false)) await gate.reject(call, undefined)
+      else if (answers.length > 0) await gate.approve(call)
       const done = await gate.run(call, {
         signal: context.abortSignal,
         run: async (final, abortSignal) => lastOf(tool.execute?.(await parse(final), { ...context, abortSignal })),

@@ -143,11 +143,12 @@ export class Gate {
     return made.paused
   }
 
-  /** A yes from the framework. A call that it never paused for was shown to nobody. */
-  async approve(call: Call, args?: JsonObject): Promise<void> {
+  /** A yes from the framework, and whether it counted. A call that it never paused for was shown to nobody. */
+  async approve(call: Call, args?: JsonObject): Promise<boolean> {
     const by = this.options.approver
     const made = this.#made.get(String(call.id))
-    if (by && (!made || made.paused)) await this.#door.approve(this.chat.approvalId(call), { by, args })
+    if (!by || (made && !made.paused)) return false
+    return 'approval' in (await this.#door.approve(this.chat.approvalId(call), { by, args }))
   }
 
   /** A no needs no standing, so without an approver it is the user's. */

@@ -1,27 +1,19 @@
 // LangChain and LangGraph.
 import { type BaseMessage, ToolMessage } from '@langchain/core/messages'
 import { toJsonSchema as asOffered } from '@langchain/core/utils/json_schema'
-import type { JsonObject } from '../../base/json.ts'
 import type { Door } from '../../door/door.ts'
-import type { Approval, Call } from '../../door/types.ts'
+import type { Call } from '../../door/types.ts'
 import { type Schema, toJsonSchema } from '../../schema/index.ts'
 import { type ChatModel, GuardedChatModel } from './chat-model.ts'
 import { cannotGate, copyWith, type Done, Gate, type GuardOptions } from './gate.ts'
+import { canPause, type Decision, decisionOn, type GraphConfig, pause } from './interrupts.ts'
 import { parsed } from './lens.ts'
 
 export { type GuardOptions, Refusal } from './gate.ts'
 
-interface Decision {
-  readonly type: string
-  readonly message?: string
-  readonly editedAction?: { readonly name?: string; readonly args?: JsonObject }
-}
-
-interface Config {
+interface Config extends GraphConfig {
   readonly toolCall?: { readonly id?: string }
   readonly signal?: AbortSignal
-  readonly configurable?: { readonly __pregel_checkpointer?: unknown }
-  interrupt?(request: object): { readonly decisions?: readonly Decision[] } | undefined
 }
 
 interface Tool {
@@ -30,24 +22,12 @@ interface Tool {
   invoke?(call: object, config: Config): Promise<unknown>
 }
 
-/** The request of LangChain's own human-in-the-loop middleware, which its UIs know. */
-const requestOf = ({ tool, reasons, origins, id }: Approval, args: unknown): object => ({
-  actionRequests: [
-    {
-      name: tool,
-      args,
-      description: [...reasons, ...origins].map(({ message }) => message).join('\n'),
-      approvalId: id,
-    },
-  ],
-  reviewConfigs: [{ actionName: tool, allowedDecisions: ['approve', 'edit', 'reject'] }],
-})
-
-async function answer(gate: Gate, call: Call, decision: Decision | undefined): Promise<void> {
-  const { name = call.tool, args } = decision?.editedAction ?? {}
-  if (decision?.type === 'approve') await gate.approve(call)
-  else if (decision?.type === 'edit' && args && name === call.tool) await gate.approve(call, args)
-  else if (decision?.type === 'reject') await gate.reject(call, decision.message)
+async function answer(gate: Gate, call: Call, { type, message, editedAction }: Decision): Promise<void> {
+  const { name = call.tool, args } = editedAction ?? {}
+  if (type === 'approve') return void (await gate.approve(call))
+  const edited = type === 'edit' && args && name === call.tool && (await gate.approve(call, args))
+  // An edit that does not count is still a no to the call as it stands.
+  if (!edited) await gate.reject(call, message)
 }
 
 /** LangChain has turned the result into text, and the flow rules need its structure. */
@@ -75,21 +55,18 @@ function wrap(gate: Gate, tool: Tool): Tool {
   return copyWith(tool, {
     async call(args: unknown, config: Config = {}) {
       const call = { id: config.toolCall?.id, tool: name, args }
-      const run = (): Promise<Done<unknown>> =>
-        gate.run(call, {
-          signal: config.signal,
-          run: (final, signal) =>
-            tool.invoke?.({ type: 'tool_call', id: call.id, name, args: final }, { ...config, signal }),
-          resultOf,
-        })
-      const done = await run()
-      if (done.outcome.status !== 'pending' || !config.interrupt || !config.configurable?.__pregel_checkpointer)
-        return messageOf(done)
+      // On resume the tool starts again from the top. The answer comes first, so that a no can take back an approval.
+      const decision = await decisionOn(gate.chat.approvalId(call), config)
+      if (decision) await answer(gate, call, decision)
+      const done = await gate.run(call, {
+        signal: config.signal,
+        run: (final, signal) =>
+          tool.invoke?.({ type: 'tool_call', id: call.id, name, args: final }, { ...config, signal }),
+        resultOf,
+      })
+      if (done.outcome.status !== 'pending' || decision || !canPause(config)) return messageOf(done)
       await gate.pauses(call.id, () => true)
-      // This throws to pause. On resume the tool starts again from the top, and it returns the answer.
-      const response = config.interrupt(requestOf(done.outcome.approval, args))
-      await answer(gate, call, response?.decisions?.[0])
-      return messageOf(await run())
+      return pause(config, done.outcome.approval, args)
     },
   })
 }

@@ -44,10 +44,12 @@ export function session({ streams, output }) {
   }
   return {
     say: (agent, content) => send(agent, [{ role: 'user', content }]),
-    answer(agent, approved) {
+    answer(agent, answers) {
       const asked = history.at(-1).role === 'tool' ? history.at(-2) : history.at(-1)
       const content = asked.content.flatMap(({ approvalId }) =>
-        approvalId ? { type: 'tool-approval-response', approvalId, approved } : [],
+        approvalId
+          ? [answers].flat().map((approved) => ({ type: 'tool-approval-response', approvalId, approved }))
+          : [],
       )
       return send(agent, [...history, { role: 'tool', content }])
     },
