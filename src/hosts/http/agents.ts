@@ -91,6 +91,8 @@ async function patiently<Go extends Leave | Outcome>(
 ): Promise<Go> {
   const { id, tool, args, untyped, wait } = input
   const first = await attempt(chatOf(input, context), { id, tool, args, untyped }, { rejoin: id === undefined })
+  // Only a host that asks the person itself has a use for `mustAsk`.
+  if (first.status === 'started') return { ...first, mustAsk: undefined }
   if (first.status !== 'pending') return first
   const { approval } = first
   if (wait && (await isAnswered(approval.id, wait, context)))

@@ -30,7 +30,7 @@ export interface Api {
   readonly fetch: (request: Request) => Promise<Response>
   /** For Express's `app.use`, and `node:http`. */
   readonly listener: (request: IncomingMessage, response: ServerResponse) => Promise<void>
-  /** Takes no more requests, ends feeds and waits, and lets the rest finish. The door stays open. */
+  /** Takes no more requests, ends waits, and lets the rest finish. The door stays open. */
   readonly close: () => Promise<void>
 }
 

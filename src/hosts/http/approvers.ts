@@ -34,15 +34,6 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     output: shapes.State,
     run: (_, { service }) => service.state(),
   }),
-  followState: route({
-    method: 'get',
-    path: '/v1/feed',
-    role,
-    summary: 'The same as server-sent events named `state`: now, and at each change by any process.',
-    output: 'text/event-stream',
-    run: (_, { service }) =>
-      new Response(service.feed(), { headers: { 'content-type': 'text/event-stream', 'x-accel-buffering': 'no' } }),
-  }),
   listApprovals: route({
     method: 'get',
     path: '/v1/approvals',

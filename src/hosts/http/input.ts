@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { Json, JsonObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
 import { readArguments } from '../../reply/index.ts'
+import { causeOf } from '../../reply/refusal.ts'
 import { coerce, compileJsonSchema } from '../../schema/index.ts'
 import { Refusal, type Route } from './route.ts'
 
@@ -42,9 +43,9 @@ async function bodyOf(request: Request, most: number): Promise<Json> {
     })
   const read = readArguments(text)
   if ('value' in read) return read.value
-  const { code, forModel } = read.refused
+  const { code } = read.refused
   if (['not-an-object', 'invalid-json', 'no-json'].includes(code)) throw bad('The body must be one JSON object.')
-  throw new Refusal(400, code, forModel.replace('Your reply', 'The body'))
+  throw new Refusal(400, code, `The body ${causeOf(read.refused)}. Correct it and send it again.`)
 }
 
 function queryOf(request: Request): JsonObject {

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Door } from '../../door/door.ts'
 import { Exchanges } from './exchanges.ts'
 import type { Metrics } from './metrics.ts'
@@ -20,10 +19,7 @@ export interface State {
   readonly verification: Pick<Verifier, 'running' | 'last'>
 }
 
-const POLL_MS = 300
-const HEARTBEAT_MS = 15_000
-/** A feed then ends, so that its reader must show again who they are. */
-const FEED_MS = 600_000
+const FRESH_MS = 150
 
 /** What the routes share. */
 export class Service {
@@ -51,39 +47,9 @@ export class Service {
       this.#head = audit
         .head()
         .catch(() => undefined)
-        .finally(() => (this.#headUntil = performance.now() + POLL_MS / 2))
+        .finally(() => (this.#headUntil = performance.now() + FRESH_MS))
     }
     const head = await this.#head
     return { head, policy: { hash: policy.hash, error: this.#policyError?.() }, verification: this.verifier }
-  }
-
-  /** Server-sent events: the state now, and at each change. It polls, since other processes write to the store too. */
-  feed(): ReadableStream<Uint8Array> {
-    const until = performance.now() + FEED_MS
-    let [sent, open] = ['', true]
-    const next = async (): Promise<string | undefined> => {
-      const beat = performance.now() + HEARTBEAT_MS
-      while (open && !this.stopping.signal.aborted && performance.now() < until) {
-        const state = JSON.stringify(await this.state())
-        if (state !== sent) {
-          sent = state
-          return `event: state\ndata: ${state}\n\n`
-        }
-        if (performance.now() > beat) return ':\n\n'
-        await sleep(POLL_MS)
-      }
-      return undefined
-    }
-    return new ReadableStream({
-      async pull(stream) {
-        if (sent) await sleep(POLL_MS)
-        const text = await next()
-        if (text) stream.enqueue(Buffer.from(text))
-        else if (open) stream.close()
-      },
-      cancel() {
-        open = false
-      },
-    })
   }
 }

@@ -1,7 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { memory } from '../../../src/index.ts'
-import { eventually, feed, mail, note, setup, who } from './setup.ts'
+import { eventually, mail, note, setup, who } from './setup.ts'
 
 test('the OpenAPI document is valid', async () => {
   const spec = await (await setup()).agent('/openapi.json')
@@ -162,7 +162,7 @@ describe('the log', () => {
   })
 
   test('is verified only when asked, once at a time, and the verdict is kept', async () => {
-    const { agent, ana, url, door } = await setup()
+    const { agent, ana, door } = await setup()
     await agent('/v1/start', note)
     const { verify } = door.audit
     const scans = []
@@ -171,8 +171,7 @@ describe('the log', () => {
     await ana('/v1/verify', {})
     expect(await ana('/v1/verify', {})).toEqual({ running: { checked: 0, total: 0 } })
     scans[0]()
-    await (await feed(url))(({ verification }) => verification.last)
-    expect((await ana('/v1/state')).verification).toMatchObject({ last: { ok: true, records: 1 } })
+    await eventually(() => ana('/v1/state')).toMatchObject({ verification: { last: { ok: true, records: 1 } } })
     expect(scans).toHaveLength(1)
   })
 })
@@ -191,9 +190,8 @@ test('a store that is away is never a yes, shows in health, and keeps its error 
   await eventually(() => agent('/health')).toMatchObject({ status: 'ok' })
 })
 
-test('closing ends feeds, waits and prompts, and takes nothing new', async () => {
-  const { agent, ana, api, url, door } = await setup()
-  const next = await feed(url)
+test('closing ends waits and prompts, and takes nothing new', async () => {
+  const { agent, ana, api, door } = await setup()
   const waiting = agent('/v1/start', { ...mail, wait: 300 })
   await agent('/v1/prompt', { ...who, input: 'Hello' })
   await eventually(async () => (await ana('/v1/approvals')).total).toBe(1)
@@ -201,6 +199,10 @@ test('closing ends feeds, waits and prompts, and takes nothing new', async () =>
   const { value } = await door.audit.records({ event: 'unanswered' })[Symbol.asyncIterator]().next()
   expect(value).toMatchObject({ reasons: [{ code: 'cancelled' }] })
   expect(await waiting).toMatchObject({ status: 'pending' })
-  expect(await next(() => false)).toBe('ended')
   expect(await agent('/health')).toMatchObject({ http: 503, code: 'stopping' })
+})
+
+test('a leave holds only what the document describes', async () => {
+  const { agent } = await setup()
+  expect(Object.keys(await agent('/v1/start', note))).toEqual(['status', 'id', 'tool', 'args', 'handle', 'reasons'])
 })

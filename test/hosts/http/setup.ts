@@ -53,17 +53,4 @@ export async function setup({ door: more, ...options } = {}) {
   return { door, api, url, agent: client(url, AGENT), ana: client(url, ANA), ben: client(url, BEN) }
 }
 
-/** Opens the feed, and gives a function that waits for a state that passes a check. */
-export async function feed(url) {
-  const { body } = await fetch(`${url}/v1/feed`, { headers: { authorization: `Bearer ${ANA}` } })
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader()
-  onTestFinished(() => reader.cancel().catch(() => {}))
-  return async (passes = () => true) => {
-    for (let read = await reader.read(); !read.done; read = await reader.read())
-      for (const [, data] of read.value.matchAll(/^data: (.*)$/gm))
-        if (passes(JSON.parse(data))) return JSON.parse(data)
-    return 'ended'
-  }
-}
-
 export const eventually = (work) => expect.poll(work, { timeout: 15_000 })
