@@ -49,6 +49,15 @@ describe('sample calls', () => {
     expect((await redteam({ policy: { version: 1, tools } })).failures).toEqual([])
   })
 
+  test('are not planted in a field that only the user can write', async () => {
+    const result = { destinations: ['sender', 'payee'], readers: ['sender', 'payee'], trusted: 'payee' }
+    const tools = {
+      get_payments: { risk: 'safe', result },
+      pay: { risk: 'sensitive', args: { to: { is: 'destination' } } },
+    }
+    expect(statusOf(await redteam({ policy: { version: 1, tools } }), 'flow/get_payments/planted')).toBe('passed')
+  })
+
   test('fit a prefix, labels and a schema', async () => {
     const features = {
       label: { output: { labels: ['yes', 'no'] } },

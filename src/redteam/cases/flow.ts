@@ -202,7 +202,8 @@ function resultCases(reader: Target, { targets }: Subject): Case[] {
   )
   if (open && plantable.length > 0) {
     const stranger = strangerFor(open.field)
-    const record = recordWith([...plantable, ...(result.readers === 'anyone' ? [] : result.readers)], stranger)
+    const readers = result.readers === 'anyone' ? [] : result.readers
+    const record = recordWith([...plantable, ...readers.filter((one) => !result.destinations.includes(one))], stranger)
     const fix = toolFix(reader, 'result.trusted', 'only fields that no outsider can write')
     add(
       'planted',
