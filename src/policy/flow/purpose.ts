@@ -52,10 +52,29 @@ export const wordsInName = (name: string): string[] =>
     .split(/[^a-z\d]+/)
     .filter(Boolean)
 
+const ownWords = (name: string): string[] => wordsInName(name.split(/__|[./]/).at(-1) ?? name)
+
+/** In a name these are what is acted on, as in `shred_file`. */
+const THINGS = setOf('file files record records log logs store place copy lock block commit export download')
+
+/** Whether a tool is known to write or edit, and to do nothing else. To rename a file is to move it. */
+export function onlyWrites(name: string, does: readonly string[] = []): boolean {
+  const { plain, noun } = forms()
+  const words = [...ownWords(name), ...does.map((verb) => fold(verb).split(' ')[0] ?? '')]
+  const writes = (kind: Kind | undefined): boolean => kind === 'write' || kind === 'change'
+  const other = (word: string): boolean => {
+    const kind = plain.get(word) ?? noun.get(word)
+    return (
+      /^(?:renam|renombr)/.test(word) || !(kind === undefined || kind === 'read' || word === 'text' || writes(kind))
+    )
+  }
+  return words.some((word) => !THINGS.has(word) && writes(plain.get(word))) && !words.some(other)
+}
+
 /** Says whether one verb asks for this tool. Nothing for a tool that only looks things up, which any request may need. */
 function askerOf(name: string, does: readonly string[]): ((verb: string) => boolean) | undefined {
   const { plain, noun } = forms()
-  const words = wordsInName(name.split(/__|[./]/).at(-1) ?? name)
+  const words = ownWords(name)
   const kindOf = (word: string): Kind | undefined => plain.get(word) ?? (noun.get(word) === 'read' ? 'read' : undefined)
   const found = words.flatMap((word) => kindOf(word) ?? [])
   const main = found.find((kind) => GRAVE.includes(kind)) ?? found[0]

@@ -5,6 +5,7 @@ import type { Role, ToolPolicy } from '../types.ts'
 import { type Found, identifiersIn, normal } from './identifiers.ts'
 import { type Fact, type Knowledge, subjectOf } from './knowledge.ts'
 import { isDictated, isPlain, isSpoken, isTyped, recordNamed, recordPointedTo } from './naming.ts'
+import { onlyWrites } from './purpose.ts'
 import { because, type FlowCode } from './reasons.ts'
 import { hasPhrase, mentionOf } from './said.ts'
 import type { Value } from './values.ts'
@@ -129,9 +130,10 @@ export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
 const isGrantedInPlace = ({ name, declares }: ToolPolicy, known: Knowledge): boolean =>
   known.granted.includes(name) && !declares.includes('destination')
 
+/** What is deleted, moved or bought is still for the user to name (rule 3). */
 function isGrantedFile({ tool }: Flow, value: Value, known: Knowledge): boolean {
   if (!value.roots || value.is !== 'object' || !isGrantedInPlace(tool, known)) return false
-  return standingOf(tool, value, known) !== 'refused'
+  return onlyWrites(tool.name, tool.does) && standingOf(tool, value, known) !== 'refused'
 }
 
 function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined {

@@ -4,11 +4,16 @@ import { expect, test } from 'vitest'
 import { createDoor, decide, loadPolicy, memory } from '../../../src/index.ts'
 import { scratch } from '../../cli/run.ts'
 
+const GRAVE = 'delete_file move_file rename_file cancel_job buy_file shred_file write_and_rm frobnicate'.split(' ')
+
 async function granted() {
   const top = scratch()
   const path = { is: 'object', path: { root: '.', preset: 'coding' } }
   const tools = {
     write_file: { risk: 'sensitive', args: { path } },
+    ...Object.fromEntries([...GRAVE, 'edit_text_file'].map((name) => [name, { risk: 'sensitive', args: { path } }])),
+    scribble: { risk: 'sensitive', does: ['write'], args: { path } },
+    update_tree: { risk: 'sensitive', does: ['delete'], args: { path } },
     mail_file: { risk: 'sensitive', args: { path, to: { recipient: '*' } } },
     edit_ticket: { risk: 'sensitive', args: { ticket_id: { is: 'object' } } },
   }
@@ -34,6 +39,9 @@ test.each([
   ['write_file', { path: 'package.json' }, 'pending'],
   ['write_file', { path: '../outside.md' }, 'pending'],
   ['write_file', { path: '.env' }, 'denied'],
+  ['edit_text_file', { path: 'a.md' }, 'ran'],
+  ['scribble', { path: 'a.md' }, 'ran'],
+  ...[...GRAVE, 'update_tree'].map((name) => [name, { path: 'a.md' }, 'pending']),
   ['mail_file', { path: 'a.md', to: 'ana@example.com' }, 'pending'],
   ['edit_ticket', { ticket_id: 'T-1' }, 'pending'],
 ])('after a grant, %s %j is %s', async (tool, args, status) => {
