@@ -38,8 +38,15 @@ function verbsIn(description: string): string[] {
   return description
     .slice(0, 10_000)
     .split(/[.!;:\n]/)
-    .map(wordsOf)
+    .map(withoutLastNoun)
     .flatMap((words) => words.filter((_, i) => i === 0 || JOINS.includes(words[i - 1] ?? '')))
+}
+
+/** A word that may be a noun is one where it ends a list of things: "Returns its size, owner and type". */
+function withoutLastNoun(sentence: string): string[] {
+  const words = wordsOf(sentence)
+  const endsList = words.length > 4 && sentence.includes(',') && ['and', 'or'].includes(words.at(-2) ?? '')
+  return endsList && mayWrite(words.at(-1)) ? words.slice(0, -1) : words
 }
 
 /** Whether a definition holds instructions for the model, or characters that a person cannot see. */
@@ -85,5 +92,6 @@ export function riskOf(tool: Definition, args: readonly Argument[], open: boolea
     return ['sensitive', 'what it is asked may leave for the outside']
   if (hints.readOnlyHint === false || (hints.destructiveHint === true && hints.readOnlyHint !== true))
     return ['sensitive', 'its server says that it changes something']
+  if (lead < 0 && hints.readOnlyHint !== true) return ['sensitive', 'only its description says that it is a lookup']
   return ['safe', 'it seems only to look something up']
 }
