@@ -3,6 +3,7 @@ import { createReadStream, existsSync } from 'node:fs'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { type JsonObject, MAX_LENGTH } from '../base/json.ts'
 import { readArguments } from '../reply/json.ts'
+import { causeOf } from '../reply/refusal.ts'
 import { warn } from './output.ts'
 
 /** Room for the longest reply in any script. */
@@ -89,8 +90,8 @@ export async function* linesOf(file: string | undefined): AsyncGenerator<string 
 export function objectOf(text: string, subject: string): JsonObject {
   const read = readArguments(text)
   if ('value' in read) return read.value
-  const { code, forModel } = read.refused
+  const { code } = read.refused
   if (code === 'not-an-object' || code === 'invalid-json' || code === 'no-json')
     throw badInput(`${subject} is not a JSON object. Write it as {"name": "value"}.`)
-  throw badInput(forModel.replace('Your reply', subject))
+  throw badInput(`${subject} ${causeOf(read.refused)}. Correct it and try again.`)
 }

@@ -6,6 +6,7 @@ import { ReadStream, WriteStream } from 'node:tty'
 import { visible } from '../base/visible.ts'
 import type { Answer, Approval, Approver } from '../door/types.ts'
 import { readArguments } from '../reply/json.ts'
+import { causeOf } from '../reply/refusal.ts'
 
 export { visible }
 
@@ -75,7 +76,7 @@ async function converse({ show, ask }: Dialogue, approval: Approval, by: string)
     const typed = await ask('Arguments: ', visible(JSON.stringify(shown.args)))
     if (!typed.trim()) continue
     const read = readArguments(typed)
-    if ('refused' in read) show([`Nothing changed. ${read.refused.forModel.replace('Your reply', 'The edit')}`])
+    if ('refused' in read) show([`Nothing changed. The edit ${causeOf(read.refused)}.`])
     else {
       shown = { ...approval, origins: [], args: read.value, display: JSON.stringify(read.value, null, 2) }
       show(['', ...describeApproval(shown)])

@@ -28,6 +28,8 @@ const FAULTS = {
   'no-answer': ['never came', 'Try again.'],
 } as const
 
+const OPENING = 'Your reply '
+
 export type ReplyCode = keyof typeof FAULTS
 export type Refused<Code extends string = ReplyCode> = { refused: Reason<Code> }
 
@@ -36,7 +38,12 @@ export function reasonFor(code: ReplyCode, detail?: string): Reason<ReplyCode> {
   const [fault, advice] = FAULTS[code]
   const cause = detail ? `${fault} (${detail})` : fault
   const next = code === 'truncated' ? 'Ask again, or raise the limit on output tokens.' : 'Ask the model again.'
-  return { code, message: `The reply ${cause}. ${next}`, forModel: `Your reply ${cause}. ${advice}` }
+  return { code, message: `The reply ${cause}. ${next}`, forModel: `${OPENING}${cause}. ${advice}` }
+}
+
+/** What is wrong, to follow any subject: "gives a key twice". It is for text that no model wrote, so has no advice. */
+export function causeOf({ code, forModel }: Reason<ReplyCode>): string {
+  return forModel.slice(OPENING.length, -`. ${FAULTS[code][1]}`.length)
 }
 
 /** Unwinds the reader, and never leaves this folder. Not an `Error`: a stack trace costs more than the reading. */
