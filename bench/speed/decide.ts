@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { decide, definePolicy } from '../../dist/index.js'
-import { compare, type Row } from '../measure.ts'
+import type { Row } from '../measure.ts'
 
 // Its CommonJS build is the faster of the two.
 const { newEnforcer, newModelFromString }: typeof import('casbin') = createRequire(import.meta.url)('casbin')
@@ -34,12 +34,33 @@ function cycling<T>(calls: T[], run: (call: T) => boolean): () => boolean {
   return () => run(calls[next++ % calls.length] as T)
 }
 
+/** Microseconds of CPU for one run: the median of several rounds, after one to warm up. */
+function cpuTime(work: () => unknown, runs: number): number {
+  const times = Array.from({ length: 6 }, () => {
+    const start = process.cpuUsage()
+    for (let i = 0; i < runs; i++) work()
+    const { user, system } = process.cpuUsage(start)
+    return (user + system) / runs
+  })
+  return times.slice(1).toSorted((a, b) => a - b)[2] ?? Number.NaN
+}
+
+// The second shows what a policy's size costs. The third adds that each tool's checks have left the processor's cache.
+const SIZES = [
+  { size: 20, called: 20 },
+  { size: 1000, called: 20 },
+  { size: 1000, called: 1000 },
+]
+
 export async function* rows(): AsyncIterable<Row> {
   for (const { name, entry, matcher, limit, good, bad } of JOBS)
-    for (const size of [20, 1000]) {
+    for (const { size, called } of SIZES) {
       // A stride through the list, so that a short round also reaches both of its ends.
       const tools = Array.from({ length: size }, (_, i) => `tool_${i}`)
-      const calls = tools.map((_, i) => ({ tool: `tool_${(i * 617) % size}`, args: { value: i % 5 ? good : bad } }))
+      const calls = Array.from({ length: called }, (_, i) => ({
+        tool: `tool_${(i * 617) % size}`,
+        args: { value: i % 5 ? good : bad },
+      }))
       const policy = definePolicy({
         version: 1,
         tools: Object.fromEntries(tools.map((tool) => [tool, { risk: 'safe', args: { value: entry } }])),
@@ -51,6 +72,7 @@ export async function* rows(): AsyncIterable<Row> {
       const theirs = cycling(calls, ({ tool, args }) => enforcer.enforceSync(tool, args.value))
       for (const { args } of calls)
         if (ours() !== (args.value === good) || theirs() !== (args.value === good)) throw new Error('Wrong decision')
-      yield await compare(`Decide on ${name}, ${size} tools`, ours, 'casbin', theirs)
+      const job = `Decide on ${name}, calling ${called} of ${size} tools (CPU time)`
+      yield { job, ours: cpuTime(ours, 40_000), peer: 'casbin', theirs: cpuTime(theirs, 100_000 / size) }
     }
 }

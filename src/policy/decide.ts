@@ -72,7 +72,9 @@ export function decide(policy: Policy, call: ProposedCall, facts: Facts = {}): D
     const { args, reasons, asks } = checkArguments(policy, proposed, facts)
     const tool = policy.tool(proposed.tool)
     if (!tool || reasons.length > 0) return { decision: 'deny', reasons, args }
-    const weighed = weighRisk(flowOf(tool, args), facts)
+    // Nothing is traced for a safe tool until untrusted text was read, so its values need no second reading.
+    const idle = tool.risk === 'safe' && !facts.untrusted
+    const weighed = weighRisk(idle ? { tool, values: [], carried: [] } : flowOf(tool, args), facts)
     if (asks.length > 0)
       return { decision: 'ask', reasons: weighed.decision === 'ask' ? [...asks, ...weighed.reasons] : asks, args }
     return { decision: weighed.decision, reasons: weighed.reasons, args }

@@ -9,6 +9,9 @@ import { badSchema } from './problem.ts'
 /** Draft-07 or 2020-12. */
 export type JsonSchema = boolean | { readonly [keyword: string]: unknown }
 
+/** Most of a node's lists are empty. With many schemas in use, one of its own for each is a cache miss to read. */
+const NONE: readonly never[] = []
+
 /** One subschema, checked for sense and with both drafts in one spelling. */
 export class Node {
   never = false
@@ -16,12 +19,12 @@ export class Node {
   /** Its `enum` or `const` has no string. */
   listsNoString = false
   properties?: Map<string, Node>
-  patterns: [Pattern, Node][] = []
+  patterns: readonly [Pattern, Node][] = NONE
   additional?: Node
   unevaluatedProperties?: Node
   names?: Node
-  required: string[] = []
-  prefix: Node[] = []
+  required: readonly string[] = NONE
+  prefix: readonly Node[] = NONE
   items?: Node
   unevaluatedItems?: Node
   contains?: { node: Node; min: number; max: number }
@@ -32,7 +35,7 @@ export class Node {
   condition?: { test: Node; yes?: Node; no?: Node }
   dependents: [key: string, Node][] = []
   /** The subschemas above that may describe this same value. */
-  branches: Node[] = []
+  branches: readonly Node[] = NONE
   /** Reached in several ways, so worth remembering: else nested unions could take exponential time. */
   shared = false
 }
@@ -86,7 +89,8 @@ export function readTree(root: JsonSchema, outline = false): Node {
     const { test, yes, no } = node.condition ?? {}
     const options = node.choices.flatMap((choice) => choice.options)
     const dependents = node.dependents.map(([, dependent]) => dependent)
-    node.branches = [...node.all, ...options, ...dependents, test, yes, no].filter((branch) => branch !== undefined)
+    const branches = [...node.all, ...options, ...dependents, test, yes, no].filter((branch) => branch !== undefined)
+    if (branches.length > 0) node.branches = branches
   }
   refuseLoops(nodes.values())
   return top
