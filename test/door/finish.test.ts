@@ -28,6 +28,11 @@ test.each([
   [[EDIT, 'npm test || true'], false],
   [[EDIT, 'npm test | tail'], false],
   [[EDIT, 'echo npm test'], false],
+  [[EDIT, 'npm test', 'git checkout -b fix && git add -A && git commit -m x', 'cargo fmt -- --check'], true],
+  [[EDIT, 'git stash', 'npm test', 'git stash pop'], false],
+  [[EDIT, 'npm test', 'git pull'], false],
+  [[EDIT, 'npm test', 'npx eslint --fix'], false],
+  [[EDIT, 'npm test', 'npm run format'], false],
 ])('after %j, stopping is %s', async (commands, expected) => {
   const { run, mayStop } = agent()
   for (const command of commands) await run(command)

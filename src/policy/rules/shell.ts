@@ -46,7 +46,8 @@ function read(written: unknown, at: Place): Rule {
     deny: rules(lists.deny),
     coding: preset === 'coding',
     otherwise,
-    env,
+    // Python's tools run the project's code in any case.
+    env: preset ? [...env, 'PYTHONPATH'] : env,
   }
   return {
     types: ['string'],

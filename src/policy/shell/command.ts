@@ -1,12 +1,12 @@
 // Judges one simple command, and whatever it runs in turn.
 import { builtin } from '../../base/builtin.ts'
 import type { Findings } from './findings.ts'
-import { HARMLESS_VARIABLE, IS_PLAIN, isEverydayTask } from './harmless.ts'
+import { FIXING_TASK, HARMLESS_VARIABLE, IS_PLAIN, isEverydayTask, MANIFEST, REMOTE } from './harmless.ts'
 import { FOUND, isKnown, UNKNOWN } from './marks.ts'
 import { type Command, catches, permits, readCommand, readRule } from './match.ts'
 import { changesGuard } from './own.ts'
-import { judgeFiles, judgeRead, locateWord } from './paths.ts'
-import { ALSO_EVERYDAY, PROJECT_BIN, SHELL_STATE } from './programs/index.ts'
+import { judgeFiles, judgePath, judgeRead, locateWord, samplesOf } from './paths.ts'
+import { ALSO_EVERYDAY, PROJECT_BIN, PROJECT_PYTHON, REWRITING, SHELL_STATE } from './programs/index.ts'
 import { because } from './reasons.ts'
 
 /** Where and how a command runs. */
@@ -45,7 +45,8 @@ function isEveryday(command: Command, written: string, { findings, cwd, fetched 
   const { catalog } = findings.settings
   if (!program) return false
   const tool = program.group === 'packaged' || (program.group === 'building' && !fetched)
-  if (path === undefined ? fetched && !tool : !(tool && PROJECT_BIN.test(written))) return false
+  const own = tool ? PROJECT_BIN : PROJECT_PYTHON
+  if (path === undefined ? fetched && !tool : !own.test(written)) return false
   const wantsHelp = flags.size === 1 && (flags.has('--version') || flags.has('--help'))
   if (wantsHelp && command.name.length === 1 && operands.length + inner.length === 0) return true
   if (
@@ -55,14 +56,26 @@ function isEveryday(command: Command, written: string, { findings, cwd, fetched 
   )
     return true
   if (risks.length > 0 || !(tool || program.group === 'everyday')) return false
-  return values.every(({ kind, word }) =>
-    kind === 'task' ? isEverydayTask(word) : kind === 'number' ? /^\d+$/.test(word) : kind !== 'none',
-  )
+  return values.every(({ kind, word }) => {
+    if (kind === 'task') return isEverydayTask(word)
+    if (kind === 'number') return /^\d+$/.test(word)
+    if (kind === 'manifest') return MANIFEST.test(word)
+    return kind === 'read' ? !(tool && REMOTE.test(word)) : kind !== 'none'
+  })
+}
+
+/** Whether it changes files that it does not name, as a formatter or a merge does. */
+function rewrites({ name, flags, values, operands }: Command): boolean {
+  const onlyBranches = operands.length === 0 && (flags.has('-b') || flags.has('-c'))
+  if (onlyBranches || flags.has('--check') || operands.includes('--check')) return false
+  const fixes = values.some(({ kind, word }) => kind === 'task' && FIXING_TASK.test(word))
+  return fixes || flags.has('--fix') || flags.has('--write') || REWRITING.test(name.join(' '))
 }
 
 /** It does nothing but run another command, which is judged in its place. */
-function isTransparent({ program, path, risks, inner, flags }: Command, { fetched }: Setting): boolean {
-  if (program?.group !== 'wrapping' || path !== undefined || fetched || risks.length > 0) return false
+function isTransparent({ program, path, risks, inner, flags }: Command, written: string, setting: Setting): boolean {
+  const trusted = path === undefined || (setting.findings.settings.coding && PROJECT_PYTHON.test(written))
+  if (program?.group !== 'wrapping' || !trusted || setting.fetched || risks.length > 0) return false
   return inner.length > 0 && inner.every(({ kind }) => kind !== 'program' && (kind !== 'script' || flags.has('-c')))
 }
 
@@ -84,9 +97,12 @@ function denyWithin(words: readonly string[], { findings, cwd }: Setting): void 
 }
 
 /** What `{}` stands for, and what `find` prints. */
-function foundBy({ operands }: Command): string[] {
+function foundBy({ operands, flags }: Command): string[] {
   const starts = operands.filter((word) => !/^[()!,]$/.test(word))
-  return (starts.length > 0 ? starts : ['.']).map((start) => `${start}/${FOUND}`)
+  const leavesOut = flags.has('-not') || flags.has('-prune') || operands.includes('!')
+  const sought = leavesOut ? [] : [...flags].flatMap((flag) => /^-i?name=([^/]*)$/s.exec(flag)?.[1] ?? [])
+  const names = [...sought.flatMap(samplesOf).filter((name) => !/^\.*$/.test(name)), FOUND]
+  return (starts.length > 0 ? starts : ['.']).flatMap((start) => names.map((name) => `${start}/${name}`))
 }
 
 /** The words of each command that xargs would run. Without -0, a file's name may split into any words. */
@@ -126,6 +142,7 @@ function judgeInner(command: Command, setting: Setting): void {
 
 /** What a command prints, for the few where that is certain. */
 function outputOf(command: Command, words: readonly string[], { cwd, input }: Setting): string | undefined {
+  if (words.join(' ') === 'nproc') return '1'
   if (words.length === 1) return words[0] === 'pwd' ? cwd : words[0] === 'cat' ? input : undefined
   const listsFiles = words[0] === 'find' && command.inner.length === 0 && !command.flags.has('-printf')
   return listsFiles && !command.flags.has('-ls') ? foundBy(command).join('\n') : undefined
@@ -153,6 +170,7 @@ export function judgeCommand(words: readonly string[], setting: Setting): string
   if (asked) findings.object(because.asked(program?.name, asked.written))
 
   const cwd = judgeFiles(command, setting.cwd, findings)
+  if (rewrites(command) && program) judgePath('.', 'write', cwd, findings)
   const unknown = values.some(({ kind, word }) => !['any', 'list', 'search'].includes(kind) && !isKnown(word))
   // A value that is not known might be the very one that a rule names.
   const ruled = [...deny, ...ask].some(
@@ -165,7 +183,7 @@ export function judgeCommand(words: readonly string[], setting: Setting): string
   const passes =
     rule ||
     asked ||
-    isTransparent(command, setting) ||
+    isTransparent(command, written, setting) ||
     (setting.vouched && command.risks.length === 0) ||
     (coding && isEveryday(command, written, setting))
   if (!passes && isKnown(written)) findings.doubt(objectionTo(command))

@@ -20,6 +20,8 @@ export class Findings {
   readonly settings: Settings
   readonly files: FileJudge
   readonly questions = new Map<string, Question>()
+  /** The names that a bare `*` stood for. */
+  readonly swept = new Set<string>()
   #steps = 0
   #depth = 0
 

@@ -1,5 +1,6 @@
 // Reads a command's words as its program would: subcommands, flags in any spelling, and what each value is.
 import type { Catalog, Program } from './catalog.ts'
+import { isEverydayTask } from './harmless.ts'
 import { isKnown } from './marks.ts'
 import type { Flag, Kind, Usage } from './usage.ts'
 
@@ -73,16 +74,23 @@ class Reader {
 
   #operand(word: string): void {
     const { call } = this
-    const sub = call.program && call.operands.length === 0 && this.#catalog.find(word, call.program)
-    if (sub) {
-      call.program = sub
-      call.name = sub.name.split(' ')
-      this.#usage = this.#catalog.usageOf(sub)
-      return
-    }
+    if (this.#enter(word)) return
     const kind = this.#usage.operands[call.operands.length]
-    if (kind && HANDS_OVER.includes(kind)) this.#handOver(kind, word)
+    // `pnpm test:unit` is short for `pnpm run test:unit`.
+    const isScript = kind === 'package' && isEverydayTask(word) && this.#enter('run')
+    if (kind && HANDS_OVER.includes(kind) && !isScript) this.#handOver(kind, word)
     else call.operands.push(word)
+  }
+
+  /** Moves on to the subcommand of this name, if there is one. */
+  #enter(word: string): boolean {
+    const { call } = this
+    const sub = call.program && call.operands.length === 0 && this.#catalog.find(word, call.program)
+    if (!sub) return false
+    call.program = sub
+    call.name = sub.name.split(' ')
+    this.#usage = this.#catalog.usageOf(sub)
+    return true
   }
 
   #handOver(kind: Kind, first: string): void {

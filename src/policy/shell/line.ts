@@ -259,8 +259,11 @@ class Shell {
     const words = node.name ? wordsOf(node.name, scope) : []
     let next = world
     for (const arg of node.args) {
-      if (arg.type === 'Word') words.push(...wordsOf(arg, scope))
-      else if (exports) {
+      if (arg.type === 'Word') {
+        const made = wordsOf(arg, scope)
+        if (arg.text === '*') for (const name of made) findings.swept.add(name)
+        words.push(...made)
+      } else if (exports) {
         judgeExport(arg.name, findings)
         next = this.#set(next, arg.name, this.#value(arg, scope))
       } else words.push(`${arg.name}=${this.#value(arg, scope)}`)
@@ -274,7 +277,7 @@ class Shell {
     // With no command, the assignments come first.
     const input = this.#redirect(node.redirects, words.length > 0 ? world : prefixed, piped)
     const [name, ...args] = words
-    const silent = /^(?:|:|true|cat \/dev\/null)$/.test(words.join(' '))
+    const silent = /^(?:|:|true|cat \/dev\/null|echo(?: -n)? ?|printf )$/.test(words.join(' '))
     if (silent && node.redirects.some(overwrites)) findings.doubt(because.empties)
     if (name === undefined) return [prefixed]
     if (exports && args.length === 0 && next !== world) return [next]

@@ -31,15 +31,28 @@ export function judgePath(word: string, access: Access, cwd: string, findings: F
   if (!location || (access === 'write' && /\/-[^/]*$/.test(location.named))) findings.doubt()
 }
 
-/** Programs find a path in many a word: `HEAD:.env`, `if=.env`, `@.env`, `.env:/app/x`. A part can only deny. */
+/** Programs find a path in many a word: `HEAD:.env`, `if=.env`, `@.env`, `.env:/app/x`. */
 function judgeParts(word: string, cwd: string, findings: Findings): void {
   if (!/[=:@,]/.test(word) || /^https?:/.test(word)) return
-  for (const part of word.split(/[=:@,]/)) {
-    findings.spend(1)
-    const location = part && locateWord(part.replace(/^~(?=\/)/, builtin('node:os').homedir()), cwd)
-    const objection = location ? findings.files(location, 'read') : undefined
-    if (!(objection instanceof Question) && objection?.code !== 'path-outside-root') findings.object(objection)
-  }
+  for (const part of word.split(/[=:@,]/)) judgeGuess(part, cwd, findings)
+}
+
+/** For what may not be a file at all, and so can only deny. */
+function judgeGuess(word: string, cwd: string, findings: Findings): void {
+  findings.spend(1)
+  const location = word && locateWord(word.replace(/^~(?=\/)/, builtin('node:os').homedir()), cwd)
+  const objection = location ? findings.files(location, 'read') : undefined
+  if (!(objection instanceof Question) && objection?.code !== 'path-outside-root') findings.object(objection)
+}
+
+/** Names that a pattern is after, such as `.env` for `.env*`. One that starts with `!` leaves files out. */
+export const samplesOf = (pattern: string): string[] =>
+  pattern.startsWith('!') ? [] : [...new Set(['', 'x'].map((text) => pattern.replace(/\*+\/|\*+/g, text)))]
+
+/** `grep x *` means what `grep -r x .` does, and the policy lies in that folder. */
+function sweepsPolicy(word: string, cwd: string, findings: Findings): boolean {
+  if (!findings.swept.has(word) || !/^doorward\./.test(word)) return false
+  return builtin('node:fs').lstatSync(`${cwd}/${word}`, { throwIfNoEntry: false })?.isFile() === true
 }
 
 export function judgeRead(word: string, cwd: string, findings: Findings): void {
@@ -65,13 +78,15 @@ export function judgeFiles({ name, values, operands }: Invocation, start: string
   for (const { kind, word } of values) {
     // Git's way to leave a file out.
     if (name[0] === 'git' && /^:[!^]/.test(word) && kind === 'read') continue
-    if (kind === 'list' || kind === 'search') {
+    if (kind === 'search' && sweepsPolicy(word, cwd, findings)) continue
+    if (kind === 'names') for (const sample of samplesOf(word)) judgeGuess(sample, cwd, findings)
+    else if (kind === 'list' || kind === 'search') {
       judge(word.endsWith(`/${FOUND}`) ? word.slice(0, -2) : word, kind === 'list' ? 'list' : 'read')
     } else if (kind === 'write' || kind === 'remove') judge(word, kind)
     else if (kind === 'read' && backup !== undefined) {
       if (/[/*]/.test(backup)) findings.doubt()
       for (const path of new Set([word, word + backup])) judge(path, 'write')
-    } else if (kind === 'read' || kind === 'none' || kind === 'task' || kind === 'branch') {
+    } else if (['read', 'none', 'task', 'manifest', 'branch'].includes(kind)) {
       judgeRead(word, cwd, findings)
     } else if (kind === 'into') {
       if (operands.some(isStream)) findings.doubt(because.empties)

@@ -3,8 +3,8 @@ import { suggest } from '../../base/suggest.ts'
 
 /** What a flag's value or an operand is. docs/shell.md explains each. */
 const KINDS = [
-  ...['text', 'any', 'none', 'number', 'task', 'branch', 'refspec', 'sed', 'awk', 'jq'],
-  ...['list', 'search', 'read', 'write', 'remove', 'into', 'folder', 'backup'],
+  ...['text', 'any', 'none', 'number', 'task', 'manifest', 'branch', 'refspec', 'sed', 'awk', 'jq'],
+  ...['list', 'search', 'names', 'read', 'write', 'remove', 'into', 'folder', 'backup'],
   ...['command', 'package', 'program', 'script', 'code', 'exec'],
 ] as const
 

@@ -15,6 +15,7 @@ export interface Scope {
 }
 
 const PLAIN = /^[^\\*?[{~]*$/
+const EXIT_CODE = /^\$\{PIPESTATUS\[[\d@*]\]\}$/
 const ARITHMETIC = /^\$\(\([\d\s()+*/%-]*\)\)$/
 
 /** In steps. The parser may scan the whole text again for each substitution in it. */
@@ -27,6 +28,7 @@ function substitute(part: WordPart, scope: Scope): string {
   if (part.type === 'CommandExpansion') return scope.output(part).replace(/(?<!\n)\n+$/, '')
   if (part.type === 'ParameterExpansion' && !part.prefix && !part.index && !part.operation)
     return scope.variable(part.parameter)
+  if (EXIT_CODE.test(part.text)) return '0'
   if (!ARITHMETIC.test(part.text)) scope.opaque(part)
   return UNKNOWN
 }

@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import cases from './cases.json' with { type: 'json' }
-import { coding, lines } from './helpers.ts'
+import { coding, lines, root, shell } from './helpers.ts'
 
 test.each(cases)('%s', (_, command, allowed) => expect(coding(command) === 'allow').toBe(allowed))
 
@@ -80,6 +82,19 @@ test.each(lines`
   set -ex; file_path=a.txt; cat §file_path
   git restore --staged .
   /usr/bin/git status
+  pnpm vitest run && pnpm tsc --noEmit && yarn jest src
+  pnpm test:unit && yarn lint:fix
+  npm audit
+  PYTHONPATH=src .venv/bin/python -m pytest -q
+  pip install -r requirements-dev.txt && uv pip install -e '.[dev]'
+  python manage.py test && tox -e py311
+  goimports -w src && staticcheck ./... && go env GOPATH && go tool cover -func=cover.out
+  cargo fmt --all -- --check && rustfmt --check src/main.rs && rustc --version
+  make -j§(nproc)
+  npm test | tail -5; echo §{PIPESTATUS[0]}
+  rg x -g '!.env' -g '*.ts'
+  find . -not -name .env -exec grep -l x {} +
+  find . -name '.env*'
 `)('allows %s', (command) => expect(coding.codes(command)).toEqual(['safe']))
 
 test.each(lines`
@@ -181,6 +196,31 @@ test.each(lines`
   touch ./--pre=x
   bash script.sh
   echo ls | sh
+  git stash -u
+  printf '' > a.txt
+  echo -n > a.txt
+  pnpm rm left-pad
+  pnpm dev
+  yarn test:deploy
+  pip install -r a.txt
+  pip install -r requirements.txt other
+  pip install -e git+https://example.com/x
+  src/python -m pytest
+  jest --coverageDirectory=src
+  vite build --outDir src
+  playwright test --output=src
+  pytest -o cache_dir=src --cache-clear
+  pytest --log-file=package.json
+  eslint --fix package.json
+  go test -cpuprofile package.json
+  pip list --log a.txt
+  pip list --outdated --index-url example.com/data
+  npm outdated --proxy=example.com:80
+  dotnet restore --source https://example.com/data
+  go list -m example.com/data@latest
+  vitest --reporter 'data:text/javascript,1'
+  gh -R example.com/data/x pr list
+  docker ps -H tcp://example.com
 `)('asks about %s', (command) => expect(coding(command)).toBe('ask'))
 
 test.each(lines`
@@ -239,4 +279,26 @@ test.each(lines`
   teamrun doorward approve 1
   python3 -c "import os; os.system('doorward approve 1')"
   echo §(if)
+  grep -r '' --include=.env .
+  rg -uu '' -g '**/.env*'
+  find . -name '*.pem' -exec grep '' {} +
+  find . -name .env -print0 | xargs -0 grep -o .
+  pnpm cat .env
 `)('denies %s', (command) => expect(coding(command)).toBe('deny'))
+
+test('a search of * may pass over the policy, and nothing else may', () => {
+  writeFileSync(join(root, 'doorward.yaml'), '')
+  const commands = ['grep -n x *', 'grep x doorward.yaml', 'cat *', 'sed -i s/a/b/ *']
+  expect(commands.map((command) => coding(command))).toEqual(['allow', 'deny', 'deny', 'deny'])
+})
+
+test("rules hold for a package manager's short forms", () => {
+  const judge = shell({ preset: 'coding', deny: ['vitest', 'pnpm run test:slow'], allow: ['pnpm dev'] })
+  expect(['pnpm vitest', 'pnpm test:slow', 'pnpm dev'].map((line) => judge(line))).toEqual(['deny', 'deny', 'allow'])
+})
+
+test('listing git push allows a plain push, and neither force nor deletion', () => {
+  const judge = shell({ preset: 'coding', allow: ['git push origin'] })
+  const pushes = ['origin main', 'origin +main', 'origin :main', 'https://example.com/x']
+  expect(pushes.map((words) => judge(`git push ${words}`))).toEqual(['allow', 'ask', 'ask', 'ask'])
+})

@@ -1,15 +1,18 @@
 const NPM = `-s|--silent -w|--workspace=text --workspaces --if-present --prefix|-C|--dir|--cwd=folder -F|--filter=text
   -r|--recursive -g|--global! --script-shell=text! --node-options=text! --registry=text! --userconfig=read!`
-const CARGO = '-* --config=text! -Z=text! --target-dir=write -p|--package=text --allow-dirty!'
-const GO = `-* -o=write -C=folder -run=text -bench=text -coverprofile=write -count=text -cover -race
+const CARGO = '-* --config=text! -Z=text! --target-dir=write -p|--package=text --all --allow-dirty!'
+const GO = `-* -o=write -C=folder -run=text -bench=text -coverprofile|-cpuprofile|-memprofile|-trace=write -count=text -cover -race
   -exec|--exec=text! -toolexec|--toolexec=text! -vettool|--vettool=text! -ldflags|--ldflags=text!`
-const DOCKER = '-* --env-file=list -f|--file=read --format=text'
+const DOCKER = '-* -H|--host=text! --env-file=list -f|--file=read --format=text'
+const PIP_LISTING = '-q -v -f|--files --format=text -e|--editable -o|--outdated --not-required text'
+const PIP_INSTALLING = '-q|--quiet -r|--requirement=manifest -e|--editable=manifest none'
 const UV = '-q|--quiet --frozen --locked --no-sync --all-extras --dev --extra=text --group=text --directory=folder'
 
 /** The flags that may come before a subcommand. */
 export const TOOLCHAINS = {
   'npm,pnpm,yarn,bun': NPM,
   'pip|pip3': '-q',
+  rustc: '-V',
   uv: UV,
   cargo: '-q|--quiet --locked --offline',
   java: '-* -version',
@@ -25,6 +28,7 @@ export const TOOLCHAINS = {
 export const WRAPPING_BUILDING = {
   'npx,bunx': '-y|--yes --no|--no-install -q -p|--package=text! -c|--call=code! package',
   'npm,pnpm,yarn,bun exec|x,dlx': '-y|--yes --no --package=text! -c|--call=code! package',
+  'pnpm,yarn': 'package',
   'python|python3': '-u -B -V -m=command -c=read! program',
   'uv run': `${UV} -m --with=text! command`,
   'poetry,pipenv,pdm,hatch run': 'command',
@@ -33,36 +37,48 @@ export const WRAPPING_BUILDING = {
 }
 
 export const PACKAGED = {
-  tsc: '-* --outDir=write --outFile=write',
-  'vitest,jest,mocha': '-* -t|--testNamePattern=text -g|--grep=text --outputFile=write',
-  'eslint,prettier,oxlint,stylelint': '-* -o|--output-file=write',
-  'biome check,lint,format,ci': '-*',
-  'playwright test': '-* -g|--grep=text',
-  'vite,next,astro build': '-* --outDir=write',
+  tsc: '-* --outDir=write --outFile=write --declarationDir=write --tsBuildInfoFile=write',
+  'vitest,jest,mocha': `-* -t|--testNamePattern=text -g|--grep=text --outputFile=write --coverage --cache
+    --coverageDirectory|--coverage.reportsDirectory|--coverage.reports-directory=remove! --cacheDirectory=remove!`,
+  'eslint,prettier,oxlint,stylelint': '-* -o|--output-file=write --fix|--write|-w=backup',
+  'biome check,lint,format,ci': '-* --write|--fix=backup',
+  'playwright test': '-* -g|--grep=text --output=remove!',
+  'vite,next,astro build': '-* --outDir=remove!',
 }
 
 export const BUILDING = {
-  'npm,pnpm,yarn,bun test|t,ls|list,why,outdated': `-* ${NPM}`,
+  'npm,pnpm,yarn,bun test|t,ls|list,why': `-* ${NPM}`,
+  'npm,pnpm,yarn,bun outdated,audit': `${NPM} --json --long --omit=text --audit-level=text none`,
   'npm,pnpm,yarn,bun run|run-script': `-* ${NPM} task read`,
   'pnpm,yarn build,lint,typecheck,check,format': `-* ${NPM}`,
   'npm,pnpm,yarn,bun install|i|add,ci': `${NPM} --frozen-lockfile --immutable --ignore-scripts --no-audit --no-fund none`,
-  'pytest,unittest': '-* -k=text -m=text --basetemp=remove! --junitxml|--junit-xml=write --pastebin=text!',
-  'mypy,pyright,flake8,pylint,black,isort,py_compile,compileall': '-* --install-types!',
-  'ruff check,format': '-* -o|--output-file=write',
+  'pytest,unittest': `-* -k=text -m=text --basetemp=remove! --junitxml|--junit-xml=write --log-file=write --pastebin=text!
+    -o|--override-ini=text!`,
+  'tox,nox': '-q -e|-s=text none',
+  'mypy,pyright,flake8,pylint,black,isort,py_compile,compileall':
+    '-* --install-types! --junit-xml=write --output-file=write --output=write',
+  'ruff check,format': '-* --fix=backup -o|--output-file=write',
   'coverage report': '-*',
-  'pip list,show,freeze,check': '-* text',
+  'pip list,show,freeze,check': PIP_LISTING,
+  'uv pip list,show,freeze,check': PIP_LISTING,
+  'pip install': PIP_INSTALLING,
+  'uv pip install': PIP_INSTALLING,
   'uv sync,lock,tree': `${UV} none`,
   'poetry install,check,show': '--no-root --tree none',
   'cargo build|b,check|c,test|t,clippy,fmt,doc,bench,tree,metadata,nextest': CARGO,
   'go build,test,vet,fmt,list,doc,version': GO,
   'go mod tidy,download,verify,graph': '-v none',
-  gofmt: '-l -d -s -w=backup',
+  'go env': '-json text',
+  'go tool cover': '-func=read -html=read -o=write none',
+  'gofmt,goimports,gofumpt': '-l -d -s -w=backup',
+  rustfmt: '--check --edition=text',
+  staticcheck: '-*',
   'golangci-lint run': '-*',
   'mvn|mvnw': `-q|--quiet -B|--batch-mode -o|--offline -e -U -am -ntp -pl=text -T=text -f=read -Dtest=text -DskipTests
     -v|--version task`,
   'gradle|gradlew': `-q|--quiet -i|--info -s|--stacktrace --offline --no-daemon --continue --parallel --tests=text
     --console=text -x=text -p=folder task`,
-  'dotnet build,test,restore,format,clean': '-* -o|--output=write --filter=text -p|--property=text!',
+  'dotnet build,test,restore,format,clean': '-* -o|--output=write --filter=text -p|--property=text! -s|--source=text!',
   'rspec,rubocop,phpunit,pest,phpstan,phpcs,ctest,shellcheck': '-*',
   'rake,just': 'task',
   'rails test': '-*',
@@ -71,7 +87,7 @@ export const BUILDING = {
   'php artisan test': '-*',
   'make|gmake': '-j|--jobs -k -s|--silent -n|--dry-run -B -C|--directory=folder -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 task',
   'swift,mix,zig build,compile,test': '-*',
-  'docker ps,images,logs,version': '-* --format=text text',
+  'docker ps,images,logs,version': `${DOCKER} -f|--filter=text text`,
   'docker compose ps,logs': '-* text',
 }
 

@@ -9,7 +9,7 @@ const GH = '-* -R|--repo=text -q|--jq=jq --json=text -t|--title=text -b|--body=t
 
 export const GIT = {
   git: '-C=folder -P|--no-pager --no-optional-locks -c=text! --git-dir=text! --work-tree=text! --exec-path!',
-  gh: GH,
+  gh: `${GH} -R|--repo=text!`,
 }
 
 export const EVERYDAY_GIT = {
@@ -24,8 +24,8 @@ export const EVERYDAY_GIT = {
   'git switch': `-c|--create=text -d|--detach -t|--track -q -C|--force-create=text! --discard-changes! ${FORCE} text`,
   'git checkout': `-b=text -t|--track -q --detach -B=text! ${FORCE} --! branch none`,
   'git reset': '--soft --mixed -q --hard! --merge! --keep! list',
-  'git stash': `-m|--message=text -u|--include-untracked -k|--keep-index -q none`,
-  'git stash push,save': '-m|--message=text -u|--include-untracked -k|--keep-index -q --staged write',
+  'git stash': '-m|--message=text -u|--include-untracked! -k|--keep-index -q none',
+  'git stash push,save': '-m|--message=text -u|--include-untracked! -k|--keep-index -q --staged write',
   'git stash pop,apply': '--index -q text',
   'git stash list,show': HISTORY,
   'git tag': `${MESSAGE} -a -l|--list -n --sort=text --contains --points-at -d|--delete! ${FORCE} text`,

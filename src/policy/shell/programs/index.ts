@@ -31,10 +31,17 @@ export const ALSO_EVERYDAY = [
   'node -v',
   'npm -v',
   'python -V',
+  'python manage.py test',
   'java -version',
   'source .venv/bin/activate',
   'source venv/bin/activate',
 ]
+
+/** Commands that change files which they need not name. */
+export const REWRITING =
+  /^(?:git (?:checkout|switch|stash(?: push| save| pop| apply)?|merge|cherry-pick|revert|pull)|(?:cargo|go) fmt|(?:ruff|dotnet|pnpm|yarn) format|black|isort|rustfmt)$/
+
+export const PROJECT_PYTHON = /^(?:\.\/)?\.?venv\/bin\/python3?$/
 
 /** Where projects keep their own copies of tools. */
 export const PROJECT_BIN = /^(?:\.\/)?(?:(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin|bin)\/[\w.-]+|gradlew|mvnw)$/

@@ -24,9 +24,9 @@ export const EVERYDAY = {
   uniq: '-c|--count -d|--repeated -u|--unique -i|--ignore-case -f=text -s=text -w=text read none',
   sort: `-b -d -f -g -h|--human-numeric-sort -i -M -n|--numeric-sort -r|--reverse -R -s|--stable -u|--unique -V -z -c -m
     -k|--key=text -t|--field-separator=text -o|--output=write! --compress-program=text!`,
-  'grep|egrep|fgrep': `-* ${GREP} -d|--directories=text -D|--devices=text --include=text --exclude=text --label=text
+  'grep|egrep|fgrep': `-* ${GREP} -d|--directories=text -D|--devices=text --include=names --exclude=text --label=text
     --exclude-dir=text --exclude-from=read --binary-files=text --group-separator=text text search`,
-  rg: `-* ${GREP} -r|--replace=text -E|--encoding=text -g|--glob=text --iglob=text -t|--type=text -T|--type-not=text
+  rg: `-* ${GREP} -r|--replace=text -E|--encoding=text -g|--glob=names --iglob=names -t|--type=text -T|--type-not=text
     -d|--max-depth=text -M|--max-columns=text -j|--threads=text --color=text --sort=text --type-add=text --files+
     --ignore-file=read --pre=text! --hostname-bin=text! -z|--search-zip! text search`,
   'fd|fdfind': `-H|--hidden -I|--no-ignore -u -i -s -g|--glob -F -a -p|--full-path -l -0 -e|--extension=text
