@@ -20,11 +20,16 @@ async function* rowsOf(cwd: string): AsyncGenerator<Row> {
     if (said) throw new Error(said)
   }
   const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
-  const before = (): void => send('PreToolUse', call)
+  let calls = 0
+  const before = (): void => send('PreToolUse', { ...call, tool_use_id: `call_${++calls}` })
   const stdout = readFileSync(new URL('../../src/door/call/runner.ts', import.meta.url), 'utf8').slice(0, 4000)
   const both = (): void => {
     before()
-    send('PostToolUse', { ...call, tool_response: { stdout, stderr: '', interrupted: false } })
+    send('PostToolUse', {
+      ...call,
+      tool_use_id: `call_${calls}`,
+      tool_response: { stdout, stderr: '', interrupted: false },
+    })
   }
   const bare = (): unknown => execSync(`"${process.execPath}" -e 0`, { env })
   const load = (): unknown => execSync(`"${process.execPath}" "${built('index.js')}"`, { env })

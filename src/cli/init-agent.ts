@@ -52,7 +52,7 @@ export async function initAgent(agent: string, flags: AgentFlags): Promise<void>
   await print(
     provided,
     changed
-      ? `Added the hook to ${host.settings}. It holds this machine's paths, so keep it out of git. Restart ${host.title}.`
+      ? `Added the hook to ${host.settings}. It holds this machine's paths, so git is told to ignore it. Restart ${host.title}.`
       : `${host.settings} already has the hook.`,
     `To take it out: doorward init --agent ${host.name} --undo`,
     '',

@@ -54,7 +54,7 @@ export function logMask(policy?: Policy, secrets: readonly string[] = []): Mask 
     secrets,
   })
   /** Most sentences are the door's own, and come again and again. */
-  const clean = new Set<string>()
+  const clean = new Set<string>(policy?.toolNames)
   const sentence = (text: string): string => {
     if (clean.has(text)) return text
     const masked = finish(redactor.text(head(text), name).text, LONGEST_SENTENCE)
@@ -64,6 +64,7 @@ export function logMask(policy?: Policy, secrets: readonly string[] = []): Mask 
   }
   return (event) => {
     const { id, call, tool, args, reasons } = event
+    const isListed = tool !== undefined && policy?.toolNames.includes(tool)
     return {
       ...event,
       ...(id && { id: id.slice(0, LONGEST_VALUE) }),
@@ -73,7 +74,8 @@ export function logMask(policy?: Policy, secrets: readonly string[] = []): Mask 
       ...(reasons && {
         reasons: reasons.map((reason) => ({
           ...reason,
-          message: sentence(reason.message),
+          // This sentence holds only a name from the policy. Reading it would unpack the list of people's names.
+          message: reason.code === 'safe' && isListed ? reason.message : sentence(reason.message),
           ...(reason.arg && { arg: sentence(reason.arg) }),
         })),
       }),

@@ -33,11 +33,14 @@ export const claudeCode: Host = {
     return typed && !agent_id ? prompt : undefined
   },
   call: callIn,
-  result({ tool_response: result, error }) {
-    const unfinished = isObject(result) && (result.backgroundTaskId || result.interrupted)
+  result({ tool_input: input, tool_response: result, error }) {
+    // It reports exit code 1 of some programs, such as diff, as a success with an interpretation.
+    const unfinished =
+      (isObject(result) && (result.backgroundTaskId || result.interrupted || result.returnCodeInterpretation)) ||
+      (isObject(input) && input.run_in_background)
     return {
       result,
-      error: result === undefined ? (optionalText(error) ?? '') : unfinished ? 'Unfinished.' : undefined,
+      error: result === undefined ? (optionalText(error) ?? '') : unfinished ? 'No sign that it passed.' : undefined,
     }
   },
   sentBack: (payload) => payload.stop_hook_active === true,

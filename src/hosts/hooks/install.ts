@@ -5,6 +5,7 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmdirSync,
@@ -12,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, join, relative, sep } from 'node:path'
+import { basename, dirname, join, relative, sep } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
 import { createPrivately } from '../../store/sqlite-file.ts'
@@ -68,6 +69,15 @@ function copyHook(root: string): void {
 
 export const settingsOf = (host: Host, root: string): Settings => new Settings(inside(root, host.settings))
 
+/** Were git to track the settings, `git stash` or a change of branch would take the hook away. */
+function setIgnored(host: Host, root: string, ignored: boolean): void {
+  const file = inside(root, join(dirname(host.settings), '.gitignore'))
+  const ours = `# Doorward's hook names this machine's paths.\n/${basename(host.settings)}\n/.gitignore\n`
+  const text = (ignored ? ours : '') + (existsSync(file) ? readFileSync(file, 'utf8').replace(ours, '') : '')
+  if (text) writeFileSync(file, text)
+  else rmSync(file, { force: true })
+}
+
 /** `policy` is relative to the root. Says whether the settings changed. */
 export function install(host: Host, root: string, policy: string): boolean {
   const settings = settingsOf(host, root)
@@ -80,9 +90,10 @@ export function install(host: Host, root: string, policy: string): boolean {
     if (event) settings.set(['hooks', event, -1], host.entry(command, HOST_SECONDS, moment === 'before'))
   }
   copyHook(root)
-  if (canonical(settings.value) === before) return false
   const file = join(root, host.settings)
   mkdirSync(dirname(file), { recursive: true })
+  setIgnored(host, root, true)
+  if (canonical(settings.value) === before) return false
   writeFileSync(file, settings.text)
   return true
 }
@@ -95,6 +106,7 @@ export function uninstall(host: Host, root: string): boolean {
   const bare = ['{}', JSON.stringify(host.preamble)].includes(settings.text.replace(/\s/g, ''))
   if (bare) rmSync(file)
   else writeFileSync(file, settings.text)
+  setIgnored(host, root, false)
   if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file))
   if (installedIn(root).length === 0)
     rmSync(inside(root, relative(root, hookFolder(root))), { recursive: true, force: true })

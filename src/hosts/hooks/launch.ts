@@ -16,7 +16,9 @@ const hook = {} as typeof import('./main.ts')
 script.runInThisContext()(hook, require)
 
 hook.main(__dirname, words).then((text) => {
-  if (!cachedData || script.cachedDataRejected) hook.keep(cache, script.createCachedData())
+  // It is first kept after a call that passed, as most do. Now and then it takes in the functions of other calls.
+  const stale = !cachedData || script.cachedDataRejected || Math.random() < 1 / 32
+  if (stale && text.length <= '{}\n'.length) hook.keep(cache, script.createCachedData())
   if (text) process.stdout.write(text, () => process.exit())
   else process.exit()
 })

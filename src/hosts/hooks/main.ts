@@ -8,6 +8,13 @@ import { answer } from './answer.ts'
 import { MOMENTS } from './host.ts'
 import { hostNamed } from './hosts.ts'
 
+/** A policy file that has passed every check. */
+interface Parsed {
+  readonly text: string
+  readonly input: { readonly tools: Readonly<Record<string, unknown>> }
+  readonly hash: string
+}
+
 /** Whole or not at all, since other hook calls read it meanwhile. A cache that cannot be kept costs only time. */
 export function keep(file: string, content: string | Buffer): void {
   try {
@@ -16,20 +23,22 @@ export function keep(file: string, content: string | Buffer): void {
   } catch {}
 }
 
+/** Only this call's tool is compiled, and a hook has no use for routes. */
+function narrowed({ input, hash }: Parsed, file: string, tool: string): Policy {
+  const tools = Object.hasOwn(input.tools, tool) ? { [tool]: input.tools[tool] } : {}
+  return Object.freeze({ ...buildPolicy({ ...input, tools, examples: [], routes: {}, routing: {} }, { file }), hash })
+}
+
 /** The last parse is used only while the file's text is exactly the same. It lies beside the hook's own code. */
 async function policyIn(file: string, cache: string, tool: string): Promise<Policy> {
   try {
-    const { text, input, hash } = JSON.parse(readFileSync(cache, 'utf8'))
-    if (text === readFileSync(file, 'utf8')) {
-      // All of it was checked before it was kept, so only this call's tool is compiled.
-      const tools = Object.hasOwn(input.tools, tool) ? { [tool]: input.tools[tool] } : {}
-      return Object.freeze({ ...buildPolicy({ ...input, tools, examples: [], routes: {} }, { file }), hash })
-    }
+    const kept: Parsed = JSON.parse(readFileSync(cache, 'utf8'))
+    if (kept.text === readFileSync(file, 'utf8')) return narrowed(kept, file, tool)
   } catch {}
   const { text, input, source } = await readPolicy(file)
-  const policy = buildPolicy(input, source)
-  keep(cache, JSON.stringify({ text, input, hash: policy.hash }))
-  return policy
+  const parsed = { text, input: input as Parsed['input'], hash: buildPolicy(input, source).hash }
+  keep(cache, JSON.stringify(parsed))
+  return narrowed(parsed, file, tool)
 }
 
 /** Not `process.stdin`, whose streams take a tenth of the call to load. */

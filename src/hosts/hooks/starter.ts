@@ -21,6 +21,8 @@ const path = (more = ''): string => `path: { root: ., preset: coding${more} }`
 const [EDIT, READ, LIST] = [path(), path(', access: read'), path(', access: list')]
 const DELETE = path(', ask: "*"')
 const OPTIONAL = 'optional: true'
+/** A search's pattern for file names is judged as a path too, so that it cannot single out a secret file. */
+const SEARCHED = `${READ}, ${OPTIONAL}`
 
 /** A safe tool. The `free` arguments take any value, or none. */
 function tool(name: string, ruled: Readonly<Record<string, string>>, free = ''): [string, string] {
@@ -49,18 +51,22 @@ const TOOLS: Readonly<Record<string, readonly (readonly [name: string, yaml: str
     tool('Bash', SHELL, 'description timeout run_in_background'),
     tool('Read', { file_path: READ }, 'offset limit pages allow_large'),
     tool('Edit', { file_path: EDIT }, 'old_string new_string replace_all'),
+    tool('MultiEdit', { file_path: EDIT }, 'edits'),
     tool('Write', { file_path: EDIT }, 'content'),
     tool('NotebookEdit', { notebook_path: EDIT }, 'cell_id new_source cell_type edit_mode'),
     tool('Glob', { path: `${LIST}, ${OPTIONAL}` }, 'pattern'),
     tool(
       'Grep',
-      { path: `${READ}, ${OPTIONAL}` },
-      'pattern glob type output_mode context head_limit offset multiline -A -B -C -i -n -o',
+      { path: SEARCHED, glob: SEARCHED },
+      'pattern type output_mode context head_limit offset multiline -A -B -C -i -n -o',
     ),
     tool('WebFetch', FETCH, 'prompt offset'),
-    tool('Agent', {}, 'description prompt subagent_type model effort run_in_background name'),
+    tool('LSP', { filePath: READ }, 'operation line character query'),
+    ...['Agent', 'Task'].map((name) =>
+      tool(name, {}, 'description prompt subagent_type model effort run_in_background name resume max_turns'),
+    ),
     ...bookkeeping(`WebSearch ToolSearch Skill AskUserQuestion EnterPlanMode ExitPlanMode TodoWrite TaskCreate TaskGet
-      TaskList TaskUpdate TaskOutput TaskStop`),
+      TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell`),
   ],
   codex: [
     tool('Bash', SHELL, 'description timeout run_in_background'),
@@ -81,8 +87,8 @@ const TOOLS: Readonly<Record<string, readonly (readonly [name: string, yaml: str
     ),
     tool(
       'grep_search',
-      { dir_path: `${READ}, ${OPTIONAL}` },
-      'pattern include_pattern exclude_pattern names_only case_sensitive fixed_strings context before after no_ignore max_matches_per_file total_max_matches',
+      { dir_path: SEARCHED, include_pattern: SEARCHED },
+      'pattern exclude_pattern names_only case_sensitive fixed_strings context before after no_ignore max_matches_per_file total_max_matches',
     ),
     ['web_fetch', '  web_fetch: { risk: sensitive, args: { prompt: { is: text } } }\n'],
     ...bookkeeping(`google_web_search get_internal_docs activate_skill ask_user enter_plan_mode exit_plan_mode
@@ -93,7 +99,7 @@ const TOOLS: Readonly<Record<string, readonly (readonly [name: string, yaml: str
     tool('Read', { file_path: READ }, 'offset limit'),
     tool('Write', { file_path: EDIT }, 'content'),
     tool('Delete', { file_path: DELETE }),
-    tool('Grep', { file_path: `${READ}, ${OPTIONAL}` }, 'pattern glob output_mode'),
+    tool('Grep', { file_path: SEARCHED, glob: SEARCHED }, 'pattern output_mode'),
     tool('WebFetch', FETCH),
     ...bookkeeping('WebSearch TodoWrite Task'),
   ],

@@ -93,6 +93,9 @@ test('the hook and check agree, on unlisted tools and arguments too', async () =
     ['Write', { file_path: 'package.json', content: '{}' }, 'ask'],
     ['Write', { file_path: '.claude/settings.local.json', content: '{}' }, 'deny'],
     ['Write', { file_path: '.doorward/hook/main.cjs', content: '', more: 1 }, 'deny'],
+    ['Grep', { pattern: '.', glob: '**/*.{ts,tsx}' }, 'allow'],
+    ['Grep', { pattern: '.', glob: '**/.env' }, 'deny'],
+    ['Task', { description: 'Look', prompt: 'Look', subagent_type: 'Explore' }, 'allow'],
     ['TodoWrite', { todos: [], anything: 1 }, 'allow'],
     ['Bash', { command: 'ls', dangerouslyDisableSandbox: true }, 'ask'],
     ['mcp__mail__send', { to: 'x' }, 'ask'],
@@ -111,6 +114,31 @@ test("a fetch passes only on the user's own words, and a moved folder finds no o
   await send('UserPromptSubmit', { prompt: 'Read https://example.net/x please', source: 'system' })
   expect([await fetch('https://example.com/guide'), await fetch('https://example.net/x')]).toEqual(['allow', 'ask'])
   expect(verdictOf(await send('PreToolUse', { ...shell('cat door.db'), cwd: join(cwd, '.doorward') }))).toBe('deny')
+})
+
+test("a listed MCP tool passes only on the user's own words, whatever routes the policy has", async () => {
+  const { send, call, editPolicy } = await project()
+  const tool = 'mcp__hub__create_issue'
+  editPolicy(
+    (text) =>
+      `${text}  ${tool}: { risk: sensitive, args: { repo: { is: destination } } }\nroutes:\n  todo: { tool: TaskList, say: [list my tasks] }\n`,
+  )
+  await send('UserPromptSubmit', { prompt: 'Create an issue in acme/web' })
+  const create = async (repo) => verdictOf(await send('PreToolUse', call(tool, { repo })))
+  expect([await create('acme/web'), await create('other/web')]).toEqual(['allow', 'ask'])
+})
+
+test('a step that was only started in the background does not let the agent stop', async () => {
+  const { send, call, editPolicy } = await project()
+  editPolicy((text) => `finish: { run: npm test }\n${text}`)
+  for (const one of [
+    call('Write', { file_path: 'a', content: '' }),
+    call('Bash', { command: 'npm test', run_in_background: true }),
+  ]) {
+    await send('PreToolUse', one)
+    await send('PostToolUse', { ...one, tool_response: { stdout: '' } })
+  }
+  expect(await send('Stop', {})).toMatchObject({ decision: 'block' })
 })
 
 test('a mask is never written back, and neither repeats nor injections stop the work', async () => {

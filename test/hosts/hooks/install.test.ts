@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
@@ -44,6 +45,17 @@ test.each([
   expect(read()).toBe(installed)
   await init('--undo')
   expect(read()).toBe(text)
+})
+
+test("git cannot take the hook away, and undo gives the user's own ignore file back", async () => {
+  const { init, cwd } = folderWith('{}')
+  const git = (...words) => execFileSync('git', words, { cwd, encoding: 'utf8' })
+  git('init', '-q')
+  writeFileSync(join(cwd, '.gemini/.gitignore'), 'mine')
+  await init()
+  expect(git('ls-files', '--others', '--exclude-standard')).toBe('doorward.yaml\n')
+  await init('--undo')
+  expect(readFileSync(join(cwd, '.gemini/.gitignore'), 'utf8')).toBe('mine')
 })
 
 test('settings that cannot be read, or that lie elsewhere, leave nothing written', async () => {
