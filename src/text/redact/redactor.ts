@@ -4,6 +4,7 @@ import type { Finder, Span } from '../span.ts'
 import type { Filter } from '../stream.ts'
 import { patternScanner, secretScanner } from './custom.ts'
 import { redactingFilter } from './filter.ts'
+import { keyScanner } from './keys.ts'
 import { checkOptions, chosenTypes, exceptions, type RedactorOptions, TYPES } from './options.ts'
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'
 import { HIDDEN } from './rules.ts'
@@ -53,6 +54,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
 
   function createScanner(): Scanner {
     const sources = [new RuleScanner(rules), tableScanner(isCue, cuedBy), ...custom.map((create) => create())]
+    if (types.has('SECRET')) sources.push(keyScanner())
     const secret = registered?.()
     return {
       scan(text, offset, last, spans) {

@@ -39,6 +39,8 @@ export const SAMPLES = {
     `https://api.telegram.org/«bot123456789:A¦A${random(33)}»/getMe`,
   ],
   'private keys': [
+    `«${random(64)}\n${random(40)}==\n-----END RSA PRI¦VATE KEY-----»\n`,
+    `7→«${random(70)}\n8→${random(70)}»\n`,
     `a\n«${PEM}\n-----END RSA PRI¦VATE KEY-----»\nb`,
     `{"key": "«${PEM.replaceAll('\n', '\\n')}»\\n"}`,
     `if (pem.startsWith('-----BEGIN PRI¦VATE KEY-----')) return parse(pem)`,
