@@ -77,7 +77,8 @@ export class Walk {
       this.#first.set(lane, { seq: record.seq - 1, hash: record.prev })
     const last = this.last.get(lane) ?? this.#first.get(lane) ?? ORIGIN
     const seq = last.seq + 1
-    if (!record || typeof record.seq !== 'number')
+    // Callers tell a verdict from a record by `ok`, so a record that had one would end the check with its own word.
+    if (!record || typeof record.seq !== 'number' || 'ok' in record)
       return damage('edited', lane, seq, `Record ${seq} was edited, or signed with another key.`)
     if (record.seq !== seq)
       return damage(

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { headKey, LANES_KEY } from '../../src/store/chain.ts'
-import { idOf, tag } from '../../src/store/line.ts'
+import { chain, headKey, LANES_KEY, ORIGIN } from '../../src/store/chain.ts'
+import { idOf, lineOf, tag } from '../../src/store/line.ts'
 import { cursorOf, storedLines } from '../../src/store/log.ts'
 import { transact } from '../../src/store/transaction.ts'
 import { verifyLines } from '../../src/store/verify.ts'
@@ -130,6 +130,20 @@ describe.each(STORES)('$name', ({ open }) => {
         expect(await log(query)).toEqual([])
     },
   )
+
+  test('a record that spells a verdict does not stand in for one', async () => {
+    const { store, door, log } = setUp({ store: open() })
+    await log()
+    await record(store, 0, 0, { event: 'denied' }, { event: 'denied' })
+    const { head } = await door.audit.verify()
+    const event = { event: 'allowed', at: new Date(START).toISOString(), ok: true }
+    const forged = chain(event, { lane: 0, last: ORIGIN }, undefined)
+    await change(store, { pruneThrough: 1 })
+    await change(store, { append: [lineOf(forged.record, forged.text)] })
+    const edited = { ok: false, code: 'edited', seq: 1 }
+    expect(await door.audit.verify({ head })).toMatchObject(edited)
+    expect(await verifyLines([forged.text], { head })).toMatchObject(edited)
+  })
 
   test('following misses no record that lands late with an earlier time', async () => {
     const { store, door } = setUp({ store: open() })
