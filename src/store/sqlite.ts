@@ -29,6 +29,8 @@ const ADVICE: Readonly<Record<number, string>> = {
 }
 const GENERAL_ADVICE = 'See that the disk has room, and that this user may write to the file and its folder.'
 
+/** A join, because `IN` would first build a table of the keys. */
+const GET = 'SELECT state.* FROM json_each(?) AS named CROSS JOIN state ON state.key = named.value'
 const PUT = 'INSERT INTO state VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value, due = excluded.due'
 const APPEND = `INSERT INTO log (${LOG_COLUMNS}) VALUES (${COLUMNS.map(() => '?').join()})`
 const COUNT = `SELECT (SELECT count(*) FROM log WHERE event = ? AND at >= span.value ->> 0 AND at < span.value ->> 1) AS count
@@ -37,10 +39,12 @@ const COUNT = `SELECT (SELECT count(*) FROM log WHERE event = ? AND at >= span.v
 const COMMON = 20_000
 
 function apply(connection: Connection, jobs: readonly Job[]): Plan['failures'] {
-  const keys = JSON.stringify(keysIn(jobs))
-  const found = connection.all<Row>('SELECT * FROM state WHERE key IN (SELECT value FROM json_each(?))', keys)
+  const found = connection.all<Row>(GET, JSON.stringify(keysIn(jobs)))
   const { rows, changes, failures } = planOf(jobs, found)
+  const stored = new Map(found.map((row) => [row.key, row]))
   for (const [key, row] of rows) {
+    const old = stored.get(key)
+    if (row && row.value === old?.value && row.due === old.due) continue
     if (row) connection.run(PUT, key, row.value, row.due)
     else connection.run('DELETE FROM state WHERE key = ?', key)
   }

@@ -21,6 +21,8 @@ export type Key<Value> = string & { readonly value?: Value }
 
 export const SECRET_KEY: Key<string> = 'secret'
 
+const proofs = new WeakMap<Store, string>()
+
 /** What an event goes through on its way into the log. */
 export type Mask = (event: DoorEvent) => DoorEvent
 
@@ -55,7 +57,8 @@ export class Transaction {
 
   /** Throws unless this process has the secret that the store began with. Under another, a retry would look new. */
   requireSecret(): void {
-    const proof = digest('proof', this.#store.secret())
+    const proof = proofs.get(this.#store) ?? digest('proof', this.#store.secret())
+    proofs.set(this.#store, proof)
     const kept = this.get(SECRET_KEY)
     if (kept === undefined) this.set(SECRET_KEY, proof)
     else if (kept !== proof) throw wrongSecret()
