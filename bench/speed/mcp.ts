@@ -1,5 +1,6 @@
 // The proxy beside a direct connection to the filesystem server. `npx tsx bench/speed/mcp.ts` also follows its memory.
 import { execFileSync } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -10,6 +11,7 @@ import { compare, type Row } from '../measure.ts'
 
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
 const LINE = 'The harbour office opens at nine, and the ferry timetable changes in spring.\n'
+const TERMS = { conversation: 1, by: null, user: 1, tool: 1, codes: '1', event: 'ran' }
 
 async function connect(args: string[]) {
   const transport = new StdioClientTransport({
@@ -67,7 +69,7 @@ export async function* rows(): AsyncGenerator<Row> {
     store.commit(['head'], () => ({
       put: ['head', `call:${crypto.randomUUID()}`].map((key) => ({ key, value: LINE, due: ++seq })),
       remove: [],
-      append: [{ seq, text: LINE.repeat(6) }],
+      append: [{ ...TERMS, id: seq, at: Date.now(), call: randomInt(2 ** 31), text: LINE.repeat(6) }],
     }))
   try {
     for (let i = 0; i < 1000; i++) await Promise.all([proxied.read(small), direct.read(small)])
