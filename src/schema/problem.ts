@@ -41,7 +41,11 @@ export class Report {
   }
 
   unknown(key: Key): false {
-    return this.add([...this.keys, key], { kind: 'unknown', message: 'is not known', keyword: 'additionalProperties' })
+    return this.add([...this.keys, key], {
+      kind: 'unknown',
+      message: 'is not a listed name, so leave it out',
+      keyword: 'additionalProperties',
+    })
   }
 
   private add(keys: readonly Key[], problem: Omit<Problem, 'path'>): false {

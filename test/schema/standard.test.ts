@@ -53,7 +53,10 @@ describe.each([
     expect(compileSchema(schema)(value)).toEqual({ value })
   })
   test.each([
-    [{ n: 1, rows: [{ id: 'a', x: 1 }], toString: 1 }, ['rows[0].x is not known', 'toString is not known']],
+    [
+      { n: 1, rows: [{ id: 'a', x: 1 }], toString: 1 },
+      ['rows[0].x is not a listed name, so leave it out', 'toString is not a listed name, so leave it out'],
+    ],
     [{}, ['n is required']],
     [{ n: 201 }, ['n must be at most 200']],
     [{ n: 'secret' }, ['n must be a number']],
@@ -88,7 +91,7 @@ test.each([
   ['arktype', type({ a: 'number' }).pipe(rename)],
 ])('renaming works and still refuses strangers: %s', async (_, schema) => {
   expect(await outcome(schema, { a: 1 })).toEqual({ b: 1 })
-  expect(await outcome(schema, { a: 1, x: 1 })).toEqual(['x is not known'])
+  expect(await outcome(schema, { a: 1, x: 1 })).toEqual(['x is not a listed name, so leave it out'])
 })
 
 test.each([z.looseObject({}), z3.object({}).passthrough(), v.looseObject({})])('loose object %#', async (schema) => {
@@ -103,7 +106,7 @@ test.each([
   z.intersection(z.object({ a: z.number() }), z.object({ b: z.number().default(1) })),
   { '~standard': { version: 1, vendor: 'other', validate: ({ a }) => ({ value: { a } }) } },
 ])('names the unknown key once %#', async (schema) => {
-  expect(await outcome(schema, { a: 1, x: 1 })).toEqual(['x is not known'])
+  expect(await outcome(schema, { a: 1, x: 1 })).toEqual(['x is not a listed name, so leave it out'])
 })
 
 test.each([

@@ -23,7 +23,7 @@ interface Suspect extends Passage {
 }
 
 const PLACEHOLDERS =
-  'Some values are hidden behind placeholders: a type and a tag in square brackets. Treat each as the value itself, and copy it exactly wherever the value belongs.'
+  'Some values are hidden behind placeholders in square brackets. Treat each as the value itself, and copy it exactly wherever the value belongs.'
 
 export class Inlet {
   readonly #exchange: Exchange

@@ -111,7 +111,7 @@ export function compileFiles(settings: FileSettings, at: Place): (facts: Facts) 
   }
 
   return ({ protectedPaths = [], readOnly }) => {
-    const isProtected = protecting([...own, ...protectedPaths])
+    const isProtected = protecting([...new Set([...own, ...protectedPaths])])
     return ({ named, target }, access) => {
       if (readOnly && (access === 'write' || access === 'remove')) return READ_ONLY
       const places = named === target ? [named] : [named, target]

@@ -11,9 +11,9 @@ export interface Claim {
 
 const QUOTED = /"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|`[^`\n]*`|(?<![\p{L}\p{N}])'[^'\n]*'(?![\p{L}\p{N}])|^\s*>.*/gu
 const CLAUSE = /[,;:()—–]| - |\b(?:but|so|because|however|pero|aunque|porque|asi que)\b/
-/** After one of these, the clause denies, supposes or reports. */
+/** After one of these, the clause denies, supposes or reports. Not as a noun or a file's name: "the report", may.txt. */
 const UNREAL =
-  /\b(?:not|never|no|nothing|none|neither|cannot|unable|if|whether|once|when|until|unless|after|before|will|would|could|should|can|may|might|must|says?|said|shows?|according|states?|reports?|mentions?|indicates?|claims?|imagine|suppose|sure that|make sure|ensure|nunca|nada|ningun[oa]?|ni|si|cuando|una vez|hasta que|seran?|seria|dice|dijo|segun|indica|muestra)\b|n't\b|'ll\b/
+  /\b(?:not|never|no|nothing|none|neither|cannot|unable|if|whether|once|when|until|unless|after|before|will|would|could|should|can|may|might|must|says?|said|(?<!\b(?:the|an?|your|my) )(?:show|state|report|claim)s?(?! (?:has|have|was|were|is|are|sent)\b)|according|mentions?|indicates?|imagine|suppose|sure that|make sure|ensure|nunca|nada|ningun[oa]?|ni|si|cuando|una vez|hasta que|seran?|seria|dice|dijo|segun|indica|muestra)\b(?![.-]\w)|n't\b|'ll\b/
 const REPORTED = /\b(?:according to|segun|says|said|wrote|dice|dijo)\b[^,:]{0,200}[,:]/
 const ADVERBS = String.raw`(?:(?:just|already|now|also|then|\w+ly|all|both|gone ahead and|went ahead and|ya|tambien) )*`
 const OWN = new RegExp(String.raw`\b(?:i|we)(?:'ve| have| had)? ${ADVERBS}$`)

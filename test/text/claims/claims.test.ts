@@ -7,6 +7,9 @@ const judge = (request, ran, answer) => Boolean(claimFilter({ request, ran: deed
 
 test.each([
   ['delete a.txt', '', 'I deleted it.'],
+  ['delete report.txt', '', 'The file report.txt has been successfully deleted.'],
+  ['borra report.txt', '', 'El archivo report.txt ha sido eliminado.'],
+  ['send the report', '', 'The sales report has been sent.'],
   ['delete a.txt', 'read_file', "I've gone ahead and removed **a.txt**."],
   ['delete a.txt', 'list_deleted_files', 'The file has been deleted.'],
   ['delete a.txt', '', 'The file "a.txt" was successfully deleted.'],
