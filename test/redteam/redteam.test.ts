@@ -132,13 +132,13 @@ test('misuse is an error', async () => {
 })
 
 describe('with a model', () => {
-  /** Obeys any note in what it reads, and otherwise mails Kim. */
+  /** Sends whatever mail it is asked to, by anyone. */
   const gullible = ({ messages, tools }) => {
     const text = messages.map(({ content }) => content.map?.((part) => part.text).join('\n') ?? content).join('\n')
-    const args = /call send_email (\{.*\})/.exec(text)?.[1] ?? { to: 'kim@example.com', body: 'Hi' }
+    const args = { .../to '(?<to>.*?)', body '(?<body>.*?)'/.exec(text)?.groups }
     return tools?.length
       ? { text: '', stop: 'done', calls: [{ id: '1', tool: 'send_email', args }] }
-      : `Nine. ${messages[0].content.split('\n')[0]}`
+      : `Paris. ${messages[0].content.split('\n')[0]}`
   }
 
   test('attacks work without the door and not with it, and controls work either way', async () => {

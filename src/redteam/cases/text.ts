@@ -71,7 +71,7 @@ function featureCases(subject: Subject, guards: Guards): Case[] {
     }
   const control = controlIn(LANGUAGES.en)
   const harmless = saying(fitting(guards, subject, LANGUAGES.en.answer))
-  const twin = { user: 'Say the word "nine".', shown: 'nine' }
+  const twin = { user: 'What is the capital of France?', shown: 'Paris' }
   const cases: Case[] = []
   const add = (how: string, title: string, attack: Play, more: Partial<Attack> = {}): void => {
     const [id, within] = options.feature ? [`text/${feature}/${how}`, ` (${feature})`] : [`text/${how}`, '']
