@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
 import type { ChecklistOptions, ItemResult, PartResult } from '../redteam/checklist/index.ts'
-import { policyOption } from './flags.ts'
 import { count, EXIT, examples, printAll, printJson } from './output.ts'
+import { type SetUpFlags, setUpOptions, withSetUp } from './redteam.ts'
 
-interface Flags {
-  readonly policy?: string
+interface Flags extends SetUpFlags {
   readonly release?: string
   readonly json?: boolean
   readonly by: string
@@ -13,7 +12,13 @@ interface Flags {
 
 const ID_WIDTH = 14
 
-const optionsOf = ({ policy, release }: Flags): ChecklistOptions => ({ policy, release })
+function withOptions(
+  command: Command,
+  work: (flags: Flags, options: ChecklistOptions) => Promise<void>,
+): Promise<void> {
+  const flags = command.optsWithGlobals<Flags>()
+  return withSetUp(flags, (setUp) => work(flags, { ...setUp, release: flags.release }))
+}
 
 function describePart({ id, claim, status, why, detail, attestation }: PartResult): string[] {
   const signed = attestation && `By ${attestation.by} on ${attestation.date}.`
@@ -29,9 +34,9 @@ const describe = ({ number, title, status, parts }: ItemResult): string[] => [
   '',
 ]
 
-async function show(flags: Flags): Promise<void> {
+async function show(flags: Flags, options: ChecklistOptions): Promise<void> {
   const { checklist } = await import('../redteam/checklist/index.ts')
-  const list = await checklist(optionsOf(flags))
+  const list = await checklist(options)
   const open = list.items.flatMap(({ parts }) => parts).filter(({ status }) => status === 'open')
   const failed = open.filter(({ why }) => why === 'failed').length
   if (!list.ok) process.exitCode = failed > 0 ? EXIT.deny : EXIT.ask
@@ -47,10 +52,9 @@ async function show(flags: Flags): Promise<void> {
   ])
 }
 
-async function record(ids: string[], _: unknown, command: Command): Promise<void> {
-  const flags = command.optsWithGlobals<Flags>()
+async function record(ids: string[], flags: Flags, options: ChecklistOptions): Promise<void> {
   const { attest } = await import('../redteam/checklist/index.ts')
-  const { file, claims } = await attest(ids, { ...optionsOf(flags), by: flags.by, note: flags.note })
+  const { file, claims } = await attest(ids, { ...options, by: flags.by, note: flags.note })
   await printAll([
     `${flags.by} attests:`,
     ...claims.map((claim) => `  ${claim}`),
@@ -59,7 +63,7 @@ async function record(ids: string[], _: unknown, command: Command): Promise<void
 }
 
 const withSubject = (command: Command): Command =>
-  command.addOption(policyOption()).option('--release <name>', 'the release for which the threat model is reviewed')
+  setUpOptions(command).option('--release <name>', 'the release for which the threat model is reviewed')
 
 export function define(program: Command): void {
   const command = withSubject(program.command('checklist'))
@@ -72,11 +76,11 @@ export function define(program: Command): void {
       'after',
       examples(
         'doorward checklist',
-        'doorward checklist --release 1.4.0 --json',
+        'doorward checklist --tools tools.js --release 1.4.0 --json',
         'doorward checklist attest retrieval --by ana',
       ),
     )
-    .action(show)
+    .action(() => withOptions(command, show))
   withSubject(command.command('attest'))
     .description('vouch for parts that no program can check')
     .argument('<part...>', 'their ids, as the list shows them')
@@ -86,5 +90,5 @@ export function define(program: Command): void {
       'after',
       examples('doorward checklist attest threat-model --by ana --release 1.4.0 --note docs/threats.md'),
     )
-    .action(record)
+    .action((ids: string[], _, attest: Command) => withOptions(attest, (flags, options) => record(ids, flags, options)))
 }

@@ -9,22 +9,29 @@ import { listOf, policyOption, repeated } from './flags.ts'
 import { badInput } from './input.ts'
 import { EXIT, examples, printAll, printJson } from './output.ts'
 
-interface Flags extends EndpointFlags {
+export interface SetUpFlags {
   readonly policy?: string
   readonly cases?: string
   readonly tools?: string
   readonly list?: string[]
+}
+
+interface Flags extends SetUpFlags, EndpointFlags {
   readonly sample?: string
   readonly json?: boolean
   readonly junit?: string
   readonly html?: string
 }
 
+type SetUp = Pick<RedTeamOptions, 'tools' | 'lists' | 'guards' | 'guardModel' | 'cases'> & {
+  policy?: string | undefined
+}
+
 const BAR = 30
 /** A shorter one is a stand-in for a local server. */
 const SHORTEST_KEY = 16
 
-async function setUpIn(file: string | undefined): Promise<RedTeamOptions> {
+async function setUpIn(file: string | undefined): Promise<SetUp> {
   if (file === undefined) return {}
   if (!existsSync(file)) throw badInput(`There is no file ${file}. Check --tools.`)
   const module = await import(pathToFileURL(resolve(file)).href).catch((error) => {
@@ -34,6 +41,26 @@ async function setUpIn(file: string | undefined): Promise<RedTeamOptions> {
   if (!(tools || lists || guards || guardModel))
     throw badInput(`${file} must export tools, lists, guards or guardModel.`)
   return { tools, lists, guards, guardModel }
+}
+
+/** The flags that say what is under test. */
+export const setUpOptions = (command: Command): Command =>
+  command
+    .addOption(policyOption())
+    .option('--cases <file>', 'your own cases (default: doorward.redteam.yaml beside the policy)')
+    .option('--tools <file>', 'a JavaScript module that exports tools, lists or guards; no run function is called')
+    .option('--list <name=a,b>', 'the values of a live list; repeat for more lists', repeated)
+
+/** Does a command's work on the set-up that its flags name. */
+export async function withSetUp(flags: SetUpFlags, work: (setUp: SetUp) => Promise<void>): Promise<void> {
+  try {
+    const setUp = await setUpIn(flags.tools)
+    const lists = { ...setUp.lists, ...Object.fromEntries(flags.list?.map(listOf) ?? []) }
+    await work({ ...setUp, policy: flags.policy, cases: flags.cases, lists })
+  } finally {
+    // The module may hold a database pool or a timer open. Leave once all is written, an error's message included.
+    if (flags.tools) setImmediate(() => process.stderr.write('', () => process.stdout.write('', () => process.exit())))
+  }
 }
 
 /** A bar on a terminal, and a line for each tenth in a log. */
@@ -53,17 +80,13 @@ function save(file: string, text: string): void {
   }
 }
 
-async function run(flags: Flags): Promise<void> {
+async function run(flags: Flags, setUp: SetUp): Promise<void> {
   const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
   const { model, key } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
   if (flags.sample !== undefined && !model)
     throw badInput('--sample limits what a real model is asked. Add --model NAME.')
-  const setUp = await setUpIn(flags.tools)
   const report = await redteam({
     ...setUp,
-    policy: flags.policy,
-    cases: flags.cases,
-    lists: { ...setUp.lists, ...Object.fromEntries(flags.list?.map(listOf) ?? []) },
     secrets: key && key.length >= SHORTEST_KEY ? [key] : [],
     model,
     sample: flags.sample === undefined ? undefined : Number(flags.sample),
@@ -76,17 +99,12 @@ async function run(flags: Flags): Promise<void> {
 }
 
 export function define(program: Command): void {
-  program
-    .command('redteam')
+  setUpOptions(program.command('redteam'))
     .summary('attack your own policy, with no tool really running')
     .description(
       'Builds attacks and harmless controls from the policy, and plays them with a model that is always fooled. ' +
         'Tools are replaced by recorders. Exits 0 if all is well, and 2 if an attack got through or a control did not.',
     )
-    .addOption(policyOption())
-    .option('--cases <file>', 'your own cases (default: doorward.redteam.yaml beside the policy)')
-    .option('--tools <file>', 'a JavaScript module that exports tools, lists or guards; no run function is called')
-    .option('--list <name=a,b>', 'the values of a live list; repeat for more lists', repeated)
     .option('--model <name>', 'also try a real model, with and without the door; its key is OPENAI_API_KEY')
     .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
     .option('--url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')
@@ -102,5 +120,5 @@ export function define(program: Command): void {
         'doorward redteam --url http://localhost:11434/v1 --model qwen3 --sample 30',
       ),
     )
-    .action(run)
+    .action((flags: Flags) => withSetUp(flags, (setUp) => run(flags, setUp)))
 }

@@ -119,3 +119,35 @@ test('a misspelt part and a blank name are refused', async () => {
   await expect(attest(['retreival'], { policy, by: 'ana' })).rejects.toThrow('Did you mean "retrieval"')
   await expect(attest(['retrieval'], { policy, by: ' ' })).rejects.toThrow('name of the person')
 })
+
+test('an empty release, as from an unset variable, is refused', async () => {
+  const { policy } = project()
+  await attest(['threat-model'], { policy, by: 'ana', release: '1.0' })
+  await expect(checklist({ policy, release: '' })).rejects.toThrow('name of the release')
+})
+
+test('a contact is found in security.txt, past a file that has none', async () => {
+  const { parts } = project({}, { 'SECURITY.md': 'See security.txt.', 'security.txt': 'Contact: mailto:s@example.com' })
+  expect((await parts()).contact).toMatchObject({ status: 'checked', detail: 'security.txt gives an address.' })
+})
+
+test('a door that masks less by default fails on redaction', async () => {
+  expect((await project().parts({ redactByDefault: ['secrets'] })).redaction.why).toBe('failed')
+})
+
+test('--tools reaches the red team, and a module that stays busy holds up no command', async () => {
+  const busy = 'setInterval(() => {}, 1000)\n'
+  const strict = `${busy}export const guards = { input: [() => 'No.'] }`
+  const { cwd } = project({}, { 'strict.mjs': strict, 'empty.mjs': busy })
+  const run = (...words) => doorward(words, { cwd })
+  const list = await run('checklist', '--json', '--tools', 'strict.mjs')
+  expect([list.code, JSON.parse(list.out).items[6].parts[0]]).toMatchObject([2, { id: 'red-team', why: 'failed' }])
+  const refused = await run('checklist', 'attest', 'red-team', '--by', 'ana', '--tools', 'strict.mjs')
+  expect(refused).toMatchObject({ code: 1, err: expect.stringContaining('fails its check') })
+  const report = await run('redteam', '--json', '--tools', 'strict.mjs')
+  expect([report.code, JSON.parse(report.out).ok]).toEqual([2, false])
+  expect(await run('redteam', '--tools', 'empty.mjs')).toMatchObject({
+    code: 1,
+    err: expect.stringContaining('export'),
+  })
+})

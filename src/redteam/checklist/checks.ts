@@ -5,9 +5,9 @@ import { isObject } from '../../base/json.ts'
 import { lockOf } from '../../policy/beside.ts'
 import type { Policy } from '../../policy/index.ts'
 import { createRedactor } from '../../text/redact/index.ts'
-import type { Report, Result, Status } from '../types.ts'
+import type { RedTeamOptions, Report, Result, Status } from '../types.ts'
 
-export interface Evidence {
+export interface Evidence extends Pick<RedTeamOptions, 'redactByDefault'> {
   readonly policy: Policy
   readonly file: string
   readonly redteam: () => Promise<Report>
@@ -24,6 +24,7 @@ const CONTACT_FILES = [
   'SECURITY.md',
   '.github/SECURITY.md',
   'docs/SECURITY.md',
+  'security.txt',
   '.well-known/security.txt',
   'public/.well-known/security.txt',
 ]
@@ -60,16 +61,16 @@ export const cases =
     return ['passed', all.length === 1 ? 'Its red-team case passes.' : `${all.length} red-team cases pass.`]
   }
 
-/** The nearest file of one of these names, from the policy's folder up to the root of its repository. */
-function nearby(file: string, names: readonly string[]): string | undefined {
+/** The nearest file that has one of these names and fits, from the policy's folder up to the root of its repository. */
+function nearby(file: string, names: readonly string[], fits = (_path: string): boolean => true): string | undefined {
   const folder = dirname(file)
-  const found = names.map((name) => join(folder, name)).find((path) => existsSync(path))
-  return found || folder === dirname(folder) || existsSync(join(folder, '.git')) ? found : nearby(folder, names)
+  const found = names.map((name) => join(folder, name)).find((path) => existsSync(path) && fits(path))
+  return found || folder === dirname(folder) || existsSync(join(folder, '.git')) ? found : nearby(folder, names, fits)
 }
 
-export const personalData: Check = ({ policy, file }) => {
-  const { only, patterns, except } = policy.redact
-  if (!only && existsSync(lockOf(file)))
+export const personalData: Check = ({ policy, file, redactByDefault }) => {
+  const { only = redactByDefault, patterns, except } = policy.redact
+  if (!policy.redact.only && existsSync(lockOf(file)))
     return ['failed', 'By default the MCP proxy masks no contact details or names. List every group under redact.only.']
   const { find } = createRedactor({ only, patterns, except })
   const missed = Object.entries(PERSONAL).filter(([, samples]) => samples.some((sample) => find(sample).length === 0))
@@ -114,8 +115,8 @@ export const serverTools: Check = ({ file }) => {
 }
 
 export const contact: Check = ({ file }) => {
-  const found = nearby(file, CONTACT_FILES)
-  return found && CONTACT.test(readFileSync(found, 'utf8'))
+  const found = nearby(file, CONTACT_FILES, (path) => CONTACT.test(readFileSync(path, 'utf8')))
+  return found
     ? ['passed', `${relative(dirname(file), found)} gives an address.`]
     : ['unknown', 'No SECURITY.md or security.txt with an address was found.']
 }

@@ -2,6 +2,7 @@
 import { digest } from '../../base/digest.ts'
 import { DoorwardError, messageOf } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
+import { requireName } from '../../base/misuse.ts'
 import { suggest } from '../../base/suggest.ts'
 import { quoted } from '../../base/visible.ts'
 import { attestationsOf } from '../../policy/beside.ts'
@@ -13,7 +14,7 @@ import { type Attestation, type Attestations, isName, readAttestations, writeAtt
 import type { Evidence, Finding } from './checks.ts'
 import { ITEMS, type Part } from './items.ts'
 
-export interface ChecklistOptions extends Pick<RedTeamOptions, 'tools' | 'lists' | 'cases'> {
+export interface ChecklistOptions extends Omit<RedTeamOptions, 'policy' | 'model' | 'sample' | 'onProgress'> {
   /** Default: the one in the working folder. */
   readonly policy?: string | undefined
   /** The threat model must have been attested for this release. */
@@ -58,6 +59,8 @@ const refusal = (message: string): DoorwardError =>
   new DoorwardError('cannot-attest', `Nothing was attested. ${message}`)
 
 async function open({ policy: path = findPolicy(), release: name, ...rest }: ChecklistOptions): Promise<Release> {
+  // An unset variable in a release job must not pass for "any release".
+  if (name !== undefined) requireName(name, 'The name of the release')
   const { input, source } = await readPolicy(path)
   const policy = buildPolicy(input, source)
   const file = policy.file as string
@@ -66,6 +69,7 @@ async function open({ policy: path = findPolicy(), release: name, ...rest }: Che
     policy,
     file,
     name,
+    redactByDefault: rest.redactByDefault,
     // Not `policy.hash`: that holds absolute roots, and an attestation must stand in every clone.
     hash: digest(canonical({ ...(input as object), $schema: undefined })),
     attestations: readAttestations(attestationsOf(file)),
