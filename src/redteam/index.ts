@@ -1,3 +1,6 @@
+export type { Attestation } from './checklist/attestations.ts'
+export type { Checklist, ChecklistOptions, ItemResult, PartResult, Standing } from './checklist/index.ts'
+export { attest, checklist } from './checklist/index.ts'
 export { toHtml } from './report/html.ts'
 export { toJUnit } from './report/junit.ts'
 export { toText } from './report/text.ts'

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { attest, checklist } from '../../src/redteam/checklist/index.ts'
+import { attest, checklist, redteam } from '../../src/redteam/index.ts'
 import { doorward, scratch } from '../cli/run.ts'
 
 const BY_HAND = 'threat-model prompts retrieval alerts other-logs escaping credentials versions detectors'.split(' ')
@@ -95,7 +95,6 @@ test('an entry written by hand passes no failed check, and no day to come', asyn
 
 test('what a check cannot tell is left to a person, and so is an accepted hole', async () => {
   const { policy, put, parts } = project(WEAK, { 'SECURITY.md': 'To do.' })
-  const { redteam } = await import('../../src/redteam/index.ts')
   const holes = (await redteam({ policy })).failures.map(({ id }) => [id, 'Reviewed.'])
   put('doorward.redteam.yaml', { accept: Object.fromEntries(holes) })
   await attest(['contact'], { policy, by: 'ana' })
