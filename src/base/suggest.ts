@@ -12,7 +12,7 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
 
 /** A sentence that offers the nearest known word, or else the first few of them. */
 export function suggest(word: string, known: readonly string[]): string {
-  const near = nearest(word, known) ?? known.find((name) => word.length > 2 && name.startsWith(word))
+  const near = known.find((name) => word.length > 2 && name.startsWith(word)) ?? nearest(word, known)
   if (near) return `Did you mean "${near}"?`
   return `Known here: ${known.slice(0, 12).join(', ') || 'none'}${known.length > 12 ? ', …' : '.'}`
 }

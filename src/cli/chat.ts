@@ -1,16 +1,12 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { type Command, Option } from 'commander'
-import { messageOf } from '../base/error.ts'
-import { isObject } from '../base/json.ts'
 import { visible } from '../base/visible.ts'
 import { terminalApprover } from '../hosts/terminal.ts'
-import { createDoor, type DoorOptions, loadPolicy, type Turn, type TurnOptions, type TurnStatus } from '../index.ts'
+import { createDoor, loadPolicy, type Turn, type TurnOptions, type TurnStatus } from '../index.ts'
 import { type EndpointFlags, modelOf } from './endpoint.ts'
 import { policyOption } from './flags.ts'
 import { badInput, linesOf } from './input.ts'
 import { Keyboard } from './keyboard.ts'
+import { type Code, withModule } from './module.ts'
 import { EXIT, examples, printJson, warn } from './output.ts'
 import { lend } from './servers.ts'
 import { byOption, openStore, personOf, type StoreFlags, storeOption } from './store.ts'
@@ -27,26 +23,12 @@ interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 
 const NO_MODEL =
   "There is no model, so only the policy's routes are served. Add one with --model NAME, and --url or --anthropic if it is not OpenAI's."
 
-/** A shorter one is a stand-in for a local server, such as "ollama". */
-const SHORTEST_KEY = 16
-
 const CODES: Partial<Record<TurnStatus, number>> = {
   failed: EXIT.broken,
   denied: EXIT.deny,
   refused: EXIT.deny,
   withheld: EXIT.deny,
   pending: EXIT.ask,
-}
-
-async function toolsIn(file: string | undefined): Promise<Pick<DoorOptions, 'tools' | 'lists'>> {
-  if (file === undefined) return { tools: {} }
-  if (!existsSync(file)) throw badInput(`There is no file ${file}. Check --tools.`)
-  const module = await import(pathToFileURL(resolve(file)).href).catch((error) => {
-    throw badInput(`Cannot load ${file} (${messageOf(error)}). --tools takes a JavaScript module.`)
-  })
-  const tools = module.tools ?? module.default
-  if (!isObject(tools)) throw badInput(`${file} must have: export const tools = { name: { run(args) { … } } }`)
-  return { tools: tools as DoorOptions['tools'], lists: module.lists }
 }
 
 /** Line breaks and tabs are the only controls that an answer keeps. */
@@ -78,10 +60,10 @@ async function typed(keyboard: Keyboard, take: (text: string) => Promise<void>):
   show('\n')
 }
 
-async function run(words: string[], flags: Flags): Promise<void> {
+async function run(words: string[], flags: Flags, code: Code): Promise<void> {
   if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
   const policy = await loadPolicy(flags.policy)
-  const [code, endpoint] = [await toolsIn(flags.tools), await modelOf(flags)]
+  const endpoint = await modelOf(flags)
   const user = personOf(flags)
   const store = await openStore(flags.store)
   const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools ?? {}))
@@ -93,10 +75,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
     policy,
     store,
     protectedPaths: lent?.protectedPaths,
-    secrets: [
-      ...(endpoint?.key && endpoint.key.length >= SHORTEST_KEY ? [endpoint.key] : []),
-      ...(lent?.secrets ?? []),
-    ],
+    secrets: [...(endpoint?.secrets ?? []), ...(lent?.secrets ?? [])],
     approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
   })
   const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
@@ -161,5 +140,5 @@ export function define(program: Command): void {
         'echo "what time is it" | doorward chat --tools tools.js --json',
       ),
     )
-    .action(run)
+    .action((words: string[], flags: Flags) => withModule(flags.tools, (code) => run(words, flags, code)))
 }

@@ -11,6 +11,9 @@ export interface EndpointFlags {
   readonly anthropic?: boolean
 }
 
+/** A shorter one is a stand-in for a local server, such as "ollama". */
+const SHORTEST_KEY = 16
+
 async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Module> {
   try {
     return await loading
@@ -21,7 +24,7 @@ async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Modu
 }
 
 /** A provider's key never goes to a server that --url names: that one has its own, or needs none. */
-export async function modelOf(flags: EndpointFlags): Promise<{ model: Model; key: string | undefined } | undefined> {
+export async function modelOf(flags: EndpointFlags): Promise<{ model: Model; secrets: string[] } | undefined> {
   const { model, url } = flags
   if (!model && (url || flags.anthropic)) throw badInput('Name the model too, with --model NAME.')
   if (!model) return undefined
@@ -30,11 +33,12 @@ export async function modelOf(flags: EndpointFlags): Promise<{ model: Model; key
   const variable = url ? 'DOORWARD_API_KEY' : flags.anthropic ? 'ANTHROPIC_API_KEY' : 'OPENAI_API_KEY'
   const key = process.env[variable]?.trim() || undefined
   if (!key && !url) throw badInput(`Set ${variable} to your key, or name a server of your own with --url.`)
+  const secrets = key && key.length >= SHORTEST_KEY ? [key] : []
   const settings = { apiKey: key ?? 'none', ...(url && { baseURL: url }) }
   if (flags.anthropic) {
     const { default: Anthropic } = await sdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'))
-    return { model: anthropic(new Anthropic({ ...settings, authToken: null }), { model }), key }
+    return { model: anthropic(new Anthropic({ ...settings, authToken: null }), { model }), secrets }
   }
   const { default: OpenAI } = await sdk('openai', import('openai'))
-  return { model: openaiChat(new OpenAI(settings), { model }), key }
+  return { model: openaiChat(new OpenAI(settings), { model }), secrets }
 }

@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import type { Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import type { RedTeamOptions } from '../redteam/index.ts'
 import type { EndpointFlags } from './endpoint.ts'
 import { listOf, policyOption, repeated } from './flags.ts'
 import { badInput } from './input.ts'
+import { withModule } from './module.ts'
 import { EXIT, examples, printAll, printJson } from './output.ts'
 
 export interface SetUpFlags {
@@ -28,20 +28,6 @@ type SetUp = Pick<RedTeamOptions, 'tools' | 'lists' | 'guards' | 'guardModel' | 
 }
 
 const BAR = 30
-/** A shorter one is a stand-in for a local server. */
-const SHORTEST_KEY = 16
-
-async function setUpIn(file: string | undefined): Promise<SetUp> {
-  if (file === undefined) return {}
-  if (!existsSync(file)) throw badInput(`There is no file ${file}. Check --tools.`)
-  const module = await import(pathToFileURL(resolve(file)).href).catch((error) => {
-    throw badInput(`Cannot load ${file} (${messageOf(error)}). --tools takes a JavaScript module.`)
-  })
-  const { tools = module.default, lists, guards, guardModel } = module
-  if (!(tools || lists || guards || guardModel))
-    throw badInput(`${file} must export tools, lists, guards or guardModel.`)
-  return { tools, lists, guards, guardModel }
-}
 
 /** The flags that say what is under test. */
 export const setUpOptions = (command: Command): Command =>
@@ -52,15 +38,11 @@ export const setUpOptions = (command: Command): Command =>
     .option('--list <name=a,b>', 'the values of a live list; repeat for more lists', repeated)
 
 /** Does a command's work on the set-up that its flags name. */
-export async function withSetUp(flags: SetUpFlags, work: (setUp: SetUp) => Promise<void>): Promise<void> {
-  try {
-    const setUp = await setUpIn(flags.tools)
-    const lists = { ...setUp.lists, ...Object.fromEntries(flags.list?.map(listOf) ?? []) }
-    await work({ ...setUp, policy: flags.policy, cases: flags.cases, lists })
-  } finally {
-    // The module may hold a database pool or a timer open. Leave once all is written, an error's message included.
-    if (flags.tools) setImmediate(() => process.stderr.write('', () => process.stdout.write('', () => process.exit())))
-  }
+export function withSetUp(flags: SetUpFlags, work: (setUp: SetUp) => Promise<void>): Promise<void> {
+  return withModule(flags.tools, (code) => {
+    const lists = { ...code.lists, ...Object.fromEntries(flags.list?.map(listOf) ?? []) }
+    return work({ ...code, policy: flags.policy, cases: flags.cases, lists })
+  })
 }
 
 /** A bar on a terminal, and a line for each tenth in a log. */
@@ -82,12 +64,12 @@ function save(file: string, text: string): void {
 
 async function run(flags: Flags, setUp: SetUp): Promise<void> {
   const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
-  const { model, key } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
+  const { model, secrets } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
   if (flags.sample !== undefined && !model)
     throw badInput('--sample limits what a real model is asked. Add --model NAME.')
   const report = await redteam({
     ...setUp,
-    secrets: key && key.length >= SHORTEST_KEY ? [key] : [],
+    secrets,
     model,
     sample: flags.sample === undefined ? undefined : Number(flags.sample),
     onProgress: progress,

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { AGENT, ANA, client, eventually, feed, mail, note, policy } from '../hosts/http/setup.ts'
+import { AGENT, ANA, client, eventually, mail, note, policy } from '../hosts/http/setup.ts'
 import { doorward, launch, scratch, start } from './run.ts'
 
 vi.setConfig({ testTimeout: 60_000 })
@@ -49,10 +49,8 @@ test('two servers share a store, and a stop loses nothing', async () => {
   const { cwd } = folder()
   const [one, two] = [await serve(cwd), await serve(cwd)]
   expect(one.out).not.toMatch(/aaaa|bbbb/)
-  const next = await feed(two.url)
-  const { head } = await next()
   const waiting = one.agent('/v1/start', { ...mail, wait: 300 })
-  await next((state) => state.head !== head)
+  await eventually(async () => JSON.stringify(await two.ana('/v1/approvals'))).toContain(mail.tool)
   one.child.kill('SIGTERM')
   const { approval } = await waiting
   expect(await one.done).toMatchObject({ code: 0, err: '' })

@@ -50,7 +50,8 @@ test('a misspelt setting in code is an error', async () => {
 
 test('an approval does not outlive a change to the schema', async () => {
   const store = memory()
-  const withSchema = (amount) => setUp({ store, code: { pay: { args: z.object({ amount, to: z.string().optional() }) } } })
+  const withSchema = (amount) =>
+    setUp({ store, code: { pay: { args: z.object({ amount, to: z.string().optional() }) } } })
   const id = await withSchema(z.number()).approved(pay(99))
   expect(brief(await withSchema(z.number().max(10)).chat.resume(id))).toBe('denied policy-changed')
 })

@@ -173,7 +173,9 @@ export class Taking {
   async #run(call: Call, batch?: string): Promise<Outcome> {
     const { runner, who, signal } = this.#at
     // Some servers number every reply's calls from zero, and the same id would be taken for a retry.
-    const outcome = await this.#progress.time('tools', () => runner.run(who, { ...call, id: newId() }, { signal }, batch))
+    const outcome = await this.#progress.time('tools', () =>
+      runner.run(who, { ...call, id: newId() }, { signal }, batch),
+    )
     this.#progress.note(outcome, call.args as Json)
     return outcome
   }
