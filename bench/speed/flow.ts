@@ -1,8 +1,12 @@
 import { createRequire } from 'node:module'
+import { setFlagsFromString } from 'node:v8'
 import { createDoor, decide, definePolicy, memory } from '../../dist/index.js'
 import { NOTHING } from '../../src/policy/flow/knowledge.ts'
 import { readMessage } from '../../src/policy/flow/said.ts'
 import { compare, type Row } from '../measure.ts'
+
+// Node 20 crashes when it deoptimises an inlined call into Cedar's WebAssembly.
+setFlagsFromString('--no-turbo-inline-js-wasm-calls')
 
 const cedar: typeof import('@cedar-policy/cedar-wasm/nodejs') = createRequire(import.meta.url)(
   '@cedar-policy/cedar-wasm/nodejs',
