@@ -1,13 +1,20 @@
-/** One line of the results table: the same job done by Doorward and by a peer, in microseconds. */
-export interface Row {
+/** What one line of the table compares. */
+export interface Match {
   job: string
-  ours: number
+  through: 'library' | 'command line' | 'hook' | 'MCP' | 'HTTP' | 'adapter'
   peer: string
+  /** No peer does this job, so the other side is the least that any program could do. */
+  floor?: true
+}
+
+/** Both sides' times, in microseconds. */
+export interface Row extends Match {
+  ours: number
   theirs: number
 }
 
 const ROUNDS = 7
-const ROUND_MS = 100
+const ROUND_MS = 80
 
 async function timeRound(work: () => unknown): Promise<number> {
   const start = performance.now()
@@ -22,14 +29,14 @@ async function timeRound(work: () => unknown): Promise<number> {
   return ((performance.now() - start) * 1000) / runs
 }
 
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN
+export const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN
 
 /** Times both sides in alternating rounds, so that a busy machine slows them alike, and keeps the medians. */
-export async function compare(job: string, ours: () => unknown, peer: string, theirs: () => unknown): Promise<Row> {
+export async function compare(match: Match, ours: () => unknown, theirs: () => unknown, rounds = ROUNDS): Promise<Row> {
   const times: [number[], number[]] = [[], []]
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     times[0].push(await timeRound(ours))
     times[1].push(await timeRound(theirs))
   }
-  return { job, ours: median(times[0]), peer, theirs: median(times[1]) }
+  return { ...match, ours: median(times[0]), theirs: median(times[1]) }
 }

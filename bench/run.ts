@@ -1,17 +1,35 @@
 // Usage: npm run bench [-- AREA...]. Each file in speed/ is one area, and yields its rows.
+import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
+import { parseArgs } from 'node:util'
 import type { Row } from './measure.ts'
 
-const known = readdirSync(new URL('speed', import.meta.url)).map((file) => file.replace(/\.ts$/, ''))
-const asked = process.argv.slice(2)
-if (asked.some((area) => !known.includes(area))) throw new Error(`Name some of: ${known.join(', ')}`)
+const { values, positionals: asked } = parseArgs({ options: { rows: { type: 'string' } }, allowPositionals: true })
 
-const time = (micros: number): string =>
-  micros < 1000 ? `${micros.toPrecision(3)} µs` : `${Number((micros / 1000).toPrecision(3))} ms`
-
-console.log('| Job | Doorward | Peer | Its time | Times as fast |\n|---|---|---|---|---|')
-for (const area of asked.length ? asked : known) {
-  const { rows }: { rows: () => AsyncIterable<Row> } = await import(`./speed/${area}.ts`)
-  for await (const { job, ours, peer, theirs } of rows())
-    console.log(`| ${job} | ${time(ours)} | ${peer} | ${time(theirs)} | ${(theirs / ours).toFixed(1)} |`)
+const time = (micros: number): string => {
+  const [unit, size] = micros < 1e3 ? ['µs', 1] : micros < 1e6 ? ['ms', 1e3] : ['s', 1e6]
+  return `${Number((micros / size).toPrecision(2))} ${unit}`
 }
+
+async function printRows(area: string): Promise<void> {
+  const { rows }: { rows: () => AsyncIterable<Row> } = await import(`./speed/${area}.ts`)
+  for await (const { job, through, ours, peer, floor, theirs } of rows()) {
+    const ratio = theirs / ours
+    const verdict = floor ? `floor: ${(1 / ratio).toFixed(1)} times as long` : ratio.toFixed(ratio < 10 ? 1 : 0)
+    console.log(`| ${area} | ${job} | ${through} | ${time(ours)} | ${peer} | ${time(theirs)} | ${verdict} |`)
+  }
+}
+
+function printTable(): void {
+  const known = readdirSync(new URL('speed', import.meta.url)).map((file) => file.replace(/\.ts$/, ''))
+  if (asked.some((area) => !known.includes(area))) throw new Error(`Name some of: ${known.join(', ')}`)
+  console.log('| Area | Job | Through | Doorward | Peer | Its time | Times as fast |\n|---|---|---|---|---|---|---|')
+  // A process for each area, so that none inherits another's heap or compiled code.
+  for (const area of asked.length ? asked : known) {
+    const args = [...process.execArgv, ...process.argv.slice(1, 2), '--rows', area]
+    if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1
+  }
+}
+
+if (values.rows) await printRows(values.rows)
+else printTable()
