@@ -3,9 +3,9 @@ import { quoted } from '../base/visible.ts'
 import { accept, type Change, changesIn, readLock, writeLock } from '../hosts/mcp/lock.ts'
 import { lockOf } from '../policy/beside.ts'
 import { loadPolicy } from '../policy/index.ts'
-import { policyOption } from './flags.ts'
-import { badInput } from './input.ts'
-import { EXIT, examples, print, printAll } from './output.ts'
+import { policyOption } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { EXIT, examples, print, printAll } from './common/output.ts'
 
 const describe = ({ id, name, isNew, suspect, diff }: Change): string[] => [
   `${name} ${isNew ? 'is new' : 'has changed'}  (${id})`,

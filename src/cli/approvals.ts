@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { describeApproval } from '../hosts/terminal.ts'
-import { count, examples, print, printAll, printJson } from './output.ts'
-import { type StoreFlags, storeOption, withStore } from './store.ts'
+import { count, examples, print, printAll, printJson } from './common/output.ts'
+import { type StoreFlags, storeOption, withStore } from './common/store.ts'
 
 function run(flags: StoreFlags & { readonly json?: boolean }): Promise<void> {
   return withStore(flags, async (control) => {

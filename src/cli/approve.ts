@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander'
 import type { Json, JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import { describeApproval } from '../hosts/terminal.ts'
-import { pairOf, repeated } from './flags.ts'
-import { badInput, objectOf } from './input.ts'
-import { examples, printAll } from './output.ts'
-import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
-import { answeredCall, findWaiting, ID_HELP } from './waiting.ts'
+import { pairOf, repeated } from './common/flags.ts'
+import { badInput, objectOf } from './common/input.ts'
+import { examples, printAll } from './common/output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
+import { answeredCall, findWaiting, ID_HELP } from './common/waiting.ts'
 
 interface Flags extends StoreFlags {
   readonly args?: string

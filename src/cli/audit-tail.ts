@@ -2,10 +2,10 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import { quoted } from '../base/visible.ts'
 import type { LogQuery } from '../store/log.ts'
 import { type AuditRecord, EVENTS } from '../store/record.ts'
-import { badInput } from './input.ts'
-import { examples, print, printJson, warn } from './output.ts'
-import { type StoreFlags, withStore } from './store.ts'
-import { timeOf } from './time.ts'
+import { badInput } from './common/input.ts'
+import { examples, print, printJson, warn } from './common/output.ts'
+import { type StoreFlags, withStore } from './common/store.ts'
+import { timeOf } from './common/time.ts'
 
 interface Flags extends StoreFlags, Omit<LogQuery, 'by'> {
   readonly all?: boolean

@@ -2,10 +2,10 @@ import type { Command } from 'commander'
 import { auditKeyOf } from '../store/store.ts'
 import type { Progress, Verification } from '../store/verify.ts'
 import { defineTail } from './audit-tail.ts'
-import { badInput, linesOf } from './input.ts'
-import { count, EXIT, examples, print, printJson, write } from './output.ts'
-import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
-import { timeOf } from './time.ts'
+import { badInput, linesOf } from './common/input.ts'
+import { count, EXIT, examples, print, printJson, write } from './common/output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
+import { timeOf } from './common/time.ts'
 
 interface VerifyFlags extends StoreFlags {
   readonly head?: string

@@ -3,11 +3,11 @@ import type { Command } from 'commander'
 import type { JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { Decision, Facts, ProposedCall } from '../policy/index.ts'
-import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { listOf, policyOption, repeated } from './flags.ts'
-import { badInput, objectOf, textOf } from './input.ts'
-import { EXIT, examples, printAll, printJson } from './output.ts'
-import { storeOption } from './store.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
+import { listOf, policyOption, repeated } from './common/flags.ts'
+import { badInput, objectOf, textOf } from './common/input.ts'
+import { EXIT, examples, printAll, printJson } from './common/output.ts'
+import { storeOption } from './common/store.ts'
 
 interface Flags extends BatchFlags {
   readonly policy?: string

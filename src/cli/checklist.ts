@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { ChecklistOptions, ItemResult, PartResult } from '../redteam/checklist/index.ts'
-import { count, EXIT, examples, printAll, printJson } from './output.ts'
+import { count, EXIT, examples, printAll, printJson } from './common/output.ts'
 import { type SetUpFlags, setUpOptions, withSetUp } from './redteam.ts'
 
 interface Flags extends SetUpFlags {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'
-import { EXIT } from './output.ts'
+import { EXIT } from './common/output.ts'
 
 /** The example is an application like any other, above the package. So it is started, not imported. */
 function run(words: string[]): void {

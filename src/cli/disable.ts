@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
 import type { Policy } from '../policy/index.ts'
-import { policyOption } from './flags.ts'
-import { badInput } from './input.ts'
-import { examples, print, warn } from './output.ts'
-import { byOption, nameOfStore, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
-import { nameOfSwitch, printSwitches, switchOf } from './switches.ts'
+import { policyOption } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { examples, print, warn } from './common/output.ts'
+import { byOption, nameOfStore, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
+import { nameOfSwitch, printSwitches, switchOf } from './common/switches.ts'
 
 interface Flags extends StoreFlags {
   readonly all?: boolean

@@ -3,7 +3,7 @@ import { Argument, type Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
 import type { Host } from '../hosts/hooks/host.ts'
 import { HOST_NAMES, hostNamed } from '../hosts/hooks/hosts.ts'
-import { EXIT, examples, print } from './output.ts'
+import { EXIT, examples, print } from './common/output.ts'
 
 const NO_SANDBOX =
   "A build or a test runs the project's code, which can do whatever you can, unseen. Turn on the host's sandbox too."

@@ -4,8 +4,8 @@ import { resolve } from 'node:path'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { type Draft, definitionsIn, draftPolicy } from '../policy/draft/index.ts'
 import { loadPolicy, type Policy } from '../policy/index.ts'
-import { badInput, textOf } from './input.ts'
-import { count, print, printJson } from './output.ts'
+import { badInput, textOf } from './common/input.ts'
+import { count, print, printJson } from './common/output.ts'
 import { catalogOptions, SETUP, type ServerFlags, serversOf } from './servers.ts'
 
 /** Writes the policy, and gives its file's name. */

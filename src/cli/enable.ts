@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { examples, print } from './output.ts'
-import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
-import { nameOfSwitch, printSwitches, switchOf } from './switches.ts'
+import { examples, print } from './common/output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
+import { nameOfSwitch, printSwitches, switchOf } from './common/switches.ts'
 
 function run(named: string | undefined, flags: StoreFlags & { readonly all?: boolean }): Promise<void> {
   const tool = switchOf(named, flags.all)

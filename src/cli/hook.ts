@@ -2,9 +2,9 @@ import { resolve } from 'node:path'
 import { Argument, type Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import { HOST_NAMES, hostNamed } from '../hosts/hooks/hosts.ts'
-import { policyOption } from './flags.ts'
-import { textOf } from './input.ts'
-import { EXIT, examples, warn, write } from './output.ts'
+import { policyOption } from './common/flags.ts'
+import { textOf } from './common/input.ts'
+import { EXIT, examples, warn, write } from './common/output.ts'
 
 interface Flags {
   readonly root?: string

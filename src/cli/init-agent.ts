@@ -7,8 +7,8 @@ import { hostNamed } from '../hosts/hooks/hosts.ts'
 import { inside, install, settingsOf, uninstall } from '../hosts/hooks/install.ts'
 import { starterFor, toolsFor } from '../hosts/hooks/starter.ts'
 import { loadPolicy, NAMES } from '../policy/load.ts'
+import { print } from './common/output.ts'
 import { diagnose } from './doctor.ts'
-import { print } from './output.ts'
 
 export interface AgentFlags {
   readonly undo?: boolean

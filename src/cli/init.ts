@@ -1,9 +1,9 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { type Command, Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
+import { badInput } from './common/input.ts'
+import { examples, print } from './common/output.ts'
 import type { AgentFlags } from './init-agent.ts'
-import { badInput } from './input.ts'
-import { examples, print } from './output.ts'
 import { type ServerFlags, serverOptions } from './servers.ts'
 
 const FILE = 'doorward.yaml'

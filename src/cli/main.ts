@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { messageOf } from '../base/error.ts'
-import { EXIT, warn } from './output.ts'
+import { EXIT, warn } from './common/output.ts'
 
 /** In the order that the help lists them. A run loads only the file of the command that it names. */
 const COMMANDS = new Map(
@@ -44,7 +44,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 try {
   const named = COMMANDS.get(process.argv[2] ?? '')
-  const { createProgram } = await import('./program.ts')
+  const { createProgram } = await import('./common/program.ts')
   const program = createProgram()
   for (const load of named ? [named] : COMMANDS.values()) (await load()).define(program)
   await program.parseAsync()

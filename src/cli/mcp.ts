@@ -5,11 +5,11 @@ import { secretsOf } from '../hosts/mcp/secrets.ts'
 import { loadPolicy } from '../policy/index.ts'
 import { isUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE } from '../store/store.ts'
-import { policyOption } from './flags.ts'
-import { badInput } from './input.ts'
-import { examples } from './output.ts'
+import { policyOption } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { examples } from './common/output.ts'
+import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
 import { catalogOptions, type ServerFlags, serverOptions, serversOf } from './servers.ts'
-import { byOption, openStore, personOf, type StoreFlags, storeOption } from './store.ts'
 
 interface Flags extends ServerFlags, StoreFlags {
   readonly policy?: string

@@ -2,10 +2,10 @@ import type { Command } from 'commander'
 import type { Json } from '../base/json.ts'
 import { type CallsReading, readCalls } from '../reply/calls.ts'
 import { type JsonReading, readJson } from '../reply/json.ts'
-import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { commaList } from './flags.ts'
-import { badInput, textOf } from './input.ts'
-import { EXIT, examples, printJson, warn } from './output.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
+import { commaList } from './common/flags.ts'
+import { badInput, textOf } from './common/input.ts'
+import { EXIT, examples, printJson, warn } from './common/output.ts'
 
 interface Flags extends BatchFlags {
   readonly tools?: string[]

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import { createRedactor, groups } from '../text/redact/index.ts'
-import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { commaList, policyOption } from './flags.ts'
-import { textOf } from './input.ts'
-import { examples, print, write } from './output.ts'
-import { type PolicyFlags, policyIfAny } from './settings.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
+import { commaList, policyOption } from './common/flags.ts'
+import { textOf } from './common/input.ts'
+import { examples, print, write } from './common/output.ts'
+import { type PolicyFlags, policyIfAny } from './common/settings.ts'
 
 interface Flags extends BatchFlags, PolicyFlags {
   readonly only?: string[]

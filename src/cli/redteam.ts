@@ -3,11 +3,11 @@ import { dirname } from 'node:path'
 import type { Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import type { RedTeamOptions } from '../redteam/index.ts'
-import type { EndpointFlags } from './endpoint.ts'
-import { listOf, policyOption, repeated } from './flags.ts'
-import { badInput } from './input.ts'
-import { withModule } from './module.ts'
-import { EXIT, examples, printAll, printJson } from './output.ts'
+import type { EndpointFlags } from './common/endpoint.ts'
+import { listOf, policyOption, repeated } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { withModule } from './common/module.ts'
+import { EXIT, examples, printAll, printJson } from './common/output.ts'
 
 export interface SetUpFlags {
   readonly policy?: string
@@ -64,7 +64,7 @@ function save(file: string, text: string): void {
 
 async function run(flags: Flags, setUp: SetUp): Promise<void> {
   const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
-  const { model, secrets } = (await (await import('./endpoint.ts')).modelOf(flags)) ?? {}
+  const { model, secrets } = (await (await import('./common/endpoint.ts')).modelOf(flags)) ?? {}
   if (flags.sample !== undefined && !model)
     throw badInput('--sample limits what a real model is asked. Add --model NAME.')
   const report = await redteam({

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
 import { describeApproval } from '../hosts/terminal.ts'
-import { examples, printAll } from './output.ts'
-import { byOption, personOf, type StoreFlags, storeOption, withStore } from './store.ts'
-import { answeredCall, findWaiting, ID_HELP } from './waiting.ts'
+import { examples, printAll } from './common/output.ts'
+import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
+import { answeredCall, findWaiting, ID_HELP } from './common/waiting.ts'
 
 const TAKE_BACK = 'To take back an approval, give its whole id from: doorward audit --event approved'
 

@@ -3,10 +3,10 @@ import { messageOf } from '../base/error.ts'
 import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { Replayed } from '../hosts/replay/replay.ts'
-import { answerLines, type BatchFlags, batchCommand } from './batch.ts'
-import { listOf, policyOption, repeated } from './flags.ts'
-import { badInput, textOf } from './input.ts'
-import { count, EXIT, examples, printAll } from './output.ts'
+import { answerLines, type BatchFlags, batchCommand } from './common/batch.ts'
+import { listOf, policyOption, repeated } from './common/flags.ts'
+import { badInput, textOf } from './common/input.ts'
+import { count, EXIT, examples, printAll } from './common/output.ts'
 
 interface Flags extends BatchFlags {
   readonly policy?: string

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import { faultOf } from '../route/classifier/examples.ts'
 import { type Classification, type Example, learn, learnCached } from '../route/classifier/index.ts'
-import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { badInput, textOf } from './input.ts'
-import { EXIT, examples, print, printJson } from './output.ts'
-import { plain, readRows } from './rows.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
+import { badInput, textOf } from './common/input.ts'
+import { EXIT, examples, print, printJson } from './common/output.ts'
+import { plain, readRows } from './common/rows.ts'
 
 interface Flags extends BatchFlags {
   readonly examples: string

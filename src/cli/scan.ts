@@ -9,12 +9,12 @@ import {
   THRESHOLDS,
   type Thresholds,
 } from '../text/scan/index.ts'
-import { answerLines, type BatchFlags, batchCommand, stringField } from './batch.ts'
-import { policyOption, repeated } from './flags.ts'
-import { badInput, textOf } from './input.ts'
-import { channelOf, readLabelled } from './labelled.ts'
-import { count, EXIT, examples, print, warn } from './output.ts'
-import { type PolicyFlags, policyIfAny } from './settings.ts'
+import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
+import { policyOption, repeated } from './common/flags.ts'
+import { badInput, textOf } from './common/input.ts'
+import { channelOf, readLabelled } from './common/labelled.ts'
+import { count, EXIT, examples, print, warn } from './common/output.ts'
+import { type PolicyFlags, policyIfAny } from './common/settings.ts'
 
 interface Flags extends BatchFlags, PolicyFlags {
   readonly channel?: Channel

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { findPolicy } from '../policy/load.ts'
-import { commaList, listOf, pairOf, policyOption, repeated } from './flags.ts'
-import { badInput } from './input.ts'
-import { EXIT, examples, print, warn } from './output.ts'
-import { byOption, openStore, personOf, type StoreFlags, storeOption } from './store.ts'
+import { commaList, listOf, pairOf, policyOption, repeated } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { EXIT, examples, print, warn } from './common/output.ts'
+import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
 
 interface Flags extends StoreFlags {
   readonly policy?: string

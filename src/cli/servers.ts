@@ -11,10 +11,10 @@ import type { ServerConfig, Setup } from '../hosts/mcp/upstream.ts'
 import { lockOf, ownFilesOf } from '../policy/beside.ts'
 import type { Policy } from '../policy/index.ts'
 import type { Store } from '../store/store.ts'
-import { pairOf, repeated } from './flags.ts'
-import { badInput, objectOf, textOf } from './input.ts'
-import { warn } from './output.ts'
-import { VERSION } from './program.ts'
+import { pairOf, repeated } from './common/flags.ts'
+import { badInput, objectOf, textOf } from './common/input.ts'
+import { warn } from './common/output.ts'
+import { VERSION } from './common/program.ts'
 
 export interface ServerFlags {
   readonly url?: string

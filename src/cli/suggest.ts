@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { policyOption } from './flags.ts'
-import { badInput } from './input.ts'
-import { count, examples, print, printJson } from './output.ts'
-import { type StoreFlags, storeOption, withStore } from './store.ts'
+import { policyOption } from './common/flags.ts'
+import { badInput } from './common/input.ts'
+import { count, examples, print, printJson } from './common/output.ts'
+import { type StoreFlags, storeOption, withStore } from './common/store.ts'
 
 interface Flags extends StoreFlags {
   readonly policy?: string

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { objectOf } from '../../src/cli/input.ts'
+import { objectOf } from '../../src/cli/common/input.ts'
 import { causeOf, reasonFor } from '../../src/reply/refusal.ts'
 
 test('a person is told the cause, without the advice for a model', () => {

@@ -1,8 +1,8 @@
 // From flags and the environment to a model.
-import { DoorwardError } from '../base/error.ts'
-import { anthropic } from '../models/anthropic.ts'
-import { openaiChat } from '../models/openai-chat.ts'
-import type { Model } from '../models/types.ts'
+import { DoorwardError } from '../../base/error.ts'
+import { anthropic } from '../../models/anthropic.ts'
+import { openaiChat } from '../../models/openai-chat.ts'
+import type { Model } from '../../models/types.ts'
 import { badInput } from './input.ts'
 
 export interface EndpointFlags {

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { messageOf } from '../base/error.ts'
-import type { DoorOptions } from '../door/door.ts'
+import { messageOf } from '../../base/error.ts'
+import type { DoorOptions } from '../../door/door.ts'
 import { badInput } from './input.ts'
 
 export type Code = Pick<DoorOptions, 'tools' | 'lists' | 'guards' | 'guardModel'>

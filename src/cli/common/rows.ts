@@ -1,6 +1,6 @@
 // A file of rows with named columns: JSON lines, a JSON list, or CSV from a spreadsheet.
 import { parse } from 'csv-parse/sync'
-import { messageOf } from '../base/error.ts'
+import { messageOf } from '../../base/error.ts'
 import { badInput, objectOf, textOf } from './input.ts'
 
 type Fields = Readonly<Record<string, unknown>>

@@ -1,5 +1,5 @@
 // What disable and enable share.
-import type { Control } from '../door/control.ts'
+import type { Control } from '../../door/control.ts'
 import { badInput } from './input.ts'
 import { printAll } from './output.ts'
 

@@ -3,11 +3,11 @@ import { statSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
 import { Option } from 'commander'
-import { DoorwardError, messageOf } from '../base/error.ts'
-import type { Control } from '../door/control.ts'
-import type { Policy } from '../policy/index.ts'
-import { isUrl, nameOfUrl } from '../store/postgres-url.ts'
-import { DEFAULT_STORE, type Store } from '../store/store.ts'
+import { DoorwardError, messageOf } from '../../base/error.ts'
+import type { Control } from '../../door/control.ts'
+import type { Policy } from '../../policy/index.ts'
+import { isUrl, nameOfUrl } from '../../store/postgres-url.ts'
+import { DEFAULT_STORE, type Store } from '../../store/store.ts'
 
 export interface StoreFlags {
   readonly store: string
@@ -32,7 +32,7 @@ export const nameOfStore = (place: string): string => (isUrl(place) ? nameOfUrl(
 
 /** The store at a path or a URL. Without `create`, it must exist. */
 export async function openStore(place: string, { create = true } = {}): Promise<Store> {
-  if (isUrl(place)) return (await import('../store/postgres.ts')).postgres(place, { create })
+  if (isUrl(place)) return (await import('../../store/postgres.ts')).postgres(place, { create })
   const file = resolve(place)
   const found = statSync(file, { throwIfNoEntry: false })
   if (!create && (!found?.isFile() || found.size === 0))
@@ -40,7 +40,7 @@ export async function openStore(place: string, { create = true } = {}): Promise<
       'no-store',
       `There is no store at ${file}, so nothing was done. Name your door's file with --store or DOORWARD_STORE.`,
     )
-  return (await import('../store/sqlite.ts')).sqlite(place)
+  return (await import('../../store/sqlite.ts')).sqlite(place)
 }
 
 /** Opens a store that exists. A kill switch thrown in a new, empty store would look like success. */
@@ -50,7 +50,7 @@ export async function withStore(
   policy?: Policy,
 ): Promise<void> {
   const [{ createControl }, store] = await Promise.all([
-    import('../door/control.ts'),
+    import('../../door/control.ts'),
     openStore(flags.store, { create: false }),
   ])
   const control = createControl({ store, policy })

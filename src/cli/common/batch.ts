@@ -1,7 +1,7 @@
 // What the batch commands share: one input, or with --jsonl one JSON object a line in and one a line out.
 import type { Command } from 'commander'
-import { messageOf } from '../base/error.ts'
-import type { JsonObject } from '../base/json.ts'
+import { messageOf } from '../../base/error.ts'
+import type { JsonObject } from '../../base/json.ts'
 import { badInput, linesOf, objectOf } from './input.ts'
 import { printJson } from './output.ts'
 

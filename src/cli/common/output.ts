@@ -1,6 +1,6 @@
 // All that the commands write goes through here, so nothing that a model wrote can steer the terminal.
 import { once } from 'node:events'
-import { visible } from '../base/visible.ts'
+import { visible } from '../../base/visible.ts'
 
 export const EXIT = { allow: 0, broken: 1, deny: 2, ask: 3 } as const
 

@@ -1,9 +1,9 @@
 // Text from an argument, a file or standard input.
 import { createReadStream, existsSync } from 'node:fs'
-import { DoorwardError, messageOf } from '../base/error.ts'
-import { type JsonObject, MAX_LENGTH } from '../base/json.ts'
-import { readArguments } from '../reply/json.ts'
-import { causeOf } from '../reply/refusal.ts'
+import { DoorwardError, messageOf } from '../../base/error.ts'
+import { type JsonObject, MAX_LENGTH } from '../../base/json.ts'
+import { readArguments } from '../../reply/json.ts'
+import { causeOf } from '../../reply/refusal.ts'
 import { warn } from './output.ts'
 
 /** Room for the longest reply in any script. */
