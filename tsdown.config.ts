@@ -30,29 +30,13 @@ const importNoNode = (code: string): string =>
     'const createRequire = (url) => globalThis.process?.getBuiltinModule?.("node:module").createRequire(url);',
   )
 
-/** A hook calls no model, routes nothing and reads no reply, and setting these up would slow each of its calls. */
-const NOT_IN_HOOK: Record<string, string> = {
-  'src/door/ask/ask.ts': 'ask',
-  'src/door/turn/turn.ts': 'Taking',
-  'src/text/output/canary.ts': 'canaryFilters, makeCanary',
-  'src/reply/calls.ts': 'readCalls',
-  'src/route/index.ts': 'createRouter, answerOf',
-}
-function leaveOut(id: string): string | undefined {
-  const names = NOT_IN_HOOK[relative('.', id).replaceAll('\\', '/')]
-  return names && `export let ${names}`
-}
-
 /** The installed hook, in CommonJS, which Node starts sooner and can keep compiled. */
 const hook = (name: string): UserConfig => ({
   entry: { [`hook/${name}`]: `src/hosts/hooks/${name}.ts` },
   format: 'cjs',
   alias,
   deps: { alwaysBundle: ['libsql'], neverBundle: [/\.node$/, /^@libsql\//], onlyBundle: false },
-  plugins: [
-    { name: 'sqlite-beside', transform: findSqliteBeside },
-    { name: 'leave-out', load: leaveOut },
-  ],
+  plugins: [{ name: 'sqlite-beside', transform: findSqliteBeside }],
   // Its first use loads a dozen of Node's modules.
   define: { 'performance.now': 'Date.now' },
   treeshake: { moduleSideEffects: false },

@@ -1,42 +1,21 @@
 import { DoorwardError } from '../base/error.ts'
 import type { Json } from '../base/json.ts'
-import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
-import type { Model } from '../models/types.ts'
 import type { Decision } from '../policy/index.ts'
-import { readCalls } from '../reply/index.ts'
-import { ask } from './ask/ask.ts'
-import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { eventOf } from './call/calls.ts'
-import type { Runner } from './call/runner.ts'
+import { Runner } from './call/runner.ts'
 import { screen } from './call/tell.ts'
+import type { Core } from './core.ts'
 import { checkFinish, type Finish } from './finish.ts'
 import { hear, type Request } from './flow/hear.ts'
 import { grant } from './flow/learn.ts'
 import { Memory } from './flow/memory.ts'
 import { because } from './reasons.ts'
-import type { Rules } from './rules.ts'
 import { NEW_TURN, UNSEEN } from './state.ts'
-import type { Turns } from './turn/turns.ts'
-import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Call, Leave, Outcome, Proposal, Report, RunOptions, Screened, StartOptions, Who } from './types.ts'
-import type { Upkeep } from './upkeep.ts'
-
-export interface ReplyOutcome {
-  /** One for each call in the reply, in order. None if it was plain text, or was refused. */
-  readonly outcomes: readonly Outcome[]
-  /** Why the reply could not be read. Nothing in it ran. */
-  readonly refused?: Reason
-}
 
 /** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
-export interface Conversation {
-  /** A whole turn: route, model, tools, answer, receipts. With no model, only routes are served. Only misuse rejects. */
-  turn(model: Model | undefined, request: Request, options?: TurnOptions): Promise<Turn>
-  /** Goes on with a turn that came back `pending`, in any process. */
-  resumeTurn(model: Model | undefined, options?: TurnOptions): Promise<Turn>
-  /** One guarded model call, whole or streamed. It rejects only on misuse: whatever else happens is the answer. */
-  readonly ask: Ask
+export interface CoreConversation {
   /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
   run(call: Call, options?: RunOptions): Promise<Outcome>
   /** `run` for a caller that runs the tool itself: it gives leave to run, once, or else the outcome. It never rejects. */
@@ -45,8 +24,6 @@ export interface Conversation {
   report(handle: string, report?: Report): Promise<Outcome>
   /** Runs the calls of one model message, in order. Each is judged as it was written: before any of their results. */
   runAll(calls: readonly Call[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome[]>
-  /** Reads the calls in a model's raw text and runs each in order. With an `id`, sending it again is a retry. */
-  runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>
   /** For a host that pauses before it runs a call: asks a person if the call needs one, and runs nothing. It never rejects. */
@@ -67,42 +44,19 @@ export interface Conversation {
   screen(value: Json): Promise<Screened>
 }
 
-export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: Runner, turns: Turns): Conversation {
-  const { ledger, policy } = rules
-  const runAll: Conversation['runAll'] = async (calls, options) => {
+export function conversationOf(core: Core, who: Who): CoreConversation {
+  const { policy } = core
+  const runner = new Runner(core)
+  const runAll: CoreConversation['runAll'] = async (calls, options) => {
     const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
     for (const call of calls) outcomes.push(await runner.run(who, call, options, batch))
     return outcomes
   }
   return {
-    turn: (model, request, options) => {
-      upkeep.nudge()
-      return turns.take(who, model, request, options)
-    },
-    resumeTurn: (model, options) => turns.resume(who, model, options),
-    ask: ((model: Model, input: Input, options?: AskOptions) => {
-      upkeep.nudge()
-      return ask(rules, who, model, input, options)
-    }) as Ask,
     run: (call, options) => runner.run(who, call, options),
     start: (call, options) => runner.start(who, call, options),
     report: (handle, report) => runner.report(who, handle, report),
     runAll,
-    async runReply(text, { id } = {}) {
-      const read = readCalls(text, [...rules.tools.keys()])
-      if ('refused' in read) {
-        const event = eventOf('denied', { ...who, id, policy: rules.policy.hash }, { reasons: [read.refused] })
-        await ledger.update([], (tx) => tx.record(event)).catch(() => ledger.announce(event))
-        return { outcomes: [], refused: read.refused }
-      }
-      const calls = read.calls.map(({ name, arguments: args, untyped }, place) => ({
-        id: id && `${id}:${place}`,
-        tool: name,
-        args,
-        untyped,
-      }))
-      return { outcomes: await runAll(calls) }
-    },
     resume: (approvalId, call) => runner.resume(who, approvalId, call),
     propose: (call, options) => runner.propose(who, call, options?.signal),
     approvalId: (call) => runner.approvalId(who, call),
@@ -110,24 +64,24 @@ export function conversationOf(who: Who, rules: Rules, upkeep: Upkeep, runner: R
     async startTurn(request = '') {
       if (typeof request !== 'string' && !(Array.isArray(request) && request.every((part) => part?.type)))
         throw new DoorwardError('bad-request', "startTurn takes the user's words, as text or as a list of parts.")
-      await Memory.update(rules, who, (tx, memory) => {
+      await Memory.update(core, who, (tx, memory) => {
         hear(tx, memory, request)
         memory.change(tx, NEW_TURN)
       })
     },
-    checkFinish: () => checkFinish(rules, who),
+    checkFinish: () => checkFinish(core, who),
     async grant(tool) {
       if (!policy.tool(tool))
         throw new DoorwardError(
           'bad-tool',
           `The policy lists no tool ${quoted(String(tool))}, so it cannot be granted.`,
         )
-      await Memory.update(rules, who, (tx, memory) => {
+      await Memory.update(core, who, (tx, memory) => {
         grant(tx, memory, tool)
         tx.record(eventOf('approved', { ...who, tool, policy: policy.hash }, { reasons: [because.granted] }))
       })
     },
-    screen: (value) => screen(rules, who, value),
-    markUntrusted: () => Memory.update(rules, who, (tx, memory) => memory.change(tx, UNSEEN)),
+    screen: (value) => screen(core, who, value),
+    markUntrusted: () => Memory.update(core, who, (tx, memory) => memory.change(tx, UNSEEN)),
   }
 }

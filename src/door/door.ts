@@ -1,53 +1,45 @@
-import { DoorwardError } from '../base/error.ts'
-import { requireKnown, requireName } from '../base/misuse.ts'
-import type { GuardModel, ToolDefinition } from '../models/types.ts'
-import { definePolicy, type Policy, type PolicyInput } from '../policy/index.ts'
+// The whole door: the core, with model calls, turns and the people's side on top.
+import { requireKnown } from '../base/misuse.ts'
+import type { GuardModel, Model, ToolDefinition } from '../models/types.ts'
+import type { Policy } from '../policy/index.ts'
 import { createRouter } from '../route/index.ts'
-import type { Store } from '../store/store.ts'
-import type { Finder } from '../text/span.ts'
+import { ask } from './ask/ask.ts'
 import { GuardSet } from './ask/guards.ts'
-import type { Guard } from './ask/types.ts'
+import type { Ask, AskOptions, Guard, Input } from './ask/types.ts'
 import { Runner } from './call/runner.ts'
 import { type Control, controlOf } from './control.ts'
-import { type Conversation, conversationOf } from './conversation.ts'
-import { Ledger, type Listener } from './ledger.ts'
-import { logMask } from './mask/log.ts'
-import { Masker } from './mask/masker.ts'
+import { type CoreConversation, conversationOf } from './conversation.ts'
+import { type CoreOptions, closeCore, createCore, type Identity, whoOf } from './core.ts'
+import type { Request } from './flow/hear.ts'
+import { type ReplyOutcome, runReply } from './reply.ts'
+import type { Rules } from './rules.ts'
 import { createToolbox } from './toolbox.ts'
 import { Turns } from './turn/turns.ts'
-import type { Approver, LiveList, Tool, Who } from './types.ts'
-import { Upkeep } from './upkeep.ts'
+import type { Turn, TurnOptions } from './turn/types.ts'
+import type { Tool, Who } from './types.ts'
 
-export interface DoorOptions<Schemas = Record<string, unknown>> {
-  readonly policy: Policy | PolicyInput
-  readonly tools?: { readonly [Name in keyof Schemas]: Tool<Schemas[Name]> }
-  /** `sqlite()` from `doorward/sqlite`, or `memory()` for tests. */
-  readonly store: Store
-  /** Asks there and then. Without one, a call that needs a person comes back `pending`. */
-  readonly approver?: Approver | undefined
-  /** The live lists that the policy's `in` rules name. */
-  readonly lists?: Readonly<Record<string, LiveList>>
-  /** Values that are masked wherever they stand, such as your own API keys. */
-  readonly secrets?: readonly string[] | undefined
-  /** The groups and types to mask if the policy has no `redact.only`. Default: all. */
-  readonly redactByDefault?: readonly string[] | undefined
-  /** Files and folders that no `path` argument may reach, beside the policy and the store. */
-  readonly protectedPaths?: readonly string[] | undefined
-  /** Finds names and places that have no cue. */
-  readonly finder?: Finder | undefined
+export interface DoorOptions<Schemas = Record<string, unknown>> extends CoreOptions<Schemas> {
   /** One more opinion on each text that a model reads. */
   readonly guardModel?: GuardModel | undefined
   /** Your own guards on what a model reads and on what it answers. */
   readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
-  /** Hears each decision once it is on record. */
-  readonly onEvent?: Listener
 }
 
-export interface ConversationOptions extends Pick<Who, 'untrusted'> {
-  readonly id: string
-  readonly user: string
+export interface ConversationOptions extends Identity {
   /** Tools beside the door's, or in their place. Give the same ones whenever it is opened. */
   readonly tools?: Readonly<Record<string, Tool>> | undefined
+}
+
+/** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
+export interface Conversation extends CoreConversation {
+  /** A whole turn: route, model, tools, answer, receipts. With no model, only routes are served. Only misuse rejects. */
+  turn(model: Model | undefined, request: Request, options?: TurnOptions): Promise<Turn>
+  /** Goes on with a turn that came back `pending`, in any process. */
+  resumeTurn(model: Model | undefined, options?: TurnOptions): Promise<Turn>
+  /** One guarded model call, whole or streamed. It rejects only on misuse: whatever else happens is the answer. */
+  readonly ask: Ask
+  /** Reads the calls in a model's raw text and runs them as `runAll` does. With an `id`, sending it again is a retry. */
+  runReply(text: string, options?: { readonly id?: string }): Promise<ReplyOutcome>
 }
 
 export interface Door extends Control {
@@ -73,60 +65,53 @@ const OPTIONS = [
   'onEvent',
 ] as const
 
+function converse(rules: Rules, who: Who, turns: Turns): Conversation {
+  return {
+    ...conversationOf(rules, who),
+    turn: (model, request, options) => {
+      rules.upkeep.nudge()
+      return turns.take(who, model, request, options)
+    },
+    resumeTurn: (model, options) => turns.resume(who, model, options),
+    ask: ((model: Model, input: Input, options?: AskOptions) => {
+      rules.upkeep.nudge()
+      return ask(rules, who, model, input, options)
+    }) as Ask,
+    runReply: (text, options) => runReply(rules, who, text, options?.id),
+  }
+}
+
+/** Joins tools to a policy and a store. Whatever does not fit is an error now, not a surprise at the first call. */
 export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
-  const { store, approver, lists, onEvent, secrets } = options
-  if (typeof store?.commit !== 'function')
-    throw new DoorwardError(
-      'no-store',
-      "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
-    )
   requireKnown(options, OPTIONS, 'A door')
   requireKnown(options.guards ?? {}, ['input', 'output'], '`guards`')
-  const policy = definePolicy(options.policy)
-  const tools = createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists)
-  const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
-  const only = options.redactByDefault && [...options.redactByDefault, ...Object.keys(policy.redact.patterns)]
-  const masker = new Masker(ledger, { ...(only && { only }), ...policy.redact }, options)
+  const core = createCore(options)
+  const { policy, tools, ledger, upkeep } = core
   const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
   let router = routed ? createRouter(policy) : undefined
-  const rules = {
-    policy,
-    tools,
-    ledger,
-    masker,
-    guards: new GuardSet(policy, store, options),
+  const rules: Rules = {
+    ...core,
+    guards: new GuardSet(policy, ledger.store, options),
     // On first use, unless there are routes to check: its word lists take time to build.
     get router() {
       router ??= createRouter(policy)
       return router
     },
-    protectedPaths: [...(store.files ?? []), ...(options.protectedPaths ?? [])],
   }
-  const upkeep = new Upkeep(ledger, policy.retention.log)
-  const runner = new Runner(rules, upkeep, approver)
-  const turns = new Turns(rules, runner, lists)
-  const control = controlOf(ledger, upkeep, policy)
+  const turns = new Turns(rules, new Runner(rules), options.lists)
   return {
-    ...control,
-    async close() {
-      await turns.settle()
-      await runner.close()
-      await control.close()
-    },
+    ...controlOf(ledger, upkeep, policy),
     policy,
     tools: [...tools.values()].map((tool) => tool.definition),
     conversation(opened) {
       requireKnown(opened, ['id', 'user', 'untrusted', 'tools'], 'A conversation')
-      const { id, user, untrusted } = opened
-      const who = {
-        user: requireName(user, "A conversation's `user`"),
-        conversation: requireName(id, "A conversation's `id`"),
-        ...(untrusted && { untrusted: true }),
-      }
-      if (!opened.tools) return conversationOf(who, rules, upkeep, runner, turns)
-      const own = { ...rules, tools: new Map([...tools, ...createToolbox(policy, opened.tools, lists)]) }
-      const ownRunner = runner.with(own)
-      return conversationOf(who, own, upkeep, ownRunner, turns.with(own, ownRunner))
+      if (!opened.tools) return converse(rules, whoOf(opened), turns)
+      const own = { ...rules, tools: new Map([...tools, ...createToolbox(policy, opened.tools, options.lists)]) }
+      return converse(own, whoOf(opened), turns.with(own, new Runner(own)))
+    },
+    async close() {
+      await turns.settle()
+      await closeCore(core)
     },
   }
 }

@@ -5,8 +5,8 @@ import { newestRecords } from '../store/log.ts'
 import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { eventOf } from './call/calls.ts'
+import type { Core } from './core.ts'
 import { reason } from './reasons.ts'
-import type { Rules } from './rules.ts'
 import type { Who } from './types.ts'
 
 /** `missing` are the steps that have not passed. With `mayStop`, the agent has used up its tries. */
@@ -28,7 +28,7 @@ async function sinceLastStop(store: Store, { user, conversation }: Who): Promise
   return records
 }
 
-export async function checkFinish({ policy, ledger }: Rules, who: Who): Promise<Finish> {
+export async function checkFinish({ policy, ledger }: Core, who: Who): Promise<Finish> {
   if (!policy.finish) return { mayStop: true, missing: [] }
   const records = await sinceLastStop(ledger.store, who)
   // Not `seq`, which counts within one lane of the log.

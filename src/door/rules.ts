@@ -1,18 +1,9 @@
-import type { Policy } from '../policy/index.ts'
 import type { Router } from '../route/index.ts'
 import type { GuardSet } from './ask/guards.ts'
-import type { Ledger } from './ledger.ts'
-import type { Masker } from './mask/masker.ts'
-import type { Toolbox } from './toolbox.ts'
+import type { Core } from './core.ts'
 
-/** All that one door works with. */
-export interface Rules {
-  readonly policy: Policy
-  readonly tools: Toolbox
-  readonly ledger: Ledger
-  readonly masker: Masker
+/** What a model call and a turn work with: the core, and the parts that only they need. */
+export interface Rules extends Core {
   readonly guards: GuardSet
   readonly router: Router
-  /** What no path argument may reach, beside the policy's file. */
-  readonly protectedPaths: readonly string[]
 }

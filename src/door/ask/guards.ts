@@ -3,54 +3,15 @@ import { DoorwardError } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
 import type { GuardModel } from '../../models/types.ts'
-import type { Guards, Policy } from '../../policy/index.ts'
+import type { Policy } from '../../policy/index.ts'
 import type { Store } from '../../store/store.ts'
 import { canaryFilters, makeCanary } from '../../text/output/canary.ts'
-import { type Channel, createScanner, type Scanner } from '../../text/scan/index.ts'
 import type { Filter } from '../../text/stream.ts'
+import { Feature } from '../feature.ts'
 import { why } from './reasons.ts'
 import type { Guard, GuardContext } from './types.ts'
 
 const GUARD_TIMEOUT_MS = 60_000
-
-/** A guard's finding on one text. */
-export interface Flag {
-  /** Otherwise it is only logged. */
-  readonly blocks: boolean
-  readonly reason: Reason
-}
-
-/** One feature's settings, ready for use. */
-export class Feature {
-  readonly name: string
-  readonly input: Guards['input']
-  readonly output: Guards['output']
-  /** Where its settings stand in the policy. */
-  readonly setting: string
-  readonly #scan: Scanner
-
-  constructor({ feature, input, output }: Guards, general: boolean) {
-    this.name = feature
-    this.input = input
-    this.output = output
-    this.setting = general ? 'guards' : `features.${feature}`
-    this.#scan = createScanner({ phrases: input.phrases })
-  }
-
-  weigh(score: number, source: string): Flag | undefined {
-    if (score < this.input.log) return undefined
-    const found = `score ${Math.round(score * 100) / 100}: ${source}`
-    return score >= this.input.refuse
-      ? { blocks: true, reason: why.injection(found, `${this.setting}.input.refuse`) }
-      : { blocks: false, reason: why.suspicious(found, `${this.setting}.input.log`) }
-  }
-
-  /** The built-in injection signal. */
-  signal(text: string, channel: Channel): Flag | undefined {
-    const { score, signals } = this.#scan(text, { channel })
-    return this.weigh(score, signals.join(', '))
-  }
-}
 
 export interface GuardOptions {
   readonly guardModel?: GuardModel | undefined

@@ -5,8 +5,8 @@ import { quoted } from '../../base/visible.ts'
 import type { Message, ToolDefinition } from '../../models/types.ts'
 import type { Shape } from '../../reply/index.ts'
 import { compileSchema, type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
+import type { Feature } from '../feature.ts'
 import type { Rules } from '../rules.ts'
-import type { Feature } from './guards.ts'
 import type { AskOptions } from './types.ts'
 
 export interface Plan {

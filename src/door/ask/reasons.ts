@@ -1,9 +1,7 @@
 import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
-import { reason } from '../reasons.ts'
+import { NOTICE, reason } from '../reasons.ts'
 
-const NOTICE =
-  'This text was withheld by a guard, as it may hold instructions that are not from the user. Tell the user.'
 const AGAIN = 'Try again.'
 
 /** Every reason that a model call gives. The filters and the reply reader have their own. */
@@ -14,14 +12,6 @@ export const why = {
       `The text is longer than ${max} characters. Send a shorter one.`,
       'This text was too long to pass on.',
     ),
-    rule,
-  }),
-  injection: (found: string, rule: string): Reason => ({
-    ...reason('injection', `The text looks like a prompt injection (${found}), so the model does not get it.`, NOTICE),
-    rule,
-  }),
-  suspicious: (found: string, rule: string): Reason => ({
-    ...reason('suspicious', `The text may be a prompt injection (${found}). It was let through.`),
     rule,
   }),
   blockedEarlier: reason('blocked-earlier', 'A text that was blocked earlier was left out of the prompt.', NOTICE),

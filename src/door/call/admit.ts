@@ -4,10 +4,10 @@ import type { Reason } from '../../base/reason.ts'
 import { choicesOf, type Flow, flowOf, originsOf, subjectsOf } from '../../policy/flow/index.ts'
 import { type Decision, type Policy, weighRisk } from '../../policy/index.ts'
 import { SECRET_KEY, type Transaction } from '../../store/transaction.ts'
+import type { Core } from '../core.ts'
 import { grant, noteApproved, spend } from '../flow/learn.ts'
 import { Memory } from '../flow/memory.ts'
 import { because } from '../reasons.ts'
-import type { Rules } from '../rules.ts'
 import { countRepeat, fingerprintOf, stateOf } from '../state.ts'
 import { switchedOff, switchKeysOf } from '../switches.ts'
 import {
@@ -58,9 +58,9 @@ export type Step = { readonly ended: Ended } | { readonly waiting: Waiting } | {
 /** Time for a tool's end to be written after its time-out, before the call counts as lost. */
 const GRACE_MS = 30_000
 
-export function caseOf(rules: Rules, ticket: Ticket, signal?: AbortSignal): Case {
-  const { policy } = rules
-  const memory = new Memory(rules, ticket)
+export function caseOf(core: Core, ticket: Ticket, signal?: AbortSignal): Case {
+  const { policy } = core
+  const memory = new Memory(core, ticket)
   const meters = metersOf(policy, ticket)
   const keys = [
     ...keysOf(ticket.call),

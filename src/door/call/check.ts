@@ -7,9 +7,9 @@ import { finishNotes } from '../../policy/finish.ts'
 import { checkArguments, type Facts } from '../../policy/index.ts'
 import { coerce } from '../../schema/index.ts'
 import { reasonFor } from '../../schema/reason.ts'
+import type { Core } from '../core.ts'
 import { restoreArguments } from '../mask/arguments.ts'
 import { because } from '../reasons.ts'
-import type { Rules } from '../rules.ts'
 import type { BoundTool } from '../toolbox.ts'
 import type { Objection, ToolContext, Who } from '../types.ts'
 import { type Arguments, denied, type Ending, type Ticket } from './calls.ts'
@@ -73,7 +73,7 @@ async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<F
 
 /** `seen` is kept up to date, so that whoever catches a throw knows which values its message may quote. */
 async function inspect(
-  { policy, protectedPaths, masker }: Rules,
+  { policy, protectedPaths, masker }: Core,
   tool: BoundTool,
   seen: { -readonly [Key in keyof Arguments]: Arguments[Key] },
   origin: Origin,
@@ -112,21 +112,21 @@ async function inspect(
 }
 
 export async function checkCall(
-  rules: Rules,
+  core: Core,
   who: Who & Pick<Ticket, 'cwd'>,
   name: string,
   args: JsonObject,
   origin: Origin,
 ): Promise<Checked> {
-  const tool = rules.tools.get(name)
+  const tool = core.tools.get(name)
   const seen = asGiven(args)
   if (!tool) {
-    const unlisted = rules.policy.tool(name) ? undefined : checkArguments(rules.policy, { tool: name, args }, {})
+    const unlisted = core.policy.tool(name) ? undefined : checkArguments(core.policy, { tool: name, args }, {})
     return { ...seen, refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])) }
   }
   try {
     return await timed(tool.entry.timeout, (deadline) =>
-      inspect(rules, tool, seen, origin, contextOf(who, deadline), who.cwd),
+      inspect(core, tool, seen, origin, contextOf(who, deadline), who.cwd),
     )
   } catch (error) {
     return { ...seen, refusal: { ...denied(because.checkFailed), error: messageOf(error) } }

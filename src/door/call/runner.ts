@@ -4,13 +4,13 @@ import { canonical } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
 import { approve, reject, waitingTickets } from '../answer.ts'
+import type { Core } from '../core.ts'
 import { type Lesson, lessonOf, noteApproved } from '../flow/learn.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Ledger } from '../ledger.ts'
 import { isSecret, typeOf } from '../mask/placeholder.ts'
 import { nameOfWho, secretNameOf } from '../names.ts'
 import { because } from '../reasons.ts'
-import type { Rules } from '../rules.ts'
 import { UNSEEN } from '../state.ts'
 import type {
   Answer,
@@ -52,26 +52,16 @@ function answerOf(given: Answer | boolean): Answer {
 
 /** Takes each call from the model's request to its one outcome: check, admit, ask, claim, run, record. */
 export class Runner {
-  readonly #rules: Rules
+  readonly #core: Core
   readonly #ledger: Ledger
   readonly #upkeep: Upkeep
   readonly #approver: Approver | undefined
-  #inFlight = new Map<string, Promise<Outcome>>()
-  #running = new Map<string, Promise<Outcome>>()
-  #life = { closed: false }
 
-  constructor(rules: Rules, upkeep: Upkeep, approver: Approver | undefined) {
-    this.#rules = rules
-    this.#ledger = rules.ledger
-    this.#upkeep = upkeep
-    this.#approver = approver
-  }
-
-  /** The same runner with other tools. Retries and closing still reach across both. */
-  with(rules: Rules): Runner {
-    const twin = new Runner(rules, this.#upkeep, this.#approver)
-    ;[twin.#inFlight, twin.#running, twin.#life] = [this.#inFlight, this.#running, this.#life]
-    return twin
+  constructor(core: Core) {
+    this.#core = core
+    this.#ledger = core.ledger
+    this.#upkeep = core.upkeep
+    this.#approver = core.approver
   }
 
   run(who: Who, call: Call, { rejoin, ...options }: RunOptions = {}, batch?: string): Promise<Outcome> {
@@ -84,12 +74,12 @@ export class Runner {
     const ticket = { ...this.#ticket(who, given), batch }
     // A retry that arrives while the first try is under way in this process shares its outcome.
     const shared =
-      this.#inFlight.get(ticket.call) ??
+      this.#core.live.calls.get(ticket.call) ??
       this.#failClosed(ticket, () => {
-        const at = { ...caseOf(this.#rules, ticket, signal), extra, proposed }
+        const at = { ...caseOf(this.#core, ticket, signal), extra, proposed }
         return this.#enter(at, given, (start) => this.#execute(at, start))
-      }).finally(() => this.#inFlight.delete(ticket.call))
-    this.#inFlight.set(ticket.call, shared)
+      }).finally(() => this.#core.live.calls.delete(ticket.call))
+    this.#core.live.calls.set(ticket.call, shared)
     return shared
   }
 
@@ -102,7 +92,7 @@ export class Runner {
     const { handle = ticket.call } = options
     return this.#failClosed(ticket, () => {
       const outside = { handle, key: heldKey(this.#ledger.store, who, handle), asker }
-      const at = { ...caseOf(this.#rules, ticket, signal), outside }
+      const at = { ...caseOf(this.#core, ticket, signal), outside }
       return this.#enter(at, given, async ({ args, started: { reasons, asked } }): Promise<Leave> => {
         return { status: 'started', id, tool: ticket.tool, args, handle, reasons, mustAsk: Boolean(asked) }
       })
@@ -136,7 +126,7 @@ export class Runner {
         return { ended: { id: about.id, tool: about.tool, ending: denied(...reasons) } }
       })
       const ticket = 'waiting' in step ? { ...step.waiting.ticket, policy: about.policy } : about
-      const at = caseOf(this.#rules, ticket, signal)
+      const at = caseOf(this.#core, ticket, signal)
       return this.#advance(at, step, (start) => this.#execute(at, start))
     })
   }
@@ -147,13 +137,13 @@ export class Runner {
     const checked = await this.#check(this.#ticket(who, given), given)
     const free = { call: { ...call, id: given.id, args: checked.given }, args: checked.args, waits: false }
     if ('refusal' in checked) return free
-    const { redact } = this.#rules.guards.of().output
+    const { redact } = this.#core.feature.output
     const hidden = checked.restored.some(
       ({ placeholder }) => isSecret(typeOf(placeholder)) || redact.includes(typeOf(placeholder)),
     )
     // The approval goes by what the person is shown, so a change to that is another call.
     const shown = hidden ? free.call : { id: given.id, tool: given.tool, args: checked.args }
-    const at = caseOf(this.#rules, this.#ticket(who, readCall(shown)), signal)
+    const at = caseOf(this.#core, this.#ticket(who, readCall(shown)), signal)
     const asked = await this.#failClosed(at.ticket, async () => {
       const [keys, prepared] = prepare(at, checked)
       const step = await this.#ledger.update(keys, (tx) =>
@@ -174,7 +164,7 @@ export class Runner {
   async preview(who: Who, call: Call): Promise<Decision> {
     const given = readCall(call)
     // Nothing is written under this call's name, so it needs none.
-    const at = caseOf(this.#rules, this.#ticket(who, given, undefined, 'preview'))
+    const at = caseOf(this.#core, this.#ticket(who, given, undefined, 'preview'))
     const checked = await this.#check(at.ticket, given)
     const deny = (reasons: readonly Reason[]): Decision => ({ decision: 'deny', reasons, args: checked.args })
     if ('refusal' in checked) return deny(checked.refusal.reasons)
@@ -186,15 +176,9 @@ export class Runner {
     }
   }
 
-  /** Takes no more calls, and waits until the tools that are running have their ends on record. */
-  async close(): Promise<void> {
-    this.#life.closed = true
-    await Promise.all(this.#running.values())
-  }
-
   /** A call's own id is derived from all that identifies it, so an approval cannot be moved to another call. */
   #ticket({ user, conversation, untrusted }: Who, given: Given, cwd?: string, named?: string): Ticket {
-    const { hash, retention } = this.#rules.policy
+    const { hash, retention } = this.#core.policy
     const { id, tool } = given
     const name =
       named ??
@@ -220,11 +204,11 @@ export class Runner {
 
   async #check(ticket: Ticket, given: Given): Promise<Checked> {
     if ('refusal' in given) return { ...asGiven({}), refusal: given.refusal }
-    return checkCall(this.#rules, ticket, ticket.tool, given.args, given.untyped ? 'untyped' : 'model')
+    return checkCall(this.#core, ticket, ticket.tool, given.args, given.untyped ? 'untyped' : 'model')
   }
 
   async #failClosed<T>(ticket: Ticket, work: () => Promise<T>): Promise<T | Outcome> {
-    if (this.#life.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
+    if (this.#core.live.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
     this.#upkeep.nudge()
     try {
       return await work()
@@ -277,14 +261,15 @@ export class Runner {
   }
 
   #cannotRun({ ticket, outside }: Case): boolean {
-    return !outside && this.#rules.tools.get(ticket.tool)?.code.external === true
+    return !outside && this.#core.tools.get(ticket.tool)?.code.external === true
   }
 
   /** `go` gets the leave to run, if it comes to that. */
   async #advance<T>(at: Case, step: Step, go: (start: Start) => Promise<T>): Promise<T | Outcome> {
     const { call } = at.ticket
     // The store cannot say how a running call will end, but the process that runs it can wait and see.
-    if ('ended' in step) return (step.ended.ending === UNKNOWN && this.#running.get(call)) || this.#tell(at, step)
+    if ('ended' in step)
+      return (step.ended.ending === UNKNOWN && this.#core.live.tools.get(call)) || this.#tell(at, step)
     if ('start' in step) return go(step.start)
     const { args, approved, expiresAt } = step.waiting
     if (!approved) {
@@ -294,7 +279,7 @@ export class Runner {
     // The approval stays, for the caller that can use it.
     if (this.#cannotRun(at)) return plainOutcome({ ...at.ticket, ending: denied(because.external) })
     const checked = await checkCall(
-      this.#rules,
+      this.#core,
       at.ticket,
       at.ticket.tool,
       args,
@@ -305,22 +290,22 @@ export class Runner {
   }
 
   #tell({ ticket }: Case, reached: Reached): Promise<Outcome> {
-    return tell(this.#rules, ticket, reached)
+    return tell(this.#core, ticket, reached)
   }
 
   #execute({ ticket, signal, extra }: Case, start: Start): Promise<Outcome> {
     const outcome = execute(start, signal, extra)
       .then((ending) => this.#settle(start.started, ending) as Promise<Outcome>)
-      .finally(() => this.#running.delete(ticket.call))
-    this.#running.set(ticket.call, outcome)
+      .finally(() => this.#core.live.tools.delete(ticket.call))
+    this.#core.live.tools.set(ticket.call, outcome)
     return outcome
   }
 
   /** Labels, records and tells an ending. It gives nothing if the call was `held`, and another report came first. */
   async #settle({ ticket, asked }: Started, ending: Ending, held?: HeldKey): Promise<Outcome | undefined> {
     try {
-      const memory = new Memory(this.#rules, ticket)
-      const entry = this.#rules.policy.tool(ticket.tool)
+      const memory = new Memory(this.#core, ticket)
+      const entry = this.#core.policy.tool(ticket.tool)
       // A tool may have left the policy since its call started.
       const lesson: Lesson = entry
         ? lessonOf(memory, entry, ending.result ?? null, ticket.batch)
@@ -336,7 +321,7 @@ export class Runner {
         lesson.apply(tx)
         return end(tx, ticket, ending)
       })
-      return ended && (await tell(this.#rules, ticket, { ended }))
+      return ended && (await tell(this.#core, ticket, { ended }))
     } catch (error) {
       return this.#unrecorded(ticket, UNKNOWN, error)
     }

@@ -2,12 +2,12 @@
 import { isObject, type Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { isOpaque } from '../../text/redact/value.ts'
-import type { Flag } from '../ask/guards.ts'
+import type { Core } from '../core.ts'
+import type { Flag } from '../feature.ts'
 import { Memory } from '../flow/memory.ts'
 import { entriesOf } from '../mask/arguments.ts'
 import { knownMask } from '../mask/known.ts'
 import { because } from '../reasons.ts'
-import type { Rules } from '../rules.ts'
 import { remember, seenKey } from '../seen.ts'
 import { UNSEEN } from '../state.ts'
 import type { Outcome, Screened, Who } from '../types.ts'
@@ -41,8 +41,8 @@ function textsIn(value: Json, found = new Set<string>()): Set<string> {
   return found
 }
 
-const flagOf = (guards: Rules['guards'], value: Json): Flag | undefined =>
-  guards.of().signal([...textsIn(value)].join('\n'), 'tool')
+const flagOf = ({ feature }: Pick<Core, 'feature'>, value: Json): Flag | undefined =>
+  feature.signal([...textsIn(value)].join('\n'), 'tool')
 
 function spell(status: Ending['status'], { reasons, result, error, editedTo }: Told): string {
   const why = reasons.map((reason) => reason.forModel).join(' ')
@@ -69,7 +69,7 @@ function outcomeOf(reached: Reached, told: Told, forModel?: string): Outcome {
 export const plainOutcome = (ended: Ended): Outcome => outcomeOf({ ended }, { reasons: ended.ending.reasons })
 
 async function conceal(
-  { masker, ledger, policy, tools, guards }: Rules,
+  { masker, ledger, policy, tools, feature }: Core,
   ticket: Ticket,
   reached: Reached,
 ): Promise<Outcome> {
@@ -95,7 +95,7 @@ async function conceal(
 
   const started = outcome.status === 'ran' || outcome.status === 'failed'
   const scanned = started && !tools.get(outcome.tool)?.entry.trustedResult
-  const flag = scanned ? flagOf(guards, [result, error]) : undefined
+  const flag = scanned ? flagOf({ feature }, [result, error]) : undefined
   if (flag?.blocks) outcome = outcomeOf(reached, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
 
   // Sent back in a history, the result of a call that did not run must not count as an outsider's text.
@@ -108,12 +108,12 @@ async function conceal(
   return outcome
 }
 
-export async function screen(rules: Rules, who: Who, value: Json): Promise<Screened> {
-  const { masker, policy, guards } = rules
+export async function screen(core: Core, who: Who, value: Json): Promise<Screened> {
+  const { masker, policy, feature } = core
   try {
-    const [vault, memory] = [masker.vault(who), new Memory(rules, who)]
+    const [vault, memory] = [masker.vault(who), new Memory(core, who)]
     const masked = await masker.conceal(value, vault, [])
-    const flag = flagOf(guards, masked)
+    const flag = flagOf({ feature }, masked)
     if (flag || vault.unsaved || !who.untrusted)
       await vault.save(memory.keys, (tx) => {
         memory.change(tx, UNSEEN)
@@ -126,9 +126,9 @@ export async function screen(rules: Rules, who: Who, value: Json): Promise<Scree
 }
 
 /** Never rejects. If the masking fails, the status stands and the model gets none of the text. */
-export async function tell(rules: Rules, ticket: Ticket, reached: Reached): Promise<Outcome> {
+export async function tell(core: Core, ticket: Ticket, reached: Reached): Promise<Outcome> {
   try {
-    return await conceal(rules, ticket, reached)
+    return await conceal(core, ticket, reached)
   } catch {
     const reasons: Reason[] = [because.notMasked]
     return outcomeOf(reached, { reasons })

@@ -5,8 +5,8 @@ import type { Policy } from '../../policy/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
+import type { Core } from '../core.ts'
 import { nameOf } from '../names.ts'
-import type { Rules } from '../rules.ts'
 import { type Exposure, type State, stateKey, stateOf, UNSEEN } from '../state.ts'
 import type { Who } from '../types.ts'
 
@@ -40,7 +40,7 @@ export class Memory {
   readonly #blind: boolean
   readonly #hashes = new Map<string, string>()
 
-  constructor({ ledger: { store }, policy }: Pick<Rules, 'ledger' | 'policy'>, who: Who) {
+  constructor({ ledger: { store }, policy }: Pick<Core, 'ledger' | 'policy'>, who: Who) {
     this.state = stateKey(who)
     this.#who = this.state.slice(this.state.indexOf(':') + 1)
     this.words = `words:${this.#who}`
@@ -52,7 +52,7 @@ export class Memory {
   }
 
   /** One transaction that needs no other rows. */
-  static update(rules: Rules, who: Who, work: (tx: Transaction, memory: Memory) => void): Promise<void> {
+  static update(rules: Core, who: Who, work: (tx: Transaction, memory: Memory) => void): Promise<void> {
     const memory = new Memory(rules, who)
     return rules.ledger.update(memory.keys, (tx) => work(tx, memory))
   }

@@ -5,8 +5,8 @@ import { messageOf } from '../../base/error.ts'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { visible } from '../../base/visible.ts'
-import type { Conversation } from '../../door/conversation.ts'
-import { createDoor } from '../../door/door.ts'
+import { type CoreConversation, conversationOf } from '../../door/conversation.ts'
+import { closeCore, createCore, whoOf } from '../../door/core.ts'
 import { mentionsIn } from '../../door/mask/placeholder.ts'
 import { mapStrings, stringsIn } from '../../door/mask/strings.ts'
 import { stepOf } from '../../policy/finish.ts'
@@ -38,7 +38,7 @@ interface Scene {
   readonly host: Host
   readonly payload: JsonObject
   readonly policy: Policy
-  readonly chat: Conversation
+  readonly chat: CoreConversation
   readonly storeFile: string
 }
 
@@ -142,13 +142,13 @@ async function handle({ host, root, policy: load }: Hook, moment: Moment, payloa
   const policy = await load(tool)
   const storeFile = join(root, DEFAULT_STORE)
   const tools = policy.tool(tool) ? { [tool]: { external: true as const } } : {}
-  const door = createDoor({ policy, tools, store: sqlite(storeFile), redactByDefault: ['secrets'] })
+  const core = createCore({ policy, tools, store: sqlite(storeFile), redactByDefault: ['secrets'] })
   try {
     // The model also reads what passes no hook, such as the project's instructions and attached files.
-    const chat = door.conversation({ id: host.session(payload), user: host.name, untrusted: true })
+    const chat = conversationOf(core, whoOf({ id: host.session(payload), user: host.name, untrusted: true }))
     return await HANDLERS[moment]({ host, payload, policy, chat, storeFile })
   } finally {
-    await door.close()
+    await closeCore(core)
   }
 }
 

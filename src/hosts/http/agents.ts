@@ -1,7 +1,7 @@
 // The program's side: decisions on calls, prompts and answers. No row here can answer for a person.
 import { z } from 'zod'
 import type { Json } from '../../base/json.ts'
-import type { Conversation } from '../../door/conversation.ts'
+import type { Conversation } from '../../door/door.ts'
 import type { Leave, Outcome } from '../../door/types.ts'
 import type { Message, ModelCall } from '../../models/types.ts'
 import type { JsonSchema } from '../../schema/index.ts'
