@@ -1,4 +1,4 @@
-// Run by .ci/installed: drafts a policy with the command that its argument names, and makes one call through the printed entry.
+// Run by test/package/install: drafts a policy with the command that its argument names, and makes one call through the printed entry.
 import { match } from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, writeFileSync } from 'node:fs'
