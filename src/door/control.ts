@@ -12,9 +12,10 @@ import { type Verification, type VerifyOptions, verifyStore } from '../store/ver
 import { type Answered, answered, approve, type Patience, readNo, reject, unanswered } from './answer.ts'
 import { Ledger } from './ledger.ts'
 import { logMask } from './mask/log.ts'
+import { prune } from './prune.ts'
 import { SWITCHES, type Switch, switchKey } from './switches.ts'
 import type { Approval, No, Yes } from './types.ts'
-import { prune, Upkeep } from './upkeep.ts'
+import { Upkeep } from './upkeep.ts'
 
 export interface Audit {
   /** The records that match, oldest first. */

@@ -1,20 +1,23 @@
+// Housekeeping that no decision relies on: it logs what has expired, and drops old arguments, results and records.
 import { LONGEST_WAIT } from '../base/deadline.ts'
-import { DoorwardError } from '../base/error.ts'
-import { type Head, headKey } from '../store/chain.ts'
-import { headsOf, linksOf } from '../store/heads.ts'
-import { idOf } from '../store/line.ts'
-import { storedLines } from '../store/log.ts'
-import { inTime } from '../store/store.ts'
+import { type Due, inTime } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
-import { Walk } from '../store/verify.ts'
 import { forgetResult, keysOf, standing } from './call/calls.ts'
 import type { Ledger } from './ledger.ts'
+import { prune } from './prune.ts'
 
-const BATCH = 200
-const PRUNE_BATCH = 20_000
+const BATCH_ROWS = 200
+/** Rows are read in order to expire them, and one result may be many megabytes. */
+const BATCH_BYTES = 4_000_000
 const SWEEP_EVERY_MS = 1000
+const PRUNE_EVERY_MS = 3_600_000
 
 const callOf = (key: string): string | undefined => /^(?:approval|call):(.*)/.exec(key)?.[1]
+
+function keysToExpire(key: string): string[] {
+  const call = callOf(key)
+  return call === undefined ? [key] : keysOf(call)
+}
 
 function expire(tx: Transaction, key: string): void {
   // Another process may have dealt with the row since it was found.
@@ -24,49 +27,24 @@ function expire(tx: Transaction, key: string): void {
   else if (!forgetResult(tx, call)) standing(tx, call)
 }
 
-async function pruneLane(ledger: Ledger, head: Head, before: Date, by: string | undefined): Promise<number> {
-  const { store } = ledger
-  const { lane, pruned, last } = head
-  let [through, dropped] = [pruned, pruned.seq]
-  const drop = async (): Promise<void> => {
-    const { seq, hash } = through
-    if (seq === dropped) return
-    const message = `Records up to ${seq}${lane ? ` of lane ${lane}` : ''} were dropped.`
-    await ledger.update([headKey(lane)], (tx) => {
-      tx.prune(lane, { seq, hash })
-      tx.record({ event: 'pruned', by, reasons: [{ code: 'pruned', message }] })
-    })
-    dropped = seq
+/** The keys of the first rows that are due, as many as one transaction should hold. */
+function batchOf(soonest: readonly Due[], now: number): string[] {
+  const keys: string[] = []
+  let bytes = 0
+  for (const { key, due, size } of soonest) {
+    if (due > now || bytes > BATCH_BYTES) break
+    keys.push(key)
+    bytes += size
   }
-  const walk = new Walk(store.auditKey, linksOf([head], 'pruned'))
-  for await (const line of storedLines(store, idOf(lane, pruned.seq), idOf(lane + 1, 0))) {
-    const record = walk.step(line)
-    if ('ok' in record) {
-      // The gap is no damage if another process has just pruned past this point.
-      const moved = (await headsOf(store)).find((now) => now.lane === lane && now.pruned.seq > through.seq)
-      if (moved) return dropped - pruned.seq + (await pruneLane(ledger, moved, before, by))
-      throw new DoorwardError('damaged-log', `Pruning stopped at a damaged record. ${record.message}`)
-    }
-    if (record.seq > last.seq || !(new Date(record.at) < before)) break
-    through = record
-    if (through.seq - dropped >= PRUNE_BATCH) await drop()
-  }
-  await drop()
-  return dropped - pruned.seq
+  return keys
 }
 
-/** Drops the records from before `before` and returns how many went. It stops at damage rather than erase the evidence. */
-export async function prune(ledger: Ledger, before: Date, by?: string): Promise<number> {
-  let dropped = 0
-  for (const head of await headsOf(ledger.store)) dropped += await pruneLane(ledger, head, before, by)
-  return dropped
-}
-
-/** Housekeeping that no decision relies on: it logs what has expired, and drops old arguments, results and records. */
 export class Upkeep {
   readonly #ledger: Ledger
   readonly #keepLog: number | undefined
-  #sweeping: Promise<void> = Promise.resolve()
+  #latest: Promise<void> = Promise.resolve()
+  /** The latest sweep has not begun. Callers share it, so a slow store cannot make sweeps pile up. */
+  #queued = false
   #nextSweep = 0
   #nextPrune = 0
   #alarm: { readonly at: number; readonly timer: ReturnType<typeof setTimeout> } | undefined
@@ -79,8 +57,16 @@ export class Upkeep {
   /** Never fails: a store that is broken shows at the next call, and the next sweep tries again. */
   sweep(): Promise<void> {
     this.#nextSweep = Date.now() + SWEEP_EVERY_MS
-    this.#sweeping = this.#sweeping.then(() => this.#sweep()).catch(() => {})
-    return this.#sweeping
+    if (this.#queued) return this.#latest
+    this.#queued = true
+    this.#latest = this.#latest
+      .then(async () => {
+        this.#queued = false
+        await this.#expireRows()
+        await this.#pruneLog()
+      })
+      .catch(() => {})
+    return this.#latest
   }
 
   /** Sweeps in the background, unless it just has. */
@@ -89,7 +75,7 @@ export class Upkeep {
   }
 
   async stop(): Promise<void> {
-    await this.#sweeping
+    await this.#latest
     clearTimeout(this.#alarm?.timer)
     this.#alarm = undefined
   }
@@ -106,26 +92,26 @@ export class Upkeep {
     this.#alarm.timer.unref?.()
   }
 
-  async #sweep(): Promise<void> {
-    const ledger = this.#ledger
+  async #expireRows(): Promise<void> {
+    const { store } = this.#ledger
     for (;;) {
-      const soonest = await inTime(() => ledger.store.due(BATCH))
-      const due = soonest.filter((row) => row.due <= ledger.store.now()).map((row) => row.key)
-      const keys = due.flatMap((key) => {
-        const call = callOf(key)
-        return call === undefined ? key : keysOf(call)
-      })
-      if (due.length)
-        await ledger.update(keys, (tx) => {
-          for (const key of due) expire(tx, key)
+      const soonest = await inTime(() => store.due(BATCH_ROWS))
+      const now = store.now()
+      const batch = batchOf(soonest, now)
+      if (batch.length > 0)
+        await this.#ledger.update(batch.flatMap(keysToExpire), (tx) => {
+          for (const key of batch) expire(tx, key)
         })
-      const next = soonest[due.length]
-      if (next) this.wakeAt(Math.max(next.due, ledger.store.now() + this.#nextSweep - Date.now()))
-      if (due.length < BATCH) break
+      const next = soonest[batch.length]
+      if (next && next.due > now) return this.wakeAt(Math.max(next.due, store.now() + this.#nextSweep - Date.now()))
+      if (!next && batch.length < BATCH_ROWS) return
     }
+  }
+
+  async #pruneLog(): Promise<void> {
     if (this.#keepLog === undefined || Date.now() < this.#nextPrune) return
     // Each pruning leaves a record of its own, so it is done in steps rather than at every sweep.
-    this.#nextPrune = Date.now() + Math.min(this.#keepLog / 10, 3_600_000)
-    await prune(ledger, new Date(ledger.store.now() - this.#keepLog))
+    this.#nextPrune = Date.now() + Math.min(this.#keepLog / 10, PRUNE_EVERY_MS)
+    await prune(this.#ledger, new Date(this.#ledger.store.now() - this.#keepLog))
   }
 }

@@ -1,3 +1,4 @@
+// The hash chain of the log: how a record and a lane's head are signed and read.
 import { digest } from '../base/digest.ts'
 import { DoorwardError } from '../base/error.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'

@@ -1,3 +1,4 @@
+// How many decisions of each kind the log holds, over time.
 import { requireDate, requireKnown } from '../base/misuse.ts'
 import { badQuery } from './log.ts'
 import { inTime, type Store } from './store.ts'

@@ -1,3 +1,4 @@
+// Reads the heads of all lanes, and writes them as one line of text.
 import { DoorwardError } from '../base/error.ts'
 import { HEADS, type Head, headKey, LANES_KEY, type Link, lostHead, ORIGIN, readHead, readLanes } from './chain.ts'
 import { inTime, type Store } from './store.ts'

@@ -1,3 +1,4 @@
+// Reads and searches the log.
 import { DoorwardError } from '../base/error.ts'
 import { requireDate, requireKnown } from '../base/misuse.ts'
 import { headsOf, linksOf } from './heads.ts'

@@ -1,3 +1,4 @@
+// The memory store's index of its log.
 import { byPlace, type Line, type Place, TERMS } from './line.ts'
 import type { Search } from './store.ts'
 

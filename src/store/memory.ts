@@ -1,3 +1,4 @@
+// The store in memory.
 import { idOf, type Line, laneOf } from './line.ts'
 import { countWhile, MemoryIndex } from './memory-index.ts'
 import { auditKeyOf, type Due, newSecret, type Row, type Store, type StoreOptions, secretOf } from './store.ts'
@@ -32,7 +33,8 @@ export function memory(options: StoreOptions = {}): Store {
       return [...rows.values()].filter((row) => row.key.startsWith(prefix))
     },
     async due(limit) {
-      const timed = [...rows.values()].filter((row): row is Row & Due => row.due !== null)
+      const timed: Due[] = []
+      for (const { key, value, due } of rows.values()) if (due !== null) timed.push({ key, due, size: value.length })
       return timed.sort((a, b) => a.due - b.due).slice(0, limit)
     },
     lines: async (after, limit) => log.slice(through(after), through(after) + limit),

@@ -1,3 +1,4 @@
+// Connections to PostgreSQL, and what is tried again.
 import { setTimeout } from 'node:timers/promises'
 import type { ClientBase, Pool } from 'pg'
 import { DoorwardError, messageOf } from '../base/error.ts'

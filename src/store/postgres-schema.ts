@@ -1,3 +1,4 @@
+// The PostgreSQL tables.
 import type { ClientBase } from 'pg'
 import { DoorwardError } from '../base/error.ts'
 import { tag } from './line.ts'

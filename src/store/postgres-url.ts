@@ -1,3 +1,4 @@
+// Recognises a database's URL, and names it without its password.
 import { DoorwardError } from '../base/error.ts'
 
 /** Anything with a scheme, so that a mistyped URL is never taken for a path and shown with its password. */

@@ -1,3 +1,4 @@
+// The store in a PostgreSQL database.
 import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
 import { Batcher } from './batch.ts'
@@ -16,7 +17,7 @@ export interface PostgresOptions extends StoreOptions {
 
 const ROWS = 'SELECT * FROM doorward_state WHERE key >= $1 AND key < $2 ORDER BY key'
 const DUE = `SELECT ${CLOCK} AS now, (SELECT coalesce(json_agg(soonest ORDER BY due), '[]') FROM (
-  SELECT key, due FROM doorward_state WHERE due IS NOT NULL ORDER BY due LIMIT $1) AS soonest) AS rows`
+  SELECT key, due, octet_length(value) AS size FROM doorward_state WHERE due IS NOT NULL ORDER BY due LIMIT $1) AS soonest) AS rows`
 const COUNT = `SELECT (SELECT count(*) FROM doorward_log WHERE event = $1 AND at >= start AND at < stop) AS count
   FROM unnest($2::bigint[], $3::bigint[]) WITH ORDINALITY AS span (start, stop, place) ORDER BY place`
 

@@ -1,3 +1,4 @@
+// What the log holds.
 import type { Json } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 

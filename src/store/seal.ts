@@ -1,47 +1,30 @@
-import { xchacha20poly1305 } from '@noble/ciphers/chacha.js'
-import { bytesToUtf8, hexToBytes, managedNonce, utf8ToBytes } from '@noble/ciphers/utils.js'
+// Encrypts the parts of rows that may hold personal data or a secret.
+import { hexToBytes } from '@noble/ciphers/utils.js'
 import { digest } from '../base/digest.ts'
 import { DoorwardError } from '../base/error.ts'
+import { type Cipher, cipherOf } from './cipher.ts'
 import type { Store } from './store.ts'
 
 /** A value that only the store's secret opens, carrying its type. */
 export type Sealed<Value> = string & { readonly sealed?: Value }
 
-const cipher = managedNonce(xchacha20poly1305)
-/** Few enough to pass as arguments. */
-const BYTES_AT_ONCE = 8192
+const ciphers = new WeakMap<Store, Cipher>()
 
-function toBase64(bytes: Uint8Array): string {
-  let binary = ''
-  for (let at = 0; at < bytes.length; at += BYTES_AT_ONCE)
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BYTES_AT_ONCE))
-  return btoa(binary)
-}
-
-function fromBase64(text: string): Uint8Array {
-  const binary = atob(text)
-  const bytes = new Uint8Array(binary.length)
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at)
-  return bytes
-}
-
-const keys = new WeakMap<Store, Uint8Array>()
-
-function keyOf(store: Store): Uint8Array {
-  const key = keys.get(store) ?? hexToBytes(digest('seal', store.secret()))
-  keys.set(store, key)
-  return key
+function cipherFor(store: Store): Cipher {
+  const cipher = ciphers.get(store) ?? cipherOf(hexToBytes(digest('seal', store.secret())))
+  ciphers.set(store, cipher)
+  return cipher
 }
 
 /** Encrypts a value for one row: moved to another, it does not open. */
 export function seal<Value>(store: Store, row: string, value: Value): Sealed<Value> {
-  return toBase64(cipher(keyOf(store), utf8ToBytes(row)).encrypt(utf8ToBytes(JSON.stringify(value))))
+  return cipherFor(store).encrypt(JSON.stringify(value), row)
 }
 
 export function unseal<Value>(store: Store, row: string, sealed: Sealed<Value>): Value {
-  const key = keyOf(store)
+  const cipher = cipherFor(store)
   try {
-    return JSON.parse(bytesToUtf8(cipher(key, utf8ToBytes(row)).decrypt(fromBase64(sealed))))
+    return JSON.parse(cipher.decrypt(sealed, row))
   } catch {
     throw wrongSecret()
   }

@@ -1,3 +1,4 @@
+// The key file beside a SQLite store.
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { newSecret, requireSecret } from './store.ts'
 

@@ -1,3 +1,4 @@
+// Opens the SQLite file, and keeps the driver's quirks in one place.
 import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'libsql'
@@ -17,11 +18,16 @@ export interface Connection {
   reading<T>(work: () => T): T
   /** Runs `work` holding the file's write lock, and undoes it all if it throws. */
   exclusively<T>(work: () => T): T
+  /** Inside `exclusively`: this commit drops something, so the journal must keep no copy of the old pages. */
+  wipeJournal(): void
   close(): void
 }
 
 /** Marks the file as ours ("DOOR"), so that another program's database is never written to. */
 const APPLICATION_ID = 0x444f4f52
+
+/** The journal is reused, since a sync costs far more once a file's length has changed. After a large change it shrinks. */
+const KEEP_JOURNAL = 'PRAGMA journal_size_limit = 4000000'
 
 /** The file's `user_version` is the number of these that it has been through. */
 const MIGRATIONS = [
@@ -82,7 +88,8 @@ function wrap(database: Database.Database): Connection {
     run: (sql, ...parameters) => prepared(sql).run(parameters),
     // BEGIN alone takes no lock; the first read does.
     reading: (work) => locked('BEGIN; PRAGMA user_version', work),
-    exclusively: (work) => locked('BEGIN EXCLUSIVE', work),
+    exclusively: (work) => locked(`BEGIN EXCLUSIVE; ${KEEP_JOURNAL}`, work),
+    wipeJournal: () => database.exec('PRAGMA journal_size_limit = 0'),
     close: () => database.close(),
   }
 }
@@ -97,8 +104,7 @@ export function connect(file: string): Connection {
     const { mode } = statSync(file)
     if (mode & 0o077) chmodSync(file, mode & 0o700)
     // Not WAL: this SQLite predates the fix for a WAL bug that corrupts files shared by several writers.
-    // A truncated journal and secure_delete also leave no trace of arguments that were dropped.
-    database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON')
+    database.exec('PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON')
     if (version < MIGRATIONS.length)
       connection.exclusively(() => {
         // Read again under the lock: another process may have got here first.

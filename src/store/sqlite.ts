@@ -1,3 +1,4 @@
+// The store in a SQLite file.
 import { resolve } from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { DoorwardError, messageOf } from '../base/error.ts'
@@ -32,11 +33,15 @@ const GENERAL_ADVICE = 'See that the disk has room, and that this user may write
 /** A join, because `IN` would first build a table of the keys. */
 const GET = 'SELECT state.* FROM json_each(?) AS named CROSS JOIN state ON state.key = named.value'
 const PUT = 'INSERT INTO state VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value, due = excluded.due'
+const DUE = 'SELECT key, due, octet_length(value) AS size FROM state WHERE due IS NOT NULL ORDER BY due LIMIT ?'
 const APPEND = `INSERT INTO log (${LOG_COLUMNS}) VALUES (${COLUMNS.map(() => '?').join()})`
 const COUNT = `SELECT (SELECT count(*) FROM log WHERE event = ? AND at >= span.value ->> 0 AND at < span.value ->> 1) AS count
                FROM json_each(?) AS span`
 /** With this many lines, a term counts as common. */
 const COMMON = 20_000
+
+/** A row is dropped when it is removed, or replaced once its time is up. */
+const drops = (old: Row, row: Row | undefined): boolean => !row || (old.due !== null && old.due <= Date.now())
 
 function apply(connection: Connection, jobs: readonly Job[]): Plan['failures'] {
   const found = connection.all<Row>(GET, JSON.stringify(keysIn(jobs)))
@@ -45,13 +50,15 @@ function apply(connection: Connection, jobs: readonly Job[]): Plan['failures'] {
   for (const [key, row] of rows) {
     const old = stored.get(key)
     if (row && row.value === old?.value && row.due === old.due) continue
+    if (old && drops(old, row)) connection.wipeJournal()
     if (row) connection.run(PUT, key, row.value, row.due)
     else connection.run('DELETE FROM state WHERE key = ?', key)
   }
-  for (const change of changes) {
-    for (const line of change.append) connection.run(APPEND, ...COLUMNS.map((column) => line[column]))
-    const through = change.pruneThrough
-    if (through) connection.run('DELETE FROM log WHERE id BETWEEN ? AND ?', idOf(laneOf(through), 0), through)
+  for (const { append, pruneThrough } of changes) {
+    for (const line of append) connection.run(APPEND, ...COLUMNS.map((column) => line[column]))
+    if (!pruneThrough) continue
+    connection.run('DELETE FROM log WHERE id BETWEEN ? AND ?', idOf(laneOf(pruneThrough), 0), pruneThrough)
+    connection.wipeJournal()
   }
   return failures
 }
@@ -134,7 +141,7 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
     lane: () => 0,
     commit: (keys, change) => batcher.commit(keys, change),
     rows: (prefix) => query<Row>('SELECT * FROM state WHERE key >= ? AND key < ?', prefix, `${prefix}\u{10ffff}`),
-    due: (limit) => query<Due>('SELECT key, due FROM state WHERE due IS NOT NULL ORDER BY due LIMIT ?', limit),
+    due: (limit) => query<Due>(DUE, limit),
     lines: (after, limit) =>
       page((open) => open.all<Line>('SELECT * FROM log WHERE id > ? ORDER BY id LIMIT ?', after, limit)),
     find: (search) => page((open) => find(open, search)),

@@ -1,3 +1,4 @@
+// What a store must do, and the settings that all stores share.
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { timed } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
@@ -21,6 +22,8 @@ export interface Row {
 export interface Due {
   readonly key: string
   readonly due: number
+  /** About how many bytes its value has. */
+  readonly size: number
 }
 
 /** Up to `limit` lines that have all of `terms`, strictly between two places, from the one end or the other. */

@@ -1,3 +1,4 @@
+// A transaction on any store: typed rows, sealed values and new records.
 import { digest } from '../base/digest.ts'
 import {
   chain,

@@ -1,3 +1,4 @@
+// Checks that the log has not been edited.
 import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
 import { type Link, ORIGIN, unsign } from './chain.ts'

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises'
 import Database from 'libsql'
 import { expect, test } from 'vitest'
 import { sqlite } from '../../src/store/sqlite.ts'
-import { BOSS, brief, read, scratchFile, setUp, skip } from '../support/door.ts'
+import { BOSS, brief, pay, read, scratchFile, setUp, skip } from '../support/door.ts'
 
 const filesBeside = (file) => readdirSync(dirname(file)).map((name) => join(dirname(file), name))
 const sql = (file, text) => new Database(file).exec(text)
@@ -103,4 +103,23 @@ test('pruning stops at damage rather than erase it', async () => {
   const { door } = setUp({ store: sqlite(file) })
   await expect(door.audit.prune(new Date(Date.now() + 1000), BOSS)).rejects.toMatchObject({ code: 'damaged-log' })
   expect(await door.audit.verify()).toMatchObject({ code: 'edited', seq: 1 })
+})
+
+test('what was dropped leaves no copy in the file or its journal', async () => {
+  const file = scratchFile()
+  const { door, chat, store } = setUp({ store: sqlite(file), policy: { retention: { results: '1h' } } })
+  const onDisk = (text) => filesBeside(file).some((path) => readFileSync(path).includes(text))
+  const sealedIn = async (prefix) => JSON.parse((await store.rows(prefix))[0].value).sealed.slice(0, 32)
+  await chat.run(read('needle'))
+  const result = await sealedIn('call:')
+  const { approval } = await chat.run(pay())
+  const args = await sealedIn('approval:')
+  expect([args, result, 'needle'].map(onDisk)).toEqual([true, true, true])
+  await door.reject(approval.id, BOSS)
+  expect(onDisk(args)).toBe(false)
+  skip(7200)
+  await door.approvals()
+  expect(onDisk(result)).toBe(false)
+  await door.audit.prune(new Date(), BOSS)
+  expect(onDisk('needle')).toBe(false)
 })

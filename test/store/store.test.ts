@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { memory } from '../../src/store/memory.ts'
 import { transact } from '../../src/store/transaction.ts'
-import { BOSS, brief, read, STORES, setUp, skip } from '../support/door.ts'
+import { BOSS, brief, never, read, STORES, setUp, skip } from '../support/door.ts'
 
 const write = (store, changes) => store.commit([], () => ({ put: [], remove: [], append: [], ...changes }))
 const row = (key, due = null) => ({ key, value: JSON.stringify(`${key} é😀\0\ud800`), due })
@@ -15,6 +15,19 @@ test('a commit that comes after its caller was told that it failed does not happ
   await vi.advanceTimersByTimeAsync(120_000)
   expect(brief(await outcome)).toBe('denied store-failed')
   expect(await store.lines(0, 9)).toEqual([])
+})
+
+test('sweeps do not pile up behind a store that hangs', async () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const due = vi.fn(never)
+  const { chat } = setUp({ store: { ...memory(), due } })
+  for (let second = 0; second < 10; second++) {
+    await chat.run(read(String(second)))
+    await vi.advanceTimersByTimeAsync(1000)
+  }
+  await vi.advanceTimersByTimeAsync(600_000)
+  expect(due).toHaveBeenCalledTimes(2)
 })
 
 describe.each(STORES)('$name', ({ open }) => {
@@ -63,6 +76,23 @@ describe.each(STORES)('$name', ({ open }) => {
     const { door } = setUp({ store: { ...other.store, lines } })
     expect(await door.audit.prune(new Date(), BOSS)).toBe(0)
     expect(await door.audit.verify()).toMatchObject({ ok: true, pruned: 2 })
+  })
+
+  test('large results expire a few at a time', async () => {
+    const store = open()
+    let most = 0
+    const commit = (keys, change) =>
+      store.commit(keys, (rows) => {
+        most = Math.max(most, JSON.stringify(rows).length)
+        return change(rows)
+      })
+    const code = { read: { run: () => 'word '.repeat(400_000) } }
+    const { door, chat } = setUp({ store: { ...store, commit }, code, policy: { retention: { results: '1h' } } })
+    for (const text of 'abcde') await chat.run(read(text))
+    skip(7200)
+    await door.approvals()
+    expect(JSON.stringify(await store.rows('call:'))).not.toContain('sealed')
+    expect(most).toBeLessThan(6_000_000)
   })
 
   test('retention drops old results and records, and the call still cannot run again', async () => {
