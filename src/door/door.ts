@@ -6,7 +6,6 @@ import { createRouter } from '../route/index.ts'
 import { ask } from './ask/ask.ts'
 import { GuardSet } from './ask/guards.ts'
 import type { Ask, AskOptions, Guard, Input } from './ask/types.ts'
-import { Runner } from './call/runner.ts'
 import { type Control, controlOf } from './control.ts'
 import { type CoreConversation, conversationOf } from './conversation.ts'
 import { type CoreOptions, closeCore, createCore, type Identity, whoOf } from './core.ts'
@@ -70,9 +69,9 @@ function converse(rules: Rules, who: Who, turns: Turns): Conversation {
     ...conversationOf(rules, who),
     turn: (model, request, options) => {
       rules.upkeep.nudge()
-      return turns.take(who, model, request, options)
+      return turns.take(rules, who, model, request, options)
     },
-    resumeTurn: (model, options) => turns.resume(who, model, options),
+    resumeTurn: (model, options) => turns.resume(rules, who, model, options),
     ask: ((model: Model, input: Input, options?: AskOptions) => {
       rules.upkeep.nudge()
       return ask(rules, who, model, input, options)
@@ -98,7 +97,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
       return router
     },
   }
-  const turns = new Turns(rules, new Runner(rules), options.lists)
+  const turns = new Turns(rules, options.lists)
   return {
     ...controlOf(ledger, upkeep, policy),
     policy,
@@ -107,7 +106,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
       requireKnown(opened, ['id', 'user', 'untrusted', 'tools'], 'A conversation')
       if (!opened.tools) return converse(rules, whoOf(opened), turns)
       const own = { ...rules, tools: new Map([...tools, ...createToolbox(policy, opened.tools, options.lists)]) }
-      return converse(own, whoOf(opened), turns.with(own, new Runner(own)))
+      return converse(own, whoOf(opened), turns)
     },
     async close() {
       await turns.settle()

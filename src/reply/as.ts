@@ -25,8 +25,8 @@ export interface ReadAsOptions {
   fallback?: (failed: { text: string; reason: Reason; signal: AbortSignal }) => unknown
   /** The last resort. It is checked like any other answer. */
   default?: unknown
-  /** How long the fallback, and each check, may take. 30 seconds unless set. */
-  timeoutMs?: number
+  /** How long the fallback, and each check, may take, in milliseconds. Default: 30 seconds. */
+  timeout?: number
 }
 
 type Outcome = { value: unknown } | { refused: Reason }
@@ -48,14 +48,14 @@ export async function readAs<const S extends Shape>(
   shape: S,
   options: ReadAsOptions = {},
 ): Promise<Answer<ValueOf<S>>> {
-  const { fallback, timeoutMs = TIMEOUT_MS } = options
+  const { fallback, timeout = TIMEOUT_MS } = options
   const reader = isLabels(shape) ? labelReader(shape) : schemaReader(shape)
   const failures: Failure[] = []
 
   const check = async (value: unknown): Promise<Outcome> => {
     try {
       // A copy, so that only JSON gets through and no two answers share the default.
-      return await within(timeoutMs, () => reader.check(JSON.parse(canonical(value))))
+      return await within(timeout, () => reader.check(JSON.parse(canonical(value))))
     } catch {
       return { refused: reasonFor('check-failed', 'it is not JSON, or the schema threw or timed out') }
     }
@@ -67,7 +67,7 @@ export async function readAs<const S extends Shape>(
   const askFallback = async (reason: Reason): Promise<Outcome> => {
     const text = typeof reply === 'string' ? reply : ''
     try {
-      const answer = await within(timeoutMs, (signal) => fallback?.({ text, reason, signal }))
+      const answer = await within(timeout, (signal) => fallback?.({ text, reason, signal }))
       if (answer === undefined) return { refused: reasonFor('no-answer') }
       return typeof answer === 'string' ? read(answer) : check(answer)
     } catch (error) {
@@ -92,7 +92,7 @@ export async function readAs<const S extends Shape>(
   return { source, value: outcome.value as ValueOf<S>, failures }
 }
 
-const isLabels = (shape: Shape): shape is readonly string[] => Array.isArray(shape)
+export const isLabels = (shape: Shape | undefined): shape is readonly string[] => Array.isArray(shape)
 
 function labelReader(labels: readonly string[]): Reader {
   if (!labels.length || labels.some((label) => typeof label !== 'string'))

@@ -7,22 +7,22 @@ export const anyOf = (patterns: RegExp[], flags: string): RegExp =>
 
 const THINK = '(?:seed:)?(?:think|thinking|thought|reasoning|reflection|scratchpad|THINK|THINKING|Think|Thinking)'
 const THINK_TAG = new RegExp(`<(${THINK})(?: [^<>\n]{0,80})?>`, 'y')
-const OPENS = anyOf(
+const REASONING_START = anyOf(
   [THINK_TAG, /\[THINK\]|◁think▷|<\|START_THINKING\|>|<\|channel\|>analysis<\|message\|>|<\|channel>thought/],
   'y',
 )
-const CLOSES = new RegExp(`</${THINK}>|\\[/THINK\\]|◁/think▷|<\\|END_THINKING\\|>|<channel\\|>`, 'y')
+export const REASONING_END = new RegExp(`</${THINK}>|\\[/THINK\\]|◁/think▷|<\\|END_THINKING\\|>|<channel\\|>`, 'y')
 const OTHER_END = /\[\/THINK\]|◁\/think▷|<\|END_THINKING\|>|<\|end\|>|<channel\|>/g
-const LATE_END = new RegExp(`\n(?=${CLOSES.source})`, 'g')
-export const REASONING = anyOf([OPENS, CLOSES], 'y')
+const LATE_END = new RegExp(`\n(?=${REASONING_END.source})`, 'g')
+export const REASONING = anyOf([REASONING_START, REASONING_END], 'y')
 
 /**
  * Moves past a block of reasoning. Some chat templates write the opening tag themselves, so an end tag alone
  * means that everything `before` it was reasoning.
  */
 export function skipReasoning(cursor: Cursor): 'block' | 'before' | undefined {
-  if (cursor.skip(CLOSES)) return 'before'
-  const opening = cursor.take(OPENS)
+  if (cursor.skip(REASONING_END)) return 'before'
+  const opening = cursor.take(REASONING_START)
   if (!opening) return undefined
   const end = opening[1] ? `</${opening[1]}>` : cursor.seek(OTHER_END)
   const at = end ? cursor.text.indexOf(end, cursor.at) : -1

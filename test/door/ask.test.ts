@@ -32,7 +32,7 @@ test('each decision is a record that names the feature, whose settings replace t
 test.each([
   ['Hi', { feature: 'nope' }, /no feature "nope"/],
   ['Hi', { tools: ['nope'] }, /no tool "nope"/],
-  ['Hi', { lables: ['a'] }, /no option "lables"/],
+  ['Hi', { lables: ['a'] }, /no setting "lables". Did you mean "labels"/],
   ['Hi', { labels: [] }, /one or more strings/],
   ['Hi', { labels: ['a'], schema: {} }, /one of/],
   ['Hi', { default: 'a' }, /need a `schema`/],

@@ -303,7 +303,7 @@ describe('the transcript', () => {
 test('misuse is thrown', async () => {
   const { chat } = open()
   await expect(chat.turn('hello')).rejects.toThrow('The first argument is a model')
-  await expect(chat.turn(undefined, 'hi', { maxStep: 1 })).rejects.toThrow('no option "maxStep"')
+  await expect(chat.turn(undefined, 'hi', { maxStep: 1 })).rejects.toThrow('no setting "maxStep"')
   expect(() =>
     open({ policy: { routes: { a: { answer: '{x}', patterns: ['{x}'], slots: { x: { in: 'gone' } } } } } }),
   ).toThrow('"gone"')

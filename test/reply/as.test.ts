@@ -41,7 +41,7 @@ test.each([
   ['throws', () => Promise.reject(new Error('key sk-secret')), 'no-answer'],
   ['hangs', () => new Promise(() => {}), 'no-answer'],
 ])('the default follows a fallback that %s', async (_, fallback, code) => {
-  const answer = await readAs('no', Order, { fallback, default: { id: 0 }, timeoutMs: 20 })
+  const answer = await readAs('no', Order, { fallback, default: { id: 0 }, timeout: 20 })
   expect([answer.value, ...trail(answer)]).toEqual([{ id: 0 }, 'model:no-json', `fallback:${code}`, 'default'])
   expect(JSON.stringify(answer)).not.toContain('sk-secret')
 })

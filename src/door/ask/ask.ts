@@ -1,166 +1,179 @@
-// The one place where a model is called: mask, guard the input, call, guard the output, record, release.
-import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
-import { DoorwardError } from '../../base/error.ts'
-import type { Message, Model, ModelReply, ModelRequest } from '../../models/types.ts'
+// The one place where a model is called: guard the input, call, guard the output, record, and only then hand over.
+import type { Reason } from '../../base/reason.ts'
+import type { Model, ModelReply, ModelRequest } from '../../models/types.ts'
+import { readAs } from '../../reply/as.ts'
+import { denied } from '../call/calls.ts'
+import { plainOutcome } from '../call/tell.ts'
+import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
-import type { Who } from '../types.ts'
-import { conclude, type Result, readValue, unrecorded } from './conclude.ts'
-import { Exchange } from './exchange.ts'
-import { Inlet } from './inlet.ts'
-import { planOf } from './plan.ts'
-import { why } from './reasons.ts'
-import { Reception, replyOf } from './reception.ts'
-import { type AskOptions, type Reply, Stop } from './types.ts'
+import { remember, seenKey } from '../seen.ts'
+import type { Outcome, Who } from '../types.ts'
+import { AskContext } from './context.ts'
+import { InputGuard } from './input.ts'
+import { checkedReply, OutputGuard } from './output.ts'
+import { misuse, planOf } from './plan.ts'
+import { Stop, why } from './reasons.ts'
+import type { AskOptions, Input, Reply } from './types.ts'
 
-const stopFor = (error: unknown): Stop => (error instanceof Stop ? error : new Stop('failed', why.checkFailed, error))
-
-class Asking {
-  readonly #model: Model
-  readonly #options: AskOptions
-  readonly #controller = new AbortController()
-  readonly #exchange: Exchange
-  /** Set once the guard model has passed the prompt. Nothing of a reply leaves before. */
-  #reception: Reception | undefined
-  #streamed = ''
-
-  constructor(rules: Rules, who: Who, model: Model, input: string | readonly Message[], options: AskOptions) {
-    this.#model = model
-    this.#options = options
-    this.#exchange = new Exchange(rules, who, planOf(rules, input, options), this.#controller.signal)
-  }
-
-  async run(): Promise<Reply> {
-    const exchange = this.#exchange
-    const { timeout } = exchange.plan
-    const { signal } = this.#options
-    const cancel = (): void => this.#controller.abort(new Stop('cancelled', why.cancelled))
-    const late = (): void => this.#controller.abort(new Stop('failed', why.timedOut(timeout)))
-    const timer = setTimeout(late, Math.min(timeout, LONGEST_WAIT))
-    if (signal?.aborted) cancel()
-    signal?.addEventListener('abort', cancel)
-    let stop: Stop | undefined
-    try {
-      exchange.signal.throwIfAborted()
-      await unless(exchange.signal, this.#converse())
-    } catch (error) {
-      stop = stopFor(exchange.signal.aborted ? exchange.signal.reason : error)
-    }
-    clearTimeout(timer)
-    signal?.removeEventListener('abort', cancel)
-    // Whatever is still under way stops here, and can release nothing more.
-    if (stop) this.#controller.abort(stop)
-    exchange.enter('output')
-    return this.#release({ stop, reception: this.#reception, streamed: this.#streamed })
-  }
-
-  async #converse(): Promise<void> {
-    // A text that the guard model blocks is remembered, so the second prompt is without it and needs no review.
-    if (!(await this.#attempt()) && !(await this.#attempt())) throw new Stop('refused', why.guardFailed)
-  }
-
-  /** Returns false if the model was sent a text that the guard model then blocked. Its reply is thrown away. */
-  async #attempt(): Promise<boolean> {
-    const exchange = this.#exchange
-    const inlet = new Inlet(exchange)
-    const messages = await inlet.open()
-    exchange.signal.throwIfAborted()
-    const reception = new Reception(exchange, messages)
-    const review = inlet.review()
-    const withdrawn = new AbortController()
-    const early: string[] = []
-    let hear = (chunk: string): void => void early.push(chunk)
-    const pass = (): void => {
-      this.#reception = reception
-      hear = (chunk) => this.#hear(reception, chunk)
-      for (const chunk of early.splice(0)) hear(chunk)
-    }
-    if (!review) pass()
-
-    exchange.enter('model')
-    const signal = AbortSignal.any([exchange.signal, withdrawn.signal])
-    const onAside = (text: string): void => this.#hearAside(reception, text)
-    const reply = this.#call({ messages, signal, onAside }, (chunk) => hear(chunk))
-    // A failure that comes before the verdict is dealt with after it.
-    reply.catch(() => {})
-    if (review && !(await review)) {
-      withdrawn.abort()
-      exchange.enter('input')
-      return false
-    }
-    pass()
-    const whole = await reply
-    hear = () => {}
-    exchange.signal.throwIfAborted()
-    exchange.enter('output')
-    await reception.finish(whole)
-    return true
-  }
-
-  async #call(given: ModelRequest, onText: (chunk: string) => void): Promise<ModelReply> {
-    const { tools, schema } = this.#exchange.plan
-    const model = this.#model
-    try {
-      const request = { ...given, ...(tools.length > 0 && { tools }), ...(schema !== undefined && { schema }) }
-      return replyOf(await model(this.#options.onText ? { ...request, onText } : request))
-    } catch (error) {
-      throw new Stop('failed', why.modelFailed, error)
-    }
-  }
-
-  /** Never throws into the model's own code, which might swallow it and go on. */
-  #hear(reception: Reception, chunk: string): void {
-    if (this.#exchange.signal.aborted) return
-    let stop: Stop | undefined
-    try {
-      reception.push(chunk)
-    } catch (error) {
-      stop = stopFor(error)
-    }
-    const fresh = reception.cleared ? reception.outlet.take() : ''
-    this.#streamed += fresh
-    this.#emit(fresh)
-    if (stop) this.#controller.abort(stop)
-  }
-
-  #hearAside({ outlet }: Reception, text: string): void {
-    try {
-      outlet.checkAside(text)
-    } catch (error) {
-      this.#controller.abort(stopFor(error))
-    }
-  }
-
-  #emit(text: string): void {
-    const failed = (error: unknown): void => this.#controller.abort(new Stop('failed', why.listenerFailed, error))
-    try {
-      if (text) Promise.resolve(this.#options.onText?.(text)).catch(failed)
-    } catch (error) {
-      failed(error)
-    }
-  }
-
-  async #release(result: Result): Promise<Reply> {
-    const exchange = this.#exchange
-    const reply = await readValue(exchange, result, this.#options)
-      .then((read) => conclude(exchange, read))
-      .catch((error) => unrecorded(exchange, result, error))
-    this.#emit(reply.text.slice(result.streamed.length))
-    exchange.enter('output')
-    return { ...reply, times: { ...exchange.times } }
-  }
+/** How far a model call got. */
+interface Result {
+  /** Absent if the reply is an answer. */
+  readonly stop: Stop | undefined
+  /** Absent if the model was never called. */
+  readonly output: OutputGuard | undefined
+  readonly read?: Pick<Reply, 'value' | 'source' | 'reasons'>
 }
+
+const MOST_RESTORED = 1000
 
 export async function ask(
   rules: Rules,
   who: Who,
   model: Model,
-  input: string | readonly Message[],
+  input: Input,
   options: AskOptions = {},
 ): Promise<Reply> {
   if (typeof model !== 'function')
-    throw new DoorwardError(
-      'bad-ask',
-      "A model is a function. Wrap a provider's client with an adapter from 'doorward/models'.",
-    )
-  return new Asking(rules, who, model, input, options).run()
+    throw misuse("A model is a function. Wrap a provider's client with an adapter from 'doorward/models'.")
+  const context = new AskContext(rules, who, planOf(rules, input, options), options)
+
+  let output: OutputGuard | undefined
+  const attempt = async (): Promise<boolean> => {
+    const input = new InputGuard(context)
+    output = new OutputGuard(context, await input.check())
+    return callModel(context, model, input, output)
+  }
+  const stop = await context.run(async () => {
+    // A text that the guard model blocks is remembered, so the second prompt is without it and needs no review.
+    if (!(await attempt()) && !(await attempt())) throw new Stop('refused', why.guardFailed)
+  })
+
+  context.enter('output')
+  const reply = await readValue(context, { stop, output })
+    .then((result) => record(context, result))
+    .catch((error) => unrecorded(context, stop, error))
+  context.show(reply.text.slice(context.shown.length))
+  context.enter('output')
+  return { ...reply, times: { ...context.times } }
+}
+
+/** Returns false if the model was sent a text that the guard model then blocked. That reply is thrown away. */
+async function callModel(context: AskContext, model: Model, input: InputGuard, output: OutputGuard): Promise<boolean> {
+  context.signal.throwIfAborted()
+  const review = input.review()
+  const withdrawn = review && new AbortController()
+  if (!review) output.open()
+
+  context.enter('model')
+  const signal = withdrawn ? AbortSignal.any([context.signal, withdrawn.signal]) : context.signal
+  const replying = send(model, requestFor(context, output, signal))
+  // A failure that comes before the guard model's verdict is dealt with after it.
+  replying.catch(() => {})
+  if (review && !(await review)) {
+    output.close()
+    withdrawn?.abort()
+    context.enter('input')
+    return false
+  }
+  output.open()
+  const reply = await replying
+  context.signal.throwIfAborted()
+  context.enter('output')
+  await output.finish(reply)
+  return true
+}
+
+function requestFor({ plan, options }: AskContext, output: OutputGuard, signal: AbortSignal): ModelRequest {
+  const { tools, schema } = plan
+  return {
+    messages: output.prompt,
+    signal,
+    onAside: (text) => output.onAside(text),
+    ...(options.onText && { onText: (chunk) => output.onText(chunk) }),
+    ...(tools.length > 0 && { tools }),
+    ...(schema !== undefined && { schema }),
+  }
+}
+
+async function send(model: Model, request: ModelRequest): Promise<ModelReply> {
+  try {
+    return checkedReply(await model(request))
+  } catch (error) {
+    throw new Stop('failed', why.modelFailed, error)
+  }
+}
+
+/** Reads the reply against its schema or labels. One that is unusable, for whatever cause, hands over to the fallback. */
+async function readValue({ plan, options }: AskContext, result: Result): Promise<Result> {
+  const { stop, output } = result
+  const unwanted = stop ? stop.status === 'refused' || stop.status === 'cancelled' : output?.calls.length
+  if (plan.shape === undefined || unwanted) return result
+  const reply = stop ? { refused: stop.reason } : (output?.text ?? '')
+  const { fallback, default: last } = options
+  const { failures, ...answer } = await readAs(reply, plan.shape, { fallback, default: last })
+  const [first, ...later] = failures.map(({ reason }) => reason)
+  return {
+    output,
+    stop: stop ?? (first && new Stop('withheld', first)),
+    read: { ...(answer.source !== 'none' && answer), reasons: later },
+  }
+}
+
+/** Puts the decision on record, and gives the reply that may then be handed over. */
+async function record(context: AskContext, result: Result): Promise<Omit<Reply, 'times'>> {
+  const { stop, output, read } = result
+  const status = stop?.status ?? 'answered'
+  const proposed = (output?.calls ?? []).map((call) => ({ ...call, fault: stop?.reason ?? call.fault }))
+  const refusals = proposed.flatMap(({ id, tool, fault }) =>
+    fault ? plainOutcome({ id, tool, ending: denied(fault) }) : [],
+  )
+  const reasons = [...(stop ? [stop.reason] : []), ...(read?.reasons ?? []), ...(output?.removed ?? [])]
+  await save(context, result, refusals, reasons)
+
+  const broken = status === 'withheld' || status === 'failed'
+  const passed = !broken && status !== 'cancelled' && (output?.cleared || read?.source === 'model')
+  const text = passed && output ? output.text : context.shown
+  const calls = proposed.map(({ id, tool, args }) => ({ id, tool, args: stop ? {} : args }))
+  return {
+    ...read,
+    status,
+    text,
+    calls: proposed.flatMap(({ fault, ...call }) => (fault ? [] : call)),
+    denied: refusals,
+    reasons: [...reasons, ...context.findings],
+    message: {
+      role: 'assistant',
+      content: text && output && !broken ? output.masked : '',
+      ...(calls.length > 0 && { calls }),
+      ...(!stop && output?.opaque !== undefined && { opaque: output.opaque }),
+    },
+    ...(stop?.error !== undefined && { error: context.maskError(stop.error) }),
+  }
+}
+
+function save(context: AskContext, { stop, output }: Result, refusals: Outcome[], reasons: Reason[]): Promise<void> {
+  const { rules, who, vault, restoredKey } = context
+  const status = stop?.status ?? 'answered'
+  const event = status === 'answered' || status === 'refused' || status === 'withheld' ? status : 'unanswered'
+  const life = rules.policy.redact.expire
+  // Sent back in a history, the door's own refusals must not count as an outsider's text.
+  const own = refusals.map(({ forModel }) => seenKey(rules.ledger.store, who, 'tool', forModel))
+  return vault.save([restoredKey, ...own], (tx) => {
+    for (const key of own) remember(tx, key, { own: true }, life)
+    if (output?.restored.size) {
+      const earlier = (tx.get(restoredKey) ?? []).filter((placeholder) => !output.restored.has(placeholder))
+      tx.set(restoredKey, [...earlier, ...output.restored].slice(-MOST_RESTORED), tx.now + life)
+    }
+    for (const { id, tool, reasons } of refusals) tx.record(context.event('denied', reasons, { id, tool }))
+    tx.record(context.event(event, reasons))
+  })
+}
+
+/** The log cannot take the decision, so nothing more is released. The listener at least hears of it. */
+function unrecorded(context: AskContext, stop: Stop | undefined, error: unknown): Omit<Reply, 'times'> {
+  const earlier = stop && stop.reason !== why.checkFailed ? [stop.reason] : []
+  const reasons = [because.storeFailed(context.maskError(error)), ...earlier]
+  context.rules.ledger.announce(context.event('unanswered', reasons))
+  const message = { role: 'assistant', content: '' } as const
+  return { status: 'failed', text: context.shown, calls: [], denied: [], reasons, message }
 }

@@ -1,6 +1,5 @@
-import { within } from '../../base/deadline.ts'
+// A door's guards: the policy's settings for each feature, the application's own guards, and the canary.
 import { DoorwardError } from '../../base/error.ts'
-import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
 import type { GuardModel } from '../../models/types.ts'
 import type { Policy } from '../../policy/index.ts'
@@ -8,17 +7,13 @@ import type { Store } from '../../store/store.ts'
 import { canaryFilters, makeCanary } from '../../text/output/canary.ts'
 import type { Filter } from '../../text/stream.ts'
 import { Feature } from '../feature.ts'
-import { why } from './reasons.ts'
-import type { Guard, GuardContext } from './types.ts'
+import type { Guard } from './types.ts'
 
-const GUARD_TIMEOUT_MS = 60_000
-
-export interface GuardOptions {
+interface GuardOptions {
   readonly guardModel?: GuardModel | undefined
   readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
 }
 
-/** A door's guards: the policy's, for each feature, and the application's own. */
 export class GuardSet {
   readonly model: GuardModel | undefined
   readonly input: readonly Guard[]
@@ -29,9 +24,9 @@ export class GuardSet {
   #canaryFilters: (() => Filter) | undefined
 
   constructor(policy: Policy, store: Store, { guardModel, guards = {} }: GuardOptions) {
-    const { input = [], output = [], ...stray } = guards
+    const { input = [], output = [] } = guards
     const sound = (list: unknown): boolean => Array.isArray(list) && list.every((guard) => typeof guard === 'function')
-    if (!sound(input) || !sound(output) || typeof guards !== 'object' || Object.keys(stray).length > 0)
+    if (!sound(input) || !sound(output) || typeof guards !== 'object')
       throw new DoorwardError('bad-guard', 'Give `guards` as { input: [function], output: [function] }.')
     if (guardModel !== undefined && typeof guardModel !== 'function')
       throw new DoorwardError(
@@ -62,25 +57,4 @@ export class GuardSet {
     const names = this.#features.map((known) => known.name).join(', ')
     throw new DoorwardError('unknown-feature', `The policy has no feature ${quoted(String(name))}. It has: ${names}.`)
   }
-}
-
-/** A guard gets this long, and is told to stop sooner if the call ends. */
-export function inGuardTime<T>(call: AbortSignal, work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
-  return within(GUARD_TIMEOUT_MS, (own) => work(AbortSignal.any([call, own])))
-}
-
-/** The first objection of the application's guards. Throws if one fails. */
-export async function objectionTo(
-  text: string,
-  guards: readonly Guard[],
-  context: GuardContext,
-): Promise<Reason | undefined> {
-  for (const guard of guards) {
-    const said = await inGuardTime(context.signal, (signal) => guard(text, { ...context, signal }))
-    if (said === undefined) continue
-    if (typeof said === 'string') return why.objection(said)
-    if ([said?.code, said?.message, said?.forModel].every((field) => typeof field === 'string')) return said
-    throw new TypeError('A guard returns a sentence or a reason to object, or nothing')
-  }
-  return undefined
 }

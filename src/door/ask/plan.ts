@@ -1,13 +1,14 @@
 // Checks what `ask` was given. Misuse is thrown from here, before anything is read or recorded.
 import { DoorwardError } from '../../base/error.ts'
 import { isObject } from '../../base/json.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import type { Message, ToolDefinition } from '../../models/types.ts'
-import type { Shape } from '../../reply/index.ts'
+import { isLabels, type Shape } from '../../reply/as.ts'
 import { compileSchema, type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
 import type { Feature } from '../feature.ts'
 import type { Rules } from '../rules.ts'
-import type { AskOptions } from './types.ts'
+import type { AskOptions, Input } from './types.ts'
 
 export interface Plan {
   readonly messages: readonly Message[]
@@ -19,18 +20,28 @@ export interface Plan {
   readonly timeout: number
 }
 
-const OPTIONS = ['system', 'feature', 'tools', 'schema', 'labels', 'fallback', 'default', 'onText', 'signal', 'timeout']
+const OPTIONS = [
+  'system',
+  'feature',
+  'tools',
+  'schema',
+  'labels',
+  'fallback',
+  'default',
+  'onText',
+  'signal',
+  'timeout',
+] as const
 const TIMEOUT_MS = 600_000
 
-const misuse = (message: string): DoorwardError => new DoorwardError('bad-ask', message)
+export const misuse = (message: string): DoorwardError => new DoorwardError('bad-ask', message)
 const isText = (value: unknown): value is string => typeof value === 'string'
-export const isLabels = (shape: Shape | undefined): shape is readonly string[] => Array.isArray(shape)
 
 const isPart = (part: unknown): boolean =>
   isObject(part) && (part.type === 'text' ? isText(part.text) : part.type === 'image' && isText(part.url))
 
 /** Only known fields go on: any other would reach the model unmasked. */
-function messageOf(message: Message, place: number): Message {
+function checkedMessage(message: Message, place: number): Message {
   const kept = message?.opaque === undefined ? {} : { opaque: message.opaque }
   switch (message?.role) {
     case 'system':
@@ -69,15 +80,15 @@ function shapeOf({ schema, labels, fallback, default: last }: AskOptions, featur
   return shape
 }
 
-export function planOf({ tools, guards }: Rules, input: string | readonly Message[], options: AskOptions): Plan {
-  const stray = Object.keys(options).find((option) => !OPTIONS.includes(option))
-  if (stray) throw misuse(`ask() has no option ${quoted(stray)}. It has: ${OPTIONS.join(', ')}.`)
-  const { system, timeout = TIMEOUT_MS } = options
+export function planOf({ tools, guards }: Rules, input: Input, options: AskOptions): Plan {
+  requireKnown(options, OPTIONS, 'ask()')
+  const { system, timeout = TIMEOUT_MS, onText } = options
+  if (onText !== undefined && typeof onText !== 'function') throw misuse('`onText` must be a function.')
   if (!(timeout > 0)) throw misuse('`timeout` must be a number of milliseconds, above zero.')
   if (system !== undefined && !isText(system)) throw misuse('`system` must be a string.')
   if (!isText(input) && !(Array.isArray(input) && input.length > 0))
     throw misuse('ask() needs a text, or a list of one or more messages.')
-  const given: readonly Message[] = isText(input) ? [{ role: 'user', content: input }] : input.map(messageOf)
+  const given: readonly Message[] = isText(input) ? [{ role: 'user', content: input }] : input.map(checkedMessage)
 
   const feature = guards.of(options.feature)
   const shape = shapeOf(options, feature)

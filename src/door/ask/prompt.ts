@@ -1,6 +1,7 @@
+// The messages on their way to a model: split into passages to judge, then masked.
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { Message, Part } from '../../models/types.ts'
-import { readArguments, readJson } from '../../reply/index.ts'
+import { readArguments, readJson } from '../../reply/json.ts'
 import type { Channel } from '../../text/scan/index.ts'
 import { knownMask } from '../mask/known.ts'
 import type { Masker } from '../mask/masker.ts'
@@ -48,7 +49,7 @@ function mapContent(message: Message, map: <Value extends Json>(content: Value) 
   return { ...mapped, calls }
 }
 
-/** The messages on their way to a model. Their places never change, so a passage can be found at every stage. */
+/** The messages' places never change, so a passage can be found at every stage. */
 export class Prompt {
   #messages: (Message | undefined)[]
   readonly #latest: number
@@ -99,8 +100,8 @@ export class Prompt {
       this.#messages[message] = { ...found, content: found.content.with(part, { type: 'text', text: notice }) }
   }
 
-  /** Masks everything. `shown` are the placeholders that were restored in earlier answers, which may be in the history. */
-  async conceal(masker: Masker, vault: Vault, shown: readonly string[]): Promise<void> {
+  /** Masks everything. `restored` are the placeholders that were restored in earlier answers, which may be in the history. */
+  async mask(masker: Masker, vault: Vault, restored: readonly string[]): Promise<void> {
     const contents: Json[] = []
     const collect = <Value extends Json>(content: Value): Value => {
       contents.push(content)
@@ -108,7 +109,7 @@ export class Prompt {
     }
     for (const message of this.messages) mapContent(message, collect)
     const mentioned = stringsIn(contents).flatMap((text) => mentionsIn(text).map(({ placeholder }) => placeholder))
-    await vault.load([...mentioned, ...shown])
+    await vault.load([...mentioned, ...restored])
     const detected = (await masker.detect(contents, vault)).values()
 
     const everything = knownMask(vault.entries)
@@ -119,12 +120,4 @@ export class Prompt {
       return message && mapContent(message, (content) => mapStrings(detected.next().value as typeof content, mask))
     })
   }
-}
-
-/** Adds the door's own lines at the end of the opening system text, where they spoil no cached prefix. */
-export function withNotes(messages: readonly Message[], notes: readonly string[]): Message[] {
-  const [first, ...rest] = messages
-  const text = notes.join('\n')
-  if (first?.role !== 'system') return [{ role: 'system', content: text }, ...messages]
-  return [{ ...first, content: `${first.content}\n\n${text}` }, ...rest]
 }

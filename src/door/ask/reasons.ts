@@ -1,10 +1,28 @@
+// Why a model call ends without an answer. The filters and the reply reader have reasons of their own.
 import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
 import { NOTICE, reason } from '../reasons.ts'
+import type { Status } from './types.ts'
+
+/** Unwinds a model call from any stage. */
+export class Stop {
+  readonly status: Exclude<Status, 'answered'>
+  readonly reason: Reason
+  readonly error: unknown
+
+  constructor(status: Stop['status'], reason: Reason, error?: unknown) {
+    this.status = status
+    this.reason = reason
+    this.error = error
+  }
+}
+
+/** Whether a check could not be made, as opposed to one that said no. */
+export const isBroken = ({ code }: Reason): boolean => ['guard-failed', 'check-failed', 'store-failed'].includes(code)
 
 const AGAIN = 'Try again.'
+const UNCHECKED = 'The text could not be checked.'
 
-/** Every reason that a model call gives. The filters and the reply reader have their own. */
 export const why = {
   tooLong: (max: number, rule: string): Reason => ({
     ...reason(
@@ -19,8 +37,9 @@ export const why = {
   guardFailed: reason(
     'guard-failed',
     'A guard threw, timed out or gave a senseless answer. `error` has the cause.',
-    'The text could not be checked.',
+    UNCHECKED,
   ),
+  guardLate: reason('guard-failed', 'A guard had not answered when `timeout` ran out.', UNCHECKED),
   checkFailed: reason(
     'check-failed',
     'The call could not be masked, checked or recorded. `error` has the cause.',
@@ -43,6 +62,8 @@ export const why = {
     'The reply stopped without a clean end. Ask again.',
     'Your reply was cut off. Send it again.',
   ),
+  tooManyCalls: (max: number): Reason =>
+    reason('too-large', `The reply holds more than ${max} tool calls. Ask again.`, 'Make fewer calls at a time.'),
   linkInValue: (link: Reason): Reason => ({
     ...link,
     message:

@@ -1,3 +1,4 @@
+// What a caller gives to `ask`, and gets back.
 import type { Reason } from '../../base/reason.ts'
 import type { Message, Model, ToolDefinition } from '../../models/types.ts'
 import type { ReadAsOptions, Source, ValueOf } from '../../reply/index.ts'
@@ -85,17 +86,4 @@ export interface Ask {
     options: AskOptions & { readonly schema: S },
   ): Promise<Reply<ValueOf<S>>>
   (model: Model, input: Input, options?: AskOptions): Promise<Reply>
-}
-
-/** Unwinds a model call from any stage. */
-export class Stop {
-  readonly status: Exclude<Status, 'answered'>
-  readonly reason: Reason
-  readonly error: unknown
-
-  constructor(status: Stop['status'], reason: Reason, error?: unknown) {
-    this.status = status
-    this.reason = reason
-    this.error = error
-  }
 }

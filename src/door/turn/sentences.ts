@@ -1,9 +1,16 @@
-// What the turn itself says.
+// What the turn itself says, to the person and in its reasons.
 import type { Reason } from '../../base/reason.ts'
 import { reason } from '../reasons.ts'
 import type { TurnStatus } from './types.ts'
 
-type Said = Exclude<TurnStatus, 'question' | 'cancelled'> | 'false-claim' | 'ran'
+type Spoken = Exclude<TurnStatus, 'question' | 'cancelled'>
+type Said = Spoken | 'false-claim' | 'nothing-ran' | 'ran'
+
+export interface Ending {
+  readonly status: Spoken
+  /** The sentence to end with, if not that of the status. */
+  readonly says?: Said
+}
 
 const UNUSABLE = ['I could not get a usable answer.', 'No pude obtener una respuesta válida.'] as const
 
@@ -18,6 +25,10 @@ const SENTENCES: Readonly<Record<Said, readonly [english: string, spanish: strin
   declined: ['I cannot help with that.', 'No puedo ayudar con eso.'],
   'out-of-steps': ['I ran out of steps before I could finish.', 'Me quedé sin pasos antes de terminar.'],
   'false-claim': ['I have not done that: no such action ran.', 'No lo he hecho: no se ejecutó esa acción.'],
+  'nothing-ran': [
+    'I could not do that: each tool that I tried was refused or failed.',
+    'No pude hacerlo: cada herramienta que probé fue rechazada o falló.',
+  ],
   ran: ['What did run:', 'Lo que sí se ejecutó:'],
   withheld: UNUSABLE,
   empty: UNUSABLE,

@@ -1,21 +1,24 @@
-// A conversation's past turns: masked, sealed and bounded. One turn at a time holds it, in whichever process.
-import type { Message, ModelCall } from '../../models/types.ts'
+// A conversation's past turns: masked, sealed and bounded. One turn at a time has the lock on it, in whichever process.
+import type { Json } from '../../base/json.ts'
+import type { Message, ModelCall, Part } from '../../models/types.ts'
 import type { Match, Open } from '../../route/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
-import { newId } from '../ask/calls.ts'
+import { languageOf } from '../../text/language.ts'
+import { newId, toolMessage } from '../ask/calls.ts'
+import { type Request, wordsIn } from '../flow/hear.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Vault } from '../mask/vault.ts'
 import { nameOfWho } from '../names.ts'
 import type { Rules } from '../rules.ts'
 import { NEW_TURN } from '../state.ts'
-import type { Who } from '../types.ts'
+import type { Outcome, Who } from '../types.ts'
 
 /** One turn. Every call in it has its result, so any run of whole entries is a valid history. */
 export interface Entry {
   readonly id: string
   readonly language: string
-  messages: Message[]
+  readonly messages: Message[]
   /** The ids of the calls that ran. No two calls of a transcript share one. */
   readonly ran: string[]
 }
@@ -25,7 +28,7 @@ export interface Paused {
   readonly approval: string
   readonly entry: string
   readonly call: ModelCall
-  /** Set if plain code is to answer, rather than the model. */
+  /** Set if a route is to answer, rather than the model. */
   readonly match?: Match | undefined
 }
 
@@ -36,30 +39,27 @@ interface Kept {
   open?: Open | undefined
 }
 
-interface Hold {
+interface Lock {
   readonly by: string
   readonly until: number
   readonly stopped?: true
 }
 
 const MOST_ENTRIES = 50
-/** In characters. The latest turn is kept whatever its size. */
-const ROOM = 100_000
+/** The latest turn is kept whatever its size. */
+const MOST_CHARACTERS = 100_000
 const MOST_PAUSED = 100
-/** A hold outlives a process that died by this long. */
-const HOLD_MS = 15_000
+/** A lock outlives a process that died by this long. */
+const LOCK_MS = 15_000
 const RENEW_MS = 1000
 const POLL_MS = 50
 
-const holdKey = (who: Who): Key<Hold> => `turn:${nameOfWho(who)}`
-const keptKey = (who: Who): Key<Sealed<Kept>> => `transcript:${nameOfWho(who)}`
-
-export const callsOf = ({ messages }: Entry): ModelCall[] =>
-  messages.flatMap((message) => (message.role === 'assistant' && message.calls) || [])
+const lockKey = (who: Who): Key<Lock> => `turn:${nameOfWho(who)}`
+const newEntry = (language: string): Entry => ({ id: newId(), language, messages: [], ran: [] })
 
 function bounded({ entries, paused, open }: Kept): Kept {
   const recent: Entry[] = []
-  let room = ROOM
+  let room = MOST_CHARACTERS
   for (const entry of entries.filter(({ messages }) => messages.length > 0).toReversed()) {
     room -= JSON.stringify(entry).length
     if (recent.length === MOST_ENTRIES || (room < 0 && recent.length > 0)) break
@@ -70,43 +70,56 @@ function bounded({ entries, paused, open }: Kept): Kept {
 
 /** Tells a turn in another process to stop. It also starts a turn, so that no "stop" counts as a repeat. */
 export function signalStop(rules: Rules, who: Who): Promise<void> {
-  const memory = new Memory(rules, who)
-  return rules.ledger.update([holdKey(who), ...memory.keys], (tx) => {
-    const hold = tx.get(holdKey(who))
-    if (hold) tx.set(holdKey(who), { ...hold, stopped: true }, hold.until)
+  const [key, memory] = [lockKey(who), new Memory(rules, who)]
+  return rules.ledger.update([key, ...memory.keys], (tx) => {
+    const lock = tx.get(key)
+    if (lock) tx.set(key, { ...lock, stopped: true }, lock.until)
     memory.change(tx, { recent: [] })
   })
 }
 
 export class Transcript {
   kept: Kept = { entries: [], paused: [] }
+  /** The turn that is being written: the latest. */
+  entry = newEntry('en')
   readonly vault: Vault
   readonly #rules: Rules
   readonly #who: Who
+  readonly #key: Key<Sealed<Kept>>
+  readonly #lockKey: Key<Lock>
   readonly #id = crypto.randomUUID()
+  /** As it was given. The entry has it masked and without its pictures. */
+  #request: Request | undefined
   #renewing: ReturnType<typeof setInterval> | undefined
 
   constructor(rules: Rules, who: Who) {
     this.#rules = rules
     this.#who = who
+    this.#key = `transcript:${nameOfWho(who)}`
+    this.#lockKey = lockKey(who)
     this.vault = rules.masker.vault(who)
   }
 
-  /** Waits for the conversation and reads it. Returns false if `controller` aborted first, and aborts it on a stop. */
-  async open(controller: AbortController, newTurn: boolean): Promise<boolean> {
-    const { ledger } = this.#rules
-    const [hold, key, memory] = [holdKey(this.#who), keptKey(this.#who), new Memory(this.#rules, this.#who)]
+  /**
+   * Waits for the lock and reads the transcript. A `request` begins a new entry; without one, the latest goes on.
+   * Returns false if `controller` aborted first, and aborts it later if the turn is told to stop.
+   */
+  async open(controller: AbortController, request: Request | undefined): Promise<boolean> {
+    const memory = new Memory(this.#rules, this.#who)
     const take = (tx: Transaction): Kept | undefined => {
-      if ((tx.get(hold)?.until ?? 0) > tx.now) return undefined
-      this.#hold(tx)
-      if (newTurn) memory.change(tx, NEW_TURN)
-      const sealed = tx.get(key)
-      return sealed && !tx.isDue(key) ? tx.unseal(key, sealed) : this.kept
+      if ((tx.get(this.#lockKey)?.until ?? 0) > tx.now) return undefined
+      this.#lock(tx)
+      if (request !== undefined) memory.change(tx, NEW_TURN)
+      const sealed = tx.get(this.#key)
+      return sealed && !tx.isDue(this.#key) ? tx.unseal(this.#key, sealed) : this.kept
     }
     while (!controller.signal.aborted) {
-      const kept = await ledger.update([hold, key, ...memory.keys], take)
+      const kept = await this.#rules.ledger.update([this.#lockKey, this.#key, ...memory.keys], take)
       if (kept) {
+        if (request !== undefined) kept.entries.push(newEntry(languageOf(wordsIn(request))))
         this.kept = kept
+        this.entry = kept.entries.at(-1) ?? this.entry
+        this.#request = request
         this.#renewing = setInterval(() => this.#renew().then((held) => held || controller.abort()), RENEW_MS)
         return true
       }
@@ -115,46 +128,88 @@ export class Transcript {
     return false
   }
 
-  /** Gives a new id to each call whose own is taken, so that no result is put down to another call. */
-  distinct(calls: readonly ModelCall[]): ModelCall[] {
-    const { entries, paused } = this.kept
-    const taken = new Set([...entries.flatMap(callsOf), ...paused.map(({ call }) => call)].map(({ id }) => id))
-    return calls.map((call) => {
-      const id = taken.has(call.id) ? newId() : call.id
-      taken.add(id)
-      return { ...call, id }
-    })
+  /** The history for the next model call. */
+  get messages(): Message[] {
+    const [content, own] = [this.#request, this.entry.messages]
+    const earlier = this.kept.entries.slice(0, -1).flatMap(({ messages }) => messages)
+    return content === undefined ? [...earlier, ...own] : [...earlier, { role: 'user', content }, ...own.slice(1)]
   }
 
-  /** Saves it and, if `last`, lets the next turn in. */
-  async save(last: boolean): Promise<void> {
-    if (last) clearInterval(this.#renewing)
+  /** Enters the request, once. Call it when the request is known not to be refused. */
+  async addRequest(): Promise<void> {
+    const request = this.#request
+    if (this.entry.messages.length > 0 || request === undefined) return
+    const masked = async (part: Part): Promise<Part> =>
+      part.type === 'text' ? { ...part, text: await this.#mask(part.text) } : { type: 'text', text: '(a picture)' }
+    const content = typeof request === 'string' ? await this.#mask(request) : await Promise.all(request.map(masked))
+    this.entry.messages.push({ role: 'user', content })
+  }
+
+  /** Enters the door's own words, unless their request was left out. */
+  async addAnswer(text: string): Promise<void> {
+    if (this.entry.messages.length > 0) this.entry.messages.push({ role: 'assistant', content: await this.#mask(text) })
+  }
+
+  /** Enters a call that no reply of the model holds, with its result. */
+  async addCall({ tool, args }: Omit<ModelCall, 'id'>, outcome: Outcome, match: Match | undefined): Promise<void> {
+    const call = { id: newId(), tool, args: await this.#mask(args) }
+    this.entry.messages.push({ role: 'assistant', content: '', calls: [call] })
+    this.addResult(call, outcome, match)
+  }
+
+  addResult(call: ModelCall, outcome: Outcome, match: Match | undefined): void {
+    const { id: entry, messages, ran } = this.entry
+    messages.push(toolMessage({ ...outcome, id: call.id }))
+    if (outcome.status === 'ran') ran.push(call.id)
+    if (outcome.status === 'pending') this.kept.paused.push({ approval: outcome.approval.id, entry, call, match })
+  }
+
+  /** Puts a paused call's result in the place of its notice. */
+  replaceResult({ entry: id, call }: Paused, content: string, ran: boolean): void {
+    const entry = this.kept.entries.find((one) => one.id === id)
+    const place = entry?.messages.findIndex((message) => message.role === 'tool' && message.id === call.id) ?? -1
+    if (!entry || place < 0) return
+    entry.messages[place] = { role: 'tool', id: call.id, tool: call.tool, content }
+    if (ran) entry.ran.push(call.id)
+  }
+
+  /** Saves it and lets the next turn in. */
+  close(): Promise<void> {
+    clearInterval(this.#renewing)
+    return this.save(true)
+  }
+
+  async save(unlock = false): Promise<void> {
     const { redact, approvals } = this.#rules.policy
-    const [hold, key, kept] = [holdKey(this.#who), keptKey(this.#who), bounded(this.kept)]
+    const kept = bounded(this.kept)
     const life = Math.max(redact.expire, kept.paused.length > 0 ? approvals.expire : 0)
-    await this.vault.save([hold, key], (tx) => {
-      if (this.#isLost(tx.get(hold))) throw new Error('Another turn has taken the conversation over')
-      tx.set(key, tx.seal(key, kept), tx.now + life)
-      if (last) tx.delete(hold)
+    await this.vault.save([this.#lockKey, this.#key], (tx) => {
+      if (this.#isLost(tx.get(this.#lockKey))) throw new Error('Another turn has taken the conversation over')
+      tx.set(this.#key, tx.seal(this.#key, kept), tx.now + life)
+      if (unlock) tx.delete(this.#lockKey)
     })
   }
 
-  #isLost(hold: Hold | undefined): boolean {
-    return hold !== undefined && hold.by !== this.#id
+  #mask<Value extends Json>(value: Value): Promise<Value> {
+    return this.#rules.masker.conceal(value, this.vault, [])
   }
 
-  #hold(tx: Transaction, stopped?: true): void {
-    const until = tx.now + HOLD_MS
-    tx.set(holdKey(this.#who), { by: this.#id, until, ...(stopped && { stopped }) }, until)
+  #isLost(lock: Lock | undefined): boolean {
+    return lock !== undefined && lock.by !== this.#id
+  }
+
+  #lock(tx: Transaction, stopped?: true): void {
+    const until = tx.now + LOCK_MS
+    tx.set(this.#lockKey, { by: this.#id, until, ...(stopped && { stopped }) }, until)
   }
 
   /** Whether the turn may go on. */
   #renew(): Promise<boolean> {
     const renew = (tx: Transaction): boolean => {
-      const hold = tx.get(holdKey(this.#who))
-      if (hold?.by === this.#id) this.#hold(tx, hold.stopped)
-      return !this.#isLost(hold) && !hold?.stopped
+      const lock = tx.get(this.#lockKey)
+      if (lock?.by === this.#id) this.#lock(tx, lock.stopped)
+      return !this.#isLost(lock) && !lock?.stopped
     }
-    return this.#rules.ledger.update([holdKey(this.#who)], renew).catch(() => false)
+    return this.#rules.ledger.update([this.#lockKey], renew).catch(() => false)
   }
 }

@@ -1,58 +1,38 @@
 // A door's turns: one at a time in each conversation, and "stop" ahead of them all.
 import { within } from '../../base/deadline.ts'
-import { DoorwardError, messageOf } from '../../base/error.ts'
+import { DoorwardError } from '../../base/error.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import type { Model } from '../../models/types.ts'
-import type { Match } from '../../route/index.ts'
-import { reject } from '../answer.ts'
+import type { Match, Open, Routed } from '../../route/index.ts'
 import { planOf } from '../ask/plan.ts'
-import { why as asking } from '../ask/reasons.ts'
-import type { Runner } from '../call/runner.ts'
+import { why } from '../ask/reasons.ts'
+import { hasOutsideParts, type Request, wordsIn } from '../flow/hear.ts'
 import { nameOfWho } from '../names.ts'
 import type { Rules } from '../rules.ts'
 import type { LiveList, Who } from '../types.ts'
-import { Progress } from './progress.ts'
 import { sentence } from './sentences.ts'
-import { type Request, routable, type Setting } from './setting.ts'
-import { signalStop, Transcript } from './transcript.ts'
-import { Taking } from './turn.ts'
+import { TurnState } from './state.ts'
+import { signalStop } from './transcript.ts'
+import { recordStop, resumeTurn, startTurn } from './turn.ts'
 import type { Turn, TurnOptions, TurnStatus } from './types.ts'
 
-const OPTIONS = 'system feature tools onText signal timeout maxSteps calls fast clarify'.split(' ')
+/** The turns of one conversation in this process. */
+interface Queue {
+  last: Promise<unknown>
+  readonly cancellable: Set<AbortController>
+}
+
+const ASK_OPTIONS = ['system', 'feature', 'tools', 'onText', 'signal', 'timeout'] as const
 const LIST_TIMEOUT_MS = 5000
 
-const misuse = (message: string): DoorwardError => new DoorwardError('bad-turn', message)
-
-function check(rules: Rules, model: Model | undefined, request: Request, options: TurnOptions): void {
-  const { system, feature, tools, timeout, maxSteps = 1, calls = 'native' } = options
-  const stray = Object.keys(options).find((option) => !OPTIONS.includes(option))
-  if (stray) throw misuse(`A turn has no option ${quoted(stray)}. It has: ${OPTIONS.join(', ')}.`)
-  if (model !== undefined && typeof model !== 'function')
-    throw misuse("The first argument is a model from 'doorward/models', or undefined to serve only the routes.")
-  if (typeof request !== 'string' && !Array.isArray(request)) throw misuse('The request is a text, or a list of parts.')
-  if (!Number.isInteger(maxSteps) || maxSteps < 1) throw misuse('`maxSteps` must be a whole number, 1 or more.')
-  if (!['native', 'text', 'command'].includes(calls)) throw misuse("`calls` is 'native', 'text' or 'command'.")
-  planOf(rules, [{ role: 'user', content: request }], { system, feature, tools, timeout })
-}
-
-/** The turns of one conversation in this process. */
-interface Line {
-  last: Promise<unknown>
-  readonly waiting: Set<AbortController>
-}
-
-type Work = (setting: Setting) => Promise<TurnStatus>
-
 export class Turns {
-  readonly #rules: Rules
-  readonly #runner: Runner
   readonly #lists: readonly (readonly [string, LiveList])[]
-  #lines = new Map<string, Line>()
-  #tidying = new Set<Promise<unknown>>()
+  readonly #queues = new Map<string, Queue>()
+  /** Each "stop" that has been answered and is still being written. */
+  readonly #stops = new Set<Promise<unknown>>()
 
-  constructor(rules: Rules, runner: Runner, lists: Readonly<Record<string, LiveList>> = {}) {
-    this.#rules = rules
-    this.#runner = runner
+  constructor(rules: Rules, lists: Readonly<Record<string, LiveList>> = {}) {
     const named = Object.keys(rules.policy.routes).length > 0 ? rules.router.lists : []
     this.#lists = named.map((name) => {
       const list = Object.hasOwn(lists, name) && lists[name]
@@ -61,121 +41,121 @@ export class Turns {
     })
   }
 
-  /** The same queues with other tools. */
-  with(rules: Rules, runner: Runner): Turns {
-    const twin = new Turns(rules, runner, Object.fromEntries(this.#lists))
-    ;[twin.#lines, twin.#tidying] = [this.#lines, this.#tidying]
-    return twin
+  async take(
+    rules: Rules,
+    who: Who,
+    model: Model | undefined,
+    request: Request,
+    options: TurnOptions = {},
+  ): Promise<Turn> {
+    checkUse(rules, model, request, options)
+    const turn = new TurnState(rules, who, options)
+    // A request that comes with a picture or a document is about it, so it has no text to route.
+    const text = hasOutsideParts(request) ? '' : wordsIn(request)
+    const stop = rules.router.stop(text)
+    if (stop) return this.#stop(turn, request, stop)
+    const work = (): Promise<TurnStatus> => startTurn(turn, model, request, (after) => this.#route(turn, text, after))
+    return this.#cancellable(turn, () => withTranscript(turn, request, work))
   }
 
-  async take(who: Who, model: Model | undefined, request: Request, options: TurnOptions = {}): Promise<Turn> {
-    check(this.#rules, model, request, options)
-    const stop = this.#rules.router.stop(routable(request))
-    if (stop) return this.#stop(who, request, stop, options)
-    return this.#queue(who, model, options, true, (setting) => new Taking(setting).start(request))
-  }
-
-  async resume(who: Who, model: Model | undefined, options: TurnOptions = {}): Promise<Turn> {
-    check(this.#rules, model, '', options)
-    return this.#queue(who, model, options, false, (setting) => new Taking(setting).resume())
+  async resume(rules: Rules, who: Who, model: Model | undefined, options: TurnOptions = {}): Promise<Turn> {
+    checkUse(rules, model, '', options)
+    const turn = new TurnState(rules, who, options)
+    return this.#cancellable(turn, () => withTranscript(turn, undefined, () => resumeTurn(turn, model)))
   }
 
   /** Waits for what each "stop" left to be written. */
   async settle(): Promise<void> {
-    await Promise.all(this.#tidying)
+    await Promise.all(this.#stops)
   }
 
-  async #stop(who: Who, request: Request, match: Match, options: TurnOptions): Promise<Turn> {
-    for (const controller of this.#lines.get(nameOfWho(who))?.waiting ?? []) controller.abort()
-    const progress = new Progress(this.#rules, options, () => {})
-    progress.path = 'stop'
-    progress.route = match.route
-    const { tool, args } = match
-    const signalled = signalStop(this.#rules, who).catch(() => {})
-    const running = tool ? signalled.then(() => this.#runner.run(who, { tool, args })) : undefined
-    const tidy: Work = async (setting) => {
-      const { kept } = setting.transcript
-      const no = { by: who.user, reason: 'The user said stop.' }
-      for (const { approval, call } of kept.paused.splice(0)) {
-        if ('refused' in (await reject(this.#rules.ledger, approval, no))) continue
-        const content = `Nothing ran. ${no.reason}`
-        for (const entry of kept.entries)
-          entry.messages = entry.messages.map((one) =>
-            one.role === 'tool' && one.id === call.id ? { ...one, content } : one,
-          )
-      }
-      const outcome = await running
-      if (outcome) setting.progress.note(outcome, args)
-      await new Taking(setting).stopped(request, match)
-      return 'stopped'
-    }
-    const tidied = this.#queue(who, undefined, {}, true, tidy, signalled).catch(() => {})
-    this.#tidying.add(tidied)
-    void tidied.then(() => this.#tidying.delete(tidied))
-
-    const outcome = running && (await progress.time('tools', () => running))
-    if (outcome) progress.note(outcome, args)
-    return progress.end(progress.tell(match, outcome).status)
-  }
-
-  /** `first` is what a stop's own work waits for. No later stop cancels that work. */
-  #queue(
-    who: Who,
-    model: Model | undefined,
-    options: TurnOptions,
-    newTurn: boolean,
-    work: Work,
-    first?: Promise<void>,
-  ): Promise<Turn> {
-    const name = nameOfWho(who)
-    const line = this.#lines.get(name) ?? { last: Promise.resolve(), waiting: new Set() }
-    const controller = new AbortController()
-    const cancel = (): void => controller.abort()
-    if (!first) line.waiting.add(controller)
-    if (options.signal?.aborted) cancel()
-    options.signal?.addEventListener('abort', cancel)
-    const turn = Promise.all([line.last, first]).then(() => this.#hold(who, model, options, controller, newTurn, work))
-    const last: Promise<unknown> = turn
-      .catch(() => {})
-      .then(() => {
-        options.signal?.removeEventListener('abort', cancel)
-        line.waiting.delete(controller)
-        if (line.last === last) this.#lines.delete(name)
-      })
-    line.last = last
-    this.#lines.set(name, line)
-    return turn
-  }
-
-  async #hold(
-    who: Who,
-    model: Model | undefined,
-    options: TurnOptions,
-    controller: AbortController,
-    newTurn: boolean,
-    work: Work,
-  ): Promise<Turn> {
-    const rules = this.#rules
-    const { signal } = controller
-    const transcript = new Transcript(rules, who)
-    const progress: Progress = new Progress(rules, options, (error) => {
-      progress.reasons.push(asking.listenerFailed)
-      progress.error = rules.masker.plain(messageOf(error), transcript.vault)
-      controller.abort()
-    })
+  #route({ rules, who, signal }: TurnState, text: string, after: Open | undefined): Promise<Routed> {
     const fetch = (list: LiveList) => () =>
       within(LIST_TIMEOUT_MS, (own) => list({ ...who, signal: AbortSignal.any([own, signal]) }))
     const lists = Object.fromEntries(this.#lists.map(([name, list]) => [name, fetch(list)]))
-    const route: Setting['route'] = (text, after) => rules.router.route(text, { lists, after })
+    return rules.router.route(text, { lists, after })
+  }
+
+  /** Answers at once. The transcript is written later, in its place in the queue, and no further stop cancels that. */
+  async #stop(turn: TurnState, request: Request, match: Match): Promise<Turn> {
+    const { rules, who, runner } = turn
+    const { tool, args } = match
+    for (const controller of this.#queues.get(nameOfWho(who))?.cancellable ?? []) controller.abort()
+    const signalled = signalStop(rules, who).catch(() => {})
+    const running = tool ? signalled.then(() => runner.run(who, { tool, args })) : undefined
+
+    const later = new TurnState(rules, who, {})
+    const write = (): Promise<Turn> => withTranscript(later, request, () => recordStop(later, match, running))
+    const writing = this.#enqueue(who, () => signalled.then(write))
+    this.#stops.add(writing)
+    void writing.then(() => this.#stops.delete(writing))
+
+    turn.path = 'stop'
+    turn.route = match.route
+    const outcome = running && (await turn.time('tools', () => running))
+    if (outcome) turn.addOutcome(outcome, args)
+    const { status, text } = turn.routeAnswer(match, outcome)
+    turn.say(text)
+    return turn.result(status)
+  }
+
+  /** Queues a turn that its caller's signal, or a "stop", can cancel. */
+  async #cancellable({ who, options, controller }: TurnState, work: () => Promise<Turn>): Promise<Turn> {
+    const { cancellable } = this.#queueOf(who)
+    const cancel = (): void => controller.abort()
+    if (options.signal?.aborted) cancel()
+    options.signal?.addEventListener('abort', cancel)
+    cancellable.add(controller)
     try {
-      if (!(await transcript.open(controller, newTurn))) return progress.end('cancelled')
-      const setting = { rules, runner: this.#runner, who, model, options, signal, progress, transcript, route }
-      return progress.end(await work(setting).finally(() => transcript.save(true)))
-    } catch (error) {
-      progress.error = rules.masker.plain(messageOf(error), transcript.vault)
-      progress.reasons.push(asking.checkFailed)
-      progress.say(sentence('failed', progress.language))
-      return progress.end('failed')
+      return await this.#enqueue(who, work)
+    } finally {
+      cancellable.delete(controller)
+      options.signal?.removeEventListener('abort', cancel)
     }
   }
+
+  #enqueue(who: Who, work: () => Promise<Turn>): Promise<Turn> {
+    const queue = this.#queueOf(who)
+    const done: Promise<Turn> = queue.last.then(work, work).finally(() => {
+      if (queue.last === done) this.#queues.delete(nameOfWho(who))
+    })
+    queue.last = done
+    return done
+  }
+
+  #queueOf(who: Who): Queue {
+    const name = nameOfWho(who)
+    const queue = this.#queues.get(name) ?? { last: Promise.resolve(), cancellable: new Set() }
+    this.#queues.set(name, queue)
+    return queue
+  }
+}
+
+/** Does `work` while the turn has the transcript to itself. Whatever is thrown becomes a failed turn. */
+async function withTranscript(
+  turn: TurnState,
+  request: Request | undefined,
+  work: () => Promise<TurnStatus>,
+): Promise<Turn> {
+  const { transcript } = turn
+  try {
+    if (!(await transcript.open(turn.controller, request))) return turn.result('cancelled')
+    return turn.result(await work().finally(() => transcript.close()))
+  } catch (error) {
+    turn.addError(why.checkFailed, error)
+    turn.say(sentence('failed', transcript.entry.language))
+    return turn.result('failed')
+  }
+}
+
+function checkUse(rules: Rules, model: Model | undefined, request: Request, options: TurnOptions): void {
+  const misuse = (message: string): DoorwardError => new DoorwardError('bad-turn', message)
+  requireKnown(options, [...ASK_OPTIONS, 'maxSteps', 'calls', 'fast', 'clarify'], 'A turn')
+  const { maxSteps = 1, calls = 'native', fast, clarify, ...forAsk } = options
+  if (model !== undefined && typeof model !== 'function')
+    throw misuse("The first argument is a model from 'doorward/models', or undefined to serve only the routes.")
+  if (typeof request !== 'string' && !Array.isArray(request)) throw misuse('The request is a text, or a list of parts.')
+  if (!Number.isInteger(maxSteps) || maxSteps < 1) throw misuse('`maxSteps` must be a whole number, 1 or more.')
+  if (!['native', 'text', 'command'].includes(calls)) throw misuse("`calls` is 'native', 'text' or 'command'.")
+  planOf(rules, [{ role: 'user', content: request }], forAsk)
 }

@@ -1,3 +1,4 @@
+// What a caller gives to `turn`, and gets back.
 import type { Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Match } from '../../route/index.ts'

@@ -33,6 +33,16 @@ export const FALSE_CLAIM: Reason = {
     'You said that something was done, but no tool did it. Call the right tool if there is one. Otherwise say plainly that it was not done.',
 }
 
+export const NOTHING_RAN: Reason = {
+  code: 'false-claim',
+  message: 'Every call of the turn was refused or failed and the answer did not say so, so it was withheld.',
+  forModel:
+    'No tool call has worked, so you have no results. If you answer now, say plainly that you could not do it, and make up nothing.',
+}
+
+/** Whether calls were made and none of them ran. */
+export const ranNothing = ({ ran, missed = [] }: Evidence): boolean => ran.length === 0 && missed.length > 0
+
 /** As often a thing as an action: read_email sends nothing. */
 const THING =
   /^(?:e?mail|message|text|order|book|schedule|post|file|record|log|call|contact|transfer|release|commit|deposit|charge|refund|block|archive|store|download|run|change|update|place|reply|invite|tweet|open|trash)s?$/

@@ -1,0 +1,154 @@
+// One turn under way: what it works with, and what it has said and done so far.
+import { messageOf } from '../../base/error.ts'
+import type { Json } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { answerOf, type Match } from '../../route/index.ts'
+import { newId } from '../ask/calls.ts'
+import { why } from '../ask/reasons.ts'
+import { Runner } from '../call/runner.ts'
+import type { Rules } from '../rules.ts'
+import type { Call, Outcome, Who } from '../types.ts'
+import { type Ending, sentence } from './sentences.ts'
+import { Transcript } from './transcript.ts'
+import type { Receipt, Turn, TurnOptions, TurnStatus } from './types.ts'
+
+const PARAGRAPH = '\n\n'
+
+export class TurnState {
+  readonly rules: Rules
+  readonly who: Who
+  readonly options: TurnOptions
+  readonly runner: Runner
+  readonly transcript: Transcript
+  readonly controller = new AbortController()
+  readonly signal: AbortSignal = this.controller.signal
+  answer = ''
+  path: Turn['path'] = 'none'
+  route: string | undefined
+  error: string | undefined
+  readonly reasons = new Set<Reason>()
+  readonly outcomes: Outcome[] = []
+  readonly times = { route: 0, redact: 0, input: 0, model: 0, output: 0, tools: 0 }
+  readonly #receipts: Receipt[] = []
+  readonly #start = performance.now()
+  /** White space that waits for the text after it, so that none is left at either end of the answer. */
+  #gap = ''
+
+  constructor(rules: Rules, who: Who, options: TurnOptions) {
+    this.rules = rules
+    this.who = who
+    this.options = options
+    this.runner = new Runner(rules)
+    this.transcript = new Transcript(rules, who)
+  }
+
+  /** Adds to the answer. */
+  write(text: string): void {
+    const words = text.trimEnd()
+    if (!words) {
+      if (this.#gap !== PARAGRAPH) this.#gap += text
+      return
+    }
+    const piece = this.answer ? this.#gap + words : words.trimStart()
+    this.#gap = text.slice(words.length)
+    this.answer += piece
+    void this.#stream(piece)
+  }
+
+  /** Adds a paragraph to the answer. */
+  say(text: string): void {
+    this.#gap = PARAGRAPH
+    this.write(text)
+  }
+
+  /** Takes back what followed `answer`, unless it has been shown. */
+  retract(answer: string): void {
+    if (!this.options.onText) this.answer = answer
+  }
+
+  async time<T>(stage: 'route' | 'tools', work: () => Promise<T>): Promise<T> {
+    const start = performance.now()
+    const done = await work()
+    this.times[stage] += performance.now() - start
+    return done
+  }
+
+  /** Puts a call through the door. It gets a new id, since one that has left the transcript could pass for a retry. */
+  async run(call: Call, batch?: string): Promise<Outcome> {
+    const { runner, who, signal } = this
+    const outcome = await this.time('tools', () => runner.run(who, { ...call, id: newId() }, { signal }, batch))
+    this.addOutcome(outcome, call.args as Json)
+    return outcome
+  }
+
+  addOutcome(outcome: Outcome, args: Json): void {
+    const { id, tool } = outcome
+    this.outcomes.push(outcome)
+    if (outcome.status === 'ran') this.#receipts.push({ id, tool, args, result: outcome.result })
+    else for (const reason of outcome.reasons) this.reasons.add(reason)
+    this.error = outcome.error ?? this.error
+  }
+
+  addError(reason: Reason, error: unknown): void {
+    this.reasons.add(reason)
+    this.error = this.rules.masker.plain(messageOf(error), this.transcript.vault)
+  }
+
+  /** Ends with a route's own answer, given what came of its call. */
+  async endWithRoute(match: Match, outcome: Outcome | undefined): Promise<TurnStatus> {
+    if (this.signal.aborted) return 'cancelled'
+    const { status, text } = this.routeAnswer(match, outcome)
+    this.say(text)
+    // An untrusted result must not come back to the model as its own words, which no guard reads.
+    const quotes = outcome?.status === 'ran' && !this.rules.tools.get(outcome.tool)?.entry.trustedResult
+    if (!quotes && status !== 'pending') await this.transcript.addAnswer(text)
+    return status
+  }
+
+  routeAnswer(match: Match, outcome: Outcome | undefined): { status: TurnStatus; text: string } {
+    const { language, step } = match
+    if (outcome && outcome.status !== 'ran') return { status: outcome.status, text: sentence(outcome.status, language) }
+    const status = step === 'stop' ? 'stopped' : 'answered'
+    const { masker, guards } = this.rules
+    // The same types stay hidden as in a model's answer.
+    const redactor = masker.only(guards.of(this.options.feature).output.redact)
+    const { text } = redactor.text(answerOf(match, outcome?.result), (type) => `[${type}]`)
+    return { status, text: text.trim() || sentence(status, language) }
+  }
+
+  /** Ends with one of the turn's own sentences. */
+  async endWith({ status, says = status }: Ending): Promise<TurnStatus> {
+    const { language } = this.transcript.entry
+    // "I did not do it" must not hide the part that was done.
+    const ran = status === 'answered' ? [] : [...new Set(this.#receipts.map(({ tool }) => tool))]
+    const text = sentence(says, language) + (ran.length > 0 ? ` ${sentence('ran', language)} ${ran.join(', ')}.` : '')
+    this.say(text)
+    if (status !== 'pending') await this.transcript.addAnswer(text)
+    return status
+  }
+
+  result(status: TurnStatus): Turn {
+    const { answer, path, route, outcomes, error } = this
+    return {
+      status,
+      answer,
+      path,
+      ...(route !== undefined && { route }),
+      receipts: this.#receipts,
+      outcomes,
+      approvals: outcomes.flatMap((outcome) => (outcome.status === 'pending' ? outcome.approval : [])),
+      reasons: [...this.reasons],
+      ...(error !== undefined && { error }),
+      times: { ...this.times, total: performance.now() - this.#start },
+    }
+  }
+
+  async #stream(piece: string): Promise<void> {
+    try {
+      await this.options.onText?.(piece)
+    } catch (error) {
+      this.addError(why.listenerFailed, error)
+      this.controller.abort()
+    }
+  }
+}
