@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type Command, Option } from 'commander'
 import { quoted } from '../base/visible.ts'
 import type { LogQuery } from '../store/log.ts'
 import { type AuditRecord, EVENTS } from '../store/record.ts'
+import { wholeNumber } from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { examples, print, printJson, warn } from './common/output.ts'
 import { type StoreFlags, withStore } from './common/store.ts'
@@ -13,11 +14,6 @@ interface Flags extends StoreFlags, Omit<LogQuery, 'by'> {
   readonly json?: boolean
 }
 
-function wholeNumber(text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('Give a whole number.')
-}
-
 function describe({ lane, seq, at, event, tool, user, call, by, reasons = [] }: AuditRecord): string {
   const facts = [tool, user && `user=${user}`, by && `by=${by}`, call && `call=${call}`].filter(Boolean)
   const why = reasons.map(({ code, message }) => `[${code}] ${message}`)
@@ -27,7 +23,9 @@ function describe({ lane, seq, at, event, tool, user, call, by, reasons = [] }: 
 function run(flags: Flags, { args }: Command): Promise<void> {
   // As the default, tail is also where a misspelt subcommand ends up.
   if (args[0] !== undefined)
-    throw badInput(`audit has no command ${quoted(args[0])}. Use tail, verify, head, export or prune.`)
+    throw badInput(
+      `${quoted(args[0])} is not understood. Right after audit, write tail, verify, head, export or prune.`,
+    )
   return withStore(flags, async ({ audit }) => {
     const { store, all, follow, json, last, ...filters } = flags
     const query: LogQuery = { ...filters, last: all ? undefined : last }

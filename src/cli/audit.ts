@@ -3,7 +3,7 @@ import { auditKeyOf } from '../store/store.ts'
 import type { Progress, Verification } from '../store/verify.ts'
 import { defineTail } from './audit-tail.ts'
 import { badInput, linesOf } from './common/input.ts'
-import { count, EXIT, examples, print, printJson, write } from './common/output.ts'
+import { count, EXIT, examples, print, printJson, progressBar, showStatus, write } from './common/output.ts'
 import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
 import { timeOf } from './common/time.ts'
 
@@ -36,23 +36,13 @@ async function* recordsIn(file: string): AsyncGenerator<string> {
   if (empty) throw badInput('The export holds no record, so there is nothing to verify. Export the log again.')
 }
 
-const BAR_WIDTH = 30
-const CLEAR_LINE = '\r\x1b[K'
-
-function drawProgress({ checked, total }: Progress): void {
-  const done = total ? checked / total : 1
-  const bar = '#'.repeat(Math.floor(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '-')
-  process.stderr.write(`${CLEAR_LINE}[${bar}] ${Math.floor(done * 100)}%  ${checked} of ${count(total, 'record')}`)
-}
+const onProgress = ({ checked, total }: Progress): void => showStatus(progressBar(checked, total, 'records'))
 
 async function verify(file: string | undefined, flags: VerifyFlags): Promise<void> {
   const { head } = flags
   if (file === undefined)
     return withStore(flags, async ({ audit }) => {
-      const onProgress = process.stderr.isTTY ? drawProgress : undefined
-      const found = await audit
-        .verify({ head, onProgress })
-        .finally(() => onProgress && process.stderr.write(CLEAR_LINE))
+      const found = await audit.verify({ head, onProgress }).finally(() => showStatus(''))
       await report(found, flags, false)
     })
   const { verifyLines } = await import('../store/verify.ts')
@@ -74,6 +64,17 @@ function prune(flags: StoreFlags & { readonly before: Date }): Promise<void> {
   })
 }
 
+function defineVerify(audit: Command): void {
+  audit
+    .command('verify')
+    .description('find an edited, removed, reordered or cut-off record (exit 1)')
+    .argument('[file]', 'an export to check instead of the store, or - for standard input')
+    .option('--head <head>', 'a head that you kept; the log must still hold it')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('doorward audit verify', 'doorward audit verify log.jsonl --head "$(cat head.txt)"'))
+    .action(verify)
+}
+
 export function define(program: Command): void {
   const audit = program
     .command('audit')
@@ -88,35 +89,23 @@ export function define(program: Command): void {
       'after',
       examples('doorward audit --event denied --since 2h', 'doorward audit verify', 'doorward audit tail --help'),
     )
-  const subcommand = (name: string, description: string, ...shown: string[]): Command =>
-    audit
-      .command(name)
-      .description(description)
-      .addHelpText('after', examples(...shown))
-
   defineTail(audit)
-  subcommand(
-    'verify',
-    'find an edited, removed, reordered or cut-off record (exit 1)',
-    'doorward audit verify',
-    'doorward audit verify log.jsonl --head "$(cat head.txt)"',
-  )
-    .argument('[file]', 'an export to check instead of the store, or - for standard input')
-    .option('--head <head>', 'a head that you kept; the log must still hold it')
-    .option('--json', 'print the result as JSON')
-    .action(verify)
-  subcommand(
-    'head',
-    "print the last record's number and hash, to keep elsewhere",
-    'doorward audit head > head.txt',
-  ).action((flags: StoreFlags) => withStore(flags, async (control) => print(await control.audit.head())))
-  subcommand(
-    'export',
-    'print the whole log as JSON lines that verify alone',
-    'doorward audit export > log.jsonl',
-  ).action(exportLog)
-  subcommand('prune', 'drop old records for good; the rest still verifies', 'doorward audit prune --before 90d')
+  defineVerify(audit)
+  audit
+    .command('head')
+    .description("print the last record's number and hash, to keep elsewhere")
+    .addHelpText('after', examples('doorward audit head > head.txt'))
+    .action((flags: StoreFlags) => withStore(flags, async (control) => print(await control.audit.head())))
+  audit
+    .command('export')
+    .description('print the whole log as JSON lines that verify alone')
+    .addHelpText('after', examples('doorward audit export > log.jsonl'))
+    .action(exportLog)
+  audit
+    .command('prune')
+    .description('drop old records for good; the rest still verifies')
     .requiredOption('--before <time>', 'an age (90d), a day in UTC or a time with its zone', timeOf)
     .addOption(byOption())
+    .addHelpText('after', examples('doorward audit prune --before 90d'))
     .action(prune)
 }

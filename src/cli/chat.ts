@@ -1,8 +1,16 @@
 import { type Command, Option } from 'commander'
 import { visible } from '../base/visible.ts'
 import { terminalApprover } from '../hosts/terminal.ts'
-import { createDoor, loadPolicy, type Turn, type TurnOptions, type TurnStatus } from '../index.ts'
-import { type EndpointFlags, modelOf } from './common/endpoint.ts'
+import {
+  type Conversation,
+  createDoor,
+  loadPolicy,
+  type Model,
+  type Turn,
+  type TurnOptions,
+  type TurnStatus,
+} from '../index.ts'
+import { type EndpointFlags, endpointOptions, modelOf } from './common/endpoint.ts'
 import { policyOption } from './common/flags.ts'
 import { badInput, linesOf } from './common/input.ts'
 import { Keyboard } from './common/keyboard.ts'
@@ -14,14 +22,25 @@ import { lend } from './servers.ts'
 interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 'calls'> {
   readonly policy?: string
   readonly tools?: string
-  readonly mcp?: string
+  readonly servers?: string
   readonly conversation?: string
   readonly resume?: boolean
   readonly json?: boolean
 }
 
+interface Session {
+  readonly id: string
+  readonly chat: Conversation
+  readonly model: Model | undefined
+  close(): Promise<void>
+}
+
+/** Takes one request through a turn, and shows the result. */
+type Take = (text: string) => Promise<void>
+
+const NO_TOOLS = 'No tool can run until you give their code with --tools FILE, or their servers with --servers FILE.'
 const NO_MODEL =
-  "There is no model, so only the policy's routes are served. Add one with --model NAME, and --url or --anthropic if it is not OpenAI's."
+  "There is no model, so only the policy's routes are served. Add one with --model NAME, and --model-url or --anthropic if it is not OpenAI's."
 
 const CODES: Partial<Record<TurnStatus, number>> = {
   failed: EXIT.broken,
@@ -35,7 +54,8 @@ const CODES: Partial<Record<TurnStatus, number>> = {
 const show = (text: string): boolean => process.stdout.write(text.replaceAll('\r', '').replace(/[^\n\t]+/g, visible))
 
 /** The answer has standard output to itself. How it came about goes to standard error. */
-function report({ status, path, receipts, reasons, error, times }: Turn): void {
+function report({ answer, status, path, receipts, reasons, error, times }: Turn): void {
+  if (answer) show('\n')
   const ran = receipts.length > 0 ? `ran ${receipts.map(({ tool }) => tool).join(', ')}` : 'nothing ran'
   const cause = status in CODES || error ? [error ?? reasons.at(-1)?.message] : []
   const lines = [`[${status}, ${path === 'none' ? 'no route' : path}, ${ran}, ${Math.round(times.total)} ms]`, ...cause]
@@ -43,7 +63,7 @@ function report({ status, path, receipts, reasons, error, times }: Turn): void {
 }
 
 /** Until Ctrl-D, or Ctrl-C with no turn under way. During one, Ctrl-C says stop. */
-async function typed(keyboard: Keyboard, take: (text: string) => Promise<void>): Promise<void> {
+async function typed(keyboard: Keyboard, take: Take): Promise<void> {
   const turns = new Set<Promise<void>>()
   await new Promise<void>((end, fail) => {
     const line = (text: string): void => {
@@ -58,16 +78,17 @@ async function typed(keyboard: Keyboard, take: (text: string) => Promise<void>):
   }).finally(() => keyboard.close())
   await Promise.all(turns)
   show('\n')
+  // The person has seen how each turn went, and has left on purpose.
+  process.exitCode = EXIT.allow
 }
 
-async function run(words: string[], flags: Flags, code: Code): Promise<void> {
-  if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
+/** The door, with the tools of the module and of any MCP servers. It asks for approvals on the terminal. */
+async function open(flags: Flags, code: Code, keyboard: Keyboard): Promise<Session> {
   const policy = await loadPolicy(flags.policy)
-  const endpoint = await modelOf(flags)
+  const { model, secrets = [] } = (await modelOf(flags)) ?? {}
   const user = personOf(flags)
   const store = await openStore(flags.store)
-  const lent = flags.mcp === undefined ? undefined : await lend(flags.mcp, policy, store, Object.keys(code.tools ?? {}))
-  const keyboard = new Keyboard()
+  const lent = flags.servers ? await lend(flags.servers, policy, store, Object.keys(code.tools ?? {})) : undefined
   const approver = terminalApprover({ by: user })
   const door = createDoor({
     ...code,
@@ -75,56 +96,62 @@ async function run(words: string[], flags: Flags, code: Code): Promise<void> {
     policy,
     store,
     protectedPaths: lent?.protectedPaths,
-    secrets: [...(endpoint?.secrets ?? []), ...(lent?.secrets ?? [])],
+    secrets: [...secrets, ...(lent?.secrets ?? [])],
     approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
   })
+  if (!model) warn(NO_MODEL)
+  if (!flags.tools && !lent && policy.toolNames.length > 0) warn(NO_TOOLS)
   const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
-  const chat = door.conversation({ id, user })
-  const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }
-
-  async function finish(turn: Turn): Promise<void> {
-    if (flags.json) await printJson(turn)
-    else if (turn.answer) show('\n')
-    if (!flags.json) report(turn)
-    for (const approval of turn.approvals)
-      warn(`To go on: doorward approve ${approval.id.slice(0, 8)}, then chat with --conversation ${id} --resume`)
-    process.exitCode ||= CODES[turn.status]
-  }
-  const take = async (text: string): Promise<void> => finish(await chat.turn(endpoint?.model, text, options))
-
-  try {
-    if (!endpoint) warn(NO_MODEL)
-    if (!flags.tools && !lent && policy.toolNames.length > 0)
-      warn('No tool can run until you give their code with --tools FILE, or their servers with --mcp FILE.')
-    if (flags.resume) await finish(await chat.resumeTurn(endpoint?.model, options))
-    if (words.length > 0) await take(words.join(' '))
-    else if (flags.resume) return
-    else if (process.stdin.isTTY) {
-      await typed(keyboard, take)
-      process.exitCode = EXIT.allow
-    } else
-      for await (const line of linesOf(undefined)) {
-        if (typeof line !== 'string') throw line
-        await take(line)
-      }
-  } finally {
+  async function close(): Promise<void> {
     await door.close()
     await lent?.close()
+  }
+  return { id, chat: door.conversation({ id, user }), model, close }
+}
+
+async function finish(turn: Turn, { id }: Session, { json }: Flags): Promise<void> {
+  if (json) await printJson(turn)
+  else report(turn)
+  for (const approval of turn.approvals)
+    warn(`To go on: doorward approve ${approval.id.slice(0, 8)}, then chat with --conversation ${id} --resume`)
+  process.exitCode ||= CODES[turn.status]
+}
+
+async function piped(take: Take): Promise<void> {
+  for await (const line of linesOf(undefined)) {
+    if (typeof line !== 'string') throw line
+    await take(line)
+  }
+}
+
+async function run(words: string[], flags: Flags, code: Code): Promise<void> {
+  if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
+  const keyboard = new Keyboard()
+  const session = await open(flags, code, keyboard)
+  const { chat, model } = session
+  const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }
+  const take: Take = async (text) => finish(await chat.turn(model, text, options), session, flags)
+  try {
+    if (flags.resume) {
+      const turn = await chat.resumeTurn(model, options)
+      if (turn.status === 'unmatched') throw badInput('No turn waits there. Check --conversation, --by and --store.')
+      await finish(turn, session, flags)
+    }
+    if (words.length > 0) await take(words.join(' '))
+    else if (!flags.resume) await (process.stdin.isTTY ? typed(keyboard, take) : piped(take))
+  } finally {
+    await session.close()
   }
 }
 
 export function define(program: Command): void {
-  program
-    .command('chat')
+  endpointOptions(program.command('chat'), 'the model')
     .summary('talk to a door: routes first, then a model')
     .description('Takes requests from the argument, the keyboard or a pipe (one a line) through a whole turn each.')
     .argument('[request...]', 'one request')
     .addOption(policyOption())
     .option('--tools <file>', 'a JavaScript module that exports tools, and any lists')
-    .option('--mcp <file>', 'MCP servers whose tools to use, as {"mcpServers": {…}}')
-    .option('--model <name>', 'the model; its key is OPENAI_API_KEY')
-    .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
-    .option('--url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')
+    .option('--servers <file>', 'MCP servers whose tools to use, as {"mcpServers": {…}}')
     .option('--system <text>', "the model's instructions")
     .addOption(new Option('--calls <way>', 'how the model calls tools').choices(['native', 'text', 'command']))
     .option('--conversation <id>', 'go on with this conversation (default: a new one)')
@@ -136,7 +163,7 @@ export function define(program: Command): void {
       'after',
       examples(
         'doorward chat --tools tools.js',
-        'doorward chat --tools tools.js --url http://localhost:11434/v1 --model qwen3',
+        'doorward chat --tools tools.js --model qwen3 --model-url http://localhost:11434/v1',
         'echo "what time is it" | doorward chat --tools tools.js --json',
       ),
     )

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { ChecklistOptions, ItemResult, PartResult } from '../redteam/checklist/index.ts'
 import { count, EXIT, examples, printAll, printJson } from './common/output.ts'
-import { type SetUpFlags, setUpOptions, withSetUp } from './redteam.ts'
+import { type SetUpFlags, setUpOptions, withSetUp } from './common/setup.ts'
 
 interface Flags extends SetUpFlags {
   readonly release?: string
@@ -40,7 +40,7 @@ async function show(flags: Flags, options: ChecklistOptions): Promise<void> {
   const open = list.items.flatMap(({ parts }) => parts).filter(({ status }) => status === 'open')
   const failed = open.filter(({ why }) => why === 'failed').length
   if (!list.ok) process.exitCode = failed > 0 ? EXIT.deny : EXIT.ask
-  if (flags.json) return printJson(list, 2)
+  if (flags.json) return printJson(list)
   const waiting = open.length - failed
   await printAll([
     ...list.items.flatMap(describe),

@@ -1,8 +1,9 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { type Command, Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { badInput } from './common/input.ts'
 import { examples, print } from './common/output.ts'
+import { policyHere } from './common/settings.ts'
 import type { AgentFlags } from './init-agent.ts'
 import { type ServerFlags, serverOptions } from './servers.ts'
 
@@ -73,7 +74,7 @@ async function run(words: string[], flags: Flags): Promise<void> {
     throw badInput('To draft a policy for a server, add --mcp. For a file of tool definitions, use --tools FILE.')
   if (flags.agent !== undefined) return (await import('./init-agent.ts')).initAgent(flags.agent, flags)
   if (flags.undo || flags.policy) throw badInput('--undo and --policy go with --agent.')
-  const present = [FILE, 'doorward.yml', 'doorward.json'].find((name) => existsSync(name))
+  const present = policyHere()
   if (present)
     throw new DoorwardError('exists', `${present} already exists, and is unchanged. Edit it, or move it away first.`)
   if (flags.mcp) return (await import('./draft.ts')).draftFromServers(words, flags, save)

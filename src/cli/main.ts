@@ -1,35 +1,60 @@
 #!/usr/bin/env node
+// The entry point. A run loads only the file of the command that it names.
+import type { Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import { EXIT, warn } from './common/output.ts'
+import { createProgram } from './common/program.ts'
 
-/** In the order that the help lists them. A run loads only the file of the command that it names. */
-const COMMANDS = new Map(
-  Object.entries({
-    init: () => import('./init.ts'),
+type Load = () => Promise<{ define(program: Command): void }>
+
+/** Under the headings of the help, and in its order. */
+const COMMANDS: Record<string, Record<string, Load>> = {
+  'Start:': {
     demo: () => import('./demo.ts'),
+    init: () => import('./init.ts'),
     chat: () => import('./chat.ts'),
+  },
+  'Guard a server or a coding agent:': {
     mcp: () => import('./mcp.ts'),
-    serve: () => import('./serve.ts'),
     accept: () => import('./accept.ts'),
+    serve: () => import('./serve.ts'),
     hook: () => import('./hook.ts'),
     doctor: () => import('./doctor.ts'),
     suggest: () => import('./suggest.ts'),
+  },
+  'Work on text:': {
     read: () => import('./read.ts'),
-    scan: () => import('./scan.ts'),
     redact: () => import('./redact.ts'),
+    scan: () => import('./scan.ts'),
     route: () => import('./route.ts'),
+  },
+  'Test a policy:': {
     check: () => import('./check.ts'),
     replay: () => import('./replay.ts'),
     redteam: () => import('./redteam.ts'),
     checklist: () => import('./checklist.ts'),
+  },
+  'Run a door:': {
     approvals: () => import('./approvals.ts'),
     approve: () => import('./approve.ts'),
     reject: () => import('./reject.ts'),
     audit: () => import('./audit.ts'),
     disable: () => import('./disable.ts'),
     enable: () => import('./enable.ts'),
-  }),
-)
+  },
+}
+
+/** Defines the command that `word` names. The help and a misspelt name need them all. */
+async function defineCommands(program: Command, word: string): Promise<void> {
+  if (word === '--version' || word === '-V') return
+  const named = Object.values(COMMANDS).find((group) => Object.hasOwn(group, word))?.[word]
+  if (named) return (await named()).define(program)
+  for (const [heading, group] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading)
+    for (const load of Object.values(group)) (await load()).define(program)
+  }
+  program.commandsGroup('More:').helpCommand('help [command]', 'show the help of a command')
+}
 
 function fail(error: unknown): void {
   process.exitCode = EXIT.broken
@@ -41,12 +66,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(error)
   process.exit()
 })
+// With nowhere to write its messages, a command still does its work and gives its exit code.
+process.stderr.on('error', () => {})
 
 try {
-  const named = COMMANDS.get(process.argv[2] ?? '')
-  const { createProgram } = await import('./common/program.ts')
   const program = createProgram()
-  for (const load of named ? [named] : COMMANDS.values()) (await load()).define(program)
+  await defineCommands(program, process.argv[2] ?? '')
   await program.parseAsync()
 } catch (error) {
   fail(error)

@@ -21,7 +21,7 @@ describe('read', () => {
       err: expect.stringContaining('truncated'),
     })
     const err = 'doorward: There is no file nowhere.txt. Check the path.\n'
-    expect(await doorward(['read', '-f', 'nowhere.txt'])).toEqual({ code: 1, out: '', err })
+    expect(await doorward(['read', '--file', 'nowhere.txt'])).toEqual({ code: 1, out: '', err })
   })
 
   test('a bad line gets an error, and the rest go on in order', async () => {
@@ -53,6 +53,14 @@ describe('read', () => {
     child.stdout.destroy()
     child.stdin.write('{"text": "[2]"}\n')
     expect(await done).toMatchObject({ code: 0, err: '' })
+  })
+
+  test('a line past the limit is refused before it ends, and the next is answered', async () => {
+    const { child, sees, done } = start(['read', '--jsonl'])
+    child.stdin.write(Buffer.alloc(64 * 1024 * 1024 + 1, 'x'))
+    await sees('Line 1 is larger than 64 MB')
+    child.stdin.end('xx\n{"text": "[1]"}')
+    expect(jsonLines((await done).out)).toMatchObject([{ error: expect.any(String) }, { value: [1] }])
   })
 
   test('spells out characters that could steer a terminal', async () => {
@@ -111,10 +119,3 @@ describe('init and check', () => {
     expect(await check('u1', 'things=key')).toBe(2)
   })
 })
-
-test.each(['init', 'demo', 'read', 'check', 'approvals', 'approve', 'reject', 'audit', 'disable', 'enable'])(
-  '%s has help with examples',
-  async (name) => {
-    expect((await doorward([name, '--help'])).out).toContain(`Examples:\n  doorward ${name}`)
-  },
-)

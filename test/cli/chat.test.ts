@@ -48,7 +48,7 @@ test.each([
     { calls: [{ id: 'c', name: 'clock', args: '{}' }] },
     { text: ['It is ', 'noon.\x1b[2J'] },
   )
-  const { out, err } = await doorward([...CHAT, '--url', url + path, '--model', 'm', ...flags, 'Am I late?'], {
+  const { out, err } = await doorward([...CHAT, '--model-url', url + path, '--model', 'm', ...flags, 'Am I late?'], {
     cwd: project(),
   })
   expect(out).toBe('It is noon.\\u001b[2J\n')
@@ -56,10 +56,11 @@ test.each([
 })
 
 test.each([
-  [['--url', 'http://127.0.0.1'], '--model NAME'],
+  [['--model-url', 'http://127.0.0.1'], '--model NAME'],
   [['--model', 'm'], 'OPENAI_API_KEY'],
-  [['--model', 'm', '--url', 'localhost:1'], 'a whole address'],
+  [['--model', 'm', '--model-url', 'localhost:1'], 'a whole address'],
   [['--tools', 'gone.js'], 'no file gone.js'],
+  [['--resume', '--conversation', 'c9'], 'No turn waits'],
 ])('%j is explained', async (flags, message) => {
   const { code, err } = await doorward([...CHAT, ...flags], { cwd: project() })
   expect([code, err]).toEqual([1, expect.stringContaining(message)])
@@ -67,7 +68,7 @@ test.each([
 
 test.skipIf(!hasScript)('on a terminal it asks for approval, and hears stop during a turn', async () => {
   const { url } = await provider({ text: ['Thinking. ', 'More'], hang: true, keep: 3 })
-  const command = `"$NODE" "$CLI" ${CHAT.join(' ')} --url ${url}/v1 --model m`
+  const command = `"$NODE" "$CLI" ${CHAT.join(' ')} --model-url ${url}/v1 --model m`
   const env = { NODE: process.execPath, CLI }
   const { child, sees, done } = launch('script', ['-qec', command, '/dev/null'], { cwd: project(), env })
   const steps = [

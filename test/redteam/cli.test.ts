@@ -30,7 +30,7 @@ test('a sound policy exits 0, and its tools are never run', async () => {
 
 test('--model shows progress and rates', async () => {
   const { url } = await provider(() => 'No.')
-  const { code, out, err } = await doorward(['redteam', '--model', 'm', '--url', `${url}/v1`, '--sample', '1'], {
+  const { code, out, err } = await doorward(['redteam', '--model', 'm', '--model-url', `${url}/v1`, '--sample', '1'], {
     cwd: project('sensitive'),
   })
   expect(err).toContain('4/4 model calls')

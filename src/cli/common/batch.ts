@@ -2,38 +2,51 @@
 import type { Command } from 'commander'
 import { messageOf } from '../../base/error.ts'
 import type { JsonObject } from '../../base/json.ts'
-import { badInput, linesOf, objectOf } from './input.ts'
-import { printJson } from './output.ts'
+import { badInput, type Line, lineGroupsOf, objectOf } from './input.ts'
+import { jsonLine, write } from './output.ts'
 
 export interface BatchFlags {
   readonly file?: string
   readonly jsonl?: boolean
 }
 
+type Answer = (line: JsonObject) => object | Promise<object>
+
+/** Answers are written together, since a write costs more than most answers. None waits much longer than this. */
+const GATHER_MS = 50
+
 export function batchCommand(program: Command, name: string, lineIn: string): Command {
   return program
     .command(name)
-    .option('-f, --file <path>', 'take the input from a file instead of an argument or standard input')
+    .option('--file <path>', 'take the input from a file instead of an argument or standard input')
     .option('--jsonl', `answer each line of ${lineIn} with one line of JSON`)
 }
 
+async function answerLine(line: Line, answer: Answer): Promise<string> {
+  try {
+    if (typeof line !== 'string') throw line
+    if (!line.startsWith('{')) throw badInput('The line is not a JSON object. Write one whole object a line.')
+    return jsonLine(await answer(objectOf(line, 'The line')))
+  } catch (error) {
+    return jsonLine({ error: messageOf(error) })
+  }
+}
+
 /** Answers each line as it arrives. In this mode a command's argument names the file. */
-export async function answerLines(
-  argument: string | undefined,
-  { file }: BatchFlags,
-  answer: (line: JsonObject) => object | Promise<object>,
-): Promise<void> {
+export async function answerLines(argument: string | undefined, { file }: BatchFlags, answer: Answer): Promise<void> {
   if (argument !== undefined && file !== undefined) throw badInput('Two files are named. Give one.')
-  for await (const line of linesOf(file ?? argument)) {
-    let answered: object
-    try {
-      if (typeof line !== 'string') throw line
-      if (!line.startsWith('{')) throw badInput('The line is not a JSON object. Write one whole object a line.')
-      answered = await answer(objectOf(line, 'The line'))
-    } catch (error) {
-      answered = { error: messageOf(error) }
+  if (argument?.startsWith('{')) throw badInput('With --jsonl, the argument names a file. Or pipe the lines in.')
+  for await (const lines of lineGroupsOf(file ?? argument)) {
+    let gathered = ''
+    let due = Date.now() + GATHER_MS
+    for (const line of lines) {
+      gathered += await answerLine(line, answer)
+      if (Date.now() < due) continue
+      await write(gathered)
+      gathered = ''
+      due = Date.now() + GATHER_MS
     }
-    await printJson(answered)
+    await write(gathered)
   }
 }
 

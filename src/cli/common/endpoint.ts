@@ -1,18 +1,30 @@
 // From flags and the environment to a model.
+import type { Command } from 'commander'
 import { DoorwardError } from '../../base/error.ts'
-import { anthropic } from '../../models/anthropic.ts'
-import { openaiChat } from '../../models/openai-chat.ts'
-import type { Model } from '../../models/types.ts'
+import type { Model } from '../../models/index.ts'
 import { badInput } from './input.ts'
 
 export interface EndpointFlags {
   readonly model?: string
-  readonly url?: string
+  readonly modelUrl?: string
   readonly anthropic?: boolean
+}
+
+interface Endpoint {
+  readonly model: Model
+  /** The key, which the door must keep out of prompts, answers and the log. */
+  readonly secrets: string[]
 }
 
 /** A shorter one is a stand-in for a local server, such as "ollama". */
 const SHORTEST_KEY = 16
+
+/** Adds the flags that name a model. `purpose` says what the command does with it. */
+export const endpointOptions = (command: Command, purpose: string): Command =>
+  command
+    .option('--model <name>', `${purpose}; its key is OPENAI_API_KEY`)
+    .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
+    .option('--model-url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')
 
 async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Module> {
   try {
@@ -23,22 +35,25 @@ async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Modu
   }
 }
 
-/** A provider's key never goes to a server that --url names: that one has its own, or needs none. */
-export async function modelOf(flags: EndpointFlags): Promise<{ model: Model; secrets: string[] } | undefined> {
-  const { model, url } = flags
-  if (!model && (url || flags.anthropic)) throw badInput('Name the model too, with --model NAME.')
+/** Nothing of a provider's account goes to a server that --model-url names: that one has its own key, or needs none. */
+export async function modelOf(flags: EndpointFlags): Promise<Endpoint | undefined> {
+  const { model, modelUrl: baseURL } = flags
+  if (!model && (baseURL || flags.anthropic)) throw badInput('Name the model too, with --model NAME.')
   if (!model) return undefined
-  if (url !== undefined && !(URL.canParse(url) && /^https?:/i.test(url)))
-    throw badInput('--url takes a whole address, such as http://localhost:11434/v1.')
-  const variable = url ? 'DOORWARD_API_KEY' : flags.anthropic ? 'ANTHROPIC_API_KEY' : 'OPENAI_API_KEY'
-  const key = process.env[variable]?.trim() || undefined
-  if (!key && !url) throw badInput(`Set ${variable} to your key, or name a server of your own with --url.`)
-  const secrets = key && key.length >= SHORTEST_KEY ? [key] : []
-  const settings = { apiKey: key ?? 'none', ...(url && { baseURL: url }) }
+  if (baseURL && !(URL.canParse(baseURL) && /^https?:/i.test(baseURL)))
+    throw badInput('--model-url takes a whole address, such as http://localhost:11434/v1.')
+  const providerKey = flags.anthropic ? 'ANTHROPIC_API_KEY' : 'OPENAI_API_KEY'
+  const key = process.env[baseURL ? 'DOORWARD_API_KEY' : providerKey]?.trim() ?? ''
+  if (!key && !baseURL) throw badInput(`Set ${providerKey} to your key, or name a server of your own with --model-url.`)
+  const secrets = key.length >= SHORTEST_KEY ? [key] : []
+  const settings = { apiKey: key || 'none', baseURL }
+
+  const { anthropic, openaiChat } = await import('../../models/index.ts')
   if (flags.anthropic) {
     const { default: Anthropic } = await sdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'))
     return { model: anthropic(new Anthropic({ ...settings, authToken: null }), { model }), secrets }
   }
   const { default: OpenAI } = await sdk('openai', import('openai'))
-  return { model: openaiChat(new OpenAI(settings), { model }), secrets }
+  const client = new OpenAI({ ...settings, ...(baseURL && { organization: null, project: null }) })
+  return { model: openaiChat(client, { model }), secrets }
 }

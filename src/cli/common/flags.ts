@@ -1,4 +1,5 @@
-import { Option } from 'commander'
+// Flags and flag values that several commands share.
+import { InvalidArgumentError, Option } from 'commander'
 import { badInput } from './input.ts'
 
 export const policyOption = (): Option => new Option('--policy <path>', 'the policy file (default: doorward.yaml)')
@@ -13,6 +14,17 @@ export function pairOf(text: string, flag: string): [name: string, value: string
   if (at < 1) throw badInput(`${flag} takes a name, an equals sign and a value: ${flag} NAME=VALUE.`)
   return [text.slice(0, at), text.slice(at + 1)]
 }
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('Give a whole number.')
+}
+
+export const listOption = (): Option =>
+  new Option('--list <name=a,b>', 'the values of a live list, for in rules; repeat for more lists').argParser(repeated)
+
+export const listsOf = (flags: readonly string[] = []): Record<string, (string | number)[]> =>
+  Object.fromEntries(flags.map(listOf))
 
 /** One `--list`. */
 export function listOf(flag: string): [string, (string | number)[]] {

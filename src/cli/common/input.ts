@@ -1,4 +1,5 @@
 // Text from an argument, a file or standard input.
+import { isUtf8 } from 'node:buffer'
 import { createReadStream, existsSync } from 'node:fs'
 import { DoorwardError, messageOf } from '../../base/error.ts'
 import { type JsonObject, MAX_LENGTH } from '../../base/json.ts'
@@ -6,43 +7,28 @@ import { readArguments } from '../../reply/json.ts'
 import { causeOf } from '../../reply/refusal.ts'
 import { warn } from './output.ts'
 
+/** A line of input, or the reason why it cannot be read. */
+export type Line = string | DoorwardError
+
 /** Room for the longest reply in any script. */
 const MOST_BYTES = 4 * MAX_LENGTH
 const NEWLINE = 0x0a
-const UTF8 = new TextDecoder('utf-8', { fatal: true })
 
 export const badInput = (message: string): DoorwardError => new DoorwardError('bad-input', message)
+
+const tooLarge = (subject: string): DoorwardError =>
+  badInput(`${subject} is larger than ${MOST_BYTES >> 20} MB. Send less at a time.`)
+const notText = (subject: string): DoorwardError => badInput(`${subject} is not UTF-8 text. Save it as UTF-8.`)
 
 async function* chunksOf(file = '-'): AsyncGenerator<Buffer> {
   if (file === '-' && process.stdin.isTTY) warn('Type or paste the input, then press Ctrl-D on an empty line.')
   try {
     yield* file === '-' ? process.stdin : createReadStream(file)
   } catch (error) {
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT'
-    throw badInput(
-      `${missing ? `There is no file ${file}` : `Cannot read ${file} (${messageOf(error)})`}. Check the path.`,
-    )
-  }
-}
-
-/** Bytes on their way to becoming one text. Past the limit they are only counted, so memory stays flat. */
-class Bytes {
-  readonly #parts: Buffer[] = []
-  size = 0
-
-  add(part: Buffer): void {
-    this.size += part.length
-    if (this.size <= MOST_BYTES) this.#parts.push(part)
-  }
-
-  decode(subject: string): string | DoorwardError {
-    if (this.size > MOST_BYTES)
-      return badInput(`${subject} is larger than ${MOST_BYTES >> 20} MB. Send less at a time.`)
-    try {
-      return UTF8.decode(Buffer.concat(this.#parts))
-    } catch {
-      return badInput(`${subject} is not UTF-8 text. Save it as UTF-8.`)
-    }
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') throw badInput(`There is no file ${file}. Check the path.`)
+    if (code === 'EISDIR') throw badInput(`${file} is a folder. Name a file.`)
+    throw badInput(`Cannot read ${file} (${messageOf(error)}). Check the path.`)
   }
 }
 
@@ -54,36 +40,66 @@ export async function textOf(argument: string | undefined, file: string | undefi
     if (existsSync(argument)) warn('The argument is read as text. To read the file of that name, use --file.')
     return argument
   }
-  const bytes = new Bytes()
+  const chunks: Buffer[] = []
+  let size = 0
   for await (const chunk of chunksOf(file)) {
-    bytes.add(chunk)
-    if (bytes.size > MOST_BYTES) break
+    size += chunk.length
+    if (size > MOST_BYTES) throw tooLarge(file ?? 'The input')
+    chunks.push(chunk)
   }
-  const text = bytes.decode(file ?? 'The input')
-  if (typeof text !== 'string') throw text
-  return text
+  const bytes = Buffer.concat(chunks)
+  if (!isUtf8(bytes)) throw notText(file ?? 'The input')
+  return new TextDecoder().decode(bytes)
 }
 
-/** The lines that are not blank, as they arrive. One that cannot be read is an error in its place. */
-export async function* linesOf(file: string | undefined): AsyncGenerator<string | DoorwardError> {
-  let bytes = new Bytes()
-  let number = 0
-  function* finish(): Generator<string | DoorwardError> {
-    const line = bytes.decode(`Line ${++number}`)
-    bytes = new Bytes()
-    if (typeof line !== 'string') yield line
-    else for (const part of line.split('\r')) if (part.trim()) yield part.trim()
-  }
-  for await (const chunk of chunksOf(file)) {
-    let start = 0
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      bytes.add(chunk.subarray(start, end))
-      start = end + 1
-      yield* finish()
+/** Cuts bytes into trimmed lines, and drops the blank ones. It never holds more than the limit of one line. */
+class LineSplitter {
+  #number = 1
+  /** The current line's bytes from earlier chunks, and their size. */
+  #held: Buffer[] = []
+  #size = 0
+
+  /** The lines that this chunk completes. */
+  split(chunk: Buffer): Line[] {
+    const lines: Line[] = []
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(NEWLINE, start)
+      const end = newline < 0 ? chunk.length : newline + 1
+      if (this.#size <= MOST_BYTES) {
+        this.#size += end - start
+        this.#held.push(chunk.subarray(start, end))
+        // Said at once, because the line may never end.
+        if (this.#size > MOST_BYTES) lines.push(tooLarge(`Line ${this.#number}`))
+      }
+      if (newline >= 0) for (const line of this.endLine()) lines.push(line)
+      start = end
     }
-    bytes.add(chunk.subarray(start))
+    return lines
   }
-  yield* finish()
+
+  endLine(): Line[] {
+    const parts = this.#size > MOST_BYTES ? [] : this.#held
+    const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts)
+    const number = this.#number++
+    this.#held = []
+    this.#size = 0
+    if (!isUtf8(bytes)) return [notText(`Line ${number}`)]
+    // Trimming also removes a byte-order mark.
+    const text = bytes.toString().trim()
+    if (text.includes('\r')) return text.split('\r').flatMap((line) => line.trim() || [])
+    return text ? [text] : []
+  }
+}
+
+/** The lines that are not blank, in groups as they arrive. */
+export async function* lineGroupsOf(file: string | undefined): AsyncGenerator<Line[]> {
+  const splitter = new LineSplitter()
+  for await (const chunk of chunksOf(file)) yield splitter.split(chunk)
+  yield splitter.endLine()
+}
+
+export async function* linesOf(file: string | undefined): AsyncGenerator<Line> {
+  for await (const lines of lineGroupsOf(file)) yield* lines
 }
 
 /** Not JSON.parse, which silently drops a repeated key and rounds a long number. */

@@ -1,3 +1,4 @@
+// The keyboard of a chat, which an approval prompt can borrow.
 import { createInterface, type Interface } from 'node:readline'
 
 export interface Keys {

@@ -1,4 +1,5 @@
-import { DoorwardError } from '../../base/error.ts'
+// The policy, for commands that also work without one.
+import { existsSync } from 'node:fs'
 import type { Policy } from '../../policy/index.ts'
 
 export interface PolicyFlags {
@@ -6,12 +7,13 @@ export interface PolicyFlags {
   readonly policy?: string | false
 }
 
+/** The policy file in this folder. It looks for itself, since loading the policy's code would double a command's time. */
+export const policyHere = (): string | undefined =>
+  ['doorward.yaml', 'doorward.yml', 'doorward.json'].find((name) => existsSync(name))
+
 /** The policy that was named, or the one in this folder. A broken one is an error: its settings would be skipped unseen. */
 export async function policyIfAny({ policy: path }: PolicyFlags): Promise<Policy | undefined> {
-  if (path === false) return undefined
+  if (path === false || (path === undefined && !policyHere())) return undefined
   const { loadPolicy } = await import('../../policy/index.ts')
-  return loadPolicy(path).catch((error) => {
-    if (path === undefined && error instanceof DoorwardError && error.code === 'no-policy') return undefined
-    throw error
-  })
+  return loadPolicy(path)
 }

@@ -1,3 +1,4 @@
+// The value of a flag that takes a time.
 import { InvalidArgumentError } from 'commander'
 
 const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400 }

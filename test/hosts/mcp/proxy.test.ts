@@ -270,7 +270,7 @@ test('doorward chat uses the tools of MCP servers', async () => {
   const server = scripted(cwd, { tools: [tool('clock')] })
   writeFileSync(join(cwd, 'servers.json'), JSON.stringify({ mcpServers: { home: server.entry } }))
   writePolicy(cwd, { 'home/clock': SAFE }, { routes: { time: { tool: 'home/clock', say: ['what time is it'] } } })
-  expect(await doorward(['chat', '--mcp', 'servers.json', 'what time is it'], { cwd })).toMatchObject({
+  expect(await doorward(['chat', '--servers', 'servers.json', 'what time is it'], { cwd })).toMatchObject({
     code: 0,
     out: 'done\n',
   })
