@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { allLocales } from '@faker-js/faker'
-import { EVERYDAY, FAMILY, GIVEN, PERSONAL } from '../src/text/redact/lexicon.ts'
+import { EVERYDAY, FAMILY, GIVEN, NO_KIND, PERSONAL } from '../src/text/redact/lexicon.ts'
 
 type Locale = keyof typeof allLocales
 
@@ -68,13 +68,15 @@ function kindOf(word: string): number {
   return near.has(word) && (!isWord || spanishGiven.has(word)) ? kind | PERSONAL : kind
 }
 
-const lists: Record<number, string> = {}
-const previous: Record<number, string> = {}
-for (const word of [...new Set([...given, ...family, ...common, 'doe'])].sort()) {
-  const kind = kindOf(word)
-  let shared = 0
-  while (shared < 9 && word[shared] === previous[kind]?.[shared]) shared++
-  lists[kind] = `${lists[kind] ?? ''}${shared}${word.slice(shared)}`
-  previous[kind] = word
+const BLOCK = 48
+const words = [...new Set([...given, ...family, ...common, 'doe'])].sort()
+const blocks: string[] = []
+for (let start = 0; start < words.length; start += BLOCK) {
+  const packed = words.slice(start, start + BLOCK).map((word, index, block) => {
+    let shared = 0
+    while (shared < 9 && word[shared] === block[index - 1]?.[shared]) shared++
+    return shared + word.slice(shared) + String.fromCharCode(NO_KIND + kindOf(word))
+  })
+  blocks.push(packed.join(''))
 }
-writeFileSync(new URL('../src/text/redact/words.json', import.meta.url), `${JSON.stringify(lists, null, 2)}\n`)
+writeFileSync(new URL('../src/text/redact/words.json', import.meta.url), `${JSON.stringify(blocks, null, 2)}\n`)

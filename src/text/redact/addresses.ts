@@ -1,11 +1,10 @@
-import { LETTER, UP } from './letters.ts'
-import { ALONE, ASSIGN, anywhere, list, NEWLINE, oneOf, pattern, type Rule, SHAPE, WORD_END, whole } from './rule.ts'
+// Street addresses: a number, a name and a kind of street, with the unit and town that follow.
+import { LETTER, LOW, UP } from './letters.ts'
+import { ALONE, ASSIGN, anywhere, here, NEWLINE, oneOf, WORD_END, whole } from './pattern.ts'
+import type { Rule } from './rule.ts'
 
 const type = 'ADDRESS'
-const inAnyCase = (words: string): string =>
-  list(words)
-    .flatMap((word) => [word, word.toLowerCase(), word.toUpperCase()])
-    .join(' ')
+const inAnyCase = (words: string): string => `${words} ${words.toLowerCase()} ${words.toUpperCase()}`
 
 const WORD = `[${LETTER}][${LETTER}'’-]{0,30}(?![${LETTER}])`
 const PROPER = `(?=[${UP}])${WORD}`
@@ -48,12 +47,20 @@ const STREET = String.raw`(?:
   ${LEADING}${NAME}(?=${BREAK}(?:Apt|Apartment|Suite)\b))`
 const BOX = String.raw`(?:P\.? ?O\.? Box|Postbox|Postfach|Apartado(?: de [Cc]orreos)?|(?:PSC|Unit) \d{1,5},? Box|Apt\.?|Suite) \d{1,6}[A-Z]?${WORD_END}|[AFD]PO A[AEP] \d{5}`
 
+// Every street has a number beside a name, and a word for its kind. These two are small, and the whole pattern is not.
+const NUMBER_AND_NAME = here`
+  ${ALONE}${LEADING}(?:[${UP}]|\d+[snrt]|c/|(?:[${LOW}]+\.? ){1,3}(?:[${UP}]|street|ave|road|blvd))|
+  (?!\d)(?:[${LETTER}'’./-]{1,64} (?:${PARTICLE} ){0,2}(?=[${UP}])){0,8}[${LETTER}'’./-]{1,64},? (?:[\d#]|[Nn]\.?[º°o]\.? ?\d|núm|s/n|${KIND_JOINED}\.? \d)`
+const STREET_WORD = anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![a-z])${KIND_FIRST}| (?:street|ave|road|blvd)|
+  Stra|Ap(?:t|art)|Suite|Box|Post|PO A`
+const LONGEST_STREET = 256
+
 const NOT_POSTAL = /(?:ip(?:v\d)?|mail|mac|web|memory|server|wallet|bind|listen)[ _-]?address\W+$/i
 
 export const ADDRESSES: readonly Rule[] = [
   {
     type,
-    on: SHAPE.numbered | SHAPE.capital,
+    on: ['numbered', 'capital'],
     cue: {
       phrases: `address is, live at, lives at, living at, lived at, live on, lives on, live in, lived in, resides at, residing at,
         located at, office is at, ship to, shipped to, deliver to, delivered to, sent to, vivo en, vive en, domicilio en,
@@ -61,29 +68,26 @@ export const ADDRESSES: readonly Rule[] = [
       gap: whole`(?: is| to)?:?(?: |${NEWLINE}){1,3}`,
       words: 1,
     },
-    value: pattern`(?:${STREET}|${LEADING}${NAME}(?: ${HOUSE})?|${NAME},? ${HOUSE}(?=,|${NEWLINE}))${REST}`,
+    value: here`(?:${STREET}|${LEADING}${NAME}(?: ${HOUSE})?|${NAME},? ${HOUSE}(?=,|${NEWLINE}))${REST}`,
     check: (value) => /[a-zß-ÿ]{2}/.test(value),
   },
   {
     type,
-    on: SHAPE.house | SHAPE.proper,
-    opens: list(`${KINDS_FIRST} Av. Ul. Via Vía C/ P. PSC Post Apartado Unit Apt Suite APO FPO DPO PO`).map((word) =>
-      /^\w\w$/.test(word) ? `${word} ` : word,
-    ),
-    hint: anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![g-z][a-z])${KIND_FIRST}| (?:street|ave|road|blvd)|
-      Stra|Ap(?:t|art)|Suite|Box|Post|PO A`,
-    value: pattern`${ALONE}(?:${STREET}|${BOX})${REST}`,
+    on: ['house', 'proper'],
+    prefixes: `${KINDS_FIRST} Av. Ul. Via Vía C/ P. PSC Post Apartado Unit Apt Suite APO FPO DPO PO`,
+    hint: (text, at) => NUMBER_AND_NAME.test(text, at) && STREET_WORD.test(text.slice(at, at + LONGEST_STREET)),
+    value: here`${ALONE}(?:${STREET}|${BOX})${REST}`,
   },
   {
     type,
-    on: SHAPE.any,
+    on: ['any'],
     // A labelled field holds an address whatever its form.
     cue: {
       phrases: `address, street, address line, street name, domicilio, dirección, calle, adresse, endereço, indirizzo`,
       gap: whole`(?![ \t]*=[^"'])${ASSIGN}(?:${NEWLINE}{1,2})?`,
       words: 0,
     },
-    value: pattern`[${LETTER}\d](?:[${LETTER}\d ,./ºª°#’´-]|'(?=[${LETTER}])|\\u00\w\w){2,120}(?<![ ,.])(?![\w(@:=])`,
+    value: here`[${LETTER}\d](?:[${LETTER}\d ,./ºª°#’´-]|'(?=[${LETTER}])|\\u00\w\w){2,120}(?<![ ,.])(?![\w(@:=])`,
     check: (value, before) =>
       (/\d/.test(value) &&
         /\p{L}{3}.* | \p{L}{3}/u.test(value) &&

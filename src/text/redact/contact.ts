@@ -1,13 +1,15 @@
+// E-mail addresses, network addresses and phone numbers.
 import { LETTER } from './letters.ts'
-import { isDateOrAmount, NEAR } from './numbers.ts'
-import { ALONE, anyCase, digitsOf, oneOf, pattern, type Rule, SHAPE } from './rule.ts'
+import { digitsOf, isDateOrAmount, NEAR } from './numbers.ts'
+import { ALONE, here, hereInAnyCase, oneOf } from './pattern.ts'
+import type { Rule } from './rule.ts'
 
 const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|[cm]?js|tsx?|json|css|tgz|patch|service|socket|timer|target|slice)$/i
 
 export const EMAIL: Rule = {
   type: 'EMAIL',
-  on: SHAPE.mailbox,
-  value: pattern`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
+  on: ['mailbox'],
+  value: here`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
     (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])`,
   // `git@host:repo` and `https://user@host` name an account on a server, and `icon@2x.png` a file.
   check: (value, before) => !FILE_ENDING.test(value) && !value.startsWith('git@') && !before.endsWith('://'),
@@ -28,8 +30,8 @@ function isIpv6(value: string): boolean {
 export const NETWORK: readonly Rule[] = [
   {
     type: 'IP',
-    on: SHAPE.figures,
-    value: pattern`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))`,
+    on: ['figures'],
+    value: here`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))`,
     check: (value, before) =>
       !NOBODY.test(value) &&
       !VERSION.test(before.slice(-24)) &&
@@ -38,8 +40,8 @@ export const NETWORK: readonly Rule[] = [
   },
   {
     type: 'IP',
-    on: SHAPE.group,
-    value: anyCase`(?<![\da-f]:|::)(?:[\da-f]{4}:(?:[\da-f]{0,4}:){1,6}(?:${IPV4}|[\da-f]{1,4})|
+    on: ['group'],
+    value: hereInAnyCase`(?<![\da-f]:|::)(?:[\da-f]{4}:(?:[\da-f]{0,4}:){1,6}(?:${IPV4}|[\da-f]{1,4})|
       [\da-f]{1,3}(?::[\da-f]{1,4}){7}|[\da-f]{2}(?::[\da-f]{2}){5})(?!\w|:[\da-f])`,
     check: (value) =>
       /\d/.test(value) &&
@@ -49,7 +51,7 @@ export const NETWORK: readonly Rule[] = [
 
 const EXTENSION = String.raw`(?: ?(?:x|ext\.? ?)\d{1,6})?(?!\w|[-./:]\d)`
 const GROUPS = String.raw`(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ .\xa0-]| ?\(\d{1,4}\) ?)\d{1,10}){0,6}`
-const LINES = 'phone telephone tel mobile cell fax office desk home work móvil'
+const LINE = oneOf('[Pp]hone [Tt]elephone [Tt]el [Mm]obile [Cc]ell [Ff]ax [Oo]ffice [Dd]esk [Hh]ome [Ww]ork [Mm]óvil')
 
 function isPhone(value: string, least: number): boolean | number {
   const number = value.replace(/ ?(?:x|ext).*/, '')
@@ -67,7 +69,7 @@ function shorter(value: string, least: number): boolean | number {
 export const PHONES: readonly Rule[] = [
   {
     type: 'PHONE',
-    on: SHAPE.any,
+    on: ['any'],
     cue: {
       phrases: `phone, phones, telephone, cellphone, tel, ph, mobile, mob, cell, fax, desk, landline, whatsapp, sms, msisdn,
         call me, call us, call him, call her, call them, call at, call on, dial, text me, message me, message on, reach me,
@@ -77,20 +79,20 @@ export const PHONES: readonly Rule[] = [
       gap: NEAR,
       words: 5,
     },
-    value: pattern`(?=[+(\d])\+?${GROUPS}${EXTENSION}`,
+    value: here`(?=[+(\d])\+?${GROUPS}${EXTENSION}`,
     check: (value) => isPhone(value, 7),
   },
   {
     type: 'PHONE',
-    on: SHAPE.figures,
-    opens: ['+', '('],
-    value: pattern`(?<![\w)+=])\+(?=[1-9(])${GROUPS}${EXTENSION}|
+    on: ['figures'],
+    signs: ['+1', '+(', '(1'],
+    value: here`(?<![\w)+=])\+(?=[1-9(])${GROUPS}${EXTENSION}|
       ${ALONE}(?:
         (?:(?:00)?1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}|
         (?<!\w)\(0?\d{2,4}\) ?\d{3,5}[ -]\d{3,4}|
         (?<!\d )(?:0[1-9]\d{0,3}(?:[ -]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){3,4}| \d{3} \d\d \d\d)|07\d{9}|[6-9]\d\d(?: \d\d){3}|6\d\d \d{3} \d{3})(?! \d)
       )${EXTENSION}|
-      ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()(?:${oneOf(LINES)}|${oneOf(LINES.replace(/(?<= |^)./g, (c) => c.toUpperCase()))})\b)`,
+      ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()${LINE}\b)`,
     check: (value, _, next) =>
       isPhone(value, /[-( ]/.test(next) && !/^[+0]/.test(value) ? 7 : /^\+\d+$/.test(value) ? 11 : 9),
   },

@@ -4,7 +4,7 @@ import { quoted } from '../../base/visible.ts'
 import { type State, wire } from '../../schema/automaton.ts'
 import { compiled } from '../../schema/pattern.ts'
 import type { Span } from '../span.ts'
-import type { Scanner } from './scanner.ts'
+import type { Scanner } from './rule.ts'
 
 /** A shorter one would be found all over ordinary text. */
 const SHORTEST_SECRET = 4

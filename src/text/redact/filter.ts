@@ -1,9 +1,7 @@
 import type { Span } from '../span.ts'
 import type { Filter } from '../stream.ts'
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'
-import { CONTEXT } from './rule.ts'
-import { HIDDEN } from './rules.ts'
-import type { Scanner } from './scanner.ts'
+import { CONTEXT, HIDDEN, type Scanner } from './rule.ts'
 
 /** Held text is read again only once it has grown by this share, which keeps a very long match linear. */
 const REGROWTH = 1 / 128

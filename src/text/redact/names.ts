@@ -1,6 +1,8 @@
+// People's names: known from the word list, or from a title, an introduction or a field's label.
 import { LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
-import { ASSIGN, list, oneOf, pattern, type Rule, SHAPE, whole } from './rule.ts'
+import { ASSIGN, here, list, oneOf, whole } from './pattern.ts'
+import type { Rule } from './rule.ts'
 
 const type = 'NAME'
 const PARTICLES = 'de del la las los da do dos di van von der den ten ter bin al el le'
@@ -33,8 +35,8 @@ const PLACE =
 
 const LISTED: Rule = {
   type,
-  on: SHAPE.proper,
-  value: pattern`(?<![_$@#]|\w[./]|::)${WORD}${more(WORD)}`,
+  on: ['proper'],
+  value: here`(?<![_$@#]|\w[./]|::)${WORD}${more(WORD)}`,
   check(value, before, next) {
     const words = value.split(' ')
     const first = kindOfWord(words[0] as string)
@@ -53,16 +55,16 @@ const LISTED: Rule = {
 /** After a title or an introduction, any word that is not an everyday one is a name. */
 const INTRODUCED: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['any'],
   cue: {
     phrases: `mr, mrs, ms, miss, mx, dr, dra, prof, professor, doctor, doctora, sir, sr, sra, srta, señor, señora, señorita,
       doña, shri, smt, nurse, hi, hola, herr, frau, mme, my name is, his name is, her name is, my name s, last name is, first name is, surname is,
       name on the card is, me llamo, se llama, mi nombre es, mi apellido es, named him, named her, calls me, dear, estimado,
       estimada, querido, querida, patient, paciente, regards, sincerely, atentamente, signed by, written by, directed by`,
-    gap: /^(?:\.? |: +|,\s+)$/,
+    gap: whole`\.? |: +|,\s+`,
     words: 0,
   },
-  value: pattern`(?:[${UP}]\. ){0,2}${WORD}${more(WORD)}|(?<=(?:name is|llamo|nombre es|\b[md]rs?\.) )${ANY_WORD}${more(ANY_WORD)}`,
+  value: here`(?:[${UP}]\. ){0,2}${WORD}${more(WORD)}|(?<=(?:name is|llamo|nombre es|\b[md]rs?\.) )${ANY_WORD}${more(ANY_WORD)}`,
   check(value, before) {
     const words = value.split(' ')
     const first = kindOfWord(words[0] as string)
@@ -73,13 +75,13 @@ const INTRODUCED: Rule = {
   },
 }
 
-const FIELD = pattern`(?:[${UP}]{2,24}, (?=[${UP}]{2}))?${ANY_WORD}(?:\.?  ?${ANY_WORD}){0,6}(?![:=])`
-const LABELLED = whole`(?: (?:completo|del paciente|y apellidos))?(?:${ASSIGN}|\? | {1,40}\| )`
+const FIELD = here`(?:[${UP}]{2,24}, (?=[${UP}]{2}))?${ANY_WORD}(?:\.?  ?${ANY_WORD}){0,6}(?![:=])`
+const LABELLED = whole`${ASSIGN}|\? | {1,40}\| `
 
 /** A field that can only hold a person's name. */
 const PERSON_FIELD: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['any'],
   cue: {
     phrases: `first name, last name, middle name, given name, family name, maiden name, surname, forename, fname, lname,
       patient name, customer name, contact name, employee name, legal name, cardholder, account holder, holder name, apellido,
@@ -112,12 +114,12 @@ const FORM_LABEL =
 /** A field that as often names a file or a product: the list must know one of its words. */
 const NAME_FIELD: Rule = {
   type,
-  on: SHAPE.capital,
+  on: ['capital'],
   cue: {
     phrases: `name, full name, nombre, nome, nom, author, autor, patient, paciente, médico, customer, cliente, contact, owner,
       from, to, cc, attn, sender, recipient, remitente, remitido por, responsable, signed off by, authored by`,
     gap: LABELLED,
-    words: 2,
+    words: 0,
   },
   value: FIELD,
   check(value, before) {

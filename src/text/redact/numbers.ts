@@ -1,6 +1,9 @@
 // Cards, accounts and identity numbers: known by their checksum or form, or else by the words before them.
 import { LETTER } from './letters.ts'
-import { ALONE, anyCase, digitsOf, ENDS, NEWLINE, oneOf, pattern, type Rule, SHAPE, whole } from './rule.ts'
+import { ALONE, ENDS, here, hereInAnyCase, NEWLINE, oneOf, whole } from './pattern.ts'
+import type { Rule } from './rule.ts'
+
+export const digitsOf = (value: string): string => value.replace(/\D/g, '')
 
 function passesLuhn(digits: string): boolean {
   let sum = 0
@@ -59,13 +62,13 @@ const NATIONAL_IDS: readonly (readonly [source: string, check?: (value: string) 
   // Singapore: NRIC. Finland: HETU.
   [String.raw`[ST]\d{7}[A-JZ]|[0-3]\d[01]\d{3}[-A]\d{3}[A-Y]`],
 ]
-const ID_FORMS = NATIONAL_IDS.map(([source, check]) => ({ form: new RegExp(`^(?:${source})$`), check }))
+const ID_FORMS = NATIONAL_IDS.map(([source, check]) => ({ form: here`(?:${source})$`, check }))
 
 export const NUMBERS: readonly Rule[] = [
   {
     type: 'CARD',
-    on: SHAPE.figures,
-    value: pattern`${ALONE}(?=[2-6])${CARD_NUMBER}`,
+    on: ['figures'],
+    value: here`${ALONE}(?=[2-6])${CARD_NUMBER}`,
     check: (value, before) =>
       !ANOTHER_ID.test(before.slice(-12)) &&
       longest(
@@ -76,15 +79,15 @@ export const NUMBERS: readonly Rule[] = [
   },
   {
     type: 'IBAN',
-    on: SHAPE.code,
-    value: anyCase`${IBAN_COUNTRIES}\d\d(?:[a-z\d]{11,30}|(?:[ \xa0-][a-z\d]{4}){2,7}(?:[ \xa0-][a-z\d]{1,4})?)(?![a-z\d])`,
+    on: ['code'],
+    value: hereInAnyCase`${IBAN_COUNTRIES}\d\d(?:[a-z\d]{11,30}|(?:[ \xa0-][a-z\d]{4}){2,7}(?:[ \xa0-][a-z\d]{1,4})?)(?![a-z\d])`,
     // Written in capitals with a long row of digits, it is an account even if mistyped.
     check: (value) => longest(value, isIban) || /^[A-Z]{2}\d\d(?:[A-Z]{4})?\d{12,26}$/.test(value),
   },
   {
     type: 'ID',
-    on: SHAPE.figures | SHAPE.code,
-    value: pattern`${ALONE}(?:${NATIONAL_IDS.map(([source]) => source).join('|')})(?![\w+]|[-./:]\d)`,
+    on: ['figures', 'code'],
+    value: here`${ALONE}(?:${NATIONAL_IDS.map(([source]) => source).join('|')})(?![\w+]|[-./:]\d)`,
     check: (value) => ID_FORMS.some(({ form, check }) => form.test(value) && (check?.(value) ?? true)),
   },
 ]
@@ -109,7 +112,7 @@ export const NEAR = whole`(?:${SIGNS}{0,3}(?:${LINKS}|(?<![${LETTER}])(?!${OTHER
 /** Only words such as "number is" may. */
 const NEXT = whole`(?:${SIGNS}{0,3}${LINKS}(?![${LETTER}])){0,5}${CLOSE}(?<!^${NEWLINE}|^[-_.])|: ?[a-z]{2,4}[-/ ]`
 
-const REFERENCE_NUMBER = pattern`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}[-.])?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
+const REFERENCE_NUMBER = here`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}[-.])?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
   (?:(?:[-./]| (?=\d{2}|\d(?! ?[a-z])|[A-Z](?![\w'’])|[A-Z]{1,3}\d)| ?[-/] (?=\d))(?:[A-Z]{0,12}\d[A-Za-z\d]{0,20}|[A-Z]{1,5})(?![${LETTER}\d])){0,7}
   (?![${LETTER}\d_(%]|[-:][a-z\d]|,\d{3}(?!\d))`
 
@@ -122,19 +125,19 @@ const isReference = (least: number) => (value: string) =>
 export const CUED_NUMBERS: readonly Rule[] = [
   {
     type: 'CARD',
-    on: SHAPE.number,
+    on: ['number'],
     cue: {
       phrases: 'card, cards, creditcard, cc, ccn, pan, visa, mastercard, maestro, amex, tarjeta, cartão, carte',
       gap: whole`[^\d\n]*\n?`,
       words: 6,
     },
-    value: pattern`${ALONE}${CARD_NUMBER}`,
+    value: here`${ALONE}${CARD_NUMBER}`,
     // Unless it is a time in milliseconds, a mistyped card is still a card.
     check: (value) => digitsOf(value).length >= 12 && !/^1\d{12}$/.test(value),
   },
   {
     type: 'ACCOUNT',
-    on: SHAPE.numbered | SHAPE.capital,
+    on: ['numbered', 'capital'],
     cue: {
       phrases: `account, accountnum, acct, acc no, c no, bank account, routing, aba, sort code, bsb, iban, bban, clabe, cbu, cuenta, cuenta bancaria,
         cuenta corriente, ccc, conta, konto, kontonummer`,
@@ -146,7 +149,7 @@ export const CUED_NUMBERS: readonly Rule[] = [
   },
   {
     type: 'ID',
-    on: SHAPE.numbered | SHAPE.capital,
+    on: ['numbered', 'capital'],
     cue: {
       phrases: `ssn, social security, social number, social insurance, national insurance, national id, national identity,
         id card, identity card, id number, identity number, identification number, identity document, passport,
@@ -166,7 +169,7 @@ export const CUED_NUMBERS: readonly Rule[] = [
   },
   {
     type: 'ID',
-    on: SHAPE.numbered | SHAPE.capital,
+    on: ['numbered', 'capital'],
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
       phrases: `license, licence, dl, tin, ein, sin, vat, utr, tfn, npi, insurance, policy, member number, membership, subscriber id,

@@ -1,7 +1,7 @@
 import { DoorwardError } from '../../base/error.ts'
 import { quoted } from '../../base/visible.ts'
 import { linearPattern } from '../../schema/pattern.ts'
-import { TYPE } from './rule.ts'
+import { TYPE } from './pattern.ts'
 
 export const groups = {
   secrets: ['SECRET'],

@@ -1,11 +1,11 @@
 import type { Span } from '../span.ts'
-import { CONTEXT, PLACEHOLDER } from './rule.ts'
-import { HIDDEN } from './rules.ts'
+import { anywhere, PLACEHOLDER } from './pattern.ts'
+import { CONTEXT, HIDDEN } from './rule.ts'
 
 /** Picks the placeholder for a value. */
 export type Namer = (type: string, value: string) => string
 
-const PLACEHOLDERS = new RegExp(PLACEHOLDER, 'g')
+const PLACEHOLDERS = anywhere`${PLACEHOLDER}`
 
 /** The default placeholders: `[EMAIL_1]`, `[EMAIL_2]`, with one number for each value. */
 export class Numbering {
@@ -15,7 +15,7 @@ export class Numbering {
 
   /** The placeholders in this text will not be given out. */
   avoid(text: string): this {
-    if (text.includes('[')) for (const taken of text.match(PLACEHOLDERS) ?? []) this.#taken.add(taken)
+    if (text.includes('[')) for (const taken of text.match(PLACEHOLDERS.regExp) ?? []) this.#taken.add(taken)
     return this
   }
 

@@ -1,25 +1,24 @@
+// Every built-in rule, in the order in which they are tried.
 import { ADDRESSES } from './addresses.ts'
 import { EMAIL, NETWORK, PHONES } from './contact.ts'
 import { NAMES } from './names.ts'
 import { CUED_NUMBERS, NUMBERS } from './numbers.ts'
-import { PLACEHOLDER, pattern, type Rule, SHAPE } from './rule.ts'
+import { here, PLACEHOLDER, whole } from './pattern.ts'
+import { HIDDEN, type Rule } from './rule.ts'
 import { SECRETS } from './secrets.ts'
 
-/** The type of a span that is a placeholder already. */
-export const HIDDEN = ''
-
-const PLACEHOLDERS: Rule = { type: HIDDEN, opens: ['['], value: pattern`${PLACEHOLDER}` }
+const PLACEHOLDERS: Rule = { type: HIDDEN, signs: ['[A', '[_'], value: here`${PLACEHOLDER}` }
 
 /** Stepped over, so that the `n` of `\n` or the `20` of `%20` is not read as the start of a word. */
 const ESCAPES: Rule = {
-  opens: ['\\', '%', '\x1b'],
-  value: pattern`(?:\x1b|\\u001[bB])\[[\d;]{0,20}m|\\(?:u[\da-fA-F]{4}|[nrt\\"])|%(?:0[9AD]|2[0-9A-F]|3[A-F])`,
+  signs: ['\\n', '\\\\', '%2', '\x1b['],
+  value: here`(?:\x1b|\\u001[bB])\[[\d;]{0,20}m|\\(?:u[\da-fA-F]{4}|[nrt\\"])|%(?:0[9AD]|2[0-9A-F]|3[A-F])`,
 }
 
 const MEDIA: Rule = {
-  on: SHAPE.any,
-  cue: { phrases: 'base', gap: /^,$/, words: 0 },
-  value: pattern`(?<=;base64,)[A-Za-z\d+/=]+`,
+  on: ['any'],
+  cue: { phrases: 'base', gap: whole`,`, words: 0 },
+  value: here`(?<=;base64,)[A-Za-z\d+/=]+`,
 }
 
 /** Where two match at one place, the earlier wins. */

@@ -1,5 +1,7 @@
+// Keys, tokens and passwords: known by a provider's prefix, or by the words before them.
 import { EVERYDAY, kindOf } from './lexicon.ts'
-import { ASSIGN, list, oneOf, PLACEHOLDER, pattern, type Rule, SHAPE, whole } from './rule.ts'
+import { ASSIGN, here, oneOf, PLACEHOLDER, whole } from './pattern.ts'
+import type { Rule } from './rule.ts'
 
 const type = 'SECRET'
 const ALNUM = String.raw`[A-Za-z\d]`
@@ -33,8 +35,8 @@ const KEYS: Record<string, string> = {
 
 const PROVIDER_KEY: Rule = {
   type,
-  opens: Object.keys(KEYS).flatMap(list),
-  value: pattern`${Object.entries(KEYS)
+  prefixes: Object.keys(KEYS).join(' '),
+  value: here`${Object.entries(KEYS)
     .map(([prefixes, rest]) => oneOf(prefixes.replaceAll('.', '\\.')) + rest)
     .join('|')}`,
   // Words joined by hyphens, such as a class name, are not a key.
@@ -47,16 +49,14 @@ const PEM_BODY = String.raw`[\w+/=\s\\]`
 /** With or without its last line. The first line alone, as in code that parses keys, is not one. */
 const PRIVATE_KEY: Rule = {
   type,
-  opens: ['-'],
-  value: pattern`-----BEGIN ${PEM_LABEL}(?:
+  signs: ['--'],
+  value: here`-----BEGIN ${PEM_LABEL}(?:
     ${PEM_BODY}{8,}-----END ${PEM_LABEL}|
     [^]{0,160}?(?<!${BASE64})${BASE64}{32}(?:[^-]{0,16000}-----END ${PEM_LABEL}|${PEM_BODY}*(?<![\s\\]|\\[rn])))`,
 }
 
 /** A variable, a template or a blank to fill in. Hiding one sends an agent to repair what is not broken. */
-export const REFERENCE = new RegExp(
-  String.raw`^(?:\$[{(]|\$[A-Z_]+\d?$|\$env:|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|YOUR|[Yy]our[-_ ]|[a-z_-]+\.\.\.$|%s\W|${PLACEHOLDER})`,
-)
+export const REFERENCE = here`(?:\$[{(]|\$[A-Z_]+\d?$|\$env:|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|YOUR|[Yy]our[-_ ]|[a-z_-]+\.\.\.$|%s\W|${PLACEHOLDER})`
 /** An expression or a type, where a value could have stood. */
 const CODE =
   /^[!&*@+-]{0,2}[A-Za-z_$][\w$]*(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#]+\d{0,2}(?:$|[.([!?]))|^(?:[[(/~=>|]|\.\.?\/|\w+:\/\/)/
@@ -76,7 +76,7 @@ const isRandom = (value: string): boolean =>
 const QUOTED = String.raw`(?<=\\")[^"\\\r\n]+|(?<=")(?:[^"\\\r\n]|\\.)[^"\\\r\n]*(?:\\.[^"\\\r\n]*){0,200}|(?<=')[^'\r\n]+|(?<=\x60)[^\x60\r\n]+`
 /** It ends where a query, a list or a tag goes on, and leaves closing punctuation to the sentence. */
 const BARE = String.raw`[^\s"'\x60\\,;<&][^\s"'\x60\\,;<&]*(?:[&;,<](?![\w-]{1,40}[=:]|/)[^\s"'\x60\\,;<&]+){0,8}(?<![.)\]}:])`
-const VALUE = pattern`${QUOTED}|${BARE}`
+const VALUE = here`${QUOTED}|${BARE}`
 const LONG = 200
 
 function isPassword(value: string, before: string, next: string): boolean {
@@ -113,7 +113,7 @@ const SAID = String.raw`(?: (?:for|to|of|de|del|para)(?: \S+){1,3})?(?: (?:is|wa
 
 const PASSWORD: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['any'],
   cue: {
     phrases: `password, passwd, passphrase, passcode, pwd, db pw, db pass, smtp pass, user pass, admin pass, pgpassword,
       contraseña, clave de acceso, mi clave, senha, passwort, mot de passe, client secret, secret key, identified by`,
@@ -133,14 +133,14 @@ const PLAIN_KEY =
 /** These words also have everyday meanings, so the value must look like a key. */
 const TOKEN: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['any'],
   cue: {
     phrases: `token, secret, key, session, apikey, accesskey, privatekey, key base, key data, auth, authtoken, accesstoken, authorization, bearer,
       basic, credential, credentials, pass, clave, secreto, cookie, sig, x amz signature, session id, sessid, phpsessid`,
     gap: whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?: is| es)?:? ["'\x60]?`,
     words: 1,
   },
-  value: pattern`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`,
+  value: here`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`,
   unless: (before) =>
     PAGING.test(before) || (PLAIN_KEY.test(before) && !/(?:_KEY|[?&]key|session)=["']?$/.test(before)),
   check(value, before) {
@@ -158,44 +158,44 @@ const TOKEN: Rule = {
 
 const PIN: Rule = {
   type,
-  on: SHAPE.number,
+  on: ['number'],
   cue: {
     phrases: `pin, cvv, cvc, otp, security code, verification code, access code, código de seguridad, código de verificación`,
     gap: whole`(?:[ _]?(?:code|number))?(?:${ASSIGN}|(?: is| es)?[:,]? \(?)`,
     words: 2,
   },
-  value: pattern`\d{3,8}(?!\w|[.-]\d)`,
+  value: here`\d{3,8}(?!\w|[.-]\d)`,
 }
 
 /** The password of `scheme://user:password@host`, and of `curl -u user:password`. */
 const URL_PASSWORD: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['afterColon'],
   cue: {
     phrases: `http, https, ftp, ftps, sftp, ssh, git, postgres, postgresql, mysql, mariadb, mongodb, redis, rediss, amqp,
       amqps, smtp, smtps, imap, imaps, ldap, ldaps, mssql, sqlserver, oracle, clickhouse, neo j, bolt, nats, mqtt, ws, wss,
       socks, socks h, rtsp, smb, snowflake, cockroachdb, curl`,
-    gap: /^(?:(?:\+\w+)?:\/\/[^\s:/"']*|.* (?:-u|--user) ["']?[^\s:]+):$/,
+    gap: here`(?:(?:\+\w+)?://[^\s:/"']*|.* (?:-u|--user) ["']?[^\s:]+):$`,
     words: 6,
   },
-  value: pattern`(?<!(?:-u|--user) \S{1,64})[^\s/"'\\]{1,256}(?=@[\w[$])|(?<=(?:-u|--user) \S{1,64})[^\s"'\\]{1,256}`,
+  value: here`(?<!(?:-u|--user) \S{1,64})[^\s/"'\\]{1,256}(?=@[\w[$])|(?<=(?:-u|--user) \S{1,64})[^\s"'\\]{1,256}`,
   check: (value) => !REFERENCE.test(value),
 }
 
 /** A password after `-p`, for the programs where that is what it means. */
 const FLAG_PASSWORD: Rule = {
   type,
-  on: SHAPE.any,
+  on: ['any'],
   cue: {
     phrases: 'mysql, mysqldump, mysqladmin, mariadb, sshpass, docker login',
-    gap: /^(?: [^|;&\n]*)? -(?:p ["']?)?$/,
+    gap: here`(?: [^|;&\n]*)? -(?:p ["']?)?$`,
     words: 10,
   },
-  value: pattern`(?<=(?:mysql|mariadb).{0,80} -)p(?:[^\s"'\\]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass|login.{0,80}) -p ["']?)[^\s"'\\]{1,128}`,
+  value: here`(?<=(?:mysql|mariadb).{0,80} -)p(?:[^\s"'\\]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass|login.{0,80}) -p ["']?)[^\s"'\\]{1,128}`,
   check: (value) => !/^p?["']?[$<[{]|^p(?:ass)?word$/i.test(value),
 }
 
-const TELEGRAM_TOKEN: Rule = { type, on: SHAPE.figures, opens: ['bot'], value: pattern`(?:bot)?\d{8,12}:AA[\w-]{33}` }
+const TELEGRAM_TOKEN: Rule = { type, on: ['figures'], prefixes: 'bot', value: here`(?:bot)?\d{8,12}:AA[\w-]{33}` }
 
 export const SECRETS: readonly Rule[] = [
   PRIVATE_KEY,

@@ -1,13 +1,15 @@
 // In CSV and Markdown tables, a heading is the cue for each cell below it.
 import type { Span } from '../span.ts'
-import type { Scanner } from './scanner.ts'
+import { here, type Pattern } from './pattern.ts'
+import type { Scanner } from './rule.ts'
 
 const LONGEST_LINE = 4096
-const LABEL = String.raw`"?[A-Za-zÀ-ÿ][\wÀ-ÿ .#º'/()-]{0,40}"?`
-const HEADING = new RegExp(String.raw`^\ufeff?(?:${LABEL})?([,;\t])${LABEL}(?:\1(?:${LABEL})?)*\r?$|^\|.*\|\r?$`)
+const LONGEST_LABEL = 41
+const LABEL = String.raw`"?[A-Za-zÀ-ÿ][\wÀ-ÿ .#º'/()-]*"?`
+const HEADING = here`\ufeff?(?:${LABEL})?([,;\t])${LABEL}(?:\1(?:${LABEL})?)*\r?$|\|.*\|\r?$`
 const RULER = /^\|[ :|-]+\r?$/
-const CELLS: Record<string, RegExp> = Object.fromEntries(
-  [...',;\t|'].map((sign) => [sign, new RegExp(`"(?:[^"]|"")*"\r?(?![^${sign}])|[^${sign}]*`, 'y')]),
+const CELLS: Record<string, Pattern> = Object.fromEntries(
+  [...',;\t|'].map((sign) => [sign, here`"(?:[^"]|"")*"\r?(?![^${sign}])|[^${sign}]*`]),
 )
 
 interface Cell {
@@ -17,10 +19,9 @@ interface Cell {
 
 function cellsOf(line: string, separator: string): Cell[] {
   const cells: Cell[] = []
-  const pattern = CELLS[separator] as RegExp
+  const pattern = CELLS[separator] as Pattern
   for (let at = 0; at <= line.length; at++) {
-    pattern.lastIndex = at
-    const written = pattern.exec(line)?.[0] ?? ''
+    const written = line.slice(at, pattern.end(line, at))
     const padding = /^\s*"?/.exec(written)?.[0] ?? ''
     const text = written.slice(padding.length).trimEnd()
     cells.push({ text: padding.endsWith('"') ? text.replace(/"$/, '') : text, start: at + padding.length })
@@ -55,10 +56,12 @@ export function tableScanner(isCue: (key: string) => boolean, cuedBy: (key: stri
   }
 
   function readHeading(): typeof table {
-    const heading = HEADING.exec(line)
+    const heading = line.startsWith(' ') ? undefined : HEADING.exec(line)
     if (!heading) return undefined
     const separator = heading[1] ?? '|'
-    const keys = cellsOf(line, separator).map(({ text }) => (isCue(text) ? text : ''))
+    const labels = cellsOf(line, separator).map(({ text }) => text)
+    if (separator !== '|' && labels.some(({ length }) => length > LONGEST_LABEL)) return undefined
+    const keys = labels.map((label) => (isCue(label) ? label : ''))
     return keys.some(Boolean) ? { separator, keys, ruled: separator !== '|' } : undefined
   }
 

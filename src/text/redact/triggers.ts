@@ -1,84 +1,138 @@
-// Tables, worked out from the rules, that tell the scanner where each is worth trying.
-import { characters, Flags, hashOf, LOWER, mix, SEED, SPACE } from './letters.ts'
-import type { Rule } from './rule.ts'
+// Tables that tell the scanner where each rule is worth trying. A set of rules is a bit mask over RULES.
+import { CHARACTERS, characterAt, hashOf, KINDS, LOWER, mix, PLAIN, SPACE, SPREAD } from './letters.ts'
+import { list } from './pattern.ts'
+import type { Rule, Shape } from './rule.ts'
 import { RULES } from './rules.ts'
 
-/** Sets of rules are bit masks over RULES. The top bit marks the first words of a longer phrase. */
-export const GOES_ON = 1 << 31
+/** Sets of rules by hash. A Map is several times slower. */
+class RulesByHash {
+  readonly #slots = new Int32Array(2 << 11)
 
-export interface Triggers {
-  readonly byShape: Int32Array
-  readonly bySign: Int32Array
-  readonly byOpening: Flags
-  readonly byPhrase: Flags
-  /** By the top of its hash, whether a word may be in `byPhrase` or be all the letters that an opening starts with. */
-  readonly notable: Uint8Array
-  readonly cued: number
+  #slot(hash: number): number {
+    const slots = this.#slots
+    let slot = (Math.imul(hash, SPREAD) >>> 21) << 1
+    while (slots[slot + 1] !== 0 && slots[slot] !== hash) slot = (slot + 2) & (slots.length - 1)
+    return slot
+  }
+
+  get(hash: number): number {
+    return this.#slots[this.#slot(hash) + 1] as number
+  }
+
+  add(hash: number, rules: number): void {
+    const slot = this.#slot(hash)
+    this.#slots[slot] = hash
+    this.#slots[slot + 1] = (this.#slots[slot + 1] as number) | rules
+  }
 }
 
 export const rulesWhere = (test: (rule: Rule) => unknown): number =>
   RULES.reduce((mask, rule, index) => (test(rule) ? mask | (1 << index) : mask), 0)
 
-export const openingOf = (text: string, at: number, length: number): number =>
-  (text.charCodeAt(at) << 16) | (text.charCodeAt(at + 1) << 8) | (length > 1 ? text.charCodeAt(at + 2) : 0) | 0x202020
+/** The index of the first rule in a set. */
+export const firstOf = (rules: number): number => 31 - Math.clz32(rules & -rules)
 
-function indexRules(enabled: number): Triggers {
+/** The top bit is no rule. It marks the first words of a longer phrase. */
+export const GOES_ON = 1 << 31
+
+const on = (shape: Shape): number => rulesWhere((rule) => rule.on?.includes(shape))
+
+export const BY_SHAPE: Readonly<Record<Shape, number>> = {
+  any: on('any'),
+  afterColon: on('afterColon'),
+  number: on('number'),
+  numbered: on('numbered'),
+  capital: on('capital'),
+  proper: on('proper'),
+  mailbox: on('mailbox'),
+  code: on('code'),
+  group: on('group'),
+  figures: on('figures'),
+  house: on('house'),
+}
+export const CUED: number = rulesWhere((rule) => rule.cue)
+export const BY_PHRASE: RulesByHash = new RulesByHash()
+const BY_PREFIX = new RulesByHash()
+const BY_SIGN = new Int32Array(128)
+/** By the top of its hash, whether a word may be in a phrase or be all the letters that a prefix starts with. */
+const NOTABLE = new Uint8Array(0x10000)
+/** By UTF-16 unit, the kinds of character before which a rule may start at it. */
+const OPENERS = new Uint8Array(0x10000)
+
+const COLON = 0x3a
+const { charCodeAt } = String.prototype
+
+const prefixKey = (text: string, at: number, letters: number): number =>
+  (text.charCodeAt(at) << 16) | (text.charCodeAt(at + 1) << 8) | (letters > 1 ? text.charCodeAt(at + 2) : 0) | 0x202020
+
+export const isNotable = (hash: number): boolean => NOTABLE[hash >>> 16] !== 0
+
+/** Whether a rule may start at this sign, given the character after it or that none has come. */
+const opens = (text: string, at: number, unit: number): boolean =>
+  OPENERS[unit] !== 0 && (at + 1 === text.length || ((OPENERS[unit] as number) & characterAt(text, at + 1)) !== 0)
+
+/** The rules for a word that something follows. */
+export const rulesByPrefix = (text: string, start: number, end: number): number =>
+  BY_PREFIX.get(prefixKey(text, start, end - start))
+
+export function rulesBySign(text: string, at: number): number {
+  const unit = charCodeAt.call(text, at)
+  return opens(text, at, unit) ? (BY_SIGN[unit] as number) : 0
+}
+
+function addPhrases(phrases: string, rule: number): void {
+  for (let at = 0, hash = 0; at <= phrases.length; at++) {
+    const char = phrases[at] ?? ','
+    if (char !== ',' && char !== ' ') hash = mix(hash, characterAt(phrases, at))
+    else if (hash !== 0) {
+      BY_PHRASE.add(hash, char === ',' ? rule : GOES_ON)
+      NOTABLE[hash >>> 16] = 1
+      if (char === ',') hash = 0
+    }
+  }
+}
+
+function addRule({ prefixes, signs = [], cue }: Rule, index: number): void {
+  const rule = 1 << index
+  for (const sign of signs) {
+    ;(BY_SIGN[sign.charCodeAt(0)] as number) |= rule
+    ;(OPENERS[sign.charCodeAt(0)] as number) |= characterAt(sign, 1) & KINDS
+  }
+  for (const written of prefixes ? list(prefixes) : []) {
+    const prefix = `${written} `
+    const end = prefix.search(/[ ./_~-]/)
+    BY_PREFIX.add(prefixKey(prefix, 0, end), rule)
+    // A word with a digit is never skipped.
+    if (!/\d/.test(prefix.slice(0, end))) NOTABLE[hashOf(prefix, 0, end) >>> 16] = 1
+  }
+  if (cue) addPhrases(cue.phrases, rule)
+}
+
+/** Fills the tables, the first time that it is called. */
+export function prepareTriggers(): void {
+  if (OPENERS[COLON] !== 0) return
   if (RULES.length > 31) throw new RangeError('A mask holds 31 rules.')
-  const [bySign, byOpening, byPhrase] = [new Int32Array(128), new Flags(12), new Flags(13)]
-  const [byShape, notable] = [new Int32Array(1024), new Uint8Array(0x10000)]
-  const addPhrase = (hash: number, rules: number): void => {
-    byPhrase.add(hash, rules)
-    notable[hash >>> 16] = 1
-  }
-  RULES.forEach(({ opens = [], cue }, index) => {
-    if (!(enabled & (1 << index))) return
-    for (const opening of opens) {
-      const code = opening.charCodeAt(0)
-      if (opening.length === 1) bySign[code] = (bySign[code] as number) | (1 << index)
-      else byOpening.add(openingOf(opening, 0, opening.length - 1), 1 << index)
-      if (opening.length > 1) notable[hashOf(opening, 0, opening.search(/[ -@_]|$/)) >>> 16] = 1
-    }
-    for (const phrase of cue?.phrases.split(/,\s*/) ?? []) {
-      addPhrase(hashOf(phrase), 1 << index)
-      for (let at = phrase.indexOf(' '); at > 0; at = phrase.indexOf(' ', at + 1))
-        addPhrase(hashOf(phrase, 0, at), GOES_ON)
-    }
-  })
-  for (let shape = 1; shape < byShape.length; shape++) {
-    const bit = shape & -shape
-    byShape[shape] =
-      bit === shape
-        ? rulesWhere(({ on = 0 }) => on & bit) & enabled
-        : (byShape[bit] as number) | (byShape[shape ^ bit] as number)
-  }
-  return { byShape, bySign, byOpening, byPhrase, notable, cued: rulesWhere((rule) => rule.cue) }
+  RULES.forEach(addRule)
+  // A colon may make the word before it a group of an IPv6 address.
+  OPENERS[COLON] = KINDS & ~SPACE
 }
 
-const indexed = new Map<number, Triggers>()
-
-export function triggersFor(enabled: number): Triggers {
-  const triggers = indexed.get(enabled) ?? indexRules(enabled)
-  indexed.set(enabled, triggers)
-  return triggers
-}
-
-/** Steps over lower-case words and signs that start nothing. Most text is such, so this loop does little else. */
-export function skipPlain({ notable, bySign }: Triggers, text: string, from: number, to: number): number {
-  const chars = characters()
+/**
+ * Steps over lower-case words and signs that start nothing, and gives the start of the first that may. Most text is
+ * such, so the loop takes no branch at the end of a word: that alone makes it twice as fast.
+ */
+export function skipPlain(text: string, from: number, to: number): number {
   let start = from
-  let hash = SEED
+  let hash = 0
   for (let at = from; at < to; at++) {
-    const code = text.charCodeAt(at)
-    const entry = chars[code] as number
-    if (entry & LOWER) hash = mix(hash, entry)
-    else {
-      if (notable[hash >>> 16] !== 0) break
-      // A colon may make the word before it a group of an IPv6 address.
-      if (entry !== SPACE && (entry !== 0 || code >= 128 || (code === 0x3a && hash !== SEED))) break
-      if (entry === 0 && bySign[code] !== 0) return at
-      start = at + 1
-      hash = SEED
-    }
+    const unit = charCodeAt.call(text, at)
+    const character = CHARACTERS[unit] as number
+    // All ones inside a word, and zero between two.
+    const inWord = -(character & LOWER)
+    if ((character & PLAIN) === 0 || ((NOTABLE[hash >>> 16] as number) & ~inWord) !== 0) break
+    if (opens(text, at, unit) && (unit !== COLON || hash !== 0)) return unit === COLON ? start : at
+    hash = Math.imul(hash ^ (character >> 8), SPREAD) & inWord
+    start = (start & inWord) | ((at + 1) & ~inWord)
   }
   return start
 }

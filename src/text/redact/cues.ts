@@ -1,0 +1,101 @@
+// Keeps track of the phrases, such as "passport number", whose value may come next.
+import { characterAt, hashOf, mix, UPPER } from './letters.ts'
+import type { Cue } from './rule.ts'
+import { RULES } from './rules.ts'
+import { BY_PHRASE, firstOf, GOES_ON, isNotable } from './triggers.ts'
+
+const LONGEST_GAP = 80
+/** The most characters between two words of a phrase. */
+const PHRASE_GAP = 2
+
+const cueOf = (index: number): Cue => RULES[index]?.cue as Cue
+
+/** Places are given in the piece of text at hand, which starts at `offset` of the whole. */
+export class Cues {
+  offset = 0
+  /** The rules whose cue is within reach. */
+  armed = 0
+  readonly #enabled: number
+  /** How many words were read, and after how many every cue is out of reach. */
+  #words = 0
+  #reach = 0
+  /** By rule: where its cue ended, and after how many words. */
+  readonly #heard: { end: number; words: number }[] = []
+  /** The hash of a phrase that the next word may go on with, and where it ended. */
+  #phrase = 0
+  #phraseEnd = -1 - PHRASE_GAP
+
+  constructor(enabled: number) {
+    this.#enabled = enabled
+  }
+
+  #inPhrase(at: number): boolean {
+    return this.offset + at - this.#phraseEnd <= PHRASE_GAP
+  }
+
+  /** Whether a plain word at this place could matter. */
+  isListening(at: number): boolean {
+    if (this.#words > this.#reach) this.armed = 0
+    return this.armed !== 0 || this.#inPhrase(at)
+  }
+
+  /** Whether this place follows the cue of an armed rule as its value should. */
+  leadsTo(index: number, text: string, at: number): boolean {
+    const { gap, words } = cueOf(index)
+    const heard = this.#heard[index] as { end: number; words: number }
+    const start = heard.end - this.offset
+    if (this.#words - heard.words <= words && at - start <= LONGEST_GAP) return gap.test(text.slice(start, at))
+    this.armed &= ~(1 << index)
+    return false
+  }
+
+  hearWord(text: string, start: number, end: number, hash: number): void {
+    this.#words++
+    this.#hear(text, start, end, hash)
+  }
+
+  /** Hears `dbPassword` as two parts of one word. */
+  hearHumps(text: string, start: number, end: number): void {
+    this.#words++
+    let from = start
+    let hash = 0
+    let previous = UPPER
+    for (let at = start; at < end; at++) {
+      const character = characterAt(text, at)
+      if (character & ~previous & UPPER) {
+        this.#hear(text, from, at, hash)
+        from = at
+        hash = 0
+      }
+      hash = mix(hash, character)
+      previous = character
+    }
+    this.#hear(text, from, end, hash)
+  }
+
+  /** Arms the rules for which this word is a cue, or ends one. */
+  #hear(text: string, start: number, end: number, hash: number): void {
+    let rules = isNotable(hash) ? BY_PHRASE.get(hash) : 0
+    let phrase = hash
+    if (hash !== 0 && this.#inPhrase(start)) {
+      const longer = hashOf(text, start, end, this.#phrase)
+      const more = BY_PHRASE.get(longer)
+      if (more & GOES_ON) phrase = longer
+      rules |= more
+    }
+    if (rules & GOES_ON) {
+      this.#phrase = phrase
+      this.#phraseEnd = this.offset + end
+    }
+    if (rules & this.#enabled) this.#arm(rules & this.#enabled, end)
+  }
+
+  #arm(rules: number, end: number): void {
+    this.armed |= rules
+    const heard = { end: this.offset + end, words: this.#words }
+    for (let left = rules; left !== 0; left &= left - 1) {
+      this.#heard[firstOf(left)] = heard
+      this.#reach = Math.max(this.#reach, this.#words + cueOf(firstOf(left)).words)
+    }
+  }
+}

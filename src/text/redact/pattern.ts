@@ -1,0 +1,76 @@
+// Regular expressions that cost nothing until a text needs them, and the pieces that several rules share.
+import { LETTER } from './letters.ts'
+import { TAG_PATTERN } from './tag.ts'
+import { unfinished } from './unfinished.ts'
+
+/** The engine runs `x{8,}` on a stack that megabytes overflow, and `x{8}x*` on none. */
+const AT_LEAST = /((?<!\\)\[(?:\\.|[^\]\\])*\]|\\w)\{(\d+),\}/g
+
+/** A regular expression that is built on first use. In its source, a line break and the indent after it do not count. */
+export class Pattern {
+  readonly #source: string
+  readonly #flags: string
+  #built: RegExp | undefined
+  #unfinished: RegExp | undefined
+
+  constructor(source: string, flags: string) {
+    this.#source = source
+    this.#flags = flags
+  }
+
+  get regExp(): RegExp {
+    this.#built ??= new RegExp(this.#source.replace(/\n */g, '').replace(AT_LEAST, '$1{$2}$1*'), this.#flags)
+    return this.#built
+  }
+
+  test(text: string, at = 0): boolean {
+    return from(this.regExp, at).test(text)
+  }
+
+  exec(text: string, at = 0): RegExpExecArray | null {
+    return from(this.regExp, at).exec(text)
+  }
+
+  /** Where the match from this place ends, or 0 if there is none. */
+  end(text: string, at: number): number {
+    const regExp = from(this.regExp, at)
+    return regExp.test(text) ? regExp.lastIndex : 0
+  }
+
+  /** The first place from this one where more text could change the answer, if there is one. */
+  undecided(text: string, at: number): number | undefined {
+    this.#unfinished ??= unfinished(this.regExp)
+    return from(this.#unfinished, at).exec(text)?.index
+  }
+}
+
+function from(regExp: RegExp, at: number): RegExp {
+  regExp.lastIndex = at
+  return regExp
+}
+
+type Tag = (parts: TemplateStringsArray, ...inserts: string[]) => Pattern
+
+/** Matches only at the given place. */
+export const here: Tag = (parts, ...inserts) => new Pattern(String.raw(parts, ...inserts), 'y')
+export const hereInAnyCase: Tag = (parts, ...inserts) => new Pattern(String.raw(parts, ...inserts), 'iy')
+/** Matches at the given place or after it. */
+export const anywhere: Tag = (parts, ...inserts) => new Pattern(String.raw(parts, ...inserts), 'g')
+/** Matches all of a text, in any case. */
+export const whole: Tag = (parts, ...inserts) => new Pattern(`^(?:${String.raw(parts, ...inserts)})$`, 'i')
+
+export const list = (words: string): string[] => words.split(/\s+/)
+export const oneOf = (words: string): string => `(?:${words.replace(/\s+/g, '|')})`
+
+/** Also as JSON spells it. */
+export const NEWLINE = String.raw`(?:\r?\n|(?:\\r)?\\n)`
+export const WORD_END = String.raw`(?![${LETTER}\d_])`
+/** A number that is not part of a longer one, an id, a version or a path. */
+export const ALONE = String.raw`(?<![_$€£]|\w[-/]|\d[.,:](?!\d{3}[-. ]|\d{9}))(?<!\d\.)`
+export const ENDS = String.raw`(?!\w|[-./:]\d)`
+/** What follows a key or a form's label: `": "`, ` = '`, `:** `, `>`. */
+export const ASSIGN = String.raw`(?:\\?["']\]?|\*\*)?[ \t]*(?::=|=>|[:=>])(?:\*\*)?[ \t]*(?:\\?["'\x60])?`
+
+export const TYPE = '[A-Z][A-Z0-9_]{0,39}'
+/** `[SECRET]`, `[EMAIL_1]` or `[EMAIL_k7bqd4mzt]`. Narrow, so that brackets cannot shelter a key or a card number. */
+export const PLACEHOLDER = String.raw`\[(?:[A-Z_]{2,16}|${TYPE}_(?:\d{1,7}|${TAG_PATTERN}))\]`

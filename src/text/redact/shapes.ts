@@ -1,0 +1,74 @@
+// Quick looks at a word, which pick the rules worth trying there. At the end of a piece, what may yet come counts.
+import { ALPHANUMERIC, characterAt, DIGIT, LOWER, UPPER } from './letters.ts'
+import { EVERYDAY, kindAt } from './lexicon.ts'
+import { anywhere } from './pattern.ts'
+import { BY_SHAPE, rulesByPrefix } from './triggers.ts'
+
+const LONGEST_MAILBOX = 70
+const ANY_AT_SIGN = anywhere`@|%40|\\u0040`
+
+/** Whether seven digits and dots start here, with at most the signs that part the groups of a phone number. */
+function startsFigures(text: string, start: number): boolean {
+  let figures = 0
+  for (let at = start; figures < 7 && at < text.length; at++) {
+    const unit = text.charCodeAt(at)
+    if (unit === 0x2e || (unit >= 0x30 && unit <= 0x39)) figures++
+    else if (at - start > 16 || !(unit === 0x20 || unit === 0x2d || unit === 0x28 || unit === 0x29 || unit === 0xa0))
+      return false
+  }
+  return true
+}
+
+function rulesForNumber(text: string, start: number, end: number): number {
+  const next = text[end]
+  const rules = BY_SHAPE.number | BY_SHAPE.numbered | (next === ' ' || next === ',' ? BY_SHAPE.house : 0)
+  // Logs are full of dates.
+  const isDate = next === '-' && end - start === 4 && text[end + 3] === '-' && text.startsWith('20', start)
+  return !isDate && startsFigures(text, start) ? rules | BY_SHAPE.figures : rules
+}
+
+/** `first` is the word's first character, and `rest` the kinds of its others. */
+export function rulesForWord(text: string, start: number, end: number, first: number, rest: number): number {
+  let rules = end - start <= 4 && text[end] === ':' ? BY_SHAPE.group : 0
+  if (first & DIGIT) return rules | rulesForNumber(text, start, end)
+  if (end < text.length) rules |= rulesByPrefix(text, start, end)
+  if (first & UPPER) rules |= BY_SHAPE.capital
+  if (!(rest & DIGIT)) return rules
+  const isCode = first & UPPER || (end - start > 3 && characterAt(text, start + 2) === DIGIT)
+  return rules | BY_SHAPE.numbered | (isCode ? BY_SHAPE.code : 0)
+}
+
+export const isProper = (text: string, start: number, end: number, rest: number, hash: number): boolean =>
+  (rest & (LOWER | DIGIT)) === LOWER && kindAt(text, start, end, hash) !== EVERYDAY
+
+/** Finds the stretches of a text that could be the part of an e-mail address before its `@`. */
+export class Mailboxes {
+  start = 0
+  end = 0
+  readonly #text: string
+  readonly #last: boolean
+  readonly #hasEscapes: boolean
+
+  constructor(text: string, from: number, last: boolean) {
+    this.#text = text
+    this.#last = last
+    this.#hasEscapes = text.includes('%40', from) || text.includes('\\u0040', from)
+    this.seek(from)
+  }
+
+  /** Moves to the first that ends after this place, or to the end of the text. */
+  seek(from: number): void {
+    const text = this.#text
+    for (let at = from + 1; ; at = this.end + 1) {
+      const sign = this.#hasEscapes ? (ANY_AT_SIGN.exec(text, at)?.index ?? -1) : text.indexOf('@', at)
+      this.start = this.end = sign < 0 ? text.length : sign
+      if (sign < 0 && this.#last) return
+      const earliest = Math.max(from, this.end - LONGEST_MAILBOX)
+      while (this.start > earliest && isInMailbox(text, this.start - 1)) this.start--
+      if (this.start < this.end || sign < 0) return
+    }
+  }
+}
+
+const isInMailbox = (text: string, at: number): boolean =>
+  (characterAt(text, at) & ALPHANUMERIC) !== 0 || "_.+-'’%\\".includes(text.charAt(at))
