@@ -30,11 +30,12 @@ export const RUNS_LATER = anyOf(String.raw`
   \.git \.gitmodules \.gitattributes \.husky \.githooks \.pre-commit-config\.ya?ml \.?lefthook\.ya?ml
   \.github \.gitlab-ci\.yml \.circleci \.buildkite \.travis\.yml jenkinsfile (?:azure|bitbucket)-pipelines\.yml
   \.claude(?!/worktrees/) \.codex \.gemini \.cursor \.mcp\.json \.vscode \.idea \.devcontainer
-  package\.json node_modules \.yarn \.yarnrc(?:\.yml)? \.pnpmfile\.cjs pnpm-workspace\.yaml bunfig\.toml deno\.jsonc?
+  package(?:-lock)?\.json (?:yarn|bun|uv|poetry|cargo)\.lock pnpm-lock\.yaml (?:turbo|nx)\.json
+  node_modules \.yarn \.yarnrc(?:\.yml)? \.pnpmfile\.cjs pnpm-workspace\.yaml bunfig\.toml deno\.jsonc?
   (?:vite|vitest|jest|webpack|rollup|babel|eslint|prettier|playwright|next|postcss|tsup|tsdown)\.config\.[cm]?[jt]s
   \.(?:eslint|prettier|babel|mocha)rc\.c?js (?:gnu)?makefile [^/]+\.mk \.?justfile taskfile\.ya?ml cmakelists\.txt
-  pyproject\.toml setup\.(?:py|cfg) tox\.ini noxfile\.py requirements[^/]*\.txt \.?venv
-  cargo\.toml build\.rs \.cargo go\.mod pom\.xml \.mvn mvnw gradlew gradle/wrapper [^/]+\.gradle(?:\.kts)?
+  pyproject\.toml setup\.(?:py|cfg) (?:uv|poetry)\.toml pipfile tox\.ini noxfile\.py requirements[^/]*\.txt \.?venv
+  cargo\.toml build\.rs \.cargo rust-toolchain(?:\.toml)? go\.(?:mod|work) pom\.xml \.mvn mvnw gradlew gradle/wrapper [^/]+\.gradle(?:\.kts)?
   [^/]+\.(?:csproj|fsproj|targets) directory\.build\.props gemfile rakefile [^/]+\.gemspec composer\.json vendor/bin
   dockerfile (?:docker-)?compose\.ya?ml \.(?:bashrc|bash_profile|zshrc|zshenv|zprofile|profile|gitconfig)
 `)

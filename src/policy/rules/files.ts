@@ -71,7 +71,6 @@ export interface FileSettings {
 export type FileJudge = (location: Location, access: Access) => Refusal | undefined
 
 function byPreset(path: string, access: Access): Refusal | undefined {
-  if (access === 'list') return undefined
   if (SECRET.test(path)) return HOLDS_SECRETS
   if (GUARD.test(path)) return PROTECTED
   if (access === 'read') return undefined
@@ -79,45 +78,63 @@ function byPreset(path: string, access: Access): Refusal | undefined {
   return RUNS_LATER.test(path) ? STEERS : undefined
 }
 
-/** Whether a place is one of these paths, or lies in one. */
+/** Every place that the paths name or lead to, folded. They share few folders, and each is followed once. */
+function placesOf(paths: readonly string[]): string[] {
+  const { basename, dirname } = builtin('node:path')
+  const folders = new Map<string, string>()
+  const places = new Set<string>()
+  for (const path of new Set(paths)) {
+    const folder = folders.get(dirname(path)) ?? locate(dirname(path), process.cwd()).target
+    folders.set(dirname(path), folder)
+    const { named, target } = locate(basename(path), folder)
+    places.add(named).add(target)
+  }
+  return [...places].map(folded)
+}
+
+/** Whether a place is one of these paths, lies in one, or would take one with it. */
 export function protecting(paths: readonly string[]): (place: string, access: Access) => boolean {
   let guarded: string[] | undefined
   return (place, access) => {
-    guarded ??= paths.flatMap((path) => Object.values(locate(path, process.cwd())).map(folded))
+    guarded ??= placesOf(paths)
+    if (guarded.length === 0) return false
     const path = folded(place)
-    return guarded.some(
-      (kept) =>
-        (below(kept, path) ?? below(kept, path.replace(JOURNAL, ''))) !== undefined ||
-        (access === 'remove' && below(path, kept) !== undefined),
-    )
+    const database = path.replace(JOURNAL, '')
+    const holds = (outer: string, inner: string): boolean =>
+      inner.startsWith(outer) && below(outer, inner) !== undefined
+    return guarded.some((kept) => holds(kept, path) || kept === database || (access === 'remove' && holds(path, kept)))
   }
 }
 
-/** A judge serves one call, because a store's files come and go. */
+/** A refusal outweighs a question, and otherwise the first objection stands. */
+function stricter(first: Refusal | undefined, second: Refusal | undefined): Refusal | undefined {
+  return !first || (first instanceof Question && second && !(second instanceof Question)) ? second : first
+}
+
+/** A judge serves one call, because links and a store's files come and go. */
 export function compileFiles(settings: FileSettings, at: Place): (facts: Facts) => FileJudge {
   const { root: roots, preset, deny = [], ask = [], outside = preset ? 'ask' : 'deny' } = settings
   const own = at.source.file ? ownFilesOf(at.source.file) : []
 
-  function byName(place: string, access: Access): (Refusal | undefined)[] {
-    const inside = roots.flatMap((root) => below(root, place) ?? [])
+  function byName(place: string, access: Access): Refusal | undefined {
+    const inside = roots.map((root) => below(root, place)).filter((name) => name !== undefined)
     const listed = (patterns: readonly Matches[]): boolean => patterns.some((matches) => inside.some(matches))
-    const names = inside.length > 0 ? inside : [place.replaceAll('\\', '/').replace(/^\//, '')]
-    return [
-      inside.length === 0 ? OUTSIDE[outside] : undefined,
-      listed(deny) ? DENIED : undefined,
-      ...(preset ? names.map((name) => byPreset(folded(name), access)) : []),
-      listed(ask) ? ASKED : undefined,
-    ]
+    if (listed(deny)) return DENIED
+    let found = inside.length === 0 ? OUTSIDE[outside] : undefined
+    if (preset && access !== 'list') {
+      const names = inside.length > 0 ? inside : [place.replaceAll('\\', '/').replace(/^\//, '')]
+      for (const name of names) found = stricter(found, byPreset(folded(name), access))
+    }
+    return found ?? (listed(ask) ? ASKED : undefined)
   }
 
   return ({ protectedPaths = [], readOnly }) => {
-    const isProtected = protecting([...new Set([...own, ...protectedPaths])])
+    const isProtected = protecting([...own, ...protectedPaths])
+    const judge = (place: string, access: Access): Refusal | undefined =>
+      stricter(byName(place, access), access !== 'list' && isProtected(place, access) ? PROTECTED : undefined)
     return ({ named, target }, access) => {
       if (readOnly && (access === 'write' || access === 'remove')) return READ_ONLY
-      const places = named === target ? [named] : [named, target]
-      const found = places.flatMap((place) => byName(place, access))
-      if (access !== 'list' && places.some((place) => isProtected(place, access))) found.push(PROTECTED)
-      return found.find((one) => one && !(one instanceof Question)) ?? found.find(Boolean)
+      return stricter(judge(named, access), named === target ? undefined : judge(target, access))
     }
   }
 }

@@ -1,3 +1,4 @@
+// The `shell` rule: its settings, and how they are read.
 import type { JsonObject } from '../../base/json.ts'
 import type { Place } from '../place.ts'
 import { about, choice, named, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
@@ -47,7 +48,7 @@ function read(written: unknown, at: Place): Rule {
     coding: preset === 'coding',
     otherwise,
     // Python's tools run the project's code in any case.
-    env: preset ? [...env, 'PYTHONPATH'] : env,
+    env: preset ? [...env, 'PYTHONPATH', 'DJANGO_SETTINGS_MODULE'] : env,
   }
   return {
     types: ['string'],

@@ -1,7 +1,8 @@
+// Finds what is known of a program or a subcommand.
 import { PROGRAMS } from './programs/index.ts'
 import { readUsage, type Usage } from './usage.ts'
 
-export type Group = keyof typeof PROGRAMS
+type Group = keyof typeof PROGRAMS
 
 export interface Program {
   /** Such as `git push`, whichever alias was written. */

@@ -39,7 +39,7 @@ function braces(pattern: string, spend: Spend): string[] {
     const parts = cuts.map((cut, i) => pattern.slice(cut + 1, cuts[i + 1] ?? index))
     const choices = parts.length > 1 ? parts : range(parts[0] as string, spend)
     // Bash reads `{a},b}` as the choices `a}` and `b`.
-    if (!choices && open.length === 0 && /^[^{}]*,[^{}]*\}/.test(pattern.slice(index + 1))) return [UNKNOWN]
+    if (!choices && open.length === 0 && /^[^{},]*,[^{}]*\}/.test(pattern.slice(index + 1))) return [UNKNOWN]
     if (choices) first = { start, end: index, choices }
   }
   if (!first) return [pattern]

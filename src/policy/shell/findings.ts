@@ -1,3 +1,4 @@
+// Collects the objections to one command line, and counts the work against the limits.
 import type { FileJudge } from '../rules/files.ts'
 import { Question, Refusal } from '../rules/rule.ts'
 import type { Catalog } from './catalog.ts'
@@ -5,7 +6,7 @@ import type { CommandRule } from './match.ts'
 import { because, DEEPEST, MOST_STEPS } from './reasons.ts'
 
 /** One use of the shell rule, loaded. */
-export interface Settings {
+export interface ShellSettings {
   readonly catalog: Catalog
   readonly allow: readonly CommandRule[]
   readonly ask: readonly CommandRule[]
@@ -17,7 +18,7 @@ export interface Settings {
 
 /** What is wrong with one command line so far. Nothing outweighs a refusal, so the first one is thrown. */
 export class Findings {
-  readonly settings: Settings
+  readonly settings: ShellSettings
   readonly files: FileJudge
   readonly questions = new Map<string, Question>()
   /** The names that a bare `*` stood for. */
@@ -25,7 +26,7 @@ export class Findings {
   #steps = 0
   #depth = 0
 
-  constructor(settings: Settings, files: FileJudge) {
+  constructor(settings: ShellSettings, files: FileJudge) {
     this.settings = settings
     this.files = files
   }

@@ -1,23 +1,21 @@
-// Small languages inside commands. Each check admits what it understands and nothing else.
+// Which scripts, task names and variables are harmless. Each check admits what it understands and nothing else.
+import type { Kind } from './usage.ts'
 
 /** A regular expression, up to the delimiter that `end` matches. Seds disagree about a delimiter in brackets. */
 const regex = (end: string): string =>
   String.raw`(?:\\.|\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|(?!${end})[^[\]\n])*\]|(?!${end})[^\\[\n])*`
-const SED_STEP = new RegExp(
-  [
-    String.raw`[\s\d;,$!~+{}=pPdDqQnNgGhHxlz]+`,
-    `/${regex('/')}/I?`,
-    String.raw`[sy]([/|#,:@!%~_])${regex('\\1')}\1(?:\\[\s\S]|(?!\1)[^\\\n])*\1[gpiImM\d]*(?=[\s;}]|$)`,
-    String.raw`[aic](?:\\\n)?[^\n]*(?:\n|$)`,
-    String.raw`[:btT] ?\w*(?=[;\n]|$)`,
-  ].join('|'),
-  'y',
-)
+const SED_STEP = [
+  String.raw`[\s\d;,$!~+{}=pPdDqQnNgGhHxlz]+`,
+  `/${regex('/')}/I?`,
+  String.raw`[sy]([/|#,:@!%~_])${regex('\\1')}\1(?:\\[\s\S]|(?!\1)[^\\\n])*\1[gpiImM\d]*(?=[\s;}]|$)`,
+  String.raw`[aic](?:\\\n)?[^\n]*(?:\n|$)`,
+  String.raw`[:btT] ?\w*(?=[;\n]|$)`,
+].join('|')
 
 /** It has no command that reads, writes or runs. */
 function isPlainSed(script: string): boolean {
-  SED_STEP.lastIndex = 0
-  while (SED_STEP.lastIndex < script.length) if (!SED_STEP.test(script)) return false
+  const step = new RegExp(SED_STEP, 'y')
+  while (step.lastIndex < script.length) if (!step.test(script)) return false
   return true
 }
 
@@ -30,11 +28,22 @@ function isPlainAwk(script: string): boolean {
 
 const isPlainJq = (filter: string): boolean => !/(?<![.\w])(?:env|import|include)\b|\bENV\b/.test(filter)
 
-export const IS_PLAIN = { sed: isPlainSed, awk: isPlainAwk, jq: isPlainJq }
+/** Bash's printf sets a variable for `%n`. */
+const isPlainFormat = (format: string): boolean => !/%[^%a-z]*[hjltz]*n/i.test(format.replaceAll('%%', ''))
+
+const IS_PLAIN: Partial<Record<Kind, (script: string) => boolean>> = {
+  sed: isPlainSed,
+  awk: isPlainAwk,
+  jq: isPlainJq,
+  printf: isPlainFormat,
+}
+
+/** A value of any other kind is no script, and so is plain. */
+export const isPlainScript = (kind: Kind, script: string): boolean => IS_PLAIN[kind]?.(script) ?? true
 
 const TASK =
-  /^(?::?[\w-]+:)*?(?:\d+|all|assemble|bench|build|check|clean|compile|coverage|fmt|format|lint|package|spec|tests?|type-?check|types|verify|vet)(?:[:_A-Z-][\w:-]*)?$/
-const SHIPS = /deploy|publish|release|push|upload|install|prod|reset|drop|db:/i
+  /^(?::?[\w-]+:)*?(?:\d+|all|assemble|bench|build|check|clean|clippy|compile|coverage|e2e|eslint|fmt|format|help|lint|mypy|package|prettier|spec|tests?|tsc|type-?check|types|validate|verify|vet)(?:[:_A-Z-][\w:-]*)?$/
+const SHIPS = /deploy|publish|release|push|upload|install|prod|reset|drop|db:|clean./i
 
 /** A script or target whose name says that it builds, tests or checks. */
 export const isEverydayTask = (name: string): boolean => name.length < 100 && TASK.test(name) && !SHIPS.test(name)
@@ -48,13 +57,23 @@ export const MANIFEST = /^(?:requirements[\w.-]*\.txt|\.(?:\[[\w,-]+\])?)$/
 /** What a build tool would fetch or run in place of a file: a URL, inline data or a Go module's version. */
 export const REMOTE = /^data:|[a-z]:\/\/|^[\w-]+\.[\w.-]+\/[^@]*@/i
 
-/** Variables that hold no secret and load no code. */
-export const HARMLESS_VARIABLE =
+/** Tools empty the folder that such a flag names, and a script hands it on to them. */
+export const WIPING_FLAG = /^--(?:basetemp|(?:cache|coverage|out)Dir(?:ectory)?|emptyOutDir)\b/
+
+const HARMLESS_VARIABLE =
   /^(?:CI|DEBUG|VERBOSE|TZ|LANG|LC_[A-Z]+|TERM|COLUMNS|LINES|PORT|(?:NO|FORCE)_COLOR|LOG_LEVEL|(?:NODE|RAILS|RACK|APP|MIX)_ENV|RUST_(?:LOG|BACKTRACE)|CARGO_TERM_COLOR|GOOS|GOARCH|CGO_ENABLED|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE|HASHSEED))$/
+
+/** Whether it holds no secret and loads no code. `listed` are those that the policy adds. */
+export const isHarmlessVariable = (name: string, listed: readonly string[]): boolean =>
+  HARMLESS_VARIABLE.test(name) || listed.includes(name)
+
+/** Values that are harmless for one command, although their variable is not. */
+export const HARMLESS_ASSIGNMENT =
+  /^(?:NODE_OPTIONS=(['"]?)--(?:max-old-space-size=\d+|experimental-vm-modules|no-warnings)\1|RUSTFLAGS=(['"])-D ?warnings\2|GOWORK=off)$/
 
 /** Variables that may be shown, but not set. */
 export const PUBLIC_VARIABLE = /^(?:PATH|USER|LOGNAME|SHELL|HOSTNAME|OSTYPE|RANDOM|SECONDS|TMPDIR|VIRTUAL_ENV|OLDPWD)$/
 
 /** Variables that the shell acts on, or that are likely to be exported already, so that setting one is enough. */
 export const STEERING_VARIABLE =
-  /PATH$|HOME$|PAGER$|EDITOR$|PROXY$|OPTS$|OPTIONS$|FLAGS$|^(?:IFS|ENV|(?:OLD)?PWD|SHELL|VISUAL|TMPDIR|PS\d|PROMPT.*|(?:GLOB|EXEC)IGNORE|POSIXLY_CORRECT|RANDOM|SRANDOM|SECONDS|OPTIND|HISTCMD|_|(?:READ)?NULLCMD|CC|CXX)$|^(?:cd|f|module_)?path$|_proxy$|^(?:BASH|LD_|DYLD_|GIT_|SSH_|NODE_|NPM_|npm_|PYTHON|XDG_|DOORWARD_)/
+  /PATH$|HOME$|PAGER$|EDITOR$|PROXY$|OPTS$|OPTIONS$|FLAGS$|^(?:IFS|ENV|(?:OLD)?PWD|SHELL|VISUAL|TMPDIR|PS\d|PROMPT.*|(?:GLOB|EXEC)IGNORE|POSIXLY_CORRECT|S?RANDOM|SECONDS|EPOCH\w+|OPTIND|HIST\w+|E?UID|PPID|GROUPS|LINENO|FUNCNAME|PIPESTATUS|DIRSTACK|MAILCHECK|REPLY|SHLVL|_|(?:READ)?NULLCMD|CC|CXX)$|^(?:cd|f|module_)?path$|_proxy$|^(?:BASH|LD_|DYLD_|GIT_|SSH_|NODE_|NPM_|npm_|PYTHON|XDG_|DOORWARD_)/

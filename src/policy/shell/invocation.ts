@@ -26,6 +26,8 @@ export interface Invocation {
 /** From such an operand on, the words belong to something else. */
 const HANDS_OVER: readonly Kind[] = ['command', 'package', 'program', 'script', 'code']
 
+const TOOLCHAIN = /^\+(?:stable|beta|nightly|[\d.]+)$/
+
 class Reader {
   readonly call: Invocation
   readonly #catalog: Catalog
@@ -74,7 +76,7 @@ class Reader {
 
   #operand(word: string): void {
     const { call } = this
-    if (this.#enter(word)) return
+    if (this.#enter(word) || (call.program?.name === 'cargo' && TOOLCHAIN.test(word))) return
     const kind = this.#usage.operands[call.operands.length]
     // `pnpm test:unit` is short for `pnpm run test:unit`.
     const isScript = kind === 'package' && isEverydayTask(word) && this.#enter('run')
@@ -148,23 +150,30 @@ class Reader {
 
   #take(flag: Flag, attached: string | undefined, unsure: boolean): void {
     const { kind } = flag
-    const next = this.#words[this.#at]
-    let word = attached
-    if (kind === 'backup') {
-      // BSD's sed takes the ending as a word of its own.
-      if (word === undefined && next === '') this.#at++
-      word ??= ''
-    } else if (kind === 'exec') {
-      const rest = this.#words.slice(this.#at)
-      const end = rest.findIndex((one, i) => one === ';' || (one === '+' && rest[i - 1] === '{}'))
-      this.call.inner.push({ kind, words: end < 0 ? rest : rest.slice(0, end) })
-      this.#at += end < 0 ? rest.length : end + 1
-    } else if (kind && word === undefined && !(unsure && /^--?\w/.test(next ?? ''))) word = this.#words[this.#at++]
+    const word = kind && kind !== 'exec' ? (attached ?? this.#nextValue(kind, unsure)) : attached
     this.#note(flag, word)
-    if (!kind || word === undefined) return
-    if (kind === 'command') this.#handOver(kind, word)
+    if (kind === 'exec') this.call.inner.push({ kind, words: this.#upToSemicolon() })
+    else if (!kind || word === undefined) return
+    else if (kind === 'command') this.#handOver(kind, word)
     else if (kind === 'code') this.call.inner.push({ kind, words: [word] })
     else this.call.values.push({ kind: kind === 'text' ? 'any' : kind, word })
+  }
+
+  #nextValue(kind: Kind, unsure: boolean): string | undefined {
+    const next = this.#words[this.#at]
+    // The ending is optional, but BSD's sed takes an empty one as a word of its own.
+    if (kind === 'backup' && next !== '') return ''
+    if (unsure && /^--?\w/.test(next ?? '')) return undefined
+    const count = kind === 'pair' ? 2 : 1
+    this.#at += count
+    return next === undefined ? undefined : this.#words.slice(this.#at - count, this.#at).join('=')
+  }
+
+  #upToSemicolon(): string[] {
+    const rest = this.#words.slice(this.#at)
+    const end = rest.findIndex((one, i) => one === ';' || (one === '+' && rest[i - 1] === '{}'))
+    this.#at += end < 0 ? rest.length : end + 1
+    return end < 0 ? rest : rest.slice(0, end)
   }
 
   #note({ name, risky, replaces }: Flag, value: string | undefined): void {

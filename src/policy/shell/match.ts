@@ -5,6 +5,8 @@ import type { Catalog } from './catalog.ts'
 import { type Invocation, readInvocation } from './invocation.ts'
 
 export interface Command extends Invocation {
+  /** The program as the line spells it. */
+  readonly written: string
   /** The absolute path of a program that the shell would not find by that name alone. */
   readonly path: string | undefined
 }
@@ -22,8 +24,9 @@ export function readCommand([first = '', ...rest]: readonly string[], catalog: C
   const base = first.slice(first.lastIndexOf('/') + 1)
   const name = base.toLowerCase().replace(/(?<=.)(?:\.exe|\.cmd|@[^@]*)$/, '')
   const plain = name === first || (name === base && SYSTEM.test(first))
-  const path = plain ? undefined : first === base ? first : builtin('node:path').resolve(cwd, first)
-  return Object.assign(readInvocation(name, rest, catalog), { path })
+  let path: string | undefined
+  if (!plain) path = first === base ? first : builtin('node:path').resolve(cwd, first)
+  return Object.assign(readInvocation(name, rest, catalog), { written: first, path })
 }
 
 /** All but its flags. */
@@ -48,19 +51,21 @@ const hasFlags = (rule: CommandRule, { flags }: Command): boolean => [...rule.co
 
 /** For ask and deny. The rule's operands may have other words between them, such as the value of an unknown flag. */
 export function catches(rule: CommandRule, command: Command): boolean {
-  if (!rule.command.name.every((word, i) => word === command.name[i]) || !hasFlags(rule, command)) return false
+  // Where a word that is not known hides the subcommand, it is looked for among the operands.
+  const named = rule.command.name.every((word, i) => word === (command.name[i] ?? word))
+  if (!named || !hasFlags(rule, command)) return false
   let matched = 0
   for (const word of wordsOf(command)) if (rule.words[matched]?.(word)) matched++
   return matched === rule.words.length
 }
 
 /** For allow. The command starts with the rule's words, and has no risk that the rule does not name. */
-export function permits(rule: CommandRule, command: Command, risks: readonly string[]): boolean {
+export function permits(rule: CommandRule, command: Command): boolean {
   if (rule.command.name[0] !== command.name[0] || rule.command.path !== command.path) return false
   const words = wordsOf(command)
   return (
     rule.words.every((matches, i) => i < words.length && matches(words[i] as string)) &&
     hasFlags(rule, command) &&
-    risks.every((risk) => rule.command.risks.some((named) => risk === named || risk.startsWith(`${named}=`)))
+    command.risks.every((risk) => rule.command.risks.some((named) => risk === named || risk.startsWith(`${named}=`)))
   )
 }

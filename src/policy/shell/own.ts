@@ -23,7 +23,7 @@ function isDoorward(word: string, cwd: string): boolean {
   }
 }
 
-export function changesGuard({ operands, inner, values }: Command, written: string, cwd: string): boolean {
+export function changesGuard({ written, operands, inner, values }: Command, cwd: string): boolean {
   // A wrapped command is judged as itself.
   const handed = inner.flatMap(({ kind, words }) => (kind === 'program' ? words : []))
   const words = [written, ...operands, ...handed]

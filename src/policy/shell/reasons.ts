@@ -1,9 +1,14 @@
+// The limits of the shell rule, and its objections.
 // A sentence names a command only in the catalog's or the policy's words, never in the model's.
 import { Question, Refusal } from '../rules/rule.ts'
 
 export const LONGEST_LINE = 100_000
 export const DEEPEST = 40
 export const LONGEST_WILDCARD = 1000
+export const MOST_STATES = 64
+export const MOST_VARIABLES = 200
+/** A folder with more entries is not looked through, so copying or moving it asks. */
+export const MOST_MOVED = 2000
 /** Commands judged, words made and files looked at, all together. */
 export const MOST_STEPS = 20_000
 
@@ -22,6 +27,7 @@ export const because = {
   ),
   unresolved: new Question('command-unresolved', 'has a part whose effect is known only when it runs.'),
   empties: new Question('command-risky', 'empties a file.'),
+  uncovers: new Question('command-risky', 'copies or moves a folder that may hold a file which is off limits.'),
   redirects: new Question('command-unlisted', 'writes to a file.', 'To allow that, list tee.'),
   variable: new Question(
     'command-variable',

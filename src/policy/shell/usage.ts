@@ -3,7 +3,7 @@ import { suggest } from '../../base/suggest.ts'
 
 /** What a flag's value or an operand is. docs/shell.md explains each. */
 const KINDS = [
-  ...['text', 'any', 'none', 'number', 'task', 'manifest', 'branch', 'refspec', 'sed', 'awk', 'jq'],
+  ...['text', 'any', 'pair', 'none', 'number', 'task', 'manifest', 'branch', 'refspec', 'sed', 'awk', 'jq', 'printf'],
   ...['list', 'search', 'names', 'read', 'write', 'remove', 'into', 'folder', 'backup'],
   ...['command', 'package', 'program', 'script', 'code', 'exec'],
 ] as const

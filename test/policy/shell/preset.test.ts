@@ -95,6 +95,23 @@ test.each(lines`
   rg x -g '!.env' -g '*.ts'
   find . -not -name .env -exec grep -l x {} +
   find . -name '.env*'
+  jq --arg n react '.dependencies[§n]' package.json
+  git symbolic-ref --short HEAD && git diff-index --quiet HEAD
+  node -v; pnpm -v; python3.12 -V; rustc -V; rustc --explain E0502
+  for f in src/*.ts; do echo "§{f%.ts}" "§{NODE_ENV:-test}"; done
+  git diff --name-only | while IFS= read -r f; do echo "== §f"; done
+  test -z "§(gofmt -l .)" && go mod why golang.org/x/text
+  npm ci --prefer-offline --omit=dev && npm run e2e && npx vue-tsc --noEmit
+  npx turbo run build --filter=web && npx nx test core && deno test
+  NODE_OPTIONS=--max-old-space-size=4096 npm run build
+  node --test --test-reporter=spec --test-name-pattern=parses
+  uv run --package core python -W error -m pytest && pre-commit run --all-files
+  RUSTFLAGS="-D warnings" cargo +nightly check && cargo clean
+  gh issue list --label bug --assignee @me
+  ps aux | grep node
+  mkdir -p lib/a && cp -r lib copy
+  npm run build \␤  && npm test; exit §{PIPESTATUS[0]}
+  echo "costs \§a:b" 'or §a[1]' >&2
 `)('allows %s', (command) => expect(coding.codes(command)).toEqual(['safe']))
 
 test.each(lines`
@@ -221,6 +238,41 @@ test.each(lines`
   vitest --reporter 'data:text/javascript,1'
   gh -R example.com/data/x pr list
   docker ps -H tcp://example.com
+  f=.env; cat §\␤f
+  fg=.env; f=a; cat "§f\␤g"
+  cat §\␤'\x2eenv'
+  f=a.txt; cat §f:r
+  f=.env; cat §=f
+  echo >&'§(ls)'
+  cat §!/etc/passwd
+  cat .e§{PIPESTATUS[5]}nv
+  cat .e§(nproc)nv
+  cat §(pwd <missing)/etc/passwd
+  cd src || exit <missing; cat ../a.txt
+  cd src || exit 1 2␤cat ../a.txt
+  CI=a.txt; CI=.env :; cat §CI
+  FUNCNAME=x; cat .e§{FUNCNAME}nv
+  LINENO='a[§(ls)]'
+  printf %n PATH
+  echo x <package.json >/dev/stdin
+  echo x 2<package.json >/dev/stderr
+  echo x <package.json 2>&0 >/dev/stderr
+  sort a.txt > a.txt
+  tr a b < a.txt > a.txt
+  cp -r keys copy && cat copy/*
+  mv src/deep src/other && cat src/other/innocent
+  read -r f < a.txt; cat §f
+  jq -n --arg a . env
+  NODE_OPTIONS='--no-warnings --require=x' npm test
+  npm test -- --outputFile=/etc/x
+  npm test -- --coverageDirectory=src
+  npm run build -- --outDir src --emptyOutDir
+  make clean-db
+  cargo nextest self update
+  ctest --build-and-test . . --test-command rm -rf src
+  pylint --init-hook 'import os' a.py
+  go list -m -versions example.com/data
+  echo x > package-lock.json
 `)('asks about %s', (command) => expect(coding(command)).toBe('ask'))
 
 test.each(lines`
@@ -284,6 +336,9 @@ test.each(lines`
   find . -name '*.pem' -exec grep '' {} +
   find . -name .env -print0 | xargs -0 grep -o .
   pnpm cat .env
+  f=.env; { f=a.txt; } <missing; cat §f
+  CI=.env; export CI=a.txt <missing; cat §CI
+  git grep --untracked '' -- '.env*'
 `)('denies %s', (command) => expect(coding(command)).toBe('deny'))
 
 test('a search of * may pass over the policy, and nothing else may', () => {

@@ -80,6 +80,17 @@ test('ask beats allow, and the default covers the rest', () => {
   expect(commands.map((command) => check(command))).toEqual(['allow', 'ask', 'ask', 'deny', 'deny', 'deny'])
 })
 
+test('a word before the subcommand does not hide it from a rule', () => {
+  const check = shell({ allow: ['cargo', 'git'], deny: ['cargo publish', 'git push'] })
+  const commands = ['cargo +nightly publish', 'cargo +mine publish', 'git --namespace x push', 'git stash push']
+  expect(commands.map((command) => check(command))).toEqual(['deny', 'deny', 'deny', 'allow'])
+})
+
+test('a long script can be written through a here-document', () => {
+  const script = 'a=$(dirname "$0") && echo $(CC) $(basename \'x y\')\n'.repeat(1500)
+  expect(coding(`cat > build.sh <<'EOF'\n${script}EOF`)).toBe('allow')
+})
+
 test('a rule may name the value of a flag', () => {
   const check = shell({ allow: ['curl', 'date'], deny: 'curl -X DELETE' })
   expect(check('curl --request=DELETE https://example.com')).toBe('deny')
@@ -154,6 +165,7 @@ test('a door holds a call that a rule asks about, with its final path', async ()
 test.each([
   ['length', `echo ${'a'.repeat(100_000)}`],
   ['open substitutions', '$('.repeat(40_000)],
+  ['open substitutions that seem closed', "$(')' ".repeat(15_000)],
   ['a wildcard', `ls ${'*a'.repeat(40_000)}`],
   ['nesting', `${'echo $('.repeat(60)}ls${')'.repeat(60)}`],
   ['wrappers', `${'env '.repeat(100)}ls`],
@@ -182,6 +194,10 @@ const WRAPS = [
   (c) => `case a in b) ${c};; esac`,
   (c) => `f() { ${c}; }`,
   (c) => `exit; ${c}`,
+  (c) => `echo \`${c.replace(/[\\`$]/g, '\\$&')}\``,
+  (c) => `ls \\\n -l\r\n${c}`,
+  (c) => `echo {a,"$( ${c} )"}`,
+  (c) => `echo "\${CI:-$( ${c} )}"`,
   (c) => `eval ${quoted(c)}`,
   (c) => `bash <<< ${quoted(c)}`,
   (c) => `find . -exec bash -ec ${quoted(c)} ';'`,

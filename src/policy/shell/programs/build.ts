@@ -1,18 +1,21 @@
+// The tools that build, test and package code.
 const NPM = `-s|--silent -w|--workspace=text --workspaces --if-present --prefix|-C|--dir|--cwd=folder -F|--filter=text
   -r|--recursive -g|--global! --script-shell=text! --node-options=text! --registry=text! --userconfig=read!`
-const CARGO = '-* --config=text! -Z=text! --target-dir=write -p|--package=text --all --allow-dirty!'
+const CARGO =
+  '-* --config=text! -Z=text! --target-dir=write -p|--package=text --all --allow-dirty! --allow-no-vcs! --open!'
 const GO = `-* -o=write -C=folder -run=text -bench=text -coverprofile|-cpuprofile|-memprofile|-trace=write -count=text -cover -race
-  -exec|--exec=text! -toolexec|--toolexec=text! -vettool|--vettool=text! -ldflags|--ldflags=text!`
+  -exec|--exec=text! -toolexec|--toolexec=text! -vettool|--vettool=text! -ldflags|--ldflags=text! -gccgoflags=text!`
 const DOCKER = '-* -H|--host=text! --env-file=list -f|--file=read --format=text'
 const PIP_LISTING = '-q -v -f|--files --format=text -e|--editable -o|--outdated --not-required text'
 const PIP_INSTALLING = '-q|--quiet -r|--requirement=manifest -e|--editable=manifest none'
-const UV = '-q|--quiet --frozen --locked --no-sync --all-extras --dev --extra=text --group=text --directory=folder'
+const UV = `-q|--quiet --frozen --locked --no-sync --all-extras --all-groups --all-packages --dev --no-dev --extra=text
+  --group=text --package=text --directory=folder`
 
 /** The flags that may come before a subcommand. */
 export const TOOLCHAINS = {
-  'npm,pnpm,yarn,bun': NPM,
+  'npm,pnpm,yarn,bun': `${NPM} --version|-v`,
   'pip|pip3': '-q',
-  rustc: '-V',
+  rustc: '--version|-V --explain=text',
   uv: UV,
   cargo: '-q|--quiet --locked --offline',
   java: '-* -version',
@@ -20,7 +23,8 @@ export const TOOLCHAINS = {
   'docker compose': '-f|--file=read -p|--project-name=text --env-file=list --profile=text',
   'docker run,exec,build': DOCKER,
   'docker compose up,run,exec,build': DOCKER,
-  'node,tsx,ts-node': `-v --test --check|-c --env-file=list -e|--eval=read! -p|--print=read! -r|--require=read!
+  'node,tsx,ts-node': `--version|-v --test --test-only --test-reporter=read --test-name-pattern=text --check|-c
+    --env-file=list -e|--eval=read! -p|--print=read! -r|--require=read!
     --import=read! program`,
   'ruby,perl,php': '-e|-r=read! program',
 }
@@ -29,7 +33,8 @@ export const WRAPPING_BUILDING = {
   'npx,bunx': '-y|--yes --no|--no-install -q -p|--package=text! -c|--call=code! package',
   'npm,pnpm,yarn,bun exec|x,dlx': '-y|--yes --no --package=text! -c|--call=code! package',
   'pnpm,yarn': 'package',
-  'python|python3': '-u -B -V -m=command -c=read! program',
+  'python|python3|python3.10|python3.11|python3.12|python3.13|python3.14':
+    '-u -B --version|-V -W=text -m=command -c=read! program',
   'uv run': `${UV} -m --with=text! command`,
   'poetry,pipenv,pdm,hatch run': 'command',
   'bundle exec': 'command',
@@ -37,50 +42,67 @@ export const WRAPPING_BUILDING = {
 }
 
 export const PACKAGED = {
-  tsc: '-* --outDir=write --outFile=write --declarationDir=write --tsBuildInfoFile=write',
+  'tsc,vue-tsc': '-* --outDir=write --outFile=write --declarationDir=write --tsBuildInfoFile=write',
   'vitest,jest,mocha': `-* -t|--testNamePattern=text -g|--grep=text --outputFile=write --coverage --cache
     --coverageDirectory|--coverage.reportsDirectory|--coverage.reports-directory=remove! --cacheDirectory=remove!`,
   'eslint,prettier,oxlint,stylelint': '-* -o|--output-file=write --fix|--write|-w=backup',
   'biome check,lint,format,ci': '-* --write|--fix=backup',
   'playwright test': '-* -g|--grep=text --output=remove!',
   'vite,next,astro build': '-* --outDir=remove!',
+  'next lint': '-* --fix=backup',
+  turbo: '-F|--filter=text --force --continue task',
+  'turbo run': '-F|--filter=text --force --continue task',
+  nx: '--skip-nx-cache task text',
 }
 
 export const BUILDING = {
-  'npm,pnpm,yarn,bun test|t,ls|list,why': `-* ${NPM}`,
+  'npm,pnpm,yarn,bun test|t,ls|list,why|explain': `-* ${NPM}`,
   'npm,pnpm,yarn,bun outdated,audit': `${NPM} --json --long --omit=text --audit-level=text none`,
   'npm,pnpm,yarn,bun run|run-script': `-* ${NPM} task read`,
   'pnpm,yarn build,lint,typecheck,check,format': `-* ${NPM}`,
-  'npm,pnpm,yarn,bun install|i|add,ci': `${NPM} --frozen-lockfile --immutable --ignore-scripts --no-audit --no-fund none`,
+  'npm,pnpm,yarn,bun install|i|add,ci': `${NPM} --frozen-lockfile --immutable --ignore-scripts --no-audit --no-fund
+    --legacy-peer-deps --prefer-offline --omit=text none`,
+  'npm pkg get': 'text',
+  'deno test,lint,fmt,check': '--check --filter=text',
   'pytest,unittest': `-* -k=text -m=text --basetemp=remove! --junitxml|--junit-xml=write --log-file=write --pastebin=text!
-    -o|--override-ini=text!`,
+    --debug=write -o|--override-ini=text!`,
   'tox,nox': '-q -e|-s=text none',
   'mypy,pyright,flake8,pylint,black,isort,py_compile,compileall':
-    '-* --install-types! --junit-xml=write --output-file=write --output=write',
+    '-* --install-types! --init-hook=text! --junit-xml=write --output-file=write --output=write',
   'ruff check,format': '-* --fix=backup -o|--output-file=write',
   'coverage report': '-*',
+  'coverage html,xml': 'none',
+  'json.tool': '--sort-keys read none',
+  'pre-commit run': '-a|--all-files --files=read text read',
   'pip list,show,freeze,check': PIP_LISTING,
   'uv pip list,show,freeze,check': PIP_LISTING,
   'pip install': PIP_INSTALLING,
   'uv pip install': PIP_INSTALLING,
-  'uv sync,lock,tree': `${UV} none`,
-  'poetry install,check,show': '--no-root --tree none',
-  'cargo build|b,check|c,test|t,clippy,fmt,doc,bench,tree,metadata,nextest': CARGO,
+  'uv sync,lock,tree': `${UV} --check none`,
+  'poetry install,check,show': '--no-root --tree --with=text none',
+  'cargo build|b,check|c,test|t,clippy,fmt,doc,bench,tree,metadata,fetch': CARGO,
+  'cargo nextest run,list': CARGO,
+  'cargo clean': '--release -p|--package=text none',
+  'rustup show': 'none',
   'go build,test,vet,fmt,list,doc,version': GO,
-  'go mod tidy,download,verify,graph': '-v none',
+  'go list': '-u! -versions!',
+  'go mod tidy,download,verify,graph,vendor': '-v none',
+  'go mod why': '-m text',
   'go env': '-json text',
   'go tool cover': '-func=read -html=read -o=write none',
   'gofmt,goimports,gofumpt': '-l -d -s -w=backup',
   rustfmt: '--check --edition=text',
   staticcheck: '-*',
-  'golangci-lint run': '-*',
+  'golangci-lint run,fmt': '-*',
   'mvn|mvnw': `-q|--quiet -B|--batch-mode -o|--offline -e -U -am -ntp -pl=text -T=text -f=read -Dtest=text -DskipTests
     -v|--version task`,
   'gradle|gradlew': `-q|--quiet -i|--info -s|--stacktrace --offline --no-daemon --continue --parallel --tests=text
     --console=text -x=text -p=folder task`,
   'dotnet build,test,restore,format,clean': '-* -o|--output=write --filter=text -p|--property=text! -s|--source=text!',
-  'rspec,rubocop,phpunit,pest,phpstan,phpcs,ctest,shellcheck': '-*',
-  'rake,just': 'task',
+  'rspec,rubocop,phpunit,pest,phpstan,phpcs,shellcheck': '-*',
+  ctest: '-V -j=text -R=text --test-dir=list --output-on-failure none',
+  'rake,just': '-l|--list task',
+  cmake: '--build=list -j|--parallel=text --config=text none',
   'rails test': '-*',
   'bundle install,check,list': '--quiet none',
   'composer install,validate,show,test': '-n|--no-interaction --no-dev none',

@@ -1,10 +1,13 @@
+// Git and GitHub's command line.
+
 // The long spelling comes first, because a refspec such as `+main` is read as it.
 const FORCE = '--force|-f!'
 const HISTORY = `-* --output=write! --ext-diff! -S=text -G=text -L=read -n=text --grep=text --author=text --since=text
   --until=text --format=text --pretty --date=text --oneline --stat --cached --staged --name-only -p`
 const MESSAGE = '-m|--message=text -F|--file=read'
 const MERGING = '--no-verify! -s|--strategy=text! --abort! --skip!'
-const GH_READING = '--json=text -q|--jq=jq -L|--limit=text -s|--state=text -c|--comments --log --log-failed none'
+const GH_READING = `--json=text -q|--jq=jq -L|--limit=text -s|--state=text -c|--comments --log --log-failed
+  -l|--label=text -a|--assignee=text -A|--author=text -b|--branch=text --name-only none`
 const GH = '-* -R|--repo=text -q|--jq=jq --json=text -t|--title=text -b|--body=text -F|--body-file=read'
 
 export const GIT = {
@@ -13,8 +16,10 @@ export const GIT = {
 }
 
 export const EVERYDAY_GIT = {
-  'git status,ls-files,ls-tree,check-ignore,rev-parse,describe,merge-base,show-ref,count-objects,version': '-* list',
-  'git log,show,diff,shortlog,rev-list,diff-tree,range-diff,cherry,reflog,cat-file,for-each-ref': HISTORY,
+  'git status,ls-files,ls-tree,check-ignore,rev-parse,describe,merge-base,show-ref,count-objects,version,name-rev':
+    '-* list',
+  'git log,show,diff,shortlog,rev-list,diff-tree,diff-index,whatchanged,show-branch,range-diff,cherry,reflog,cat-file,for-each-ref':
+    HISTORY,
   'git blame': '-* -L=text --contents=read',
   'git grep': '-* -e=text+ -f=read+ -A=text -B=text -C=text -O|--open-files-in-pager! text search',
   'git add': `-* ${FORCE} -e|--edit! --pathspec-from-file=read!`,
@@ -32,6 +37,7 @@ export const EVERYDAY_GIT = {
   'git merge,cherry-pick,revert': `-m=text --no-ff --ff-only --no-edit --squash -n|--no-commit --continue ${MERGING} text`,
   'git mv': '-v -k remove into',
   'git init': '-q -b|--initial-branch=text write',
+  'git symbolic-ref': '--short -q text none',
   'git remote': '-v|--verbose none',
   'git remote get-url': 'text',
   'git config': '--get -l|--list --local --global --show-origin text none',

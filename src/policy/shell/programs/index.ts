@@ -28,9 +28,8 @@ export const ALSO_EVERYDAY = [
   'git clean --dry-run',
   'node --test',
   'node --check',
-  'node -v',
-  'npm -v',
-  'python -V',
+  'rustc --explain',
+  'python manage.py check',
   'python manage.py test',
   'java -version',
   'source .venv/bin/activate',
@@ -39,7 +38,7 @@ export const ALSO_EVERYDAY = [
 
 /** Commands that change files which they need not name. */
 export const REWRITING =
-  /^(?:git (?:checkout|switch|stash(?: push| save| pop| apply)?|merge|cherry-pick|revert|pull)|(?:cargo|go) fmt|(?:ruff|dotnet|pnpm|yarn) format|black|isort|rustfmt)$/
+  /^(?:git (?:checkout|switch|stash(?: push| save| pop| apply)?|merge|cherry-pick|revert|pull)|(?:cargo|go|deno|golangci-lint) fmt|pre-commit run|(?:ruff|dotnet|pnpm|yarn) format|black|isort|rustfmt)$/
 
 export const PROJECT_PYTHON = /^(?:\.\/)?\.?venv\/bin\/python3?$/
 

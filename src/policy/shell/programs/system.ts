@@ -1,13 +1,20 @@
+// The system's own programs.
 const GREP = `-e|--regexp=text+ -f|--file=read+ -m|--max-count=text -A|--after-context=text -B|--before-context=text
   -C|--context=text -r|-R|--recursive -n|--line-number -i|--ignore-case -v -l -c -o -w -x -q -s -h -H -E -F -P -a`
 
 export const EVERYDAY = {
   'echo,true,false,:,basename,dirname,sleep,seq,tr,expr,which,type,uname,whoami,id,nproc,uptime,df,free': '-* any',
-  'pwd,exit,break,continue,wait': '-L -P text',
+  'pwd,break,continue,wait': '-L -P text',
+  exit: 'any',
+  read: '-r text',
+  hostname: '-s -f none',
+  ps: '-a -A -f -u -x -w -p=text none',
+  'ps aux': 'none',
+  pgrep: '-a -f -l -x text',
   cd: 'text',
   'set pipefail': '-e -u -x none',
-  printf: '-* -v=text! text any',
-  'test|[': '-* -v! -R! --! text',
+  printf: '-* -v=text! printf any',
+  'test|[': '-* -z=text -n=text -v! -R! --! text',
   date: '-u|--utc -R -I|--iso-8601 -Iseconds -d|--date=text -r=list text',
   'ls,stat,realpath,readlink': '-* list',
   du: '-* -d|--max-depth=text --exclude=text --files0-from=read! -X|--exclude-from=read list',
@@ -43,7 +50,7 @@ export const EVERYDAY = {
     -i|--in-place=backup sed read`,
   'awk|gawk|mawk': '-F=text -v=text -f=read+! awk read',
   jq: `-r|--raw-output -c|--compact-output -s|--slurp -n|--null-input -e|--exit-status -S|--sort-keys -R|--raw-input
-    -j -M -C -a --tab --indent=text jq read`,
+    -j -M -C -a --arg=pair --argjson=pair --tab --indent=text jq read`,
   mkdir: '-p|--parents -v write',
   touch: '-a -c -m write',
   tee: '-a|--append write',
