@@ -1,8 +1,8 @@
+// `doorward mcp`: the proxy between an MCP client and its servers.
 import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
-import { secretsOf } from '../hosts/mcp/secrets.ts'
-import { loadPolicy } from '../policy/index.ts'
+import { loadPolicy, type Policy } from '../policy/index.ts'
 import { isUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE } from '../store/store.ts'
 import { policyOption } from './common/flags.ts'
@@ -24,46 +24,50 @@ const STOP_MS = 3000
 
 const forShell = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
 
-async function run(words: string[], flags: Flags, command: Command): Promise<void> {
-  const wait = Number(flags.wait) * 1000
-  if (!(wait >= 0)) throw badInput('--wait takes a number of seconds.')
-  const servers = await serversOf(words, flags)
-  const policy = await loadPolicy(flags.policy).catch((error) => {
-    if (error?.code !== 'no-policy') throw error
-    throw new DoorwardError(
-      'no-policy',
-      `There is no policy at ${resolve(flags.policy ?? 'doorward.yaml')}. ${NO_POLICY}`,
-    )
-  })
-  // A client starts its servers in a folder of its own choice.
-  const base = command.getOptionValueSource('store') === 'default' ? dirname(policy.file as string) : '.'
-  const place = isUrl(flags.store) ? flags.store : resolve(base, flags.store)
-  const [{ serve }, store] = await Promise.all([import('../hosts/mcp/index.ts'), openStore(place)])
-  const own = [
-    ...(store.files ?? []),
-    ...(flags.store === DEFAULT_STORE ? [dirname(place)] : []),
-    ...(flags.servers ? [resolve(flags.servers)] : []),
-  ]
+async function requirePolicy(file: string | undefined): Promise<Policy> {
+  try {
+    return await loadPolicy(file)
+  } catch (error) {
+    if (!(error instanceof DoorwardError && error.code === 'no-policy')) throw error
+    throw new DoorwardError('no-policy', `There is no policy at ${resolve(file ?? 'doorward.yaml')}. ${NO_POLICY}`)
+  }
+}
 
+function stopSignal(): AbortSignal {
   const stop = new AbortController()
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => {
       stop.abort()
       setTimeout(() => process.exit(), STOP_MS).unref()
     })
+  return stop.signal
+}
+
+async function run(words: string[], flags: Flags, command: Command): Promise<void> {
+  const wait = Number(flags.wait) * 1000
+  if (!(wait >= 0)) throw badInput('--wait takes a number of seconds.')
+  const servers = await serversOf(words, flags)
+  const policy = await requirePolicy(flags.policy)
+  // A client starts its servers in a folder of its own choice.
+  const base = command.getOptionValueSource('store') === 'default' ? dirname(policy.file as string) : '.'
+  const place = isUrl(flags.store) ? flags.store : resolve(base, flags.store)
+  const [{ serve }, store] = await Promise.all([import('../hosts/mcp/index.ts'), openStore(place)])
+  const ownFiles = [
+    ...(store.files ?? []),
+    ...(flags.store === DEFAULT_STORE ? [dirname(place)] : []),
+    ...(flags.servers ? [resolve(flags.servers)] : []),
+  ]
+  // The model reads this, and a URL holds a password.
+  const storeWord = isUrl(place) ? '"$DOORWARD_STORE"' : forShell(place)
   const options = {
-    ...catalogOptions(policy, ...own),
+    ...catalogOptions(policy, ...ownFiles),
     store,
     wait,
     user: personOf(flags),
     conversation: flags.conversation ?? `mcp-${crypto.randomUUID()}`,
-    secrets: secretsOf(servers),
-    // The model reads this, and a URL holds a password.
-    approveWith: (id: string) =>
-      `doorward approve ${id} --store ${isUrl(place) ? '"$DOORWARD_STORE"' : forShell(place)}`,
+    approveWith: (id: string) => `doorward approve ${id} --store ${storeWord}`,
   }
-  await serve(servers, options, stop.signal)
-  process.stdin.destroy()
+  await serve(servers, options, stopSignal())
 }
 
 export function define(program: Command): void {

@@ -1,13 +1,12 @@
 // Which MCP servers a command is to use: a command line, an address, or a file in the form that clients use.
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { DoorOptions } from '../door/door.ts'
 import type { CatalogOptions } from '../hosts/mcp/catalog.ts'
-import { secretsOf } from '../hosts/mcp/secrets.ts'
-import type { ServerConfig, Setup } from '../hosts/mcp/upstream.ts'
+import { type ServerConfig, type Setup, secretsOf, titleOf } from '../hosts/mcp/config.ts'
 import { lockOf, ownFilesOf } from '../policy/beside.ts'
 import type { Policy } from '../policy/index.ts'
 import type { Store } from '../store/store.ts'
@@ -24,7 +23,20 @@ export interface ServerFlags {
 
 const NAME = /^[a-z\d]+(?:[-_][a-z\d]+)*$/i
 
-export const SETUP: Setup = { version: VERSION, warn }
+/** Past this many, warnings are forgotten and may be said again. */
+const MOST_WARNINGS = 1000
+
+function onceEach(say: (message: string) => void): (message: string) => void {
+  const said = new Set<string>()
+  return (message) => {
+    if (said.has(message)) return
+    if (said.size === MOST_WARNINGS) said.clear()
+    said.add(message)
+    say(message)
+  }
+}
+
+export const SETUP: Setup = { version: VERSION, warnOnce: onceEach(warn) }
 
 export const serverOptions = (command: Command): Command =>
   command
@@ -41,47 +53,45 @@ export const serverOptions = (command: Command): Command =>
 const inherited = (): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^DOORWARD_/i.test(name)))
 
-function expanded(values: unknown, what: string): Record<string, string> {
-  if (!isObject(values) || !Object.values(values).every((value) => typeof value === 'string'))
-    throw badInput(`${what} must map names to strings.`)
-  const fill = (_: string, name: string): string => {
+/** A NUL cannot be passed to a process or in a header. */
+const isText = (value: unknown): value is string => typeof value === 'string' && !value.includes('\0')
+
+function expand(text: string, what: string): string {
+  return text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
     const value = process.env[name]
     if (value === undefined) throw badInput(`${what} needs the variable ${name}, which is not set.`)
     return value
-  }
-  return Object.fromEntries(
-    Object.entries(values).map(([key, value]) => [key, String(value).replace(/\$\{(\w+)\}/g, fill)]),
-  )
+  })
 }
 
-function configOf(entry: unknown, name?: string): ServerConfig {
-  const what = name ? `The server ${quoted(name)}` : 'The server'
-  const {
-    command,
-    args = [],
-    env = {},
-    cwd,
-    url,
-    headers = {},
-  } = isObject(entry) ? entry : ({} as Record<string, unknown>)
-  if (typeof url === 'string' && command === undefined) {
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-      throw badInput(`${what} needs an address that starts with https:// or http://.`)
-    return { name, url, headers: expanded(headers, `${what}'s headers`) }
-  }
-  if (
-    typeof command !== 'string' ||
-    url !== undefined ||
-    !Array.isArray(args) ||
-    args.some((arg) => typeof arg !== 'string')
-  )
+function expandAll(values: unknown, what: string, field: string): Record<string, string> {
+  if (!isObject(values) || !Object.entries(values).flat().every(isText))
+    throw badInput(`${what} needs "${field}" to map names to strings.`)
+  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(String(value), what)]))
+}
+
+function addressOf(written: string, what: string): string {
+  const url = expand(written, what)
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw badInput(`${what} needs an address that starts with https:// or http://.`)
+  const { username, password } = new URL(url)
+  if (username || password) throw badInput(`${what} has a password in its address. Send it in an Authorization header.`)
+  return url
+}
+
+function configOf(entry: Record<string, unknown>, name?: string): ServerConfig {
+  const what = titleOf({ name })
+  const { command, args = [], env = {}, cwd, url, headers = {} } = entry
+  if (isText(url) && command === undefined)
+    return { name, url: addressOf(url, what), headers: expandAll(headers, what, 'headers') }
+  if (!isText(command) || !command || url !== undefined || !Array.isArray(args) || !args.every(isText))
     throw badInput(`${what} needs either a "command" with a list of "args", or a "url".`)
-  if (cwd !== undefined && (typeof cwd !== 'string' || !existsSync(cwd)))
-    throw badInput(`${what} has a "cwd" that does not exist.`)
-  return { name, command, args, cwd, env: { ...inherited(), ...expanded(env, `${what}'s env`) } }
+  if (cwd !== undefined && !(isText(cwd) && statSync(cwd, { throwIfNoEntry: false })?.isDirectory()))
+    throw badInput(`${what} has a "cwd" that is not a folder.`)
+  return { name, command, args, cwd, env: { ...inherited(), ...expandAll(env, what, 'env') } }
 }
 
-export async function serversIn(file: string): Promise<ServerConfig[]> {
+async function serversIn(file: string): Promise<ServerConfig[]> {
   const read = objectOf(await textOf(undefined, file), file)
   const entries = read.mcpServers ?? read.servers
   const named = Object.entries(isObject(entries) ? entries : {}).filter(
@@ -90,7 +100,7 @@ export async function serversIn(file: string): Promise<ServerConfig[]> {
   if (named.length === 0)
     throw badInput(`${file} names no server. Write {"mcpServers": {"NAME": {"command": "…", "args": []}}}.`)
   return named.map(([name, entry]) => {
-    if (NAME.test(name)) return configOf(entry, name)
+    if (NAME.test(name)) return configOf(isObject(entry) ? entry : {}, name)
     throw badInput(`The server name ${quoted(name)} must be letters and digits, with single - or _ between them.`)
   })
 }
@@ -107,7 +117,7 @@ export async function serversOf(
 }
 
 /** `others` are further files that no tool may reach. */
-export function catalogOptions(policy: Policy, ...others: readonly string[]): CatalogOptions & Setup {
+export function catalogOptions(policy: Policy, ...others: readonly string[]): CatalogOptions {
   const file = policy.file as string
   return { ...SETUP, policy, lock: lockOf(file), protectedPaths: [...ownFilesOf(file), ...others] }
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../base/json.ts'
 import type { Door } from '../../door/door.ts'
 import type { Approval } from '../../door/types.ts'
 import { describeApproval } from '../terminal.ts'
-import type { Caller } from './caller.ts'
+import type { Asker } from './caller.ts'
 
 const GRANT = {
   type: 'boolean',
@@ -13,14 +13,14 @@ const GRANT = {
 }
 
 /** A client that names no mode takes forms. */
-export const takesForms = ({ capabilities: { elicitation } }: Pick<Caller, 'capabilities'>): boolean =>
+export const takesForms = ({ capabilities: { elicitation } }: Asker): boolean =>
   Boolean(elicitation && (elicitation.form || !elicitation.url))
 
 /** Resolves once the person has answered, or has closed the form: then the call still waits. Throws if the client fails. */
 export async function elicit(
   door: Door,
   approval: Approval,
-  caller: Pick<Caller, 'ask'>,
+  caller: Asker,
   by: string,
   signal: AbortSignal,
 ): Promise<void> {

@@ -1,4 +1,5 @@
 // The client behind one request, and how to ask it something in either revision of the protocol.
+import { isDeepStrictEqual } from 'node:util'
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
@@ -12,15 +13,19 @@ import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
 import type { JsonObject } from '../../base/json.ts'
 import type { Ask } from './methods.ts'
 
-export interface Caller {
+/** A client, as far as it can be asked something. */
+export interface Asker {
   readonly capabilities: ClientCapabilities
   readonly signal: AbortSignal
-  /** The request that the client now waits on. */
-  readonly request: ServerContext['mcpReq']
   ask(method: Ask, params: JsonObject, signal: AbortSignal): Promise<JsonObject>
 }
 
-export type Work = (caller: Caller) => Promise<unknown>
+export interface Caller extends Asker {
+  /** The request that the client now waits on. */
+  readonly request: ServerContext['mcpReq']
+}
+
+type Work = (caller: Caller) => Promise<unknown>
 
 /** `subject` is the same when a request is sent again. */
 export type Serve = (subject: unknown, context: ServerContext, work: Work) => Promise<unknown>
@@ -48,13 +53,13 @@ class Exchange implements Caller {
   readonly capabilities: ClientCapabilities
   readonly controller = new AbortController()
   readonly signal = this.controller.signal
-  readonly subject: string
+  readonly subject: unknown
   readonly questions: Question[] = []
   readonly done: Promise<unknown>
   request: Caller['request']
   wake = (): void => {}
 
-  constructor(subject: string, request: Caller['request'], work: Work) {
+  constructor(subject: unknown, request: Caller['request'], work: Work) {
     this.subject = subject
     this.request = request
     this.capabilities = (request.envelope as Record<string, ClientCapabilities>)?.[CLIENT_CAPABILITIES_META_KEY] ?? {}
@@ -82,10 +87,10 @@ export function serveInRounds(patience: number): Serve {
     paused.delete(token)
     return exchange
   }
-  return async (about, { mcpReq }, work) => {
-    const subject = JSON.stringify(about)
+  const drop = (token = ''): void => take(token)?.controller.abort()
+  return async (subject, { mcpReq }, work) => {
     const token = mcpReq.requestState() as string | undefined
-    if (token !== undefined && paused.get(token)?.subject !== subject)
+    if (token !== undefined && !isDeepStrictEqual(paused.get(token)?.subject, subject))
       throw new ProtocolError(
         ProtocolErrorCode.InvalidParams,
         'This requestState is used, expired or for another request. Send the request again without it.',
@@ -102,7 +107,6 @@ export function serveInRounds(patience: number): Serve {
     const finished = await Promise.race([exchange.done.then((result) => ({ result })), asked])
     if (finished) return finished.result
     const requestState = crypto.randomUUID()
-    const drop = (stale = ''): void => take(stale)?.controller.abort()
     paused.set(requestState, exchange)
     if (paused.size > MOST_PAUSED) drop(paused.keys().next().value)
     setTimeout(drop, Math.min(patience, LONGEST_WAIT), requestState).unref()

@@ -1,17 +1,19 @@
 // Which of the servers' tools exist: those that the policy lists, the lock has pinned, and the door can check.
 import type { Tool as McpTool } from '@modelcontextprotocol/client'
 import { messageOf } from '../../base/error.ts'
-import { canonical, type Json, type JsonObject } from '../../base/json.ts'
+import type { Json, JsonObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
+import { protect } from '../../door/protect.ts'
 import { createToolbox } from '../../door/toolbox.ts'
 import type { Tool } from '../../door/types.ts'
 import type { Policy } from '../../policy/index.ts'
-import { type Definitions, reconcile } from './lock.ts'
+import { basesOf, qualified, type Setup } from './config.ts'
+import { type Definitions, isSame, type Lock, reconcile } from './lock.ts'
 import { isReserved } from './methods.ts'
-import { protect } from './paths.ts'
 import { toDoor } from './results.ts'
-import { type Page, qualified, type Sending, type Upstream } from './upstream.ts'
+import type { Page, Sending, Upstream } from './upstream.ts'
 
+/** A tool that a server lists. */
 export interface Offer {
   /** Its name in the policy. */
   readonly name: string
@@ -27,18 +29,18 @@ export interface Extra extends Pick<Sending, 'onprogress'> {
   readonly onerror?: (error: unknown) => void
 }
 
-export interface CatalogOptions {
+export interface CatalogOptions extends Setup {
   readonly policy: Policy
   readonly lock: string
   /** The files that no path may reach. */
   readonly protectedPaths: readonly string[]
-  readonly warn: (message: string) => void
 }
 
 /** A server's instructions reach the model as its descriptions do, and are pinned in the same way. */
 const INSTRUCTIONS = '(instructions)'
 const WITHHELD = 'is new, has changed or failed the scan, and is withheld until a person accepts it'
 
+/** A tool's `run` that sends its arguments to a server. */
 export function relaying(send: (args: JsonObject, sending: Sending) => Promise<Json>): Tool['run'] {
   return async (args, context) => {
     const { onprogress, onerror } = (context.extra ?? {}) as Extra
@@ -54,110 +56,136 @@ export function relaying(send: (args: JsonObject, sending: Sending) => Promise<J
 export class Catalog {
   readonly servers: readonly Upstream[]
   offers: ReadonlyMap<string, Offer> = new Map()
-  /** Why a tool that the policy lists is not offered. */
-  hidden: ReadonlyMap<string, string> = new Map()
+  /** The tools that the policy lists and that are not offered. */
+  hidden: ReadonlySet<string> = new Set()
   instructions = ''
+  /** Hears that a refresh has changed the offers. */
+  onChange = (): void => {}
   readonly #options: CatalogOptions
   readonly #pages = new Map<Upstream, Page[]>()
-  readonly #warned = new Set<string>()
+  #lock: Lock | undefined
+  /** The refresh that has not begun, and the end of the last one that was asked for. */
+  #queued: Promise<void> | undefined
+  #settled: Promise<unknown> = Promise.resolve()
 
   constructor(servers: readonly Upstream[], options: CatalogOptions) {
     this.servers = servers
     this.#options = options
+    for (const server of servers) server.onToolsChanged = () => this.recheck()
   }
 
-  #warn(message: string): void {
-    if (!this.#warned.has(message)) this.#options.warn(message)
-    this.#warned.add(message)
+  /** Resolves when the offers follow every change that was announced so far. */
+  get settled(): Promise<unknown> {
+    return this.#settled
   }
 
-  /** The cursors of a server's pages. */
-  cursors(server: Upstream): (string | undefined)[] {
-    return this.#pages.get(server)?.map(({ cursor }) => cursor) ?? [undefined]
+  cursorsOf(server: Upstream): (string | undefined)[] {
+    return this.#pages.get(server)?.map(({ cursor }) => cursor) ?? []
+  }
+
+  /** Lists the tools again, and compares them with the lock. However many ask during a listing, one more follows it. */
+  refresh(): Promise<void> {
+    this.#queued ??= this.#settled.then(async () => {
+      this.#queued = undefined
+      const listed = await Promise.all(this.servers.map((server) => this.#list(server)))
+      const before = this.offers
+      this.#adopt(listed.flat())
+      const isKept = ({ name, definition }: Offer): boolean => isSame(before.get(name)?.definition, definition)
+      if (before.size !== this.offers.size || ![...this.offers.values()].every(isKept)) this.onChange()
+    })
+    this.#settled = this.#queued.catch(() => {})
+    return this.#queued
+  }
+
+  /** `refresh` for a caller that does not wait. */
+  recheck(): void {
+    if (!this.#queued) this.refresh().catch((error) => this.#options.warnOnce(messageOf(error)))
   }
 
   /** A server that has stopped answering keeps its last list, so that a call to it says what went wrong. */
   async #list(server: Upstream): Promise<Offer[]> {
-    try {
-      if (server.capabilities.tools) this.#pages.set(server, await server.pages('tools/list', 'tools'))
-    } catch (error) {
-      if (!this.#pages.has(server)) throw new Error(`${server.title} did not list its tools: ${messageOf(error)}`)
-    }
-    return (this.#pages.get(server) ?? []).flatMap(({ cursor, items }) =>
-      (items as McpTool[]).map((definition) => ({
-        name: qualified(server.config, definition.name),
-        server,
-        definition,
-        cursor,
-      })),
+    const pages = await server.toolPages().catch((error) => this.#pages.get(server) ?? Promise.reject(error))
+    this.#pages.set(server, pages)
+    return pages.flatMap(({ cursor, items }) =>
+      (items as McpTool[]).map((definition) => {
+        return { name: qualified(server.config, definition.name), server, definition, cursor }
+      }),
     )
   }
 
-  /** Lists the tools again, and compares them with the lock. */
-  async refresh(): Promise<void> {
-    const { policy, lock } = this.#options
-    const listed = (await Promise.all(this.servers.map((server) => this.#list(server)))).flat()
-    this.#reportClashes(listed)
-    const hidden = new Map<string, string>()
-    const definitions: Definitions = new Map()
-    for (const offer of listed) {
-      const { name, definition } = offer
-      try {
-        const own = definition.name
-        if (isReserved(own) || own === INSTRUCTIONS || own === '__proto__') throw new Error('Its name is reserved.')
-        if (definitions.has(name)) throw new Error('Its server lists it twice.')
-        canonical(definition)
-        definitions.set(name, definition as JsonObject)
-        if (policy.tool(name)) createToolbox(policy, { [name]: this.#toolOf(offer) })
-      } catch (error) {
-        if (policy.tool(name)) hidden.set(name, `is hidden. ${messageOf(error).replace(/\.$/, '')}`)
-      }
-    }
-    const told = new Map(
-      this.servers.flatMap(({ config, instructions }) =>
-        instructions ? [[qualified(config, INSTRUCTIONS), instructions]] : [],
-      ),
-    )
+  #adopt(listed: readonly Offer[]): void {
+    const { policy, lock, warnOnce } = this.#options
+    this.#warnOfNames(listed)
+    const { definitions, hidden } = this.#sift(listed)
+    const told = new Map<string, string>()
+    for (const { config, instructions } of this.servers)
+      if (instructions) told.set(qualified(config, INSTRUCTIONS), instructions)
     for (const [name, text] of told) definitions.set(name, { text })
+
     // Nothing is on offer if the lock cannot be read.
     this.offers = new Map()
-    const withheld = reconcile(lock, definitions, (name) => told.has(name) || Boolean(policy.tool(name)))
-    for (const name of withheld) hidden.set(name, `${WITHHELD}. See: doorward accept --policy ${policy.file}`)
-    for (const [name, why] of hidden) this.#warn(`${quoted(name)} ${why}`)
-
+    this.#lock = reconcile(lock, definitions, (name) => told.has(name) || Boolean(policy.tool(name)), this.#lock)
+    for (const name of this.#lock.waiting.keys()) {
+      if (!definitions.has(name)) continue
+      hidden.add(name)
+      warnOnce(`${quoted(name)} ${WITHHELD}. See: doorward accept --policy ${policy.file}`)
+    }
+    const offered = listed.filter(({ name }) => policy.tool(name) && !hidden.has(name))
+    this.offers = new Map(offered.map((offer) => [offer.name, offer]))
     this.hidden = hidden
-    this.offers = new Map(
-      listed.filter(({ name }) => policy.tool(name) && !hidden.has(name)).map((one) => [one.name, one]),
-    )
     this.instructions = [...told].flatMap(([name, text]) => (hidden.has(name) ? [] : text)).join('\n\n')
-    if (listed.length > 0 && !listed.some(({ name }) => policy.tool(name)))
-      this.#warn(`The policy lists none of these tools, so none is offered. One is ${quoted(listed[0]?.name ?? '')}.`)
   }
 
-  #reportClashes(listed: readonly Offer[]): void {
+  /** Parts the definitions that can be pinned from the policy's tools that cannot be used. */
+  #sift(listed: readonly Offer[]): { definitions: Definitions; hidden: Set<string> } {
+    const { policy, warnOnce } = this.#options
+    const definitions: Definitions = new Map()
+    const hidden = new Set<string>()
+    for (const { name, definition } of listed) {
+      try {
+        if (isReserved(definition.name) || [INSTRUCTIONS, '__proto__'].includes(definition.name))
+          throw new Error('Its name is reserved.')
+        if (definitions.has(name)) throw new Error('Its server lists it twice.')
+        definitions.set(name, definition as JsonObject)
+        if (policy.tool(name))
+          createToolbox(policy, { [name]: { args: definition.inputSchema as JsonObject, external: true } })
+      } catch (error) {
+        if (!policy.tool(name)) continue
+        hidden.add(name)
+        warnOnce(`${quoted(name)} is hidden. ${messageOf(error)}`)
+      }
+    }
+    return { definitions, hidden }
+  }
+
+  #warnOfNames(listed: readonly Offer[]): void {
+    const { policy, warnOnce } = this.#options
+    const [example] = listed
+    if (example && !listed.some(({ name }) => policy.tool(name)))
+      warnOnce(`The policy lists none of these tools, so none is offered. One is ${quoted(example.name)}.`)
     const first = new Map<string, Offer>()
     for (const offer of listed) {
       const other = first.get(offer.definition.name) ?? offer
       first.set(offer.definition.name, other)
       if (other.server !== offer.server)
-        this.#warn(`${quoted(other.name)} and ${quoted(offer.name)} share a name. Each is called only by its full one.`)
+        warnOnce(`${quoted(other.name)} and ${quoted(offer.name)} share a name. Each is called only by its full one.`)
     }
   }
 
-  #toolOf({ name, server, definition }: Offer, shape = (result: JsonObject): Json => result): Tool {
-    const objectionTo = protect(server.config, this.#options.protectedPaths, definition.name)
-    const isCurrent = (now?: McpTool): boolean => now === definition || canonical(now ?? null) === canonical(definition)
-    return {
-      description: definition.description ?? '',
-      args: definition.inputSchema as JsonObject,
-      // It may have changed while the call waited for a person.
-      check: (args) => (isCurrent(this.offers.get(name)?.definition) ? objectionTo(args) : `This tool ${WITHHELD}.`),
-      run: relaying((args, sending) => server.call(definition, args, sending).then(shape)),
+  /** The offers as a door's tools. `shape` rewrites each result. */
+  tools(shape = (result: JsonObject): Json => result): Record<string, Tool> {
+    const bases = new Map(this.servers.map((server) => [server, basesOf(server.config)]))
+    const toolOf = ({ name, server, definition }: Offer): Tool => {
+      const objectionTo = protect(definition.name, this.#options.protectedPaths, bases.get(server) ?? [])
+      return {
+        description: definition.description ?? '',
+        args: definition.inputSchema as JsonObject,
+        // It may have changed while the call waited for a person.
+        check: (args) =>
+          isSame(this.offers.get(name)?.definition, definition) ? objectionTo(args) : `This tool ${WITHHELD}.`,
+        run: relaying((args, sending) => server.call(definition, args, sending).then(shape)),
+      }
     }
-  }
-
-  /** What `createDoor` takes. `shape` rewrites each result. */
-  tools(shape?: (result: JsonObject) => Json): Record<string, Tool> {
-    return Object.fromEntries(Array.from(this.offers, ([name, offer]) => [name, this.#toolOf(offer, shape)]))
+    return Object.fromEntries(Array.from(this.offers, ([name, offer]) => [name, toolOf(offer)]))
   }
 }

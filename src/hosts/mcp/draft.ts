@@ -2,9 +2,10 @@
 import { messageOf } from '../../base/error.ts'
 import { type Definition, type Draft, definitionOf, draftPolicy } from '../../policy/draft/index.ts'
 import { Catalog, type CatalogOptions } from './catalog.ts'
+import { foldersOf, qualified, type ServerConfig, type Setup } from './config.ts'
+import { closeAll, connectAll } from './connect.ts'
 import { isReserved } from './methods.ts'
-import { foldersOf } from './paths.ts'
-import { closeAll, connectAll, qualified, type ServerConfig, type Setup, type Upstream } from './upstream.ts'
+import type { Upstream } from './upstream.ts'
 
 const SETTINGS = `
 timeout: 5m
@@ -29,17 +30,17 @@ function requestsOf({ config, capabilities: { resources, prompts, completions } 
   return `\n  # Requests other than tool calls. One that is not listed is refused.\n${lines.join('')}`
 }
 
-async function definitionsOf(server: Upstream, warn: Setup['warn']): Promise<Definition[]> {
+async function definitionsOf(server: Upstream, { warnOnce }: Setup): Promise<Definition[]> {
   const { config } = server
   const served = foldersOf(config)
   const roots = 'url' in config || served.length > 0 ? served : ['.']
-  const tools = server.capabilities.tools ? await server.all('tools/list', 'tools') : []
+  const tools = (await server.toolPages()).flatMap(({ items }) => items)
   const distinct = new Map(tools.map((tool) => [String(tool.name), tool]))
   return [...distinct].flatMap(([name, tool]) => {
     try {
       return isReserved(name) ? [] : definitionOf({ ...tool, name: qualified(config, name) }, roots)
     } catch (error) {
-      warn(`${messageOf(error)} It is left out.`)
+      warnOnce(`${messageOf(error)} It is left out.`)
       return []
     }
   })
@@ -54,7 +55,7 @@ export async function draftFor(
   // A server may offer other tools to a client that can do more, so this one can do what the draft allows.
   const servers = await connectAll(configs, (name) => !name.endsWith('roots/list'), setup)
   try {
-    const tools = await Promise.all(servers.map((server) => definitionsOf(server, setup.warn)))
+    const tools = await Promise.all(servers.map((server) => definitionsOf(server, setup)))
     const options = await save(draftPolicy(tools.flat(), servers.map(requestsOf).join('') + SETTINGS))
     await new Catalog(servers, options).refresh()
   } finally {

@@ -1,25 +1,24 @@
 // The servers behind one door. Whatever passes between them and a client is a call on one conversation.
 import { unwatchFile, watchFile } from 'node:fs'
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
-import { messageOf } from '../../base/error.ts'
-import { canonical, type Json, type JsonObject } from '../../base/json.ts'
+import type { Json, JsonObject } from '../../base/json.ts'
 import type { Conversation } from '../../door/door.ts'
 import { createDoor, type Door } from '../../door/door.ts'
-import type { Outcome, Tool } from '../../door/types.ts'
+import { protect } from '../../door/protect.ts'
+import type { Approval, Outcome, Tool } from '../../door/types.ts'
 import type { Store } from '../../store/store.ts'
 import { elicit, takesForms } from './approval.ts'
-import type { Caller } from './caller.ts'
-import { Catalog, type CatalogOptions, type Extra, relaying } from './catalog.ts'
+import type { Asker } from './caller.ts'
+import { type Catalog, type CatalogOptions, type Extra, relaying } from './catalog.ts'
+import { basesOf, qualified, secretsOf } from './config.ts'
 import { ASKS, OPEN, REQUESTS } from './methods.ts'
-import { protect } from './paths.ts'
 import { fromDoor, toDoor } from './results.ts'
-import { qualified, type Upstream } from './upstream.ts'
+import type { Upstream } from './upstream.ts'
 
 export interface GatewayOptions extends CatalogOptions {
   readonly store: Store
   readonly user: string
   readonly conversation: string
-  readonly secrets: readonly string[]
   /** How long a call waits for `doorward approve` when the client cannot ask, in milliseconds. */
   readonly wait: number
   /** The command that approves a call. */
@@ -27,9 +26,7 @@ export interface GatewayOptions extends CatalogOptions {
 }
 
 /** What a server's request to the client passes as `extra`. */
-export interface Forward {
-  readonly forward: (params: JsonObject, signal: AbortSignal) => Promise<JsonObject>
-}
+type Forward = (params: JsonObject, signal: AbortSignal) => Promise<JsonObject>
 
 /** The proxy never sees the answer, so it cannot put names and addresses back into it. */
 const MASKED = ['secrets', 'cards', 'ids']
@@ -44,69 +41,50 @@ export class Gateway {
   readonly catalog: Catalog
   readonly options: GatewayOptions
   onToolsChanged = (): void => {}
-  #door!: Door
-  #chat!: Conversation
-  #offered: string | undefined
-  #refreshed: Promise<void> = Promise.resolve()
-  #retired: Promise<void> = Promise.resolve()
+  readonly #door: Door
+  #chat: Conversation
+  /** When the last call came, once one has been refused until the next turn. */
   #stoppedAt: number | undefined
 
-  constructor(servers: readonly Upstream[], options: GatewayOptions) {
-    this.catalog = new Catalog(servers, options)
+  /** The catalog has been refreshed. */
+  constructor(catalog: Catalog, options: GatewayOptions) {
+    const { policy, store, protectedPaths, lock } = options
+    const secrets = secretsOf(catalog.servers.map(({ config }) => config))
+    this.catalog = catalog
     this.options = options
+    const tools = Object.fromEntries(catalog.servers.flatMap((server) => this.#reservedOf(server)))
+    this.#door = createDoor({ policy, store, tools, secrets, protectedPaths, redactByDefault: MASKED })
+    this.#chat = this.#open()
+    catalog.onChange = () => {
+      this.#chat = this.#open()
+      this.onToolsChanged()
+    }
+    watchFile(lock, { persistent: false, interval: 1000 }, () => catalog.recheck())
   }
 
-  async open(): Promise<void> {
-    await this.refresh()
-    watchFile(this.options.lock, { persistent: false, interval: 1000 }, () => this.recheck())
+  #open(): Conversation {
+    const { conversation: id, user } = this.options
+    return this.#door.conversation({ id, user, untrusted: true, tools: this.catalog.tools() })
   }
 
   allows(server: Upstream, method: string): boolean {
     return Boolean(this.options.policy.tool(qualified(server.config, method)))
   }
 
-  /** A door's tools are fixed, so other tools get a new door on the same store. Calls wait for it. */
-  refresh(): Promise<void> {
-    const refreshed = this.#refreshed.then(async () => {
-      await this.catalog.refresh()
-      const offered = canonical(Array.from(this.catalog.offers, ([name, { definition }]) => [name, definition]))
-      if (offered === this.#offered) return
-      // The store outlives each door.
-      const store = { ...this.options.store, close: async (): Promise<void> => {} }
-      const { policy, secrets, conversation: id, user, protectedPaths } = this.options
-      const tools = { ...this.catalog.tools(), ...this.#reserved() }
-      const old: Door | undefined = this.#door
-      this.#door = createDoor({ policy, tools, store, secrets, protectedPaths, redactByDefault: MASKED })
-      this.#chat = this.#door.conversation({ id, user, untrusted: true })
-      this.#offered = offered
-      if (!old) return
-      this.#retired = Promise.all([this.#retired, old.close()]).then(() => {})
-      this.onToolsChanged()
-    })
-    this.#refreshed = refreshed.catch(() => {})
-    return refreshed
-  }
-
-  recheck(): void {
-    this.refresh().catch((error) => this.options.warn(messageOf(error)))
-  }
-
-  #reserved(): Record<string, Tool> {
-    const tools: Record<string, Tool> = {}
-    for (const server of this.catalog.servers) {
-      const add = (method: string, tool: Tool): void => {
-        if (this.allows(server, method)) tools[qualified(server.config, method)] = tool
-      }
-      const check = protect(server.config, this.options.protectedPaths)
-      for (const [method, args] of Object.entries(REQUESTS))
-        add(method, { args, check, run: relaying((params, sending) => server.request(method, params, sending)) })
-      for (const method of Object.keys(ASKS))
-        add(method, {
-          args: OPEN,
-          run: async (params, { extra, signal }) => (extra as Forward).forward(await this.screen(params), signal),
-        })
-    }
-    return tools
+  /** The requests other than tool calls, as tools. */
+  #reservedOf(server: Upstream): [string, Tool][] {
+    const check = protect('', this.options.protectedPaths, basesOf(server.config))
+    const toServer = Object.entries(REQUESTS).map(([method, args]): [string, Tool] => [
+      method,
+      { args, check, run: relaying((params, sending) => server.request(method, params, sending)) },
+    ])
+    const toClient = Object.keys(ASKS).map((method): [string, Tool] => [
+      method,
+      { args: OPEN, run: async (params, { extra, signal }) => (extra as Forward)(await this.screen(params), signal) },
+    ])
+    return [...toServer, ...toClient]
+      .filter(([method]) => this.allows(server, method))
+      .map(([method, tool]) => [qualified(server.config, method), tool])
   }
 
   /** Text from a server that is no call's result, masked and scanned. Throws if the door refuses it. */
@@ -118,27 +96,16 @@ export class Gateway {
   }
 
   /** One call, with the asking that it needs. */
-  async run(tool: string, args: Json, extra: Extra | Forward, caller: Omit<Caller, 'request'>): Promise<Outcome> {
-    await this.#refreshed
+  async run(tool: string, args: Json, extra: Extra | Forward, caller: Asker): Promise<Outcome> {
+    const { signal } = caller
+    await this.catalog.settled
     if (this.#stoppedAt !== undefined && Date.now() - this.#stoppedAt > TURN_PAUSE_MS) {
       this.#stoppedAt = undefined
       await this.#chat.startTurn()
     }
-    const { signal } = caller
-    const forms = takesForms(caller)
-    const { wait, user, warn, approveWith } = this.options
     let outcome = await this.#chat.run({ tool, args }, { signal, extra, rejoin: true })
     if (outcome.status === 'pending') {
-      const [door, { approval }] = [this.#door, outcome]
-      const over = new AbortController()
-      const until = AbortSignal.any([signal, over.signal])
-      const elsewhere = (timeout?: number): Promise<boolean> => door.answered(approval.id, { signal: until, timeout })
-      warn(`${tool} waits for a person: ${approveWith(approval.id)}`)
-      // Whichever comes first: the client's form, or an answer from another process.
-      await (forms
-        ? Promise.race([elicit(door, approval, caller, user, until).catch(() => elsewhere(wait)), elsewhere()])
-        : elsewhere(wait))
-      over.abort()
+      await this.#answerTo(outcome.approval, caller)
       // A client that gave up must find its approval unused when it tries again.
       if (!signal.aborted) outcome = await this.#chat.run({ id: outcome.id, tool, args }, { signal, extra })
     }
@@ -147,19 +114,36 @@ export class Gateway {
     return outcome
   }
 
+  /** Waits for whichever comes first: the client's form, or an answer from another process. */
+  async #answerTo(approval: Approval, caller: Asker): Promise<void> {
+    const { wait, user, warnOnce, approveWith } = this.options
+    const over = new AbortController()
+    const signal = AbortSignal.any([caller.signal, over.signal])
+    const elsewhere = (timeout?: number): Promise<boolean> => this.#door.answered(approval.id, { signal, timeout })
+    warnOnce(`${approval.tool} waits for a person: ${approveWith(approval.id)}`)
+    try {
+      if (!takesForms(caller)) await elsewhere(wait)
+      else
+        await Promise.race([
+          elicit(this.#door, approval, caller, user, signal).catch(() => elsewhere(wait)),
+          elsewhere(),
+        ])
+    } finally {
+      over.abort()
+    }
+  }
+
   /** What the model is told of a call that gave no result. */
   explain(outcome: Outcome): string {
     if (outcome.status === 'pending')
       return `Nothing ran yet: this call waits for a person. Ask the user to run this in their own terminal, and do not run it yourself: ${this.options.approveWith(outcome.approval.id)}\nOnce they have, send exactly the same call again.`
-    const hidden = this.catalog.hidden.has(outcome.tool)
-    return hidden
-      ? `Nothing ran. This tool is withheld. Tell the user to look at the log of this server, and to run this in their own terminal: doorward accept --policy ${this.options.policy.file}`
-      : outcome.forModel
+    if (outcome.status === 'denied' && this.catalog.hidden.has(outcome.tool))
+      return `Nothing ran. This tool is withheld. Tell the user to look at the log of this server, and to run this in their own terminal: doorward accept --policy ${this.options.policy.file}`
+    return outcome.forModel
   }
 
   async close(): Promise<void> {
     unwatchFile(this.options.lock)
-    await Promise.all([this.#door?.close(), this.#retired])
-    await this.options.store.close()
+    await this.#door.close()
   }
 }

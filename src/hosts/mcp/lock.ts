@@ -42,40 +42,48 @@ export function readLock(file: string): Lock | undefined {
   }
 }
 
-const spell = ({ pinned, waiting }: Lock): string =>
-  canonical({ pinned: Object.fromEntries(pinned), waiting: Object.fromEntries(waiting) })
+/** In one order, so that the file changes only where a definition does. */
+const sorted = (definitions: Definitions): JsonObject =>
+  Object.fromEntries([...definitions.keys()].sort().map((name) => [name, JSON.parse(canonical(definitions.get(name)))]))
 
-export function writeLock(file: string, lock: Lock): void {
+export function writeLock(file: string, { pinned, waiting }: Lock): void {
+  const text = JSON.stringify({ version: VERSION, pinned: sorted(pinned), waiting: sorted(waiting) }, null, 2)
   const draft = `${file}.${crypto.randomUUID()}`
   try {
-    writeFileSync(draft, `${JSON.stringify({ version: VERSION, ...JSON.parse(spell(lock)) }, null, 2)}\n`, {
-      flag: 'wx',
-    })
+    writeFileSync(draft, `${text}\n`, { flag: 'wx' })
     renameSync(draft, file)
   } catch (error) {
     throw new DoorwardError('bad-lock', `Cannot write ${file} (${messageOf(error)}). Check its folder's rights.`)
   }
 }
 
+export const isSame = (one: unknown, other: unknown): boolean =>
+  one === other || canonical(one ?? null) === canonical(other ?? null)
+
 const suspect = (definition: JsonObject): boolean => isSuspect(stringsIn(definition))
 
+/** The first lock: all that the scan passes is pinned. */
+const firstLock = (offered: Definitions): Lock => ({
+  pinned: new Map([...offered].filter(([, definition]) => !suspect(definition))),
+  waiting: new Map(),
+})
+
 /**
- * Compares what the servers offer with the lock, and gives the names that are withheld. With no lock yet, all that the
- * scan passes is pinned. Only the `wanted` ones are put to a person.
+ * Compares what the servers offer with the lock, and saves each `wanted` one that differs as waiting for a person.
+ * `last` stands in for a file that has gone, so that deleting it under a running proxy accepts nothing.
  */
-export function reconcile(file: string, offered: Definitions, wanted: (name: string) => boolean): Set<string> {
+export function reconcile(file: string, offered: Definitions, wanted: (name: string) => boolean, last?: Lock): Lock {
   const found = readLock(file)
-  const lock = found ?? { pinned: new Map([...offered].filter(([, given]) => !suspect(given))), waiting: new Map() }
-  const before = found && spell(found)
-  const withheld = new Set<string>()
+  const lock = found ?? last ?? firstLock(offered)
+  let changed = !found
   for (const [name, definition] of offered) {
-    lock.waiting.delete(name)
-    if (!wanted(name) || canonical(lock.pinned.get(name) ?? null) === canonical(definition)) continue
-    lock.waiting.set(name, definition)
-    withheld.add(name)
+    const waits = wanted(name) && !isSame(lock.pinned.get(name), definition)
+    changed ||= !isSame(lock.waiting.get(name), waits ? definition : undefined)
+    if (waits) lock.waiting.set(name, definition)
+    else lock.waiting.delete(name)
   }
-  if (spell(lock) !== before) writeLock(file, lock)
-  return withheld
+  if (changed) writeLock(file, lock)
+  return lock
 }
 
 function linesOf(value: Json, path = ''): string[] {
@@ -84,12 +92,14 @@ function linesOf(value: Json, path = ''): string[] {
   return parts.flatMap(([key, part]) => linesOf(part, childPath(path, Array.isArray(value) ? Number(key) : key)))
 }
 
+const only = (sign: string, these: Set<string>, those: Set<string>): string[] =>
+  [...these].filter((line) => !those.has(line)).map((line) => `${sign} ${line}`)
+
 export function changesIn({ pinned, waiting }: Lock): Change[] {
   return Array.from(waiting, ([name, definition]) => {
     const old = pinned.get(name)
-    const [before, after] = [new Set(old ? linesOf(old) : []), new Set(linesOf(definition))]
-    const only = (sign: string, these: Set<string>, those: Set<string>): string[] =>
-      [...these].filter((line) => !those.has(line)).map((line) => `${sign} ${line}`)
+    const before = new Set(old ? linesOf(old) : [])
+    const after = new Set(linesOf(definition))
     return {
       id: digest(canonical([name, definition])).slice(0, 16),
       name,

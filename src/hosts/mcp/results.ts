@@ -1,6 +1,7 @@
 // A result on its way into the door and out again.
 import { isUtf8 } from 'node:buffer'
-import { isObject, type Json, type JsonObject } from '../../base/json.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { isObject, type Json, type JsonObject, MAX_DEPTH } from '../../base/json.ts'
 import { compileJsonSchema } from '../../schema/index.ts'
 
 /** The protocol's own words. A file that gives one as a password must not get it masked out of the envelope. */
@@ -23,40 +24,49 @@ function encodingOf(bytes: Buffer): Encoding | undefined {
   return bytes.some((byte) => byte < 0x09) ? undefined : 'latin1'
 }
 
-/** The text that a part carries as base64, as when a server sends a text file as a blob. */
-function decoded(holder: JsonObject, key: string): JsonObject | undefined {
-  const value = holder[key]
-  const encoded = key === 'blob' || (key === 'data' && 'mimeType' in holder)
-  if (!encoded || typeof value !== 'string') return undefined
-  const bytes = Buffer.from(value, 'base64')
-  const encoding = bytes.length >= value.length >> 1 ? encodingOf(bytes) : undefined
-  return encoding && { [DECODED[encoding]]: bytes.toString(encoding) }
+const holdsBytes = (holder: JsonObject, key: string): boolean =>
+  key === 'blob' || (key === 'data' && 'mimeType' in holder)
+
+/** The text in some base64, as when a server sends a text file as a blob. Other bytes stay as they came. */
+function decode(base64: string): Json {
+  const bytes = Buffer.from(base64, 'base64')
+  const encoding = bytes.length >= base64.length >> 1 ? encodingOf(bytes) : undefined
+  return encoding ? { [DECODED[encoding]]: bytes.toString(encoding) } : base64
 }
 
-/** Encoded text is decoded, so that the door can read it. */
-export function toDoor<Value extends Json>(value: Value): Value {
-  if (typeof value === 'string' && value.includes('\0') && SPACED_OUT.test(value))
-    return value.replaceAll('\0', '') as Value
-  if (Array.isArray(value)) return value.map(toDoor) as Value
-  if (!isObject(value)) return value
-  const holder = value as JsonObject
-  return Object.fromEntries(
-    Object.entries(holder).map(([key, field]) => [key, decoded(holder, key) ?? toDoor(field)]),
-  ) as Value
+function encode(field: Json): Json {
+  if (!isObject(field)) return field
+  const encoding = ENCODINGS.find((one) => typeof field[DECODED[one]] === 'string')
+  return encoding ? Buffer.from(field[DECODED[encoding]] as string, encoding).toString('base64') : field
 }
 
-/** Undoes `toDoor`, and puts back the envelope. Masking keeps a value's shape and the order of its keys. */
+/** Encoded text is decoded, so that the door can read it. What is nested too deeply is left for the door to refuse. */
+export function toDoor(value: Json, depth = 0): Json {
+  if (typeof value === 'string')
+    return value.includes('\0') && SPACED_OUT.test(value) ? value.replaceAll('\0', '') : value
+  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return value
+  if (Array.isArray(value)) return value.map((item) => toDoor(item, depth + 1))
+  const fields = Object.entries(value).map(([key, field]) => [
+    key,
+    typeof field === 'string' && holdsBytes(value, key) ? decode(field) : toDoor(field, depth + 1),
+  ])
+  return Object.fromEntries(fields)
+}
+
+/**
+ * Undoes `toDoor`, and puts back the envelope. `real` is the value before it was masked: masking keeps a value's shape
+ * and the order of its keys.
+ */
 export function fromDoor(masked: Json, real: Json | undefined, envelope = true): Json {
   if (Array.isArray(masked)) return masked.map((item, i) => fromDoor(item, (real as Json[])?.[i], envelope))
   if (!isObject(masked) || !isObject(real)) return masked
-  const encoding = ENCODINGS.find((one) => typeof masked[DECODED[one]] === 'string')
-  if (encoding) return Buffer.from(masked[DECODED[encoding]] as string, encoding).toString('base64')
-  const names = Object.keys(real)
-  const fields = Object.entries(masked).map(([given, field], i) => {
-    const own = Object.hasOwn(real, given) ? given : (names[i] as string)
-    const key = envelope && WORDS.has(own) ? own : given
+  const realKeys = Object.keys(real)
+  const fields = Object.entries(masked).map(([maskedKey, field], i) => {
+    const realKey = Object.hasOwn(real, maskedKey) ? maskedKey : (realKeys[i] as string)
+    const key = envelope && WORDS.has(realKey) ? realKey : maskedKey
     if (envelope && key === 'type' && real.type === 'resource') return [key, real.type]
-    return [key, fromDoor(field, real[own], envelope && !FREE_FORM.includes(key))]
+    if (holdsBytes(real, realKey)) return [key, encode(field)]
+    return [key, fromDoor(field, real[realKey], envelope && !FREE_FORM.includes(key))]
   })
   return Object.fromEntries(fields)
 }
@@ -79,11 +89,12 @@ export function loosened<Schema>(schema: Schema): Schema {
 
 /** Whether masking took a result out of its schema, as when a card number was a JSON number. */
 export function breaks(schema: JsonObject, masked: Json, real: Json): boolean {
+  if (isDeepStrictEqual(masked, real)) return false
   try {
-    if (JSON.stringify(masked) === JSON.stringify(real)) return false
     const problemsIn = compileJsonSchema(loosened(schema), { open: true })
     return problemsIn(masked).length > 0 && problemsIn(real).length === 0
   } catch {
+    // A schema that cannot be compiled here is the client's to apply.
     return false
   }
 }

@@ -5,29 +5,25 @@ import {
   ProtocolError,
   type RequestOptions,
   type ServerCapabilities,
-  StreamableHTTPClientTransport,
   specTypeSchemas,
   type Tool,
 } from '@modelcontextprotocol/client'
 import { LONGEST_WAIT } from '../../base/deadline.ts'
 import { DoorwardError, messageOf } from '../../base/error.ts'
-import type { JsonObject } from '../../base/json.ts'
+import { canonical, type JsonObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
-import { mapStrings, type Path } from '../../door/mask/strings.ts'
+import { mapStrings } from '../../door/mask/strings.ts'
 import { createRedactor, type Redactor } from '../../text/redact/index.ts'
-import { Child, type Launch } from './child.ts'
+import { MEGABYTE, sizeOf } from '../budget.ts'
+import { Child } from './child.ts'
+import { qualified, type ServerConfig, type Setup, secretsOf, titleOf } from './config.ts'
 import { ASKS, type Ask } from './methods.ts'
-import { secretsOf } from './secrets.ts'
+import { Remote } from './remote.ts'
 
-/** A server has a name if it is one of several. */
-export type ServerConfig = { readonly name?: string | undefined } & (
-  | Launch
-  | { readonly url: string; readonly headers: Readonly<Record<string, string>> }
-)
-
-export interface Setup {
-  readonly version: string
-  readonly warn: (message: string) => void
+/** Whoever takes what a server sends unasked. */
+export interface Listener {
+  ask(server: Upstream, method: Ask, params: JsonObject, signal: AbortSignal): Promise<unknown>
+  notice(method: string, params: JsonObject): void
 }
 
 export interface Sending {
@@ -40,37 +36,39 @@ export interface Page {
   readonly items: readonly JsonObject[]
 }
 
-const START_MS = 30_000
+/** For the handshake, and for a whole list. */
+const PATIENCE_MS = 30_000
 const MOST_PAGES = 1000
+const LONGEST_LIST = 8 * MEGABYTE
+/** Each may become a question to a person. */
+const MOST_ASKS = 16
+const LONGEST_CAUSE = 200
 const PROSE: readonly unknown[] = ['description', 'title', 'default']
 const MODERN = '2026-07-28'
 
-export const qualified = ({ name }: Pick<ServerConfig, 'name'>, own: string): string => (name ? `${name}/${own}` : own)
-
 export class Upstream {
   readonly config: ServerConfig
-  /** Set by whoever stands between this server and a client. */
-  onAsk: (method: Ask, params: JsonObject, signal: AbortSignal) => Promise<unknown> = async () => {
-    throw new Error('There is no client to ask.')
-  }
-  onNotice: (method: string, params: JsonObject) => void = () => {}
+  readonly title: string
+  onToolsChanged = (): void => {}
   readonly #setup: Setup
-  readonly #asks: readonly Ask[]
+  readonly #allowedAsks: readonly Ask[]
   readonly #secrets: Redactor
   #client!: Client
-  #child: Child | undefined
-  #closing = false
+  #transport: Child | Remote | undefined
+  #listener: Listener | undefined
+  #onListener = (): void => {}
+  /** A server may ask for the roots before a client has connected. */
+  readonly #heard = new Promise<void>((resolve) => {
+    this.#onListener = resolve
+  })
+  #openAsks = 0
 
-  /** `asks` is what the server may ask of a client. */
-  constructor(config: ServerConfig, asks: readonly Ask[], setup: Setup) {
+  constructor(config: ServerConfig, allows: (name: string) => boolean, setup: Setup) {
     this.config = config
-    this.#asks = asks
+    this.title = titleOf(config)
     this.#setup = setup
+    this.#allowedAsks = (Object.keys(ASKS) as Ask[]).filter((method) => allows(qualified(config, method)))
     this.#secrets = createRedactor({ only: ['secrets'], secrets: secretsOf([config]) })
-  }
-
-  get title(): string {
-    return this.config.name ? `The server ${quoted(this.config.name)}` : 'The server'
   }
 
   get capabilities(): ServerCapabilities {
@@ -79,71 +77,90 @@ export class Upstream {
 
   get instructions(): string | undefined {
     const text = this.#client.getInstructions()
-    return text && this.#secrets.text(text).text
+    return text && this.#mask(text)
   }
 
   get modern(): boolean {
     return this.#client.getProtocolEra() === 'modern'
   }
 
+  /** Until this is called, the server's other notifications are dropped and its requests wait. */
+  listen(listener: Listener): void {
+    this.#listener = listener
+    this.#onListener()
+  }
+
   /** The 2025 handshake comes first: a probe for the newer revision makes some older servers exit. */
-  async connect(): Promise<void> {
+  async connect(started?: Child): Promise<void> {
     try {
-      await this.#connect(false).catch(async (error) => {
+      await this.#shakeHands(false, started).catch(async (error) => {
         if (!(error instanceof ProtocolError) && !('url' in this.config)) throw error
-        await this.#client.close()
-        await this.#connect(true).catch(() => Promise.reject(error))
+        await this.#transport?.close()
+        await this.#shakeHands(true).catch(() => Promise.reject(error))
       })
     } catch (error) {
-      const cause = this.#child?.ending ?? `did not answer as an MCP server (${messageOf(error).slice(0, 200)})`
-      await this.close()
+      const cause = this.#transport?.ending ?? `did not answer as an MCP server (${this.#causeOf(error)})`
       const next = 'url' in this.config ? 'Check its address and headers.' : 'Run its command alone to see why.'
       throw new DoorwardError('server-failed', `${this.title} ${cause}. ${next}`)
     }
-    this.#client.onclose = () => this.#closing || this.#setup.warn(this.#gone())
-    if (!this.modern) return
+    this.#client.onclose = () => this.#setup.warnOnce(this.#gone())
+    if (this.modern) await this.#subscribe()
+  }
+
+  async #shakeHands(modern: boolean, started?: Child): Promise<void> {
+    const { config } = this
+    const client = new Client(
+      { name: 'doorward', version: this.#setup.version },
+      {
+        capabilities: Object.fromEntries(this.#allowedAsks.map((method) => [ASKS[method], {}])),
+        ...(modern && { versionNegotiation: { mode: { pin: MODERN } } }),
+      },
+    )
+    for (const method of this.#allowedAsks)
+      client.setRequestHandler(method, ({ params }, { mcpReq }) => this.#ask(method, params, mcpReq.signal) as never)
+    client.fallbackNotificationHandler = async ({ method, params }) =>
+      method === 'notifications/tools/list_changed'
+        ? this.onToolsChanged()
+        : this.#listener?.notice(method, (params ?? {}) as JsonObject)
+    if ('command' in config)
+      client.onerror = () =>
+        this.#setup.warnOnce(
+          `${this.title} prints lines that are not MCP messages, or answer no request. They are dropped.`,
+        )
+    this.#client = client
+    this.#transport = started ?? ('url' in config ? new Remote(config) : new Child(config))
+    await client.connect(this.#transport, { timeout: PATIENCE_MS })
+  }
+
+  /** If this fails, a change still shows at the next listing. */
+  async #subscribe(): Promise<void> {
     const { tools, prompts, resources } = this.capabilities
     const changes = {
       toolsListChanged: tools?.listChanged,
       promptsListChanged: prompts?.listChanged,
       resourcesListChanged: resources?.listChanged,
     }
-    // Without it, a change still shows at the next listing.
     if (Object.values(changes).some(Boolean)) await this.#client.listen(changes).catch(() => {})
   }
 
-  async #connect(modern: boolean): Promise<void> {
-    const { config } = this
-    const client = new Client(
-      { name: 'doorward', version: this.#setup.version },
-      {
-        capabilities: Object.fromEntries(this.#asks.map((method) => [ASKS[method], {}])),
-        ...(modern && { versionNegotiation: { mode: { pin: MODERN } } }),
-      },
-    )
-    for (const method of this.#asks)
-      client.setRequestHandler(method, ({ params }, { mcpReq }) => {
-        const { _meta, ...rest } = params ?? {}
-        return this.onAsk(method, rest as JsonObject, mcpReq.signal) as never
-      })
-    client.fallbackNotificationHandler = async ({ method, params }) =>
-      this.onNotice(method, (params ?? {}) as JsonObject)
-    this.#client = client
-    let warned = false
-    const onJunk = (): void => {
-      if (!warned) this.#setup.warn(`${this.title} prints lines that are not MCP messages. They are dropped.`)
-      warned = true
-    }
-    const transport =
-      'url' in config
-        ? new StreamableHTTPClientTransport(new URL(config.url), { requestInit: { headers: config.headers } })
-        : new Child(config, onJunk)
-    this.#child = transport instanceof Child ? transport : undefined
-    await client.connect(transport, { timeout: START_MS })
+  async #ask(method: Ask, given: object | undefined, signal: AbortSignal): Promise<unknown> {
+    if (this.#openAsks >= MOST_ASKS) throw new Error(`At most ${MOST_ASKS} requests may wait for the client.`)
+    const { _meta, ...params } = (given ?? {}) as JsonObject
+    this.#openAsks++
+    return this.#heard.then(() => this.#listener?.ask(this, method, params, signal)).finally(() => this.#openAsks--)
+  }
+
+  #mask(text: string): string {
+    return this.#secrets.text(text).text
+  }
+
+  /** A server's error, fit for a terminal: it may quote the key that the server was given. */
+  #causeOf(error: unknown): string {
+    return this.#mask(messageOf(error).slice(0, MEGABYTE)).slice(0, LONGEST_CAUSE)
   }
 
   #gone(): string {
-    return `${this.title} ${this.#child?.ending ?? 'closed the connection'}. Restart it from the client.`
+    return `${this.title} ${this.#transport?.ending ?? 'closed the connection'}. Restart it from the client.`
   }
 
   /** The door keeps the time, and aborts the signal. */
@@ -158,84 +175,82 @@ export class Upstream {
   request(
     method: string,
     params: JsonObject,
-    sending: Sending = { signal: AbortSignal.timeout(START_MS) },
+    sending: Sending = { signal: AbortSignal.timeout(PATIENCE_MS) },
   ): Promise<JsonObject> {
     return this.#send((options) => this.#client.request({ method, params } as never, options), sending)
   }
 
-  /** A task is waited for here, so that its result comes back like any other, through the door. */
   call({ outputSchema, ...tool }: Tool, args: JsonObject, sending: Sending): Promise<JsonObject> {
-    const client = this.#client
     const params = { name: tool.name, arguments: args }
-    return this.#send(async (options) => {
-      if (this.modern) return client.callTool(params, { ...options, toolDefinition: tool })
-      if (tool.execution?.taskSupport !== 'required') return client.request({ method: 'tools/call', params }, options)
-      const begin = { method: 'tools/call', params: { ...params, task: {} } }
-      const { taskId } = (await client.request(begin, specTypeSchemas.CreateTaskResult, options)).task
-      const about = (method: string) => ({ method, params: { taskId } })
-      return client.request(about('tasks/result'), specTypeSchemas.CallToolResult, options).catch((error) => {
-        client.request(about('tasks/cancel'), specTypeSchemas.Result).catch(() => {})
-        throw error
-      })
-    }, sending)
+    if (this.modern)
+      return this.#send((options) => this.#client.callTool(params, { ...options, toolDefinition: tool }), sending)
+    if (tool.execution?.taskSupport === 'required') return this.#send((options) => this.#task(params, options), sending)
+    return this.request('tools/call', params, sending)
   }
 
-  /** What a server says of its tools goes to the model, the draft and the lock, and may quote its own settings. */
-  #withoutSecrets(tool: JsonObject): JsonObject {
-    const mask = (text: string, path: Path): string =>
-      PROSE.includes(path.at(-1)) ? this.#secrets.text(text).text : text
-    return mapStrings(tool, mask, (key) => key)
+  /** A task is waited for here, so that its result comes back like any other, through the door. */
+  async #task(params: JsonObject, options: RequestOptions): Promise<unknown> {
+    const client = this.#client
+    const begin = { method: 'tools/call', params: { ...params, task: {} } }
+    const { taskId } = (await client.request(begin, specTypeSchemas.CreateTaskResult, options)).task
+    try {
+      return await client.request(
+        { method: 'tasks/result', params: { taskId } },
+        specTypeSchemas.CallToolResult,
+        options,
+      )
+    } catch (error) {
+      client.request({ method: 'tasks/cancel', params: { taskId } }, specTypeSchemas.Result).catch(() => {})
+      throw error
+    }
   }
 
-  /** Every page of a list. */
+  /** Every page of a list. `key` is the field that holds its items. */
   async pages(method: string, key: string): Promise<Page[]> {
-    const pages: Page[] = []
-    let cursor: string | undefined
-    do {
-      const result = await this.request(method, cursor === undefined ? {} : { cursor })
-      const items = result[key] as JsonObject[]
-      pages.push({ cursor, items: key === 'tools' ? items.map((tool) => this.#withoutSecrets(tool)) : items })
-      cursor = (result.nextCursor as string) || undefined
-      if (pages.length > MOST_PAGES) throw new Error(`${this.title} lists more than ${MOST_PAGES} pages.`)
-    } while (cursor !== undefined && !pages.some((page) => page.cursor === cursor))
-    return pages
+    const pages = new Map<string | undefined, Page>()
+    const signal = AbortSignal.timeout(PATIENCE_MS)
+    let size = 0
+    for (let cursor: string | undefined; !pages.has(cursor); ) {
+      const page = await this.request(method, cursor === undefined ? {} : { cursor }, { signal })
+      size += sizeOf(page)
+      if (pages.size === MOST_PAGES) throw new Error(`the list has more than ${MOST_PAGES} pages`)
+      if (size > LONGEST_LIST) throw new Error(`the list is longer than ${LONGEST_LIST / MEGABYTE} MB`)
+      pages.set(cursor, { cursor, items: page[key] as JsonObject[] })
+      cursor = (page.nextCursor as string) || undefined
+    }
+    return [...pages.values()]
   }
 
   async all(method: string, key: string): Promise<JsonObject[]> {
     return (await this.pages(method, key)).flatMap(({ items }) => items)
   }
 
-  async close(): Promise<void> {
-    this.#closing = true
-    const transport = this.#client?.transport
-    if (transport instanceof StreamableHTTPClientTransport)
-      await Promise.race([
-        transport.terminateSession().catch(() => {}),
-        new Promise((done) => setTimeout(done, 1000).unref()),
-      ])
-    await this.#client?.close()
-    await this.#child?.close()
+  /** What a server says of its tools goes to the model, the draft and the lock, so its secrets are masked here. */
+  async toolPages(): Promise<Page[]> {
+    if (!this.capabilities.tools) return []
+    const pages = await this.pages('tools/list', 'tools').catch((error) => {
+      throw new DoorwardError('server-failed', `${this.title} did not list its tools (${this.#causeOf(error)}).`)
+    })
+    const masked = (tool: JsonObject): JsonObject =>
+      mapStrings(
+        tool,
+        (text, path) => (PROSE.includes(path.at(-1)) ? this.#mask(text) : text),
+        (key) => key,
+      )
+    return pages.map(({ cursor, items }) => ({ cursor, items: items.filter(this.#canPin).map(masked) }))
   }
-}
 
-/** Connects to all, or to none. `allows` is asked about the qualified name of each thing that a server may ask for. */
-export async function connectAll(
-  configs: readonly ServerConfig[],
-  allows: (name: string) => boolean,
-  setup: Setup,
-  prepare?: (server: Upstream) => void,
-): Promise<Upstream[]> {
-  const asksOf = (config: ServerConfig): Ask[] =>
-    (Object.keys(ASKS) as Ask[]).filter((method) => allows(qualified(config, method)))
-  const servers = configs.map((config) => new Upstream(config, asksOf(config), setup))
-  if (prepare) servers.forEach(prepare)
-  const tries = await Promise.allSettled(servers.map((server) => server.connect()))
-  const failed = tries.find((tried) => tried.status === 'rejected')
-  if (!failed) return servers
-  await closeAll(servers)
-  throw failed.reason
-}
+  readonly #canPin = (tool: JsonObject): boolean => {
+    try {
+      return Boolean(canonical(tool))
+    } catch (error) {
+      this.#setup.warnOnce(`${quoted(qualified(this.config, String(tool.name)))} is hidden: ${messageOf(error)}.`)
+      return false
+    }
+  }
 
-export async function closeAll(servers: readonly Upstream[]): Promise<void> {
-  await Promise.allSettled(servers.map((server) => server.close()))
+  async close(): Promise<void> {
+    this.#client.onclose = () => {}
+    await this.#transport?.close()
+  }
 }

@@ -1,12 +1,14 @@
+import { once } from 'node:events'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join, resolve } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { CreateMessageRequestSchema, ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js'
-import { onTestFinished } from 'vitest'
-import { CLI, jsonLines } from '../../cli/run.ts'
+import { onTestFinished, vi } from 'vitest'
+import { CLI, jsonLines, scratch } from '../../cli/run.ts'
 
 export const CLIENTS = ['SDK v1', 'SDK v2', 'SDK v2 on 2026-07-28']
 
@@ -68,3 +70,19 @@ export function scripted(cwd, script, name = 'script') {
     log: () => (existsSync(`${file}.log`) ? jsonLines(readFileSync(`${file}.log`, 'utf8')) : []),
   }
 }
+
+export async function proxied(script, tools, { policy, words = [], ...options } = {}) {
+  const cwd = scratch()
+  const server = scripted(cwd, script)
+  writePolicy(cwd, tools, policy)
+  return { cwd, server, client: await connect(cwd, [...words, ...server.words], options) }
+}
+
+export async function listen(listener) {
+  const http = createServer(listener).listen(0, '127.0.0.1')
+  onTestFinished(() => void http.close().closeAllConnections())
+  await once(http, 'listening')
+  return `http://127.0.0.1:${http.address().port}/`
+}
+
+export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 100 })

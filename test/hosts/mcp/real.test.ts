@@ -101,7 +101,9 @@ test('the policy, the lock and the store are denied with no path rule', async ()
   mkdirSync(join(cwd, 'sub'))
   writePolicy(cwd, { read_text_file: { risk: 'safe' }, move_file: { risk: 'safe' } })
   const client = await connect(cwd, ['--', ...real('filesystem', cwd)])
-  for (const path of ['doorward.yaml', join(cwd, 'sub/../doorward.lock.json'), '.doorward/door.db'])
+  const detours = ['./'.repeat(3000), `${'x'.repeat(300)}/../`, 'doorward.yaml/x/../../', `file://${cwd}/`]
+  const paths = [join(cwd, 'sub/../doorward.lock.json'), '.doorward/door.db']
+  for (const path of [...paths, ...['', ...detours].map((start) => `${start}doorward.yaml`)])
     expect(textOf(await client.call('read_text_file', { path }))).toContain('off limits')
   expect(textOf(await client.call('move_file', { source: '.doorward', destination: 'x' }))).toContain('off limits')
 })

@@ -1,0 +1,61 @@
+// A tool's `check` that keeps Doorward's own files from every argument, also one that has no `path` rule.
+import { homedir } from 'node:os'
+import { isAbsolute, resolve, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { JsonObject } from '../base/json.ts'
+import { anyOf, wordsOf } from '../policy/draft/words.ts'
+import { protecting } from '../policy/rules/files.ts'
+import { locate } from '../policy/rules/locate.ts'
+import { mapStrings } from './mask/strings.ts'
+import type { Objection } from './types.ts'
+
+const PATH_NAME = /path|file|dir|folder|source|src|dest|target|uri|url|location|^(?:from|to)$/i
+/** Such a tool reaches all that a folder holds. */
+const takesAlong = anyOf('move mv rename copy cp delete remove rm rmdir zip compress archive')
+/** No system opens a longer one. */
+const LONGEST_PATH = 4096
+const OFF_LIMITS = 'The call names a file that is off limits: the policy, its lock, its attestations or the store.'
+
+function pathIn(text: string): string {
+  try {
+    return fileURLToPath(text)
+  } catch {
+    return text.replace(/^~(?=$|[\\/])/, homedir)
+  }
+}
+
+/** Some tools drop `..` before they follow links and some after, so a path has two spellings from each base. */
+function spellingsOf(path: string, bases: readonly string[]): string[] {
+  const spellings = bases.flatMap((base) => [isAbsolute(path) ? path : base + sep + path, resolve(base, path)])
+  return [...new Set(spellings)].filter(({ length }) => length <= LONGEST_PATH)
+}
+
+/** Where an absolute path leads. One that the system refuses to follow leads nowhere, for the tool too. */
+function placesOf(path: string): string[] {
+  try {
+    const { named, target } = locate(path, sep)
+    return named === target ? [named] : [named, target]
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code) return []
+    throw error
+  }
+}
+
+/** `bases` are the folders in which the tool may start a relative path. */
+export function protect(
+  tool: string,
+  files: readonly string[],
+  bases: readonly string[],
+): (args: JsonObject) => Objection {
+  const isProtected = protecting(files)
+  const access = wordsOf(tool).some(takesAlong) ? 'remove' : 'write'
+  return (args) => {
+    const paths = new Set<string>()
+    mapStrings(args, (text, at) => {
+      if (PATH_NAME.test(at.findLast((key) => typeof key === 'string') ?? '')) paths.add(pathIn(text.trim()))
+      return text
+    })
+    const places = [...paths].flatMap((path) => spellingsOf(path, bases)).flatMap(placesOf)
+    return places.some((place) => isProtected(place, access)) ? OFF_LIMITS : undefined
+  }
+}

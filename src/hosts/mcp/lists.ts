@@ -1,0 +1,105 @@
+// The servers' tools, prompts and resources as one client sees them, and which server each belongs to.
+import { ProtocolError, ProtocolErrorCode, UriTemplate } from '@modelcontextprotocol/server'
+import { messageOf } from '../../base/error.ts'
+import type { JsonObject } from '../../base/json.ts'
+import type { Offer } from './catalog.ts'
+import { type Gateway, refusal } from './gateway.ts'
+import type { Relayed } from './methods.ts'
+import { loosened } from './results.ts'
+import type { Upstream } from './upstream.ts'
+
+/** For each list, the field that holds its items and the request that the policy must allow. */
+export const LISTS = {
+  'resources/list': ['resources', 'resources/read'],
+  'resources/templates/list': ['resourceTemplates', 'resources/read'],
+  'prompts/list': ['prompts', 'prompts/get'],
+} as const
+export type List = keyof typeof LISTS
+
+/** Model providers refuse a slash in a tool's name. */
+const prefixOf = ({ config }: Upstream): string => (config.name ? `${config.name}__` : '')
+
+/** The servers that have a capability, and whose use of it the policy lists. */
+export function offering(gateway: Gateway, method: Relayed): Upstream[] {
+  const capability =
+    method === 'completion/complete' ? 'completions' : (method.split('/')[0] as 'resources' | 'prompts')
+  return gateway.catalog.servers.filter((server) => server.capabilities[capability] && gateway.allows(server, method))
+}
+
+/** The server of a tool or a prompt, and its own name for it. */
+export function ownerOfName({ catalog }: Gateway, shown: string): [server: Upstream | undefined, own: string] {
+  const server = catalog.servers.find((one) => shown.startsWith(prefixOf(one)))
+  return [server, server ? shown.slice(prefixOf(server).length) : shown]
+}
+
+async function lists(server: Upstream, uri: string): Promise<boolean> {
+  const resources = await server.all('resources/list', 'resources')
+  if (resources.some((resource) => resource.uri === uri)) return true
+  const templates = await server.all('resources/templates/list', 'resourceTemplates')
+  return templates.some(({ uriTemplate }) => uriTemplate === uri || new UriTemplate(String(uriTemplate)).match(uri))
+}
+
+/** A URI does not say whose it is, so among several servers exactly one must list it. */
+export async function ownerOfUri(gateway: Gateway, uri: string): Promise<Upstream | undefined> {
+  const servers = offering(gateway, 'resources/read')
+  if (servers.length < 2) return servers[0]
+  const listed = await Promise.all(servers.map((server) => lists(server, uri).catch(() => false)))
+  const owners = servers.filter((_, i) => listed[i])
+  return owners.length === 1 ? owners[0] : undefined
+}
+
+function shownTool({ options }: Gateway, { name, server, definition }: Offer): JsonObject {
+  const { execution, outputSchema, description, ...rest } = definition
+  return {
+    ...rest,
+    name: prefixOf(server) + definition.name,
+    description: options.policy.tool(name)?.description ?? description,
+    ...(outputSchema && { outputSchema: loosened(outputSchema) }),
+  } as JsonObject
+}
+
+/** One server's pages and cursors pass as they are. Several servers' lists become one page. */
+export async function listTools(gateway: Gateway, { cursor }: JsonObject): Promise<JsonObject> {
+  const { catalog } = gateway
+  if (cursor === undefined) await catalog.refresh()
+  const only = catalog.servers.length === 1 ? catalog.servers[0] : undefined
+  const cursors = only ? catalog.cursorsOf(only) : []
+  const place = cursors.indexOf(cursor as string | undefined)
+  if (cursor !== undefined && place < 0)
+    throw refusal('There is no such cursor. List the tools again from the start.', ProtocolErrorCode.InvalidParams)
+  const offers = [...catalog.offers.values()].filter((offer) => !only || offer.cursor === cursor)
+  return { tools: offers.map((offer) => shownTool(gateway, offer)), nextCursor: cursors[place + 1] } as JsonObject
+}
+
+/** The page that a lone server gives. Its error keeps its code, and is masked. */
+async function pageOf(gateway: Gateway, server: Upstream, method: List, params: JsonObject): Promise<JsonObject> {
+  try {
+    return await server.request(method, params)
+  } catch (error) {
+    const { message } = await gateway.screen({ message: messageOf(error) })
+    throw refusal(String(message), error instanceof ProtocolError ? error.code : ProtocolErrorCode.InternalError)
+  }
+}
+
+/** A server that fails is left out. */
+async function mergedPage(servers: readonly Upstream[], method: List): Promise<JsonObject> {
+  const [key] = LISTS[method]
+  const itemsOf = async (server: Upstream): Promise<JsonObject[]> => {
+    const items = await server.all(method, key).catch(() => [])
+    return key === 'prompts' ? items.map((item) => ({ ...item, name: prefixOf(server) + item.name })) : items
+  }
+  return { [key]: (await Promise.all(servers.map(itemsOf))).flat() }
+}
+
+/** An entry that the door refuses is left out, and the rest stay. */
+export async function list(gateway: Gateway, method: List, params: JsonObject): Promise<JsonObject> {
+  const [key, request] = LISTS[method]
+  const servers = offering(gateway, request)
+  const [first] = servers
+  const page = await (first && !first.config.name
+    ? pageOf(gateway, first, method, params)
+    : mergedPage(servers, method))
+  const screened = await Promise.allSettled((page[key] as JsonObject[]).map((item) => gateway.screen(item)))
+  const items = screened.flatMap((item) => (item.status === 'fulfilled' ? item.value : []))
+  return { [key]: items, nextCursor: page.nextCursor } as JsonObject
+}

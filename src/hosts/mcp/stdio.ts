@@ -1,0 +1,34 @@
+// The client's side of the proxy: standard input and output.
+import { finished } from 'node:stream/promises'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { DoorwardError } from '../../base/error.ts'
+import type { Catalog } from './catalog.ts'
+import { closeAll } from './connect.ts'
+import { Gateway, type GatewayOptions } from './gateway.ts'
+import { Lines } from './lines.ts'
+import { ProxyServer } from './proxy.ts'
+
+function proxyFor(gateway: Gateway, modern: boolean): ProxyServer {
+  const proxy = new ProxyServer(gateway, modern)
+  const listen = (): void => {
+    for (const server of gateway.catalog.servers) server.listen(proxy)
+  }
+  if (modern) listen()
+  else proxy.server.oninitialized = listen
+  return proxy
+}
+
+/** Serves one client, until it leaves or `signal` aborts. */
+export async function serveClient(catalog: Catalog, options: GatewayOptions, signal: AbortSignal): Promise<void> {
+  const gateway = new Gateway(catalog, options)
+  const transport = new Lines(process.stdin, process.stdout)
+  const handle = serveStdio(({ era }) => proxyFor(gateway, era === 'modern').server, {
+    transport,
+    onerror: () => options.warnOnce('The client sends lines that are not valid MCP messages. They are dropped.'),
+  })
+  await finished(process.stdin, { signal, writable: false }).catch(() => {})
+  await handle.close()
+  // Together: the door waits for the calls under way, which end when their servers do.
+  await Promise.all([closeAll(catalog.servers), gateway.close()])
+  if (transport.ending) throw new DoorwardError('client-failed', `The client ${transport.ending}.`)
+}
