@@ -22,7 +22,7 @@ async function* rowsOf(cwd: string): AsyncGenerator<Row> {
   const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
   let calls = 0
   const before = (): void => send('PreToolUse', { ...call, tool_use_id: `call_${++calls}` })
-  const stdout = readFileSync(new URL('../../src/door/call/runner.ts', import.meta.url), 'utf8').slice(0, 4000)
+  const stdout = readFileSync(new URL('../../src/door/call/run.ts', import.meta.url), 'utf8').slice(0, 4000)
   const both = (): void => {
     before()
     send('PostToolUse', {

@@ -5,26 +5,37 @@ import { requireKnown, requireName } from '../base/misuse.ts'
 import type { Reason } from '../base/reason.ts'
 import { unseal } from '../store/seal.ts'
 import { type Transaction, valuesOf } from '../store/transaction.ts'
-import {
-  approvalKey,
-  approvalOf,
-  denied,
-  end,
-  eventOf,
-  keysOf,
-  standing,
-  type Ticket,
-  type Waiting,
-  wait,
-} from './call/calls.ts'
-import { copyArguments } from './call/given.ts'
+import { copyArguments } from './call/attempt.ts'
+import { approvalKey, approvalOf, denied, end, eventOf, keysOf, standing, type Waiting, wait } from './call/calls.ts'
 import { noteRefused } from './flow/learn.ts'
 import type { Ledger } from './ledger.ts'
 import { because } from './reasons.ts'
 import { noteRejection, stateKey } from './state.ts'
-import type { Approval, No, Yes } from './types.ts'
+import type { Answer, Approval, No, Yes } from './types.ts'
 
 export type Answered = { readonly approval: Approval } | { readonly refused: Reason }
+
+const LONGEST_REASON = 2000
+
+function readYes(yes: Yes): Yes {
+  requireName(yes?.by, '`by`, who approves,')
+  requireKnown(yes, ['by', 'args', 'grant'], 'An approval')
+  return yes
+}
+
+export function readNo(no: No, verb: string): No {
+  const by = requireName(no?.by, `\`by\`, who ${verb},`)
+  return { by, reason: no.reason ? String(no.reason).slice(0, LONGEST_REASON) : undefined }
+}
+
+/** What an approver returned. Throws unless it is a clear yes or no. */
+export function readAnswer(given: Answer | boolean): Answer {
+  if (typeof given === 'boolean') return { approve: given, by: 'approver' }
+  if (typeof given?.approve !== 'boolean')
+    throw new TypeError('An approver returns true, false, nothing or { approve, by }')
+  const { approve, ...answer } = given
+  return approve ? { approve, ...readYes(answer) } : { approve, ...readNo(answer, 'rejects') }
+}
 
 async function answer(
   ledger: Ledger,
@@ -41,11 +52,10 @@ async function answer(
 }
 
 export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Answered> {
-  const by = requireName(yes?.by, '`by`, who approves,')
-  requireKnown(yes, ['by', 'args', 'grant'], 'An approval')
+  const { by } = readYes(yes)
   let edit: JsonObject | undefined
   try {
-    if (yes.args !== undefined) edit = copyArguments(yes.args)
+    if (yes.args !== undefined) edit = copyArguments(yes.args).args
   } catch (error) {
     return { refused: because.notJson(messageOf(error)) }
   }
@@ -66,13 +76,6 @@ export async function approve(ledger: Ledger, id: string, yes: Yes): Promise<Ans
   })
 }
 
-const LONGEST_REASON = 2000
-
-export function readNo(no: No, verb: string): No {
-  const by = requireName(no?.by, `\`by\`, who ${verb},`)
-  return { by, reason: no.reason ? String(no.reason).slice(0, LONGEST_REASON) : undefined }
-}
-
 /** Also takes back an approval that has not been used yet. */
 export async function reject(ledger: Ledger, id: string, no: No): Promise<Answered> {
   const { by, reason } = readNo(no, 'rejects')
@@ -83,12 +86,6 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
     noteRefused(tx, waiting.choices)
     return { approval: approvalOf(waiting) }
   })
-}
-
-/** The calls that wait for an answer, or to use one. */
-export async function waitingTickets(ledger: Ledger): Promise<Ticket[]> {
-  const all = await valuesOf(ledger.store, approvalKey(''))
-  return all.filter(({ expiresAt }) => ledger.store.now() < expiresAt).map(({ ticket }) => ticket)
 }
 
 export interface Patience {

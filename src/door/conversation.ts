@@ -1,10 +1,15 @@
+// What a conversation does with tool calls. It needs only the core.
 import { DoorwardError } from '../base/error.ts'
 import type { Json } from '../base/json.ts'
+import { requireKnown } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import type { Decision } from '../policy/index.ts'
+import { readCall, ticketOf } from './call/attempt.ts'
 import { eventOf } from './call/calls.ts'
-import { Runner } from './call/runner.ts'
-import { screen } from './call/tell.ts'
+import { report } from './call/execute.ts'
+import { screen } from './call/outcome.ts'
+import { preview, propose } from './call/preview.ts'
+import { resume, run, runAll, start } from './call/run.ts'
 import type { Core } from './core.ts'
 import { checkFinish, type Finish } from './finish.ts'
 import { hear, type Request } from './flow/hear.ts'
@@ -12,18 +17,29 @@ import { grant } from './flow/learn.ts'
 import { Memory } from './flow/memory.ts'
 import { because } from './reasons.ts'
 import { NEW_TURN, UNSEEN } from './state.ts'
-import type { Call, Leave, Outcome, Proposal, Report, RunOptions, Screened, StartOptions, Who } from './types.ts'
+import type {
+  Call,
+  Outcome,
+  Proposal,
+  Report,
+  RunAllOptions,
+  RunOptions,
+  Screened,
+  Started,
+  StartOptions,
+  Who,
+} from './types.ts'
 
 /** One user's conversation. Its state is in the store, so it can be opened again anywhere. */
 export interface CoreConversation {
-  /** Checks one call and, if it may, runs it once. It never rejects: whatever happens is the outcome. */
+  /** Checks one call and, if it may, runs it once. Only misuse rejects: whatever else happens is the outcome. */
   run(call: Call, options?: RunOptions): Promise<Outcome>
-  /** `run` for a caller that runs the tool itself: it gives leave to run, once, or else the outcome. It never rejects. */
-  start(call: Call, options?: StartOptions): Promise<Leave | Outcome>
-  /** Ends a started call, once, from any process. Give the model the outcome, and not the result. It never rejects. */
+  /** `run` for a caller that runs the tool itself: it says `started` once, and otherwise gives the outcome. */
+  start(call: Call, options?: StartOptions): Promise<Started | Outcome>
+  /** Ends a started call, once, from any process. Give the model the outcome, and not the result. */
   report(handle: string, report?: Report): Promise<Outcome>
-  /** Runs the calls of one model message, in order. Each is judged as it was written: before any of their results. */
-  runAll(calls: readonly Call[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Outcome[]>
+  /** Runs the calls of one model message, in order, until one does not run. None is judged by the results of the others. */
+  runAll(calls: readonly Call[], options?: RunAllOptions): Promise<Outcome[]>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>
   /** For a host that pauses before it runs a call: asks a person if the call needs one, and runs nothing. It never rejects. */
@@ -46,21 +62,27 @@ export interface CoreConversation {
 
 export function conversationOf(core: Core, who: Who): CoreConversation {
   const { policy } = core
-  const runner = new Runner(core)
-  const runAll: CoreConversation['runAll'] = async (calls, options) => {
-    const [batch, outcomes] = [crypto.randomUUID(), [] as Outcome[]]
-    for (const call of calls) outcomes.push(await runner.run(who, call, options, batch))
-    return outcomes
-  }
   return {
-    run: (call, options) => runner.run(who, call, options),
-    start: (call, options) => runner.start(who, call, options),
-    report: (handle, report) => runner.report(who, handle, report),
-    runAll,
-    resume: (approvalId, call) => runner.resume(who, approvalId, call),
-    propose: (call, options) => runner.propose(who, call, options?.signal),
-    approvalId: (call) => runner.approvalId(who, call),
-    check: (call) => runner.preview(who, call),
+    async run(call, options = {}) {
+      requireKnown(options, ['signal', 'rejoin', 'extra', 'proposed'], 'run()')
+      return run(core, who, call, options)
+    },
+    async start(call, options = {}) {
+      requireKnown(options, ['signal', 'rejoin', 'cwd', 'handle', 'asker'], 'start()')
+      return start(core, who, call, options)
+    },
+    async report(handle, reported = {}) {
+      requireKnown(reported, ['result', 'error'], 'report()')
+      return report(core, who, handle, reported)
+    },
+    async runAll(calls, options = {}) {
+      requireKnown(options, ['signal', 'independent'], 'runAll()')
+      return runAll(core, who, calls, options)
+    },
+    resume: (approvalId, call) => resume(core, who, approvalId, call),
+    propose: (call, options) => propose(core, who, call, options?.signal),
+    approvalId: (call) => ticketOf(core, who, readCall(call)).call,
+    check: (call) => preview(core, who, call),
     async startTurn(request = '') {
       if (typeof request !== 'string' && !(Array.isArray(request) && request.every((part) => part?.type)))
         throw new DoorwardError('bad-request', "startTurn takes the user's words, as text or as a list of parts.")

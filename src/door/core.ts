@@ -2,7 +2,7 @@
 import { DoorwardError } from '../base/error.ts'
 import { requireName } from '../base/misuse.ts'
 import { definePolicy, type Guards, type Policy, type PolicyInput } from '../policy/index.ts'
-import type { Store } from '../store/store.ts'
+import { inTime, type Store } from '../store/store.ts'
 import type { Finder } from '../text/span.ts'
 import { Feature } from './feature.ts'
 import { Ledger, type Listener } from './ledger.ts'
@@ -33,11 +33,15 @@ export interface CoreOptions<Schemas = Record<string, unknown>> {
   readonly onEvent?: Listener
 }
 
-/** What is under way in this process, by each call's name. */
+/** What is under way in this process. */
 interface Live {
-  /** From the request to the outcome, which may include a wait for the approver. */
+  /** All that closing must wait for. */
+  readonly requests: Set<Promise<unknown>>
+  /** Each ends one wait for the approver. */
+  readonly questions: Set<AbortController>
+  /** The outcome of each call that `run` has taken in, by its name. */
   readonly calls: Map<string, Promise<Outcome>>
-  /** From the start of the tool to the outcome. */
+  /** The same, for each call whose tool is running. */
   readonly tools: Map<string, Promise<Outcome>>
   closed: boolean
 }
@@ -56,13 +60,24 @@ export interface Core {
   readonly live: Live
 }
 
-export function createCore<Schemas>(options: CoreOptions<Schemas>): Core {
-  const { store, approver, lists, onEvent, secrets, redactByDefault, protectedPaths = [] } = options
-  if (typeof store?.commit !== 'function')
+/** JavaScript callers have no types, and a setting of the wrong type would silently protect nothing. */
+function checkOptions(options: CoreOptions<unknown>): void {
+  if (typeof options.store?.commit !== 'function')
     throw new DoorwardError(
       'no-store',
       "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
     )
+  for (const name of ['approver', 'finder', 'onEvent'] as const)
+    if (options[name] !== undefined && typeof options[name] !== 'function')
+      throw new DoorwardError('bad-option', `\`${name}\` must be a function. If a promise gives it, await that first.`)
+  for (const name of ['secrets', 'redactByDefault', 'protectedPaths'] as const)
+    if (options[name] !== undefined && !Array.isArray(options[name]))
+      throw new DoorwardError('bad-option', `\`${name}\` must be a list of strings.`)
+}
+
+export function createCore<Schemas>(options: CoreOptions<Schemas>): Core {
+  checkOptions(options)
+  const { store, approver, lists, onEvent, secrets, redactByDefault, protectedPaths = [] } = options
   const policy = definePolicy(options.policy)
   const ledger = new Ledger(store, logMask(policy, secrets), onEvent)
   const only = redactByDefault && [...redactByDefault, ...Object.keys(policy.redact.patterns)]
@@ -75,16 +90,17 @@ export function createCore<Schemas>(options: CoreOptions<Schemas>): Core {
     approver,
     protectedPaths: [...(store.files ?? []), ...protectedPaths],
     upkeep: new Upkeep(ledger, policy.retention.log),
-    live: { calls: new Map(), tools: new Map(), closed: false },
+    live: { requests: new Set(), questions: new Set(), calls: new Map(), tools: new Map(), closed: false },
   }
 }
 
-/** Takes no more calls, waits until the tools that are running have their ends on record, and closes the store. */
+/** Takes no more calls, leaves unanswered ones pending, waits until the others are on record, and closes the store. */
 export async function closeCore({ live, upkeep, ledger }: Core): Promise<void> {
   live.closed = true
-  await Promise.all(live.tools.values())
+  for (const question of live.questions) question.abort()
+  await Promise.all(live.requests)
   await upkeep.stop()
-  await ledger.store.close()
+  await inTime(() => ledger.store.close())
 }
 
 export interface Identity extends Pick<Who, 'user' | 'untrusted'> {

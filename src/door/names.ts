@@ -1,3 +1,4 @@
+// Short names for rows and calls, made by hashing what identifies them.
 import { digest } from '../base/digest.ts'
 import { newSecret, type Store } from '../store/store.ts'
 import type { Who } from './types.ts'
@@ -6,7 +7,7 @@ import type { Who } from './types.ts'
 export const nameOf = (...parts: readonly unknown[]): string => digest(JSON.stringify(parts)).slice(0, 24)
 export const nameOfWho = ({ user, conversation }: Who): string => nameOf(user, conversation)
 
-/** A name that goes into the log. Keyed, or a short argument such as a PIN could be found by trying each one. */
+/** A name made from arguments. It is keyed, or a short argument such as a PIN could be found by trying each one. */
 export function secretNameOf(store: Store, ...parts: readonly unknown[]): string {
   let secret: string
   try {

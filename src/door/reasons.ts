@@ -1,3 +1,4 @@
+// Every reason that the door itself gives for a tool call. The policy and the reply reader have their own.
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 
@@ -14,7 +15,6 @@ const NO_RETRY = 'Do not retry it; tell the user.'
 const BROKEN = 'The call could not be checked. Tell the user.'
 const MAY_HAVE_RUN = `It may or may not have taken effect. ${NO_RETRY}`
 
-/** Every reason that the door itself gives. The policy and the reply reader have their own. */
 export const because = {
   notJson: (cause: string): Reason =>
     reason('invalid-arguments', `The arguments must be one plain JSON object, but ${cause}.`),
@@ -111,6 +111,11 @@ export const because = {
     "The tool's policy entry or schema changed after approval was asked for. Ask again.",
   ),
 
+  skipped: reason(
+    'skipped',
+    'An earlier call in the same message was denied, failed or waits for approval, and this one may depend on it.',
+    'An earlier call in your message did not succeed, so this one was skipped. If it is still wanted, make it again.',
+  ),
   cancelled: reason('cancelled', 'The call was cancelled before it started.', `The user stopped it. ${NO_RETRY}`),
   toolFailed: reason('tool-failed', "The tool threw. The outcome's `error` has the cause.", 'The tool failed.'),
   timedOut: (ms: number): Reason =>

@@ -2,7 +2,7 @@
 import type { Reason } from '../base/reason.ts'
 import { readCalls } from '../reply/index.ts'
 import { eventOf } from './call/calls.ts'
-import { conversationOf } from './conversation.ts'
+import { runAll } from './call/run.ts'
 import type { Core } from './core.ts'
 import type { Outcome, Who } from './types.ts'
 
@@ -27,5 +27,5 @@ export async function runReply(core: Core, who: Who, text: string, id?: string):
     args,
     untyped,
   }))
-  return { outcomes: await conversationOf(core, who).runAll(calls) }
+  return { outcomes: await runAll(core, who, calls) }
 }

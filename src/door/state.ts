@@ -1,7 +1,8 @@
 // What the door remembers of a conversation. It is small and bounded, and holds no text.
 import { canonical, type JsonObject } from '../base/json.ts'
+import type { Store } from '../store/store.ts'
 import type { Key, Transaction } from '../store/transaction.ts'
-import { nameOf, nameOfWho } from './names.ts'
+import { nameOfWho, secretNameOf } from './names.ts'
 import type { Who } from './types.ts'
 
 /** What a conversation has read. */
@@ -54,7 +55,8 @@ const LOOP_PAUSE_MS = 5 * 60_000
 export const stateKey = (who: Who): Key<State> => `conversation:${nameOfWho(who)}`
 
 /** The same for the same tool and arguments, whatever the call's id. */
-export const fingerprintOf = (tool: string, args: JsonObject): string => nameOf(tool, canonical(args))
+export const fingerprintOf = (store: Store, tool: string, args: JsonObject): string =>
+  secretNameOf(store, tool, canonical(args))
 
 export function stateOf(tx: Transaction, key: Key<State>): State {
   return tx.get(key) ?? FRESH

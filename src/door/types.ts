@@ -1,3 +1,4 @@
+// The public types of a tool call: what goes in, and what comes out.
 import type { Json, JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import type { Origin } from '../policy/flow/index.ts'
@@ -23,6 +24,11 @@ export interface RunOptions {
   readonly proposed?: boolean | undefined
 }
 
+export interface RunAllOptions extends Pick<RunOptions, 'signal'> {
+  /** No call depends on an earlier one, so go on after one that was denied, failed or is pending. */
+  readonly independent?: boolean | undefined
+}
+
 /** A call on its way to a host that pauses before it runs one. */
 export interface Proposal {
   /** What to show, and to run later. One that needs a person has its final arguments, unless those hold a secret. */
@@ -36,14 +42,14 @@ export interface Proposal {
 export interface StartOptions extends Omit<RunOptions, 'extra' | 'proposed'> {
   /** The folder in which the tool will run. Relative paths start there, and an approval holds only there. */
   readonly cwd?: string | undefined
-  /** Your own name for the call, if you cannot keep the leave's. A report ends the newest call of that name. */
+  /** Your own name for the call, if you cannot keep the one that `start` gives. A report ends the newest call of that name. */
   readonly handle?: string | undefined
   /** You ask the person yourself, and this is your name for the log. Never take it from a model or an agent. */
   readonly asker?: string | undefined
 }
 
-/** Leave to run a call once. It is on record, and is never given twice. */
-export interface Leave {
+/** A call that you may now run, once. It is on record, and no other caller is told to run it. */
+export interface Started {
   readonly status: 'started'
   readonly id: string
   readonly tool: string
@@ -56,7 +62,7 @@ export interface Leave {
   readonly mustAsk: boolean
 }
 
-/** How a started call ended. With an `error` it failed, whatever `result` it left. */
+/** How a started call ended. With an `error` other than null it failed, whatever `result` it left. */
 export interface Report {
   readonly result?: unknown
   readonly error?: unknown

@@ -13,9 +13,11 @@ import { nameOfWho } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Approval, Who } from '../types.ts'
 
-/** One call, as its records name it. */
+/** What identifies a call, in the store and in the log. */
 export interface Ticket extends Who {
+  /** Doorward's name for it, which is also its approval's id. */
   readonly call: string
+  /** The id that it came with. */
   readonly id: string
   readonly tool: string
   readonly policy: string
@@ -51,12 +53,19 @@ export interface Waiting extends Arguments {
   readonly approved?: { readonly by: string; readonly edited: boolean; readonly grant: boolean }
 }
 
+/** A call that has started. */
+export interface Running extends Pick<Ending, 'reasons' | 'restored' | 'editedTo'> {
+  readonly ticket: Ticket
+  /** Its caller was left to ask a person, so a report means that they agreed to these choices. */
+  readonly asked?: { readonly by: string; readonly choices: readonly string[] } | undefined
+}
+
 /** How a call ended. */
 export interface Ending {
   readonly status: 'ran' | 'failed' | 'denied'
   readonly reasons: readonly Reason[]
   readonly result?: Json
-  readonly error?: string
+  readonly error?: string | undefined
   /** The arguments that ran, when a person changed them: the model must be told. */
   readonly editedTo?: JsonObject
   /** What the arguments were given, and so what the rest may echo. */
@@ -67,6 +76,9 @@ export interface Ending {
 export interface Ended extends Pick<Ticket, 'id' | 'tool'> {
   readonly ending: Ending
 }
+
+/** Where a call stands, unless it is about to run. */
+export type Standing = { readonly ended: Ended } | { readonly waiting: Waiting }
 
 /** Enough to let it expire stays readable, so that a lost secret leaves nothing stuck. */
 interface StoredWaiting extends Pick<Waiting, 'ticket' | 'expiresAt' | 'choices'> {
@@ -117,7 +129,7 @@ export function wait(tx: Transaction, waiting: Waiting): void {
 }
 
 /** Gives a call its one result. */
-export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit<Details, 'reasons'> = {}): Ended {
+export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit<Details, 'reasons'> = {}): Standing {
   const { id, tool } = ticket
   const key = callKey(ticket.call)
   const ending = { restored: details.restored ?? [], ...last }
@@ -125,33 +137,27 @@ export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit
   tx.delete(approvalKey(ticket.call))
   tx.set(key, { who: nameOfWho(ticket), id, tool, status, sealed: tx.seal(key, ending) }, tx.now + ticket.keep)
   tx.record(eventOf(status, ticket, { ...details, restored, reasons }))
-  return { id, tool, ending }
+  return { ended: { id, tool, ending } }
 }
 
 export const denied = (...reasons: readonly Reason[]): Ending => ({ status: 'denied', reasons })
 export const UNKNOWN: Ending = { status: 'failed', reasons: [because.unknown] }
 
-/** Where a call that is already known stands. */
-export type Standing = { readonly who: string } & ({ readonly ended: Ended } | { readonly waiting: Waiting })
-
 /** Looks a call up, ending it if its time has run out: so no answer depends on a sweep having been by. */
-export function standing(tx: Transaction, call: string): Standing | undefined {
+export function standing(tx: Transaction, call: string): (Standing & { readonly who: string }) | undefined {
   const open = tx.get(approvalKey(call))
   if (open) {
     const who = nameOfWho(open.ticket)
     return tx.now < open.expiresAt
       ? { who, waiting: tx.unseal(approvalKey(call), open.sealed) }
-      : { who, ended: end(tx, open.ticket, denied(because.expired)) }
+      : { who, ...end(tx, open.ticket, denied(because.expired)) }
   }
   const stored = tx.get(callKey(call))
   if (!stored) return undefined
   if ('running' in stored) {
     const { running, until } = stored
-    const { id, tool } = running
-    return {
-      who: nameOfWho(running),
-      ended: tx.now < until ? { id, tool, ending: UNKNOWN } : end(tx, running, UNKNOWN),
-    }
+    const who = nameOfWho(running)
+    return tx.now < until ? { who, ended: { ...running, ending: UNKNOWN } } : { who, ...end(tx, running, UNKNOWN) }
   }
   const { who, id, tool, status, sealed } = stored
   const ending = sealed ? tx.unseal(callKey(call), sealed) : { status, reasons: [because.resultExpired] }

@@ -1,64 +1,98 @@
+// Runs a tool, or takes the report of a caller that ran it, and records how it ended.
 import { Timeout, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
-import { isObject, MAX_LENGTH } from '../../base/json.ts'
-import type { Reason } from '../../base/reason.ts'
+import { MAX_LENGTH } from '../../base/json.ts'
+import type { Transaction } from '../../store/transaction.ts'
+import type { Core } from '../core.ts'
+import { type Lesson, lessonOf, noteApproved } from '../flow/learn.ts'
+import { Memory } from '../flow/memory.ts'
 import { because } from '../reasons.ts'
-import type { Report } from '../types.ts'
-import type { Start } from './admit.ts'
-import type { Ending } from './calls.ts'
+import { UNSEEN } from '../state.ts'
+import type { Outcome, Report, Who } from '../types.ts'
+import type { Permit } from './admit.ts'
+import { type Attempt, readCall, textOf, ticketOf } from './attempt.ts'
+import { denied, type Ending, end, eventOf, keysOf, type Running, type Standing, UNKNOWN } from './calls.ts'
 import { contextOf } from './check.ts'
-import type { Started } from './held.ts'
+import { handleKey, heldIn, release } from './handles.ts'
+import { failClosed, plainOutcome, tell, unrecorded } from './outcome.ts'
+import { readResult } from './result.ts'
 
-/** JSON would silently turn these into `{}`, or throw. */
-function keepAsJson(_key: string, value: unknown): unknown {
-  if (value instanceof Map) return Object.fromEntries(value)
-  if (value instanceof Set) return [...value]
-  if (typeof value === 'bigint') return String(value)
-  const opaque = isObject(value) && Object.prototype.toString.call(value) !== '[object Object]'
-  if (opaque && Object.keys(value).length === 0)
-    throw new TypeError('A Response, an Error or a stream has no JSON form')
-  return value
-}
-
-/** The result goes through JSON at once, so that the first caller and a later retry get the same thing. */
-function ran(returned: unknown, reasons: readonly Reason[]): Ending {
-  try {
-    const text = JSON.stringify(returned, keepAsJson) ?? 'null'
-    if (text.length <= MAX_LENGTH) return { status: 'ran', reasons, result: JSON.parse(text) }
-    return { status: 'ran', reasons: [because.resultDropped(`it is longer than ${MAX_LENGTH} characters`)] }
-  } catch {
-    return {
-      status: 'ran',
-      reasons: [
-        because.resultDropped('it cannot be written as JSON. Return plain data, such as the text of a response'),
-      ],
-    }
+function endingOf({ result, error }: Report, { reasons, asked, restored = [], editedTo }: Running): Ending {
+  const read = readResult(result)
+  const ending = { restored, ...(editedTo && { editedTo }) }
+  if (error !== undefined && error !== null) {
+    const failure = { reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH) }
+    return { ...ending, status: 'failed', ...failure, ...(result !== undefined && 'result' in read && read) }
   }
+  if ('dropped' in read) return { ...ending, status: 'ran', reasons: [read.dropped] }
+  return { ...ending, status: 'ran', reasons: asked ? [because.approved] : reasons, ...read }
 }
 
-/** The ending of a call that ran here or anywhere else. */
-export function endingOf({ result, error }: Report, { reasons, asked, restored = [], editedTo }: Started): Ending {
-  const origin = { restored, ...(editedTo && { editedTo }) }
-  const done = ran(result, asked ? [because.approved] : reasons)
-  if (error === undefined) return { ...done, ...origin }
-  const failure = { reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH) }
-  return { ...(result !== undefined && done), status: 'failed', ...failure, ...origin }
+/** The rows and the work of the transaction that ends a running call. */
+function finishing(core: Core, { ticket, asked }: Running, ending: Ending): [string[], (tx: Transaction) => Standing] {
+  const memory = new Memory(core, ticket)
+  const entry = core.policy.tool(ticket.tool)
+  // A tool may have left the policy since its call started.
+  const lesson: Lesson = entry
+    ? lessonOf(memory, entry, ending.result ?? null, ticket.batch)
+    : { keys: memory.keys, apply: (tx) => memory.change(tx, UNSEEN) }
+  const work = (tx: Transaction): Standing => {
+    if (asked) {
+      noteApproved(tx, memory, asked.choices, ticket.tool)
+      tx.record(eventOf('approved', ticket, { by: asked.by, reasons: [because.approved] }))
+    }
+    // In the same transaction as the result, so the model never reads one that the door has not counted.
+    lesson.apply(tx)
+    return end(tx, ticket, ending)
+  }
+  return [[...keysOf(ticket.call), ...lesson.keys, ...(asked?.choices ?? [])], work]
 }
 
-/** The one place where a tool runs. It takes a `Start`, which exists only once the decision is on record. */
-export async function execute({ tool, args, started }: Start, signal?: AbortSignal, extra?: unknown): Promise<Ending> {
+/** The one place where a tool runs. */
+async function runTool({ ticket, signal, extra }: Attempt, { tool, args, running }: Permit): Promise<Ending> {
   if (signal?.aborted) return { status: 'failed', reasons: [because.cancelled] }
   const { code, entry } = tool
-  const { ticket } = started
   try {
     const result = await timed(entry.timeout, (deadline) =>
       code.run?.(args, Object.assign(contextOf(ticket, deadline, signal), { call: ticket.call, extra })),
     )
-    return endingOf({ result }, started)
+    return endingOf({ result }, running)
   } catch (error) {
-    const { error: message, ...failed } = endingOf({ error: messageOf(error) }, started)
+    const failed = endingOf({ error: messageOf(error) }, running)
     return error instanceof Timeout
-      ? { ...failed, reasons: [because.timedOut(entry.timeout)] }
-      : { ...failed, error: message }
+      ? { ...failed, reasons: [because.timedOut(entry.timeout)], error: undefined }
+      : failed
   }
+}
+
+export function execute(attempt: Attempt, permit: Permit): Promise<Outcome> {
+  const { core, ticket } = attempt
+  const outcome = runTool(attempt, permit)
+    .then((ending) => core.ledger.update(...finishing(core, permit.running, ending)))
+    .then((ended) => tell(core, ticket, ended))
+    .catch((error) => unrecorded(core, ticket, UNKNOWN, error))
+    .finally(() => core.live.tools.delete(ticket.call))
+  core.live.tools.set(ticket.call, outcome)
+  return outcome
+}
+
+/** The second half of `run`, for a caller that ran the tool itself. */
+export function report(core: Core, who: Who, handle: string, reported: Report = {}): Promise<Outcome> {
+  const about = { ...ticketOf(core, who, readCall({ id: handle, tool: '' })), call: textOf(handle) }
+  const key = handleKey(core, who, about.call)
+  return failClosed(core, about, async () => {
+    // Another report may take the newest call first. An older one under the same handle is then next.
+    for (;;) {
+      const running = (await core.ledger.update([key], (tx) => heldIn(tx, key))).at(-1)
+      if (!running) return plainOutcome({ ...about, ending: denied(because.notStarted) })
+      const { ticket } = running
+      try {
+        const [keys, finish] = finishing(core, running, endingOf(reported, running))
+        const ended = await core.ledger.update([key, ...keys], (tx) => release(tx, key, ticket) && finish(tx))
+        if (ended) return await tell(core, ticket, ended)
+      } catch (error) {
+        return unrecorded(core, ticket, UNKNOWN, error)
+      }
+    }
+  })
 }

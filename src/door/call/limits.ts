@@ -1,10 +1,11 @@
+// Rates and budgets: checked before a person is asked, and charged when a call starts.
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
-import type { Limit, Policy } from '../../policy/index.ts'
+import type { Limit, Policy, ToolPolicy } from '../../policy/index.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import { nameOf } from '../names.ts'
 import { because } from '../reasons.ts'
-import type { Ticket } from './calls.ts'
+import type { Who } from '../types.ts'
 
 /** What was used, and when last. */
 type Use = [at: number, amount: number]
@@ -18,17 +19,14 @@ export interface Meter {
 /** Uses within one slice of the window share an entry, which bounds the row. It can only refill late, never early. */
 const SLICES = 60
 
-export function metersOf(policy: Policy, { tool, user, conversation }: Ticket): Meter[] {
+export function metersOf(policy: Policy, { user, conversation }: Who, tool: ToolPolicy): Meter[] {
   const owners = { user: [user], conversation: [user, conversation], everyone: [] }
   // The key leaves `max` out, so that changing it in the policy does not forget what was spent.
   const meter = (limit: Limit, scope: string | null): Meter => ({
     limit,
     key: `limit:${nameOf(scope, limit.per, limit.sum, owners[limit.by])}`,
   })
-  return [
-    ...policy.limits.map((limit) => meter(limit, null)),
-    ...(policy.tool(tool)?.limits ?? []).map((limit) => meter(limit, tool)),
-  ]
+  return [...policy.limits.map((limit) => meter(limit, null)), ...tool.limits.map((limit) => meter(limit, tool.name))]
 }
 
 function usesOf(tx: Transaction, { limit, key }: Meter): Use[] {

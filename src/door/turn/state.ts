@@ -5,7 +5,7 @@ import type { Reason } from '../../base/reason.ts'
 import { answerOf, type Match } from '../../route/index.ts'
 import { newId } from '../ask/calls.ts'
 import { why } from '../ask/reasons.ts'
-import { Runner } from '../call/runner.ts'
+import { run } from '../call/run.ts'
 import type { Rules } from '../rules.ts'
 import type { Call, Outcome, Who } from '../types.ts'
 import { type Ending, sentence } from './sentences.ts'
@@ -18,7 +18,6 @@ export class TurnState {
   readonly rules: Rules
   readonly who: Who
   readonly options: TurnOptions
-  readonly runner: Runner
   readonly transcript: Transcript
   readonly controller = new AbortController()
   readonly signal: AbortSignal = this.controller.signal
@@ -38,7 +37,6 @@ export class TurnState {
     this.rules = rules
     this.who = who
     this.options = options
-    this.runner = new Runner(rules)
     this.transcript = new Transcript(rules, who)
   }
 
@@ -75,8 +73,8 @@ export class TurnState {
 
   /** Puts a call through the door. It gets a new id, since one that has left the transcript could pass for a retry. */
   async run(call: Call, batch?: string): Promise<Outcome> {
-    const { runner, who, signal } = this
-    const outcome = await this.time('tools', () => runner.run(who, { ...call, id: newId() }, { signal }, batch))
+    const { rules, who, signal } = this
+    const outcome = await this.time('tools', () => run(rules, who, { ...call, id: newId() }, { signal, batch }))
     this.addOutcome(outcome, call.args as Json)
     return outcome
   }

@@ -1,7 +1,9 @@
 // The course of one turn: the router first, then the model, then the router as the fallback. Also its resuming and stopping.
+
 import type { Model } from '../../models/types.ts'
 import type { Match, Open, Routed } from '../../route/index.ts'
 import { reject } from '../answer.ts'
+import { resume } from '../call/run.ts'
 import { hear, type Request } from '../flow/hear.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Outcome } from '../types.ts'
@@ -102,9 +104,9 @@ export async function resumeTurn(turn: TurnState, model: Model | undefined): Pro
 }
 
 async function resumeCall(turn: TurnState, paused: Paused): Promise<Outcome> {
-  const { runner, who, signal, transcript } = turn
+  const { rules, who, signal, transcript } = turn
   const { approval, call, match } = paused
-  const outcome = await turn.time('tools', () => runner.resume(who, approval, undefined, signal))
+  const outcome = await turn.time('tools', () => resume(rules, who, approval, undefined, signal))
   turn.addOutcome(outcome, call.args)
   turn.path = match?.step ?? 'model'
   turn.route = match?.route || undefined

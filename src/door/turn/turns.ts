@@ -1,4 +1,5 @@
 // A door's turns: one at a time in each conversation, and "stop" ahead of them all.
+
 import { within } from '../../base/deadline.ts'
 import { DoorwardError } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
@@ -7,6 +8,7 @@ import type { Model } from '../../models/types.ts'
 import type { Match, Open, Routed } from '../../route/index.ts'
 import { planOf } from '../ask/plan.ts'
 import { why } from '../ask/reasons.ts'
+import { run } from '../call/run.ts'
 import { hasOutsideParts, type Request, wordsIn } from '../flow/hear.ts'
 import { nameOfWho } from '../names.ts'
 import type { Rules } from '../rules.ts'
@@ -78,11 +80,11 @@ export class Turns {
 
   /** Answers at once. The transcript is written later, in its place in the queue, and no further stop cancels that. */
   async #stop(turn: TurnState, request: Request, match: Match): Promise<Turn> {
-    const { rules, who, runner } = turn
+    const { rules, who } = turn
     const { tool, args } = match
     for (const controller of this.#queues.get(nameOfWho(who))?.cancellable ?? []) controller.abort()
     const signalled = signalStop(rules, who).catch(() => {})
-    const running = tool ? signalled.then(() => runner.run(who, { tool, args })) : undefined
+    const running = tool ? signalled.then(() => run(rules, who, { tool, args })) : undefined
 
     const later = new TurnState(rules, who, {})
     const write = (): Promise<Turn> => withTranscript(later, request, () => recordStop(later, match, running))

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { Json } from '../../base/json.ts'
 import type { Conversation } from '../../door/door.ts'
-import type { Leave, Outcome } from '../../door/types.ts'
+import type { Outcome, Started } from '../../door/types.ts'
 import type { Message, ModelCall } from '../../models/types.ts'
 import type { JsonSchema } from '../../schema/index.ts'
 import { type Context, type Route, route } from './route.ts'
@@ -84,7 +84,7 @@ async function isAnswered(approval: string, seconds: number, { door, request, se
 }
 
 /** Tries a call and, if it must wait for a person, once more when they have answered. */
-async function patiently<Go extends Leave | Outcome>(
+async function patiently<Go extends Started | Outcome>(
   input: z.infer<typeof waited> & { untyped?: boolean | undefined },
   context: Context,
   attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Go>,

@@ -84,7 +84,10 @@ export async function replay(policy: Policy, messages: unknown, options: ReplayO
       if (!('calls' in step)) continue
       batch = step.calls.filter(({ result }) => result)
       ended = 0
-      const outcomes = await chat.runAll(batch.map(({ tool, args }) => ({ tool, args })))
+      const outcomes = await chat.runAll(
+        batch.map(({ tool, args }) => ({ tool, args })),
+        { independent: true },
+      )
       for (const [place, { status, reasons }] of outcomes.entries()) {
         const call = batch[place] as Recorded
         const { id, tool, result } = call

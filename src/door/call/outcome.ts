@@ -1,4 +1,5 @@
 // The one way out for a call's outcome. What the model will read is masked and scanned here, for a retry too.
+import { messageOf } from '../../base/error.ts'
 import { isObject, type Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { isOpaque } from '../../text/redact/value.ts'
@@ -11,10 +12,7 @@ import { because } from '../reasons.ts'
 import { remember, seenKey } from '../seen.ts'
 import { UNSEEN } from '../state.ts'
 import type { Outcome, Screened, Who } from '../types.ts'
-import { approvalOf, type Ended, type Ending, eventOf, type Ticket, type Waiting } from './calls.ts'
-
-/** How far a call got in this request. */
-export type Reached = { readonly ended: Ended } | { readonly waiting: Waiting }
+import { approvalOf, denied, type Ended, type Ending, eventOf, type Standing, type Ticket } from './calls.ts'
 
 /** What a model is told of an ending. */
 type Told = Pick<Ending, 'reasons' | 'result' | 'error' | 'editedTo'>
@@ -52,13 +50,13 @@ function spell(status: Ending['status'], { reasons, result, error, editedTo }: T
   return edit + (error ? `${why} ${error}` : why)
 }
 
-function outcomeOf(reached: Reached, told: Told, forModel?: string): Outcome {
+function outcomeOf(stands: Standing, told: Told, forModel?: string): Outcome {
   const { reasons, error } = told
-  if ('waiting' in reached) {
-    const { id, tool } = reached.waiting.ticket
-    return { status: 'pending', id, tool, reasons, forModel: PENDING, approval: approvalOf(reached.waiting) }
+  if ('waiting' in stands) {
+    const { id, tool } = stands.waiting.ticket
+    return { status: 'pending', id, tool, reasons, forModel: PENDING, approval: approvalOf(stands.waiting) }
   }
-  const { id, tool, ending } = reached.ended
+  const { id, tool, ending } = stands.ended
   const { status, result = null } = ending
   const shared = { id, tool, reasons, forModel: forModel ?? spell(status, told), ...(error !== undefined && { error }) }
   const masked = told.result !== undefined && { masked: told.result }
@@ -71,9 +69,9 @@ export const plainOutcome = (ended: Ended): Outcome => outcomeOf({ ended }, { re
 async function conceal(
   { masker, ledger, policy, tools, feature }: Core,
   ticket: Ticket,
-  reached: Reached,
+  stands: Standing,
 ): Promise<Outcome> {
-  const source: Told & Pick<Ending, 'restored'> = 'waiting' in reached ? reached.waiting : reached.ended.ending
+  const source: Told & Pick<Ending, 'restored'> = 'waiting' in stands ? stands.waiting : stands.ended.ending
   const known = entriesOf(source.restored ?? [])
   const vault = masker.vault(ticket)
   const quotes = source.reasons.map(({ code, forModel }) => (QUOTING.includes(code) ? forModel : null))
@@ -91,12 +89,12 @@ async function conceal(
     ...(error !== null && { error: error.slice(0, LONGEST_ERROR) }),
     ...(editedTo && { editedTo }),
   }
-  let outcome = outcomeOf(reached, told)
+  let outcome = outcomeOf(stands, told)
 
   const started = outcome.status === 'ran' || outcome.status === 'failed'
   const scanned = started && !tools.get(outcome.tool)?.entry.trustedResult
   const flag = scanned ? flagOf({ feature }, [result, error]) : undefined
-  if (flag?.blocks) outcome = outcomeOf(reached, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
+  if (flag?.blocks) outcome = outcomeOf(stands, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
 
   // Sent back in a history, the result of a call that did not run must not count as an outsider's text.
   const own = started ? [] : [seenKey(ledger.store, ticket, 'tool', outcome.forModel)]
@@ -126,11 +124,28 @@ export async function screen(core: Core, who: Who, value: Json): Promise<Screene
 }
 
 /** Never rejects. If the masking fails, the status stands and the model gets none of the text. */
-export async function tell(core: Core, ticket: Ticket, reached: Reached): Promise<Outcome> {
+export async function tell(core: Core, ticket: Ticket, stands: Standing): Promise<Outcome> {
   try {
-    return await conceal(core, ticket, reached)
+    return await conceal(core, ticket, stands)
   } catch {
     const reasons: Reason[] = [because.notMasked]
-    return outcomeOf(reached, { reasons })
+    return outcomeOf(stands, { reasons })
   }
+}
+
+/** The log cannot take this outcome, so the listener at least hears of it. */
+export function unrecorded({ ledger }: Core, ticket: Ticket, ending: Ending, error: unknown): Outcome {
+  const reasons = [...ending.reasons, because.unrecorded(messageOf(error))]
+  ledger.announce(eventOf(ending.status, ticket, { reasons }))
+  return plainOutcome({ ...ticket, ending: { ...ending, reasons } })
+}
+
+/** Every request on a call goes through this. A failure becomes a denial, and closing the door waits for it. */
+export async function failClosed<T>(core: Core, ticket: Ticket, work: () => Promise<T>): Promise<T | Outcome> {
+  const { live, upkeep } = core
+  if (live.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
+  upkeep.nudge()
+  const request = work().catch((error) => unrecorded(core, ticket, denied(), error))
+  live.requests.add(request)
+  return request.finally(() => live.requests.delete(request))
 }

@@ -1,0 +1,52 @@
+// Puts a waiting call to the door's approver, who answers there and then.
+import { Timeout, unless, within } from '../../base/deadline.ts'
+import { messageOf } from '../../base/error.ts'
+import { approve, readAnswer, reject } from '../answer.ts'
+import { because } from '../reasons.ts'
+import type { Answer, Approver } from '../types.ts'
+import type { Attempt } from './attempt.ts'
+import { approvalOf, denied, type Ending, end, keysOf, type Standing, standing, type Waiting } from './calls.ts'
+
+/** Gives nothing if the approver leaves the call for later or the door closes, and an ending if asking failed. */
+async function hear(
+  { core, signal: cancel }: Attempt,
+  approver: Approver,
+  waiting: Waiting,
+): Promise<Answer | Ending | undefined> {
+  const closing = new AbortController()
+  core.live.questions.add(closing)
+  try {
+    const given = await within(waiting.expiresAt - core.ledger.store.now(), (expiry) => {
+      const signal = AbortSignal.any([expiry, closing.signal, ...(cancel ? [cancel] : [])])
+      return unless(signal, Promise.resolve(approver(approvalOf(waiting), { signal })))
+    })
+    return given === undefined ? undefined : readAnswer(given)
+  } catch (error) {
+    if (cancel?.aborted) return denied(because.cancelled)
+    if (closing.signal.aborted) return undefined
+    if (error instanceof Timeout) return denied(because.expired)
+    return { ...denied(because.approverFailed), error: messageOf(error) }
+  } finally {
+    core.live.questions.delete(closing)
+  }
+}
+
+/** Gives an ending if the answer holds an edit that cannot be used. */
+async function record({ core, ticket }: Attempt, { approve: yes, ...answer }: Answer): Promise<Ending | undefined> {
+  const done = await (yes ? approve : reject)(core.ledger, ticket.call, answer)
+  return 'refused' in done && done.refused.code === 'invalid-arguments' ? denied(done.refused) : undefined
+}
+
+/** Gives where the call stands afterwards. The store has the last word, since another process may have answered first. */
+export async function askApprover(attempt: Attempt, waiting: Waiting): Promise<Standing> {
+  const { approver, ledger, live } = attempt.core
+  if (!approver || waiting.approved || live.closed) return { waiting }
+  const heard = await hear(attempt, approver, waiting)
+  const failure = heard && 'approve' in heard ? await record(attempt, heard) : heard
+  const { ticket, restored } = waiting
+  return ledger.update(keysOf(ticket.call), (tx) => {
+    const known = standing(tx, ticket.call)
+    if (known && !(failure && 'waiting' in known)) return known
+    return end(tx, ticket, { restored, ...(failure ?? denied(because.noApproval)) })
+  })
+}

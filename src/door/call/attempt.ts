@@ -1,0 +1,80 @@
+// One attempt at a call: reading what the application handed over, and naming it.
+import { messageOf } from '../../base/error.ts'
+import { canonical, isObject, type JsonObject } from '../../base/json.ts'
+import { readArguments } from '../../reply/json.ts'
+import type { Key } from '../../store/transaction.ts'
+import type { Core } from '../core.ts'
+import { secretNameOf } from '../names.ts'
+import { because } from '../reasons.ts'
+import type { Call, RunOptions, StartOptions, Who } from '../types.ts'
+import { denied, type Ending, type Ticket } from './calls.ts'
+
+/** A call that has been read. It may have been any JSON, since a model wrote most of it. */
+export interface Input {
+  readonly id: string
+  readonly tool: string
+  readonly args: JsonObject
+  /** The one spelling of `args`, or false if they could not be read. */
+  readonly spelling: string | false
+  readonly untyped?: boolean
+  readonly refusal?: Ending
+}
+
+export interface AttemptOptions extends RunOptions, StartOptions {
+  /** The same for the calls of one model message. */
+  readonly batch?: string | undefined
+  /** The caller runs the tool itself. */
+  readonly external?: boolean
+}
+
+/** Each retry of a call is another attempt, with the same ticket. */
+export interface Attempt extends AttemptOptions {
+  readonly core: Core
+  readonly ticket: Ticket
+}
+
+/** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
+export function copyArguments(args: unknown): Pick<Input, 'args' | 'spelling'> {
+  if (!isObject(args)) throw new TypeError('it is not an object')
+  return { spelling: canonical(args), args: JSON.parse(JSON.stringify(args)) }
+}
+
+/** `String` would make `["pay"]` a tool's name, and throws on some objects. */
+export const textOf = (value: unknown): string =>
+  typeof value === 'string' || typeof value === 'number' ? String(value) : ''
+
+export function readCall(call: Call): Input {
+  const { id, tool, args, untyped, ...rest }: Partial<Call> = call ?? {}
+  const unread = { id: textOf(id) || crypto.randomUUID(), tool: textOf(tool), args: {}, spelling: false } as const
+  // Providers say `arguments` or `input`. Taking that for no arguments would drop a filter and widen the call.
+  const [misnamed] = args === undefined ? Object.keys(rest) : []
+  if (misnamed !== undefined) return { ...unread, refusal: denied(because.misnamed(misnamed)) }
+  const read = typeof args === 'string' ? readArguments(args) : { value: args === undefined ? {} : args }
+  if ('refused' in read) return { ...unread, refusal: denied(read.refused) }
+  try {
+    return { ...unread, ...copyArguments(read.value), untyped: untyped === true }
+  } catch (error) {
+    return { ...unread, refusal: denied(because.notJson(messageOf(error))) }
+  }
+}
+
+/** A call's own name is derived from all that identifies it, so an approval cannot be moved to another call. */
+export function ticketOf(core: Core, who: Who, input: Input, { cwd, batch }: AttemptOptions = {}): Ticket {
+  const { user, conversation, untrusted } = who
+  const { id, tool, spelling } = input
+  const { hash, retention } = core.policy
+  const call = secretNameOf(
+    core.ledger.store,
+    user,
+    conversation,
+    id,
+    tool,
+    spelling,
+    ...(cwd === undefined ? [] : [cwd]),
+  )
+  return { user, conversation, untrusted, call, id, tool, policy: hash, keep: retention.results, cwd, batch }
+}
+
+/** Holds the id under which this tool and these arguments were last put to a person. */
+export const askedKey = ({ ledger }: Core, { user, conversation, cwd }: Ticket, input: Input): Key<string> =>
+  `asked:${secretNameOf(ledger.store, user, conversation, input.tool, input.spelling, cwd)}`
