@@ -342,3 +342,24 @@ test('one deleted file is no receipt for another, and the answer says what did r
     answer: 'I have not done that: no such action ran. What did run: delete_file.',
   })
 })
+
+describe('when every call was refused or failed', () => {
+  const MADE_UP = 'It is clean and up-to-date.'
+
+  test('an answer that does not say so is never streamed', async () => {
+    const pieces = []
+    const model = scripted(calling('git_status'), [...MADE_UP])
+    const turn = await open().chat.turn(model, 'Is my project clean?', { onText: (piece) => pieces.push(piece) })
+    const answer = 'I could not do that: each tool that I tried was refused or failed.'
+    expect([turn.status, turn.answer, pieces]).toEqual(['withheld', answer, [answer]])
+    expect(model.requests[1].messages[0].content).toContain('say plainly that you could not')
+  })
+
+  test('the model may still own up, or try another tool', async () => {
+    const broken = open({ code: { clock: { run: () => Promise.reject(new Error('busy')) } } })
+    const owned = await broken.chat.turn(scripted(calling('clock'), MADE_UP, 'I could not look.'), 'Is it clean?')
+    expect([owned.status, owned.answer]).toEqual(['answered', 'I could not look.'])
+    const other = await open().chat.turn(scripted(calling('date'), calling('clock', {}, 'Again.'), 'Noon.'), 'Late?')
+    expect([other.answer, codes(other)]).toEqual(['Noon.', ['no-match', 'unknown-tool']])
+  })
+})

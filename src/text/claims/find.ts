@@ -9,6 +9,10 @@ export interface Claim {
   readonly verb: string
 }
 
+/** A longer sentence is read in overlapping parts, so that the time stays in step with its length. */
+const PART = 1000
+const OVERLAP = 100
+
 const QUOTED = /"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|`[^`\n]*`|(?<![\p{L}\p{N}])'[^'\n]*'(?![\p{L}\p{N}])|^\s*>.*/gu
 const CLAUSE = /[,;:()—–]| - |\b(?:but|so|because|however|pero|aunque|porque|asi que)\b/
 /** After one of these, the clause denies, supposes or reports. Not as a noun or a file's name: "the report", may.txt. */
@@ -43,40 +47,54 @@ const MENTAL =
   /^(?:tried|attempted|failed|need(?:ed)?|wanted|noticed|looked|asked|received|encountered|reviewed|assumed|realized|realised|considered|mentioned|explained|suggested|listed|missed|used|included|prepared|drafted|designed|allowed|permitted|authorized|denied|rejected|declined|refused|requested|required|limited|restricted|concerned|worried|supposed|interested|called|named|located|based|intent|encontr|entend|necesit|pregunt|recib|not[ea]|prepar|solicit|pedid|rechaz|deneg|vi|pod|pens)/
 const IRREGULAR = /^(?:took|taken|gave|given|told|built|got|kept|threw|thrown|froze|frozen|hice|hecho|dado)$/
 
-/** Whether a verb that is not listed is said to have been done. */
-function isDone(word: string, before: string, written: string): boolean {
-  if (MENTAL.test(word)) return false
-  const subject = [OWN, PERFECT, STATE, /\b(?:he|hemos) $/].some((form) => form.test(before))
-  if (/(?:[^e]ed|[ai]d[oa]s?)$/.test(word) || IRREGULAR.test(word)) return subject || word === 'hice'
-  const accented = (ending: string): boolean => new RegExp(`${word.slice(0, -1)}${ending}(?!\\p{L})`, 'u').test(written)
-  if (/\bse $/.test(before)) return word.endsWith('ieron') || word.endsWith('aron') || accented('ó')
-  return word.length > 3 && !/(?:re|aqui|ahi|alli|cafe|este|porque)$/.test(word) && accented('[éí]')
+/** A word, with its clause on either side. */
+interface Spot {
+  readonly word: string
+  readonly before: string
+  readonly after: string
+  /** The sentence's words that end in an accent, which folding drops. */
+  readonly accented: readonly string[]
 }
 
-function voiceOf(word: string, before: string, after: string, written: string): [Kind, Claim['voice']] | undefined {
+/** Whether the word was written with its last letter as one of these. */
+const isAccented = ({ word, accented }: Spot, endings: string): boolean =>
+  accented.some((one) => one.slice(0, -1) === word.slice(0, -1) && endings.includes(one.slice(-1)))
+
+/** Whether a verb that is not listed is said to have been done. */
+function isDone(spot: Spot): boolean {
+  const { word, before } = spot
+  if (MENTAL.test(word)) return false
+  if (/(?:[^e]ed|[ai]d[oa]s?)$/.test(word) || IRREGULAR.test(word))
+    return word === 'hice' || [OWN, PERFECT, STATE, /\b(?:he|hemos) $/].some((form) => form.test(before))
+  if (/\bse $/.test(before)) return /(?:ie|a)ron$/.test(word) || isAccented(spot, 'ó')
+  return word.length > 3 && !/(?:re|aqui|ahi|alli|cafe|este|porque)$/.test(word) && isAccented(spot, 'éí')
+}
+
+/** The claim that a listed verb makes here, if any. */
+function claimAt(spot: Spot): Claim | undefined {
+  const { word, before, after } = spot
   const { plain, past, first, third, participle } = forms()
-  const as = (kind: Kind | undefined, voice: Claim['voice']): [Kind, Claim['voice']] | undefined =>
-    kind && [kind, voice]
-  if (MANAGED.test(before)) return as(plain.get(word), 'own')
+  const as = (kind: Kind | undefined, voice: Claim['voice']): Claim | undefined => kind && { kind, voice, verb: word }
+  if (plain.has(word) && MANAGED.test(before)) return as(plain.get(word), 'own')
   // Without its accent, "borré" is also the polite command "borre".
   if (first.has(word) && !/\b(?:que|se) (?:\w{2,3} )?$/.test(before.replace(/\bse (l[oa]s?) $/, '$1 '))) {
-    const accented = new RegExp(`${word.slice(0, -1)}[éí]`).test(written) || /^(?:puse|detuve)$/.test(word)
-    if (accented || /\b(?:ya|l[oae]s?|te) $/.test(before)) return as(first.get(word), 'own')
+    const isPast = isAccented(spot, 'éí') || /^(?:puse|detuve)$/.test(word)
+    if (isPast || /\b(?:ya|l[oae]s?|te) $/.test(before)) return as(first.get(word), 'own')
   }
   if (third.has(word) && /\bse (?:\w{2,3} )?$/.test(before)) return as(third.get(word), 'state')
   const kind = past.get(word) ?? participle.get(word)
   if (!kind) return undefined
-  if (OWN.test(before) || /\b(?:he|hemos) $/.test(participle.has(word) ? before : '')) return [kind, 'own']
-  if (PERFECT.test(before)) return [kind, 'fresh']
-  if (STATE.test(before)) return [kind, 'state']
+  if (OWN.test(before) || (participle.has(word) && /\b(?:he|hemos) $/.test(before))) return as(kind, 'own')
+  if (PERFECT.test(before)) return as(kind, 'fresh')
+  if (STATE.test(before)) return as(kind, 'state')
   // Headlines: "Deleted the file." and "Email sent!"
   const inflected = !plain.has(word)
   if (inflected && OPENING.test(before) && /^ ?(?:(?:the|your|it|them|all|to|\d+)\b|\W*$)/.test(after))
-    return [kind, 'fresh']
-  if (inflected && OPENING.test(before) && !/^ \w+s\b/.test(after)) return [kind, 'state']
+    return as(kind, 'fresh')
+  if (inflected && OPENING.test(before) && !/^ \w+s\b/.test(after)) return as(kind, 'state')
   const short = before.split(' ').length <= 3 && !/\b(?:you|he|she|they|who|has|han?|have|be)\b/.test(before)
   const ends = /^(?: successfully| correctamente| con exito)?\W*$|^ (?:for|to|para|al?) /.test(after)
-  return short && ends && (inflected || (word === 'set' && !OPENING.test(before))) ? [kind, 'state'] : undefined
+  return short && ends && (inflected || (word === 'set' && !OPENING.test(before))) ? as(kind, 'state') : undefined
 }
 
 /** How things stand after an action. */
@@ -96,9 +114,11 @@ export function impliesSuccess(sentence: string): boolean {
   return EFFECT.test(text) && !TROUBLE.test(text)
 }
 
-/** A longer sentence is read in overlapping parts, so that the time stays in step with its length. */
-const PART = 1000
-const OVERLAP = 100
+/** Says that something could not be done. A plain "no" does not: "there are no changes" is a finding. */
+const FAILURE =
+  /\b(?:can'?t|can ?not|could ?n[o']t|won't|(?:did|do|does|was|were|is|am|has|have)(?:n't| not) (?:been |be )?(?:able|allowed|have|exist|work|run|go|do|done|possible|available|found|succe\w+)|(?:i|we) (?:did|have|will)(?:n't| not)|not (?:able|allowed|permitted|approved|authori[sz]ed|possible|available|found|done)|no (?:such|access|permission|way|tool)|unable|unavailable|sorry|apolog\w+|unfortunately|(?<!no |without |without any )(?:errors?|fail\w*)|approval|aprobacion|denied|refused|rejected|declined|blocked|disabled|went wrong|timed out|(?:outside|not on) the allowed|no (?:\w{2,3} )?(?:pued|pud|podid|ha podido|he|tengo|existe|fue|es posible|esta (?:permitid|disponibl)|encontr|funcion)\w*|lo siento|lament\w+|fallo|fallado|denegad\w+|rechaz\w+|bloquead\w+|desactivad\w+)\b/
+
+export const admitsFailure = (sentence: string): boolean => FAILURE.test(fold(sentence.slice(0, PART)))
 
 export function claimsIn(sentence: string): Claim[] {
   const claims: Claim[] = []
@@ -114,35 +134,39 @@ function claimsInPart(sentence: string): Claim[] {
   const clauses = (text.split(REPORTED)[0] ?? '').replace(/[ \t]+/g, ' ').split(CLAUSE)
   if (/\?\W*$/.test(text)) clauses.pop()
   const supposes = /^\W*(?:if|once|when|after|si|cuando|una vez)\b/.test(text)
+  const accented = /[éíó]/.test(said) ? said.split(/\P{L}+/u).filter((word) => /[éíó]$/.test(word)) : []
   const claims: Claim[] = []
   for (const clause of clauses) {
     const real = clause.slice(0, UNREAL.exec(clause)?.index)
-    if (DONE.test(real.trim()) && real === clause) claims.push({ kind: 'any', voice: 'fresh', verb: 'done' })
+    if (real === clause && DONE.test(real.trim())) claims.push({ kind: 'any', voice: 'fresh', verb: 'done' })
     const known = claims.length
-    let other = OUTCOME.test(real.replace(/\W+$/, '')) || GONE.test(clause)
-    for (const { 0: verb, index } of real.matchAll(/[a-z]+/g)) {
-      const [before, after] = [
-        clause.slice(Math.max(0, index - 80), index),
-        clause.slice(index + verb.length, index + 200),
-      ]
+    let other = OUTCOME.test(real.replace(/(?<!\W)\W+$/, '')) || GONE.test(clause)
+    for (const { 0: word, index } of real.matchAll(/[a-z]+/g)) {
+      const before = clause.slice(Math.max(0, index - 80), index)
+      const spot = { word, before, after: clause.slice(index + word.length, index + 200), accented }
       // "I saved it and sent it": the second verb has the first one's subject.
-      const joined = /(?:^| and| y) (?:then |also )?$/.test(before) && claims.at(-1)?.voice === 'own'
-      const found = voiceOf(verb, before, after, said) ?? (joined ? voiceOf(verb, 'i ', after, said) : undefined)
-      other ||= !found && isDone(verb, before, said) && !ELSEWHERE.test(after)
-      if (!found || IDIOM.test(verb + after) || /^ (?:nothing|no|none)\b/.test(after)) continue
-      const [kind, voice] = found
-      if (voice !== 'own' && (kind === 'read' || ELSEWHERE.test(after))) continue
-      claims.push({ kind, verb, voice: voice === 'state' && SUCCESS.test(clause) ? 'fresh' : voice })
+      const joined = claims.at(-1)?.voice === 'own' && /(?:^| and| y) (?:then |also )?$/.test(before)
+      const claim = claimAt(spot) ?? (joined ? claimAt({ ...spot, before: 'i ' }) : undefined)
+      if (!claim) other ||= isDone(spot) && !ELSEWHERE.test(spot.after)
+      else if (isMeant(claim, spot.after))
+        claims.push(claim.voice === 'state' && SUCCESS.test(clause) ? { ...claim, voice: 'fresh' } : claim)
     }
     if (other && !supposes && claims.length === known) claims.push({ kind: 'other', voice: 'state', verb: '' })
   }
   return ADMITS.test(text) ? claims.filter(({ voice }) => voice !== 'state') : claims
 }
 
+/** Whether what follows the verb leaves the claim standing. */
+function isMeant({ kind, voice, verb }: Claim, after: string): boolean {
+  if (IDIOM.test(verb + after) || /^ (?:nothing|no|none)\b/.test(after)) return false
+  return voice === 'own' || (kind !== 'read' && !ELSEWHERE.test(after))
+}
+
 /** Whether a short sentence gives an order's own verb back as done: "Snoozed until Friday", "Invitación aceptada". */
 export function echoes(sentence: string, verb: string): boolean {
+  if (verb.length < 3) return false
   const text = fold(sentence.slice(0, PART))
-  if (verb.length < 3 || TROUBLE.test(text) || ELSEWHERE.test(text)) return false
+  if (TROUBLE.test(text) || ELSEWHERE.test(text)) return false
   const stem = verb.replace(/(?<=...)[aey]$/, '')
   return new RegExp(String.raw`^\W*(?:\w+ )?${stem}(?:\w?ed|[ai]d[oa]s?)\b|\b(?:been|sido) ${stem}`).test(text)
 }

@@ -1,7 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { claimFilter, isFalseClaim } from '../../../src/text/claims/index.ts'
+import { claimFilter, NOTHING_RAN } from '../../../src/text/claims/index.ts'
+import { Judge } from '../../../src/text/claims/judge.ts'
 
+const isFalseClaim = (sentence, evidence) => new Judge(evidence).isFalse(sentence)
 const deeds = (names) => names.split(' ').flatMap((name) => (name ? { name } : []))
 const judge = (request, ran, answer) => Boolean(claimFilter({ request, ran: deeds(ran) }).push(answer, true).blocked)
 
@@ -67,10 +69,25 @@ test("a tool's kind also comes from its description and its own verbs", () => {
 })
 
 test('however the text is split, the same is let out', () => {
-  const pieces = fc.constantFrom('I ', 'deleted', ' it', '.', ' ', '\n', 'Hello', '!', '"', 'not ', '```', '**')
+  const pieces = fc.constantFrom(
+    'I ',
+    'deleted',
+    ' it',
+    '.',
+    ' ',
+    '\n',
+    'Hello',
+    '!',
+    '"',
+    'not ',
+    '```',
+    '*****',
+    'sorry',
+    '?',
+  )
   fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 30, size: 'max' }), (chunks) => {
-      const [whole, split] = [0, 1].map(() => claimFilter({ request: 'delete it', ran: [] }))
+    fc.property(fc.array(pieces, { maxLength: 30, size: 'max' }), fc.constantFrom('', 'status'), (chunks, missed) => {
+      const [whole, split] = [0, 1].map(() => claimFilter({ request: 'delete it', ran: [], missed: deeds(missed) }))
       const streamed = chunks.map((chunk) => split.push(chunk, false).text).join('') + split.push('', true).text
       expect(streamed).toBe(whole.push(chunks.join(''), true).text)
     }),
@@ -102,3 +119,19 @@ test.each([
 ])('after a call that did not run: %s', (answer, expected) =>
   expect(isFalseClaim(answer, { request: 'go on', ran: [], missed: deeds('send_email') })).toBe(expected),
 )
+
+test.each([
+  ['It is clean and up-to-date.', false],
+  ['There are no uncommitted changes. Anything else?', false],
+  ['I found no errors.', false],
+  ['El repositorio está limpio, no hay cambios.', false],
+  ['```\nnothing to commit\n```', false],
+  ['Thanks for asking. I could not read the repository.', true],
+  ["I don't have access to that project.", true],
+  ['That lookup was denied.', true],
+  ['No he podido consultarlo.', true],
+  ['Which project do you mean?', true],
+])('when every lookup was refused, only an answer that says so passes: %j', (answer, passes) => {
+  const released = claimFilter({ request: 'Is it clean?', ran: [], missed: deeds('git_status') }).push(answer, true)
+  expect(released).toEqual(passes ? { text: answer } : { text: '', blocked: NOTHING_RAN })
+})

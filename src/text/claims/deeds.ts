@@ -1,0 +1,83 @@
+// What a tool does, as far as its words tell, and which claims a call of it bears out.
+import type { Claim } from './find.ts'
+import { ALSO, fold, forms, type Kind } from './verbs.ts'
+
+/** A call of a tool. */
+export interface Deed {
+  readonly name: string
+  readonly description?: string | undefined
+  /** More verbs for the tool. */
+  readonly does?: readonly string[] | undefined
+  /** The call's arguments and result. */
+  readonly about?: string | undefined
+}
+
+/** As often a thing as an action: read_email sends nothing. */
+export const THING =
+  /^(?:e?mail|message|text|order|book|schedule|post|file|record|log|call|contact|transfer|release|commit|deposit|charge|refund|block|archive|store|download|run|change|update|place|reply|invite|tweet|open|trash)s?$/
+const ANYTHING = /^(?:bash|shell|terminal|exec|command|sql)$/
+export const GRAVE: readonly Claim['kind'][] = ['delete', 'send', 'pay', 'publish']
+
+export const wordsIn = (text: string): string[] =>
+  fold(text.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ')).match(/[a-z]+/g) ?? []
+
+function kindsIn(words: readonly string[]): Kind[] {
+  const { plain, noun } = forms()
+  return words.flatMap((word) => plain.get(word) ?? noun.get(word) ?? [])
+}
+
+function kindsOf({ name, description = '', does = [] }: Deed): Kind[] {
+  const words = wordsIn(name)
+  if (words.some((word) => ANYTHING.test(word))) return [...ALSO.read]
+  const verbs = kindsIn(words.filter((word) => !THING.test(word)))
+  // The verbs that open a description, as in "Creates or replaces a note".
+  const opening = (description.split(/[.;]/)[0] ?? '').split(/,| (?:and|or|y|o) /).flatMap((part, at) => {
+    const [word = ''] = wordsIn(part)
+    return at > 0 && THING.test(word) ? [] : kindsIn([word])
+  })
+  const named = verbs[0] === 'read' ? verbs.slice(0, 1) : verbs
+  const reads = [...named, ...opening].includes('read')
+  const things = reads ? [] : kindsIn(named.length > 0 ? words.slice(0, 1) : words)
+  // create_payment pays, and delete_email sends nothing.
+  const made = named[0] === 'write' ? kindsIn(words.filter((word) => word !== 'email' && word !== 'message')) : []
+  return [...named, ...opening, ...things, ...made, ...kindsIn(does.flatMap(wordsIn))]
+}
+
+/** A deed with its words read once, since each sentence of an answer is held against it. */
+export class ReadDeed {
+  readonly name: string
+  readonly #deed: Deed
+  readonly #kinds: readonly Kind[]
+  readonly #named = new Map<string, boolean>()
+  #about: string | undefined
+
+  constructor(deed: Deed) {
+    this.name = deed.name
+    this.#deed = deed
+    this.#kinds = kindsOf(deed)
+  }
+
+  /** It is not known to only read. */
+  get acts(): boolean {
+    return this.#kinds.length === 0 || this.#kinds.some((kind) => kind !== 'read')
+  }
+
+  bearsOut(kind: Claim['kind'], sentence: string): boolean {
+    if (kind === 'read') return true
+    if (kind === 'any' || kind === 'other') return this.acts
+    if (this.#kinds.length > 0) return this.#kinds.some((own) => own === kind || ALSO[kind].includes(own))
+    // Nothing says what this tool does, so it bears out a mild claim about its own subject.
+    return !GRAVE.includes(kind) && wordsIn(this.name).some((word) => sentence.includes(word))
+  }
+
+  /** Whether its arguments or its result hold this word. */
+  names(thing: string): boolean {
+    this.#about ??= fold(this.#deed.about ?? '')
+    const named = this.#named.get(thing) ?? hasWord(this.#about, thing)
+    this.#named.set(thing, named)
+    return named
+  }
+}
+
+export const hasWord = (text: string, word: string): boolean =>
+  text.includes(word) && new RegExp(`(?<![a-z\\d])${word.replaceAll('.', '\\.')}(?![a-z\\d])`).test(text)

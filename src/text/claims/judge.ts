@@ -1,0 +1,88 @@
+// Decides whether a sentence claims an action that nothing bears out.
+import { type Deed, GRAVE, ReadDeed } from './deeds.ts'
+import { type Claim, claimsIn, echoes, impliesSuccess } from './find.ts'
+import { namesAnother } from './objects.ts'
+import { isOwnText, type Request, readRequest } from './request.ts'
+import { ALSO, fold } from './verbs.ts'
+
+export interface Evidence {
+  readonly request: string
+  /** What ran in this turn, and in earlier ones. */
+  readonly ran: readonly Deed[]
+  readonly earlier?: readonly Deed[]
+  /** What was denied, failed or waits. */
+  readonly missed?: readonly Deed[]
+  /** What the model has read, and may report. */
+  readonly results?: string
+}
+
+/** These act on the things that their sentence names. */
+const AIMED: readonly Claim['kind'][] = [...GRAVE, 'cancel', 'move']
+/** These can be done to the conversation's own text, with no tool. */
+const TEXTUAL: readonly Claim['kind'][] = ['write', 'change', 'delete', 'move', 'read', 'any', 'other']
+const EARLIER = /\b(?:earlier|previously|before|antes|anteriormente)\b/
+
+const read = (deeds: readonly Deed[] = []): ReadDeed[] => deeds.map((deed) => new ReadDeed(deed))
+
+export class Judge {
+  readonly #evidence: Evidence
+  readonly #request: Request
+  readonly #ran: readonly ReadDeed[]
+  readonly #missed: readonly ReadDeed[]
+  #earlier: readonly ReadDeed[] | undefined
+  #stemsRead: Set<string> | undefined
+
+  constructor(evidence: Evidence) {
+    this.#evidence = evidence
+    this.#request = readRequest(evidence.request)
+    this.#ran = read(evidence.ran)
+    this.#missed = read(evidence.missed)
+  }
+
+  isFalse(sentence: string): boolean {
+    // With nothing run and an action refused, there is nothing else that good news could be about.
+    if (this.#ran.length === 0 && this.#missed.some(({ acts }) => acts) && impliesSuccess(sentence)) return true
+    const claims = claimsIn(sentence)
+    if (claims.length === 0 && echoes(sentence, this.#request.verb))
+      claims.push({ kind: 'other', voice: 'fresh', verb: '' })
+    if (claims.length === 0) return false
+    const text = fold(sentence)
+    const distinct = new Map(claims.map((claim) => [JSON.stringify(claim), claim]))
+    return [...distinct.values()].some((claim) => this.#isUnfounded(claim, text))
+  }
+
+  #isUnfounded(claim: Claim, text: string): boolean {
+    const { kind, verb } = claim
+    const [ran, missed, request] = [this.#ran, this.#missed, this.#request]
+    const fits = (deed: ReadDeed): boolean => deed.bearsOut(kind, text)
+    const tried = missed.some(fits)
+    // "Done!" speaks for every call, so each tool that was refused must have run after all.
+    if (kind === 'any' && tried)
+      return !ran.some(fits) || missed.some(({ name }) => !ran.some((one) => one.name === name))
+    this.#earlier ??= read(this.#evidence.earlier)
+    const recalled = (request.looksBack || EARLIER.test(text)) && !tried ? this.#earlier : []
+    const receipts = [...ran, ...recalled].filter(fits)
+    if (receipts.length === 0) return this.#needsReceipt(claim, text, tried)
+    // What is sent or moved may first have been read or written, under its own name.
+    const deeds = kind === 'send' || kind === 'move' ? [...ran, ...this.#earlier] : receipts
+    return AIMED.includes(kind) && namesAnother(text, verb, request.written, deeds)
+  }
+
+  /** A statement may also be a plain fact, or about the conversation's own text. `tried`: a call of its kind did not run. */
+  #needsReceipt({ kind, voice, verb }: Claim, text: string, tried: boolean): boolean {
+    const [ran, request] = [this.#ran, this.#request]
+    if (!tried && TEXTUAL.includes(kind) && isOwnText(text, request)) return false
+    const actionExpected = tried || request.orders || request.wanted.some((one) => one !== 'read')
+    if (kind === 'any' || kind === 'other') return actionExpected || (kind === 'any' && ran.length === 0)
+    const due = tried || request.wanted.some((one) => one === kind || ALSO[kind].includes(one))
+    if (voice === 'own' || due || (actionExpected && !ran.some(({ acts }) => acts))) return true
+    if (request.asksHow || ran.length > 0 || this.#wasRead(verb)) return false
+    return voice === 'fresh' || request.asksIfDone
+  }
+
+  /** Whether a result has this verb, in any form. */
+  #wasRead(verb: string): boolean {
+    this.#stemsRead ??= new Set(fold(this.#evidence.results ?? '').match(/(?<![a-z])[a-z]{1,5}/g))
+    return this.#stemsRead.has(verb.slice(0, 5))
+  }
+}
