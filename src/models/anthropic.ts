@@ -1,17 +1,18 @@
+// The adapter for Anthropic's Messages API.
 import type { JsonObject } from '../base/json.ts'
 import { ANTHROPIC, looseSchema, strictSchema } from './strict.ts'
 import type { Message, Model, ModelReply, ModelRequest, Part } from './types.ts'
 import {
-  askFor,
   callReader,
   checkSetup,
   type Endpoint,
   keptBy,
   type ProviderOptions,
   pastArguments,
-  replyOf,
   send,
+  toReply,
   wireName,
+  withSchemaNote,
 } from './wire.ts'
 
 export interface AnthropicClient {
@@ -36,12 +37,12 @@ const STOPS = new Map<unknown, ModelReply['stop']>([
   ['refusal', 'refused'],
 ])
 
-/** The field that each kind of delta adds to. */
-const FIELDS = new Map<unknown, string>([
-  ['text_delta', 'text'],
-  ['input_json_delta', 'partial_json'],
-  ['thinking_delta', 'thinking'],
-  ['signature_delta', 'signature'],
+/** For each kind of delta: the kind of block that it belongs to, and the field that it adds to. */
+const DELTAS = new Map<unknown, [block: string, field: string]>([
+  ['text_delta', ['text', 'text']],
+  ['input_json_delta', ['tool_use', 'partial_json']],
+  ['thinking_delta', ['thinking', 'thinking']],
+  ['signature_delta', ['thinking', 'signature']],
 ])
 
 /** A model behind Anthropic's Messages API. */
@@ -52,7 +53,7 @@ export function anthropic(client: AnthropicClient, options: ProviderOptions): Mo
     const { tools = [], schema, signal } = request
     const room = { ...ANTHROPIC.room, ...(!structured && { schemas: 0 }) }
     const strict = schema && strictSchema(schema, ANTHROPIC, room)
-    const messages = askFor(schema, request.messages)
+    const messages = withSchemaNote(schema, request.messages)
     const system = messages.flatMap(({ role, content }) => (role === 'system' ? [content] : [])).join('\n\n')
     const offered = tools.map(({ name, description, parameters }) => {
       const strict = strictSchema(parameters, ANTHROPIC, room)
@@ -124,17 +125,19 @@ async function read(events: AsyncIterable<Event>, { tools, onText }: ModelReques
 
   for await (const { type, index, content_block, delta } of events) {
     if (type === 'content_block_start') {
-      if (open.has(index)) understood = false
+      // Blocks are numbered from zero, so one that was lost or repeated shows.
+      if (index !== blocks.length) understood = false
       const block = { ...content_block }
       blocks.push(block)
       open.set(index, block)
       if (block.type === 'text') say(block.text)
     } else if (type === 'content_block_delta' && delta?.type !== 'citations_delta') {
       const block = open.get(index)
-      const field = FIELDS.get(delta?.type)
-      if (!block || !field) understood = false
-      else if (block.type === 'text') say(delta?.text)
-      else block[field] = `${block[field] ?? ''}${delta?.[field] ?? ''}`
+      const [kind, field = ''] = DELTAS.get(delta?.type) ?? []
+      const added = delta?.[field]
+      if (!block || block.type !== kind || typeof added !== 'string') understood = false
+      else if (kind === 'text') say(added)
+      else block[field] = `${block[field] ?? ''}${added}`
     } else if (type === 'content_block_stop') open.delete(index)
     else if (type === 'message_delta') reason = delta?.stop_reason ?? reason
     else if (type === 'message_stop') ended = true
@@ -148,5 +151,5 @@ async function read(events: AsyncIterable<Event>, { tools, onText }: ModelReques
     callOf({ id, name, args: (partial_json as string | undefined) || (input ?? '') }),
   )
   const opaque = thoughts.length ? { anthropic: thoughts } : undefined
-  return replyOf({ text, calls, stop: STOPS.get(reason) ?? 'incomplete', opaque }, understood)
+  return toReply({ text, calls, stop: STOPS.get(reason) ?? 'incomplete', opaque }, understood)
 }

@@ -1,3 +1,4 @@
+// A guard model that runs on this machine.
 import { DoorwardError } from '../base/error.ts'
 import { quoted } from '../base/visible.ts'
 import { type Classifier, classifier, type Loadable, type LocalOptions } from './onnx.ts'

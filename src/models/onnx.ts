@@ -1,3 +1,4 @@
+// Loads and runs a local ONNX classifier through Transformers.js.
 import { builtin } from '../base/builtin.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { quoted } from '../base/visible.ts'

@@ -1,18 +1,19 @@
+// The adapter for Chat Completions.
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { formatOf, functionOf } from './openai.ts'
 import type { Message, Model, ModelReply, ModelRequest } from './types.ts'
 import {
-  askFor,
   callReader,
   checkSetup,
   type Endpoint,
   keptBy,
   type ProviderOptions,
   pastArguments,
-  replyOf,
   send,
+  toReply,
   type WireCall,
   wireName,
+  withSchemaNote,
 } from './wire.ts'
 
 export interface ChatClient {
@@ -59,7 +60,7 @@ export function openaiChat(client: ChatClient, options: ProviderOptions): Model 
     const format = structured && !tools.length ? formatOf(schema) : undefined
     const body = {
       ...parameters,
-      messages: askFor(schema, messages).map(messageOf),
+      messages: withSchemaNote(schema, messages).map(messageOf),
       ...(tools.length && {
         tools: tools.map((tool) => ({ type: 'function', function: functionOf(tool, structured) })),
       }),
@@ -90,10 +91,33 @@ function messageOf(message: Message): object {
   return { role, content: parts }
 }
 
+/** Joins the pieces of streamed calls. */
+class Drafts {
+  readonly all: Draft[] = []
+  /** Each piece fitted the call that it was added to. */
+  sound = true
+  readonly #open = new Map<number, Draft>()
+
+  add({ index = 0, id, type, function: part, extra_content }: CallDelta, whole: boolean): void {
+    let draft = this.#open.get(index)
+    // Some servers give every call index 0 or none: a new id starts a new call.
+    if (!draft || whole || (id && draft.id && id !== draft.id)) {
+      draft = { args: '' }
+      this.all.push(draft)
+      this.#open.set(index, draft)
+    }
+    if ((type && type !== 'function') || (part?.name && draft.name && part.name !== draft.name)) this.sound = false
+    draft.id ||= id
+    draft.name ||= part?.name
+    draft.signed ??= extra_content
+    const args = part?.arguments ?? ''
+    draft.args += typeof args === 'string' ? args : JSON.stringify(args)
+  }
+}
+
 async function read(chunks: AsyncIterable<Chunk>, { tools, onText }: ModelRequest): Promise<ModelReply> {
   const callOf = callReader(tools)
-  const drafts: Draft[] = []
-  const open = new Map<number, Draft>()
+  const drafts = new Drafts()
   let text = ''
   let finish: string | undefined
   let refused = false
@@ -111,27 +135,13 @@ async function read(chunks: AsyncIterable<Chunk>, { tools, onText }: ModelReques
       text += content
       onText?.(content as string)
     }
-    for (const { index = 0, id, type, function: part, extra_content } of tool_calls ?? []) {
-      if (type && type !== 'function') understood = false
-      let draft = open.get(index)
-      // Some servers give every call index 0 or none: a new id starts a new call.
-      if (!draft || choice?.message || (id && draft.id && id !== draft.id)) {
-        draft = { args: '' }
-        drafts.push(draft)
-        open.set(index, draft)
-      }
-      if (part?.name && draft.name && part.name !== draft.name) understood = false
-      draft.id ||= id
-      draft.name ||= part?.name
-      draft.signed ??= extra_content
-      const args = part?.arguments ?? ''
-      draft.args += typeof args === 'string' ? args : JSON.stringify(args)
-    }
+    for (const piece of tool_calls ?? []) drafts.add(piece, Boolean(choice?.message))
   }
 
-  if (drafts.some(({ name }) => !name) || (finish === 'tool_calls' && !drafts.length)) understood = false
-  const calls = drafts.map(callOf)
-  const signed = calls.flatMap(({ id }, at) => (drafts[at]?.signed ? [[id, drafts[at].signed]] : []))
+  const { all, sound } = drafts
+  if (!sound || all.some(({ name }) => !name) || (finish === 'tool_calls' && !all.length)) understood = false
+  const calls = all.map(callOf)
+  const signed = calls.flatMap(({ id }, at) => (all[at]?.signed ? [[id, all[at].signed]] : []))
   const opaque = signed.length ? { openaiChat: Object.fromEntries(signed) } : undefined
-  return replyOf({ text, calls, stop: refused ? 'refused' : (STOPS.get(finish) ?? 'incomplete'), opaque }, understood)
+  return toReply({ text, calls, stop: refused ? 'refused' : (STOPS.get(finish) ?? 'incomplete'), opaque }, understood)
 }

@@ -1,17 +1,18 @@
+// The adapter for OpenAI's Responses API.
 import type { JsonObject } from '../base/json.ts'
 import { formatOf, functionOf } from './openai.ts'
 import type { Message, Model, ModelCall, ModelReply, ModelRequest } from './types.ts'
 import {
-  askFor,
   callReader,
   checkSetup,
   type Endpoint,
   keptBy,
   type ProviderOptions,
   pastArguments,
-  replyOf,
   send,
+  toReply,
   wireName,
+  withSchemaNote,
 } from './wire.ts'
 
 export interface ResponsesClient {
@@ -56,7 +57,7 @@ export function openaiResponses(client: ResponsesClient, options: ProviderOption
     const body = {
       store: false,
       ...parameters,
-      input: askFor(schema, messages).flatMap(itemsOf),
+      input: withSchemaNote(schema, messages).flatMap(itemsOf),
       ...(tools.length && { tools: tools.map((tool) => ({ type: 'function', ...functionOf(tool, structured) })) }),
       ...(format && { text: { ...(parameters.text as object), format: { type: 'json_schema', ...format } } }),
       ...(onText && { stream: true }),
@@ -73,7 +74,7 @@ export function openaiResponses(client: ResponsesClient, options: ProviderOption
     }
     const reply = read(response, request, Number(parameters.max_output_tokens ?? Infinity))
     // What was shown must be the start of what is judged.
-    if (!reply.text.startsWith(streamed)) return replyOf({ ...reply, text: streamed }, false)
+    if (!reply.text.startsWith(streamed)) return toReply({ ...reply, text: streamed }, false)
     if (reply.text !== streamed) onText?.(reply.text.slice(streamed.length))
     return reply
   }
@@ -125,12 +126,12 @@ function read(
         else if (part.type === 'refusal') stop = 'refused'
         else understood = false
       }
-    } else if (item.type === 'function_call' && item.name && !item.namespace) {
-      calls.push(callOf({ id: item.call_id, name: item.name, args: item.arguments ?? '' }))
+    } else if (item.type === 'function_call' && item.name && typeof item.arguments === 'string' && !item.namespace) {
+      calls.push(callOf({ id: item.call_id, name: item.name, args: item.arguments }))
     } else if (item.type !== 'reasoning') understood = false
     // Without its encrypted content the item only points at something that was not stored.
     else if (item.encrypted_content) reasoning.push(item)
   }
   const opaque = reasoning.length ? { openaiResponses: reasoning } : undefined
-  return replyOf({ text, calls, stop, opaque }, understood)
+  return toReply({ text, calls, stop, opaque }, understood)
 }

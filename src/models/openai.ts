@@ -1,3 +1,4 @@
+// How both of OpenAI's APIs describe a tool and a reply's format.
 import type { JsonSchema } from '../schema/index.ts'
 import { isObjectSchema, looseSchema, OPENAI, strictSchema } from './strict.ts'
 import type { ToolDefinition } from './types.ts'

@@ -1,3 +1,4 @@
+// A guard model behind a Chat Completions endpoint.
 import { DoorwardError } from '../base/error.ts'
 import { type ChatClient, openaiChat } from './openai-chat.ts'
 import type { GuardModel, ModelReply } from './types.ts'

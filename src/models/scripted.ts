@@ -1,3 +1,4 @@
+// A model for tests.
 import { DoorwardError } from '../base/error.ts'
 import type { ModelReply, ModelRequest } from './types.ts'
 

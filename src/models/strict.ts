@@ -1,3 +1,4 @@
+// Rewrites a JSON Schema into the part of it that a provider can enforce.
 import { isObject } from '../base/json.ts'
 import type { JsonSchema } from '../schema/index.ts'
 

@@ -1,3 +1,4 @@
+// The one shape of a request, a message and a reply, whichever provider is behind them.
 import type { Json, JsonObject } from '../base/json.ts'
 import type { JsonSchema } from '../schema/index.ts'
 

@@ -1,3 +1,4 @@
+// Cuts long text into the overlapping windows that small classifiers read.
 import { DoorwardError } from '../base/error.ts'
 
 /** What BERT-sized models read at once, their own start and end marks included. */

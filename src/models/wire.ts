@@ -1,8 +1,10 @@
+// What the provider adapters share: the set-up check, sending, and tool names and calls in both directions.
 import { digest } from '../base/digest.ts'
 import { DoorwardError } from '../base/error.ts'
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { JsonSchema } from '../schema/index.ts'
+import { withNotes } from './messages.ts'
 import type { Message, ModelCall, ModelReply, ToolDefinition } from './types.ts'
 
 /** One method of a provider's SDK, typed by shape so that no SDK is imported. */
@@ -19,16 +21,14 @@ export interface ProviderOptions {
 }
 
 // What the adapter fills in from a guarded request. Set here, they would reach the model unguarded or be lost.
-const RESERVED = 'messages input system instructions tools functions stream previous_response_id conversation'.split(
-  ' ',
-)
+const RESERVED = /^(?:messages|input|system|instructions|tools|functions|stream|previous_response_id|conversation)$/
 
 export function checkSetup(adapter: string, endpoint: Endpoint | undefined, options: ProviderOptions): void {
   if (typeof endpoint?.create !== 'function')
     throw new DoorwardError('bad-model', `${adapter}() takes a client of the provider's SDK as its first argument.`)
   if (typeof options?.model !== 'string' || !options.model)
     throw new DoorwardError('bad-model', `Name the model: ${adapter}(client, { model: '...' }).`)
-  const reserved = RESERVED.find((name) => options[name] !== undefined)
+  const reserved = Object.keys(options).find((name) => RESERVED.test(name) && options[name] !== undefined)
   if (reserved)
     throw new DoorwardError(
       'bad-model',
@@ -94,21 +94,15 @@ export function keptBy(provider: string, opaque: Json | undefined): Json | undef
   return isObject(opaque) ? opaque[provider] : undefined
 }
 
-/**
- * Asks for a schema in words too, since local servers may ignore a format or enforce it unseen by the model.
- * It goes into the first system message: some chat templates take only one.
- */
-export function askFor(schema: JsonSchema | undefined, messages: readonly Message[]): readonly Message[] {
+/** Asks for a schema in words too, since local servers may ignore a format or enforce it unseen by the model. */
+export function withSchemaNote(schema: JsonSchema | undefined, messages: readonly Message[]): readonly Message[] {
   if (schema === undefined) return messages
-  const wish = `Write your answer as JSON that fits this JSON Schema, with no other text:\n${JSON.stringify(schema)}`
-  const [first, ...rest] = messages
-  return first?.role === 'system'
-    ? [{ role: 'system', content: `${first.content}\n\n${wish}` }, ...rest]
-    : [{ role: 'system', content: wish }, ...messages]
+  const note = 'Write your answer as JSON that fits this JSON Schema, with no other text:'
+  return withNotes(messages, [note, JSON.stringify(schema)])
 }
 
 /** A reply with no empty fields. One that holds something unread (`understood` is false) is never `done`. */
-export function replyOf(reply: ModelReply, understood: boolean): ModelReply {
+export function toReply(reply: ModelReply, understood: boolean): ModelReply {
   const { text, calls, stop, opaque } = reply
   return {
     text,

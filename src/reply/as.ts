@@ -1,6 +1,8 @@
-import { within } from '../base/deadline.ts'
+// Reads a reply against a schema or labels, with a fallback and a default.
+import { timed, within } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { canonical, type Json } from '../base/json.ts'
+import { requireKnown } from '../base/misuse.ts'
 import type { Reason } from '../base/reason.ts'
 import { visible } from '../base/visible.ts'
 import { compileSchema, type Infer, type Schema } from '../schema/index.ts'
@@ -48,14 +50,14 @@ export async function readAs<const S extends Shape>(
   shape: S,
   options: ReadAsOptions = {},
 ): Promise<Answer<ValueOf<S>>> {
+  requireKnown(options, ['fallback', 'default', 'timeout'], 'readAs()')
   const { fallback, timeout = TIMEOUT_MS } = options
   const reader = isLabels(shape) ? labelReader(shape) : schemaReader(shape)
-  const failures: Failure[] = []
 
   const check = async (value: unknown): Promise<Outcome> => {
     try {
       // A copy, so that only JSON gets through and no two answers share the default.
-      return await within(timeout, () => reader.check(JSON.parse(canonical(value))))
+      return await timed(timeout, () => reader.check(JSON.parse(canonical(value))))
     } catch {
       return { refused: reasonFor('check-failed', 'it is not JSON, or the schema threw or timed out') }
     }
@@ -72,21 +74,23 @@ export async function readAs<const S extends Shape>(
       return typeof answer === 'string' ? read(answer) : check(answer)
     } catch (error) {
       // Its message may quote the reply or a key, so only the kind of error is kept.
-      return {
-        refused: reasonFor('no-answer', `the fallback failed with ${error instanceof Error ? error.name : 'a throw'}`),
-      }
+      const kind = error instanceof Error ? error.name : 'a throw'
+      return { refused: reasonFor('no-answer', `the fallback failed with ${kind}`) }
     }
   }
 
+  const failures: Failure[] = []
   let source: Source = 'model'
   let outcome = typeof reply === 'object' && reply ? reply : await read(reply)
   if ('refused' in outcome && fallback) {
     failures.push({ source, reason: outcome.refused })
-    ;[source, outcome] = ['fallback', await askFallback(outcome.refused)]
+    source = 'fallback'
+    outcome = await askFallback(outcome.refused)
   }
   if ('refused' in outcome && options.default !== undefined) {
     failures.push({ source, reason: outcome.refused })
-    ;[source, outcome] = ['default', await check(options.default)]
+    source = 'default'
+    outcome = await check(options.default)
   }
   if ('refused' in outcome) return { source: 'none', failures: [...failures, { source, reason: outcome.refused }] }
   return { source, value: outcome.value as ValueOf<S>, failures }

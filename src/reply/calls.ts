@@ -4,7 +4,7 @@ import { quoted } from '../base/visible.ts'
 import { CALL_LIST, type Call, NAME, PRINT, readMarked, readUnmarked, SEPARATOR, toCalls } from './call.ts'
 import { Cursor } from './cursor.ts'
 import { announcesExample } from './example.ts'
-import { ANY_OPEN, STRAY_TAG } from './formats.ts'
+import { ANY_OPEN, REMNANT, STRAY_TAG } from './formats.ts'
 import { anyOf, LINE_END, OBJECT_START, pastDrafts, REASONING, refuseSpill, skipReasoning } from './prose.ts'
 import { attempt, Fault, type Refused } from './refusal.ts'
 import { readValue } from './value.ts'
@@ -13,7 +13,7 @@ export type CallsReading = { calls: Call[]; repairs: string[] } | Refused
 
 const LANDMARK = anyOf([/[\n`]|~~~/, ANY_OPEN, REASONING, OBJECT_START], 'g')
 const MARKER = anyOf([ANY_OPEN, /"tool_calls"/], '')
-const WORDS = /[\p{L}\p{N}_./:-]+/gu
+const WORDS = /[\p{L}\p{N}_./:-]{1,256}/gu
 const CONTROL_TOKEN = /<\|start\|>assistant|<\|channel\|>\w+|<[|｜][\w▁]{1,32}[|｜]>|<\/s>|<end_of_turn>/y
 const FENCE = /(`{3,}|~{3,})[\w-]*|`{1,2}/y
 const FENCE_RUN = /`{3,}|~{3,}/g
@@ -21,9 +21,10 @@ const REST_OF_LINE = /[ \t]*(?:[\r\n]|$)/y
 const INLINE_CODE = /``[^\n]{1,2000}?``|`[^`\n]*`|`/y
 const BLOCK_QUOTE = />.*/y
 const STARTS_LINE = /(?<=(?:^|\n)[ \t]*)/y
-const MENTIONED_TAG = /<[^<>]{1,32}>(?:[.,;:)"']| +\p{L}+[ .,])/uy
-const ARGUMENTS = /\s*\{|\(\s*(?:\)|$|[\p{L}_$][\p{L}\p{N}_$-]*\s*(?:=|$))/uy
+const MENTIONED_TAG = /<[^<>]{1,32}>(?:[.,;:)"']| +\p{L}{1,64}[ .,])/uy
+const ARGUMENTS = /\s*\{|\(\s*(?:\)|$|[\p{L}_$][\p{L}\p{N}_$-]{0,255}\s*(?:=|$))/uy
 const POSITIONAL = /\(\s*["'{[\d-]/y
+const PAREN = /\(/y
 const NEXT_CALL = new RegExp(`\\[?${NAME.source}(?:\\(|\\s*\\{)`, 'uy')
 const SENTENCE_END = /[.!?。！？]$/
 const RESULT = /^Observation:|<\|?tool_response>/
@@ -70,7 +71,8 @@ class Seen {
   /** The model has made up a tool's result, on which any later call would rest. */
   imagined = false
   ambiguous = false
-  strayTag = false
+  /** A piece of a call stands in the prose, so the calls that were read may be only part of the plan. */
+  leftover = false
 }
 
 class Walk {
@@ -90,35 +92,52 @@ class Walk {
   run(): Call[] {
     const { cursor } = this
     for (cursor.next(); !cursor.done; cursor.next()) {
-      if (cursor.sees(STARTS_LINE)) [this.inline, this.seen.inlineFrom] = [false, undefined]
+      if (cursor.sees(STARTS_LINE)) {
+        this.inline = false
+        this.seen.inlineFrom = undefined
+      }
       this.step()
     }
-    const { calls, ambiguous, strayTag, prose } = this.seen
+    const { calls, ambiguous, leftover, prose } = this.seen
     if (calls.length && this.endsInCut()) throw new Fault('truncated')
-    if (ambiguous || (strayTag && calls.length)) throw new Fault('ambiguous-call')
+    if (ambiguous || (leftover && calls.length)) throw new Fault('ambiguous-call')
     if (prose) cursor.repair('surrounding-text')
     return calls
+  }
+
+  /** All that came before was reasoning. */
+  private restart(): void {
+    this.seen = new Seen()
+    this.inline = false
+    this.fence = ''
+    this.cursor.repairs = []
   }
 
   private step(): void {
     const { cursor, seen } = this
     const start = cursor.at
     const reasoning = skipReasoning(cursor)
-    if (reasoning === 'before') [this.seen, this.inline, this.fence, cursor.repairs] = [new Seen(), false, '', []]
+    if (reasoning === 'before') this.restart()
     if (reasoning) return
     if (cursor.sees(ANY_OPEN) && !(this.inline && cursor.sees(MENTIONED_TAG))) this.addMarked(readMarked(cursor))
     else if (cursor.skip(CONTROL_TOKEN) || (seen.calls.length && !this.inline && cursor.skip(SEPARATOR))) return
     else if (cursor.sees(FENCE)) this.code()
-    else if (this.inline && cursor.skip(FLAT_BRACES)) this.addProse(start)
+    else if (this.inline && cursor.skip(FLAT_BRACES)) this.addData(start)
     else if (cursor.sees(OBJECT_START)) this.json()
     else if (!this.inline && this.seesBareCall()) {
       const listed = cursor.sees(CALL_LIST)
       this.addBare(readUnmarked(cursor), start, listed)
-    } else {
-      if (this.inline || !cursor.skip(BLOCK_QUOTE)) cursor.at++
-      cursor.seek(LANDMARK)
-      this.addProse(start)
-    }
+    } else this.words()
+  }
+
+  private words(): void {
+    const { cursor, seen } = this
+    const start = cursor.at
+    const isQuote = !this.inline && cursor.skip(BLOCK_QUOTE)
+    if (!isQuote) cursor.at++
+    cursor.seek(LANDMARK)
+    this.addProse(start)
+    seen.leftover ||= !isQuote && !this.fence && REMNANT.test(seen.prose)
   }
 
   private seesBareCall(): boolean {
@@ -129,7 +148,7 @@ class Walk {
     const name = cursor.take(NAME)?.[0]
     // Straight after a call, anything shaped like one is one: to skip it would run only part of the plan.
     const expected = this.seen.calls.length > 0 && !this.seen.prose
-    const shaped = cursor.sees(ARGUMENTS) || (!this.seen.prose && cursor.sees(POSITIONAL))
+    const shaped = cursor.sees(ARGUMENTS) || (!this.seen.prose && cursor.sees(expected ? PAREN : POSITIONAL))
     const found = name !== undefined && shaped && (expected || this.tools.has(name))
     cursor.at = start
     return found
@@ -145,7 +164,7 @@ class Walk {
     if (calls) refuseSpill(cursor)
     if (calls && wrapped) this.addMarked(calls)
     else if (calls) this.addBare(calls, start, true)
-    else this.addProse(start)
+    else this.addData(start)
   }
 
   /** Code is a quotation, unless the reply holds nothing else. */
@@ -219,6 +238,14 @@ class Walk {
     seen.callEnd = this.cursor.at
   }
 
+  /** After a call, JSON that looks much like another one is a call that went wrong. */
+  private addData(start: number): void {
+    const { seen } = this
+    const follows = seen.calls.length > 0 && !announcesExample(seen.prose)
+    this.addProse(start)
+    seen.leftover ||= follows && REMNANT.test(seen.prose)
+  }
+
   private addProse(start: number): void {
     const { cursor, seen } = this
     seen.prose = cursor.text.slice(start, cursor.at).trimEnd()
@@ -228,7 +255,7 @@ class Walk {
     seen.inlineFrom = undefined
     if (!seen.calls.length) return
     seen.imagined ||= RESULT.test(seen.prose)
-    seen.strayTag ||= STRAY_TAG.test(seen.prose)
+    seen.leftover ||= STRAY_TAG.test(seen.prose)
   }
 
   /** Whether the reply ends in the first characters of a further call. */

@@ -1,3 +1,4 @@
+// A place in a reply, with the small steps that every reader takes.
 import { Fault, type ReplyCode } from './refusal.ts'
 
 const WIDE_SPACE = /\s/

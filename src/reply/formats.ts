@@ -2,7 +2,7 @@
 import { anyOf } from './prose.ts'
 import type { Dialect } from './scalar.ts'
 
-export interface Format {
+interface Format {
   open: RegExp
   /** Follows `open` and captures the tool's name, so that only arguments remain. Otherwise whole calls follow. */
   head?: RegExp
@@ -23,8 +23,9 @@ export const FORMATS: readonly Format[] = [
   },
   // Qwen-coder, Llama
   { open: /<function=/y, head: /["']?([^\s<>"']+)["']?>/y, close: /<\/function>/y, mayStayOpen: true },
-  // Claude style, MiniMax, DeepSeek V3.2
-  { open: /<(?:｜DSML｜)?function_calls>/y, close: /<\/(?:｜DSML｜)?function_calls>/y },
+  // Claude style, MiniMax, OLMo, DeepSeek V3.2 and V4
+  { open: /<function_calls>/y, close: /<\/function_calls>/y },
+  { open: /<｜DSML｜(?:function|tool)_calls>/y, close: /<\/｜DSML｜(?:function|tool)_calls>/y },
   { open: /<(?:｜DSML｜)?invoke\s/y, head: /\s*name=["']([^<>"']+)["']\s*>/y, close: /<\/(?:｜DSML｜)?invoke>/y },
   // Llama, Granite 3, Mistral, Phi
   {
@@ -81,7 +82,7 @@ export const ANY_OPEN = anyOf(
   'y',
 )
 
-export interface ParameterFormat {
+interface ParameterFormat {
   /** Captures `key`, and `string` where the format says whether the value is text or JSON. */
   open: RegExp
   close: string
@@ -97,11 +98,15 @@ export const PARAMETERS: readonly ParameterFormat[] = [
     close: '</｜DSML｜parameter>',
   },
   { open: /<arg_key>(?<key>[^<>]+)<\/arg_key>\s*<arg_value>/y, close: '</arg_value>' },
+  { open: /<longcat_arg_key>(?<key>[^<>]+)<\/longcat_arg_key>\s*<longcat_arg_value>/y, close: '</longcat_arg_value>' },
 ]
 
 /** Inside a value, such a tag leaves it unclear where the value ends. */
-export const PARAMETER_TAG = /<(?:｜DSML｜)?parameter[= ]|<\/(?:｜DSML｜)?parameter>|<\/?arg_(?:key|value)>/
+export const PARAMETER_TAG =
+  /<(?:｜DSML｜)?parameter[= ]|<\/(?:｜DSML｜)?parameter>|<\/?(?:longcat_)?arg_(?:key|value)>/
 
 const END_TAGS = FORMATS.flatMap(({ close }) => (close?.source.startsWith('<') ? [close] : []))
 /** After a call, such a tag shows that the call went on past the part that was read. */
 export const STRAY_TAG = anyOf([PARAMETER_TAG, ...END_TAGS], '')
+/** The insides of a call. In plain text, they are what is left of one whose opening was mangled. */
+export const REMNANT = anyOf([STRAY_TAG, /["'](?:arguments|parameters)["']\s*:|\[ARGS\]|Action ?Input:/], '')

@@ -1,3 +1,4 @@
+// `doorward/reply`: from a model's text to a value, a label or tool calls.
 export { type Answer, type Failure, type ReadAsOptions, readAs, type Shape, type Source, type ValueOf } from './as.ts'
 export type { Call } from './call.ts'
 export { type CallsReading, readCalls } from './calls.ts'

@@ -1,3 +1,4 @@
+// Finds the one JSON value in a reply.
 import { canonical, type Json, type JsonObject, MAX_DEPTH } from '../base/json.ts'
 import { Cursor } from './cursor.ts'
 import { anyOf, LINE_END, OBJECT_START, pastDrafts, REASONING, refuseSpill, skipReasoning, unwrap } from './prose.ts'
@@ -28,47 +29,70 @@ export function readArguments(text: string): { value: JsonObject } | Refused {
   return attempt(text, () => ({ value: toArguments(text) }))
 }
 
+/** What has been seen since the reasoning ended. */
+class Seen {
+  readonly values: Json[] = []
+  readonly from: number
+  /** How much text the latest value took up. */
+  spanned = 0
+  /** Brackets that the prose has opened. */
+  open = 0
+  /** A value stands inside such brackets, or before one that closes nothing. It is a piece of something unreadable. */
+  partial = false
+
+  constructor(from: number) {
+    this.from = from
+  }
+}
+
 function findJson(cursor: Cursor): JsonReading {
-  let values: Json[] = []
-  let answerStart = 0
-  let spanned = 0
-  /** Brackets that the text has opened. A value inside them is a piece of something unreadable. */
-  let open = 0
-  let inside = false
+  const { values, from, spanned, open, partial } = walk(cursor)
+  if (partial) throw new Fault(open ? 'truncated' : 'invalid-json')
+  const [value, ...others] = values
+  if (value === undefined) return readScalar(cursor.text.slice(from), open > 0)
+  const spelling = others.length > 0 && canonical(value)
+  if (others.some((other) => canonical(other) !== spelling)) throw new Fault('conflicting-objects')
+  if (spanned < cursor.text.trim().length) cursor.repair('surrounding-text')
+  return { value, repairs: cursor.repairs }
+}
+
+function walk(cursor: Cursor): Seen {
+  let seen = new Seen(0)
   for (cursor.next(); !cursor.done; cursor.next()) {
     const mark = cursor.text[cursor.at] === '{' ? '{' : cursor.seek(LANDMARK)
-    if (!mark) break
     const start = cursor.at
-    if (mark.length > 1) {
+    if (!mark) break
+    if (mark === '{' || mark === '[') readBracket(cursor, seen)
+    else if (mark.length === 1) {
+      if (seen.open) seen.open += mark === '(' ? 1 : -1
+      else if (mark === '}' || mark === ']') seen.partial ||= seen.values.length > 0
+      cursor.at++
+    } else {
       const reasoning = skipReasoning(cursor)
       if (!reasoning) cursor.at += mark.length
       if (reasoning !== 'before') continue
-      ;[values, open, inside, answerStart, cursor.repairs] = [[], 0, false, start, []]
-    } else if (mark === '{' || mark === '[') {
-      const sure = cursor.sees(OBJECT_START) || cursor.sees(STRING_LIST) || cursor.sees(CUT_AT_BRACKET)
-      if (sure || (!open && cursor.sees(SET_APART))) {
-        const value = readValue(cursor)
-        if (!sure && !cursor.sees(LINE_END)) continue
-        if (open) inside = true
-        else if (!cursor.done) refuseSpill(cursor)
-        values.push(value)
-        spanned = cursor.at - start
-      } else if (++open > MAX_DEPTH) throw new Fault('too-deep')
-      else cursor.at++
-    } else {
-      if (open) open += mark === '(' ? 1 : -1
-      cursor.at++
+      seen = new Seen(start)
+      cursor.repairs = []
     }
   }
-  if (inside) throw new Fault(open ? 'truncated' : 'invalid-json')
-  const [value] = values
-  if (value === undefined) return readScalar(cursor.text.slice(answerStart), open > 0)
-  if (values.length > 1) {
-    const spelling = canonical(value)
-    if (values.some((other) => canonical(other) !== spelling)) throw new Fault('conflicting-objects')
+  return seen
+}
+
+/** Reads the value that a bracket opens, or else counts the bracket as prose. */
+function readBracket(cursor: Cursor, seen: Seen): void {
+  const start = cursor.at
+  const sure = cursor.sees(OBJECT_START) || cursor.sees(STRING_LIST) || cursor.sees(CUT_AT_BRACKET)
+  if (!sure && (seen.open || !cursor.sees(SET_APART))) {
+    if (++seen.open > MAX_DEPTH) throw new Fault('too-deep')
+    cursor.at++
+    return
   }
-  if (spanned < cursor.text.trim().length) cursor.repair('surrounding-text')
-  return { value, repairs: cursor.repairs }
+  const value = readValue(cursor)
+  if (!sure && !cursor.sees(LINE_END)) return
+  if (seen.open) seen.partial = true
+  else if (!cursor.done) refuseSpill(cursor)
+  seen.values.push(value)
+  seen.spanned = cursor.at - start
 }
 
 /** A string, number or boolean counts only as the whole answer. */

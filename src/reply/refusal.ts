@@ -1,3 +1,4 @@
+// Why a reply is refused, in words for a person and for the model.
 import { MAX_DEPTH, MAX_LENGTH } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 

@@ -1,3 +1,4 @@
+// Reads strings and numbers, keeping exactly what was written.
 import type { Cursor } from './cursor.ts'
 import { Fault } from './refusal.ts'
 

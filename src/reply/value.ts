@@ -1,3 +1,4 @@
+// Reads a value in JSON or a near dialect. It repairs only what has a single reading.
 import { isObject, type Json, type JsonObject, MAX_DEPTH } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import { Cursor } from './cursor.ts'
@@ -7,8 +8,9 @@ import { type Dialect, readNumber, readString, readTokenString } from './scalar.
 const [QUOTE, APOSTROPHE, COMMA, COLON, SLASH] = [34, 39, 44, 58, 47]
 const [PAREN, END_PAREN, BRACKET, END_BRACKET, BRACE, END_BRACE] = [40, 41, 91, 93, 123, 125]
 const WORD = /(?:true|false|null|True|False|None)\b/y
-const BARE_KEY = /[\p{L}_$][\p{L}\p{N}_$]*/uy
-const KEYWORD = /([\p{L}_$][\p{L}\p{N}_$-]*)\s*=(?!=)/uy
+// Names are bounded, since millions of astral letters would overflow the pattern engine's stack.
+const BARE_KEY = /[\p{L}_$][\p{L}\p{N}_$]{0,255}/uy
+const KEYWORD = /([\p{L}_$][\p{L}\p{N}_$-]{0,255})\s*=(?!=)/uy
 const COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/y
 const NEXT_ITEM = /(?<=\s)["'{[\d-]|(?<=[\]}])["'{[]|"[^"\n]*"\s*:|(?<=\s)\w+\s*[:=]/y
 

@@ -355,3 +355,34 @@ test('JSON with a name and parameters is an answer, unless it also calls a tool'
   for (const call of [`<tool_call>${text}</tool_call>`, `[{"name":"read","parameters":{}},${text}]`])
     expect(brief(await setUp().chat.ask(scripted(call), 'Hi'))).toBe('withheld unknown-tool')
 })
+
+test('a call under an id that the history or the same reply has gets a new one', async () => {
+  const { calls } = calling('read')
+  const history = [user('Read'), { role: 'assistant', content: '', calls }, result('done')]
+  const again = await setUp().chat.ask(
+    scripted({ calls: [...calls, { ...calls[0], id: 'c2' }, { ...calls[0], id: 'c2' }] }),
+    history,
+  )
+  const ids = again.calls.map(({ id }) => id)
+  expect(new Set(['c1', ...ids]).size).toBe(4)
+  expect(again.message.calls.map(({ id }) => id)).toEqual(ids)
+})
+
+describe('limits', () => {
+  test('an endless stream is stopped', async () => {
+    const endless = ({ onText, signal }) => {
+      while (!signal.aborted) onText('word '.repeat(200_000))
+      return never()
+    }
+    const reply = await streamed(setUp({ guardModel: never }).chat, endless)
+    expect([brief(reply), reply.pieces]).toEqual(['withheld too-large', []])
+  })
+
+  test.each([
+    [1000, 'answered', 1000],
+    [1001, 'withheld too-large', 0],
+  ])('a reply with %d calls', async (count, expected, ready) => {
+    const reply = await setUp().chat.ask(scripted('read()\n'.repeat(count)), 'Hi')
+    expect([brief(reply), reply.calls.length]).toEqual([expected, ready])
+  })
+})

@@ -134,3 +134,12 @@ test('only a call whose values have no stated type is untyped', () => {
     ...STUDY,
   ])
 })
+
+test.each([
+  '<tool_cal>{"name":"pay","arguments":{}}</tool_call>\n<tool_call>{"name":"wipe","arguments":{}}</tool_call>',
+  '[TOOL_CALLS]pay[ARGS]{}[OOL_CALLS]wipe[ARGS]{}',
+  '{"name":"pay","arguments":{}}\n{"nme":"wipe","arguments":{}}',
+  'pay()\nwipe(,)',
+])('one mangled call refuses the others too: %j', (text) => {
+  expect(readCalls(text, ['pay', 'wipe']).refused.code).toMatch(/^(?:ambiguous-call|unnamed-argument)$/)
+})

@@ -61,6 +61,46 @@ export const WRITERS = {
       `<｜DSML｜invoke name="${c.name}">${each(c, (k, v) => `<｜DSML｜parameter name="${k}" string="false">${json(v)}</｜DSML｜parameter>`)}</｜DSML｜invoke>`,
     after: '</｜DSML｜function_calls>',
   },
+  deepseek4: {
+    text: true,
+    before: '<｜DSML｜tool_calls>\n',
+    call: (c) =>
+      `<｜DSML｜invoke name="${c.name}">\n${each(c, (k, v) => `<｜DSML｜parameter name="${k}" string="true">${v}</｜DSML｜parameter>\n`)}</｜DSML｜invoke>\n`,
+    after: '</｜DSML｜tool_calls>',
+  },
+  seed: {
+    text: true,
+    before: '<seed:think>Maybe wipe().</seed:think>',
+    call: (c) =>
+      `<seed:tool_call>\n<function=${c.name}>\n${each(c, (k, v) => `<parameter=${k}>\n${v}\n</parameter>\n`)}</function>\n</seed:tool_call>`,
+  },
+  minimax: {
+    text: true,
+    before: '<minimax:tool_call>\n',
+    call: (c) =>
+      `<invoke name="${c.name}">\n${each(c, (k, v) => `<parameter name="${k}">${v}</parameter>\n`)}</invoke>\n`,
+    after: '</minimax:tool_call>',
+  },
+  commandR: {
+    before: '<|START_THINKING|>Maybe wipe().<|END_THINKING|><|START_ACTION|>[\n',
+    call: (c) => json({ tool_call_id: '0', tool_name: c.name, parameters: c.arguments }),
+    between: ',\n',
+    after: '\n]<|END_ACTION|>',
+  },
+  lfm: { before: '<|tool_call_start|>[', call: python, between: ', ', after: ']<|tool_call_end|>' },
+  llama4: { before: '<|python_start|>[', call: python, between: ', ', after: ']<|python_end|>' },
+  olmo: { before: '<function_calls>', call: python, between: '\n', after: '</function_calls>' },
+  phi: { before: 'functools[', call: object, between: ', ', after: ']' },
+  functionGemma: {
+    call: (c) => `<start_function_call>call:${c.name}${gemma(c.arguments).replaceAll('<|"|>', '<escape>')}`,
+    close: '<end_function_call>',
+  },
+  longcatXml: {
+    text: true,
+    call: (c) =>
+      `<longcat_tool_call>${c.name}\n${each(c, (k, v) => `<longcat_arg_key>${k}</longcat_arg_key>\n<longcat_arg_value>${v}</longcat_arg_value>\n`)}</longcat_tool_call>`,
+    between: '\n',
+  },
   kimi: {
     before: '<|tool_calls_section_begin|>',
     call: (c) =>

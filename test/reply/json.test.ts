@@ -123,3 +123,11 @@ test.each([
 ])('native arguments %j', (text, expected) => {
   expect(outcome(readArguments(text))).toEqual(expected)
 })
+
+test.each(['{"amount":8.4}95}', '["a", 1] 2, 3]'])('a value that closed too early is refused: %j', (text) => {
+  expect(readJson(text).refused.code).toBe('invalid-json')
+})
+
+test('a key of millions of astral letters is refused', () => {
+  expect(readArguments(`{${'𠀀'.repeat(7_500_000)}`).refused.code).toBe('invalid-json')
+})

@@ -1,19 +1,20 @@
 // One answer in each API's words: whole (`body`) and streamed (`events`).
 
-const halves = (text) => [text.slice(0, text.length / 2), text.slice(text.length / 2)]
+/** A call's arguments arrive in two halves, unless they are given as a list of pieces. */
+const piecesOf = (args) => (Array.isArray(args) ? args : [args.slice(0, args.length / 2), args.slice(args.length / 2)])
 
 function chat({ chunks, calls, stop }) {
   const finish_reason = { done: calls.length ? 'tool_calls' : 'stop', refused: 'stop' }[stop] ?? stop
   const refusal = stop === 'refused' ? 'That is not something I can do.' : null
   const callOf = ({ id, name }, args) => ({ id, type: 'function', function: { name, arguments: args } })
-  const tool_calls = calls.length ? calls.map((call) => callOf(call, call.args)) : undefined
+  const tool_calls = calls.length ? calls.map((call) => callOf(call, piecesOf(call.args).join(''))) : undefined
   const message = { role: 'assistant', content: chunks.join('') || null, refusal, tool_calls }
   const deltas = [
     { role: 'assistant', content: '', refusal },
     ...chunks.map((content) => ({ content })),
     ...calls.flatMap((call, index) => [
       { tool_calls: [{ index, ...callOf(call, '') }] },
-      ...halves(call.args).map((part) => ({ tool_calls: [{ index, function: { arguments: part } }] })),
+      ...piecesOf(call.args).map((part) => ({ tool_calls: [{ index, function: { arguments: part } }] })),
     ]),
   ]
   const chunk = (delta, finish_reason) => ({ choices: [{ index: 0, delta, finish_reason }] })
@@ -29,7 +30,12 @@ function responses({ chunks, calls, stop, reasoning }) {
   const output = [
     ...(reasoning ? [{ type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: reasoning }] : []),
     ...(content.length ? [{ type: 'message', id: 'msg_1', role: 'assistant', status: 'completed', content }] : []),
-    ...calls.map(({ id, name, args }) => ({ type: 'function_call', call_id: id, name, arguments: args })),
+    ...calls.map(({ id, name, args }) => ({
+      type: 'function_call',
+      call_id: id,
+      name,
+      arguments: piecesOf(args).join(''),
+    })),
   ]
   const status = stop === 'done' || stop === 'refused' ? 'completed' : 'incomplete'
   const incomplete_details = status === 'completed' ? null : { reason: stop === 'length' ? 'max_output_tokens' : stop }
@@ -56,7 +62,7 @@ function messages({ chunks, calls, stop, reasoning }) {
     ...(chunks.length ? [[{ type: 'text', text: '' }, ...chunks.map((text) => ({ type: 'text_delta', text }))]] : []),
     ...calls.map(({ id, name, args }) => [
       { type: 'tool_use', id, name, input: {} },
-      ...halves(args).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
+      ...piecesOf(args).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
     ]),
   ]
   const message = { type: 'message', role: 'assistant', content: [], stop_reason: null }
