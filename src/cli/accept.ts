@@ -1,3 +1,4 @@
+// `doorward accept`: shows and pins the MCP tools that are withheld.
 import type { Command } from 'commander'
 import { quoted } from '../base/visible.ts'
 import { accept, type Change, changesIn, readLock, writeLock } from '../hosts/mcp/lock.ts'

@@ -1,6 +1,8 @@
+// `doorward serve`: the HTTP API and the console.
+import { randomBytes } from 'node:crypto'
 import { type Command, InvalidArgumentError } from 'commander'
 import { findPolicy } from '../policy/load.ts'
-import { commaList, listOf, pairOf, policyOption, repeated } from './common/flags.ts'
+import { commaList, listOption, listsOf, pairOf, policyOption, repeated } from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { EXIT, examples, print, warn } from './common/output.ts'
 import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
@@ -17,6 +19,8 @@ interface Flags extends StoreFlags {
 
 /** Less than the 30 seconds after which an orchestrator kills a process. */
 const STOP_MS = 25_000
+
+const newToken = (): string => randomBytes(24).toString('hex')
 
 function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text)
@@ -48,15 +52,12 @@ async function run(flags: Flags): Promise<void> {
   const { DOORWARD_AGENT_TOKEN: agents, DOORWARD_APPROVERS: approvers } = process.env
   const { DOORWARD_WEBHOOK_URL: url, DOORWARD_WEBHOOK_SECRET: secret = '' } = process.env
   if (!host.trim()) throw badInput('--host takes an address, such as 127.0.0.1.')
-  const [{ serve }, { newToken }] = await Promise.all([
-    import('../hosts/http/server.ts'),
-    import('../hosts/http/access.ts'),
-  ])
+  const { serve } = await import('../hosts/http/server.ts')
   const made = { agent: newToken(), approver: newToken() }
   const server = await serve({
     file: flags.policy ?? findPolicy(),
     store: await openStore(flags.store),
-    lists: Object.fromEntries((flags.list ?? []).map(listOf).map(([name, values]) => [name, () => values])),
+    lists: Object.fromEntries(Object.entries(listsOf(flags.list)).map(([name, values]) => [name, () => values])),
     tokens: {
       agents: agents ? commaList(agents) : [made.agent],
       approvers: approvers ? approversOf(approvers) : { [personOf(flags)]: made.approver },
@@ -99,7 +100,7 @@ export function define(program: Command): void {
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--port <number>', 'the port; 0 picks a free one', wholeNumber, 7411)
     .option('--allow-host <name>', 'a name under which it is reached; repeat for more', repeated)
-    .option('--list <name=a,b>', 'the values of a live list, for in rules; repeat for more lists', repeated)
+    .addOption(listOption())
     .option('--rate <number>', 'requests a second for each token (default: 5000)', wholeNumber)
     .option('--max-body <bytes>', 'the largest body (default: 16 MiB)', wholeNumber)
     .addOption(byOption())

@@ -1,19 +1,16 @@
 // Who may come in: Host and Origin, then the token, then the rate.
-import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
-import { isIP } from 'node:net'
+import { hash } from 'node:crypto'
+import { isIPv4 } from 'node:net'
 import { DoorwardError } from '../../base/error.ts'
 import { requireKnown, requireName } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
-
-export interface Caller {
-  readonly role: 'agent' | 'approver'
-  /** An approver's name goes into the log. */
-  readonly name: string
-}
+import { Refusal } from './refusal.ts'
+import type { Caller, Role } from './route.ts'
 
 /** Says who sent a request, or nothing for a stranger. It must not read the body. */
 export type Authenticate = (request: Request) => Caller | undefined | PromiseLike<Caller | undefined>
 
+/** The bearer tokens that are known. Each has 24 to 512 letters and digits. */
 export interface Tokens {
   /** For the programs that ask for decisions. Give several while you replace one. */
   readonly agents?: readonly string[] | undefined
@@ -21,40 +18,46 @@ export interface Tokens {
   readonly approvers?: Readonly<Record<string, string>> | undefined
 }
 
+export interface AccessOptions {
+  readonly tokens?: Tokens | undefined
+  /** Your own sign-in. It is asked when no token matches. */
+  readonly authenticate?: Authenticate | undefined
+  /** The names under which it is reached, beside `localhost` and IP addresses. */
+  readonly hosts?: readonly string[] | undefined
+  /** Requests a second, for each caller. Default: 5,000. */
+  readonly rate?: number | undefined
+}
+
 const TOKEN = /^[\w.~+/=-]{24,512}$/
+const BEARER = /^Bearer +(\S+)$/i
+const NOBODY: Caller = { role: 'agent', name: '' }
+const ADD_HOST = 'add it with --allow-host, or to `hosts`.'
 
-export const newToken = (): string => randomBytes(24).toString('hex')
+/** Tokens are looked up by their hashes, so the time that takes says nothing about any token. */
+const fingerprint = (token: string): string => hash('sha256', token)
 
-const fingerprint = (token: string): Buffer => hash('sha256', token, 'buffer')
-
-export function byToken(tokens: Tokens): Authenticate {
+function callersOf(tokens: Tokens): Map<string, Caller> {
   requireKnown(tokens, ['agents', 'approvers'], '`tokens`')
-  const given: [string, Caller][] = [
-    ...(tokens.agents ?? []).map((token, i): [string, Caller] => [token, { role: 'agent', name: `agent ${i + 1}` }]),
-    ...Object.entries(tokens.approvers ?? {}).map(([name, token]): [string, Caller] => [
-      token,
-      { role: 'approver', name: requireName(name, "An approver's name") },
-    ]),
-  ]
-  const known = given.map(([token, caller], place) => {
-    // By its place: a token that was written where the name belongs must not be repeated.
-    const nth = given.slice(0, place + 1).filter(([, { role }]) => role === caller.role).length
+  const callers = new Map<string, Caller>()
+  // An error gives the token's place: one that was written where the name belongs must not be repeated.
+  function add(token: string, caller: Caller, place: number): void {
     const bad = (problem: string): DoorwardError =>
-      new DoorwardError('bad-token', `The token of ${caller.role} ${nth} ${problem} Make one: openssl rand -hex 24`)
+      new DoorwardError('bad-token', `The token of ${caller.role} ${place} ${problem} Make one: openssl rand -hex 24`)
     if (typeof token !== 'string' || !TOKEN.test(token)) throw bad('needs 24 to 512 letters and digits.')
-    if (given.findIndex(([other]) => other === token) < place) throw bad("is also someone else's.")
-    return { print: fingerprint(token), caller }
-  })
-  return (request) => {
-    const print = fingerprint(/^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? '')
-    return known.filter((entry) => timingSafeEqual(entry.print, print))[0]?.caller
+    if (callers.has(fingerprint(token))) throw bad("is also someone else's.")
+    callers.set(fingerprint(token), caller)
   }
+  for (const [i, token] of [...(tokens.agents ?? [])].entries())
+    add(token, { role: 'agent', name: `agent ${i + 1}` }, i + 1)
+  for (const [i, [name, token]] of Object.entries(tokens.approvers ?? {}).entries())
+    add(token, { role: 'approver', name: requireName(name, "An approver's name") }, i + 1)
+  return callers
 }
 
 const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined)
 
-/** Gives the header that shows a request to come from another site, if one does. */
-export function foreignHeader(hosts: readonly string[]): (request: Request) => 'Host' | 'Origin' | undefined {
+/** Gives the function that refuses a request from another site. */
+export function siteCheck({ hosts = [] }: AccessOptions): (request: Request) => void {
   const own = hosts.map((host) => {
     const url = urlOf(host.includes('://') ? host : `http://${host}`)
     if (url && !host.includes('*')) return url
@@ -64,16 +67,22 @@ export function foreignHeader(hosts: readonly string[]): (request: Request) => '
   return (request) => {
     const { host, hostname } = new URL(request.url)
     // Another site can point its own name at this server, but it cannot be the same site as an address.
-    if (!names.has(hostname) && !isIP(hostname.replace(/^\[|\]$/g, ''))) return 'Host'
+    if (!names.has(hostname) && !hostname.startsWith('[') && !isIPv4(hostname))
+      throw new Refusal(403, 'bad-host', `This server does not go by that name. If it should, ${ADD_HOST}`)
     const origin = request.headers.get('origin')
-    if (origin === null) return undefined
+    if (origin === null) return
     const from = urlOf(origin)?.host
-    return from === host || own.some((url) => url.host === from) ? undefined : 'Origin'
+    if (from !== host && !own.some((url) => url.host === from))
+      throw new Refusal(
+        403,
+        'bad-origin',
+        `A page of another site may not use this server. If it is yours, ${ADD_HOST}`,
+      )
   }
 }
 
 /** Each caller has a count of its own, so a busy agent cannot keep an approver from the kill switch. */
-export function rateLimit(perSecond: number): (caller: Caller) => boolean {
+function rateLimit(perSecond: number): (caller: Caller) => boolean {
   const counts = new Map<string, number>()
   let until = 0
   return ({ role, name }) => {
@@ -84,5 +93,23 @@ export function rateLimit(perSecond: number): (caller: Caller) => boolean {
     const count = (counts.get(role + name) ?? 0) + 1
     counts.set(role + name, count)
     return count <= perSecond
+  }
+}
+
+/** Gives the function that says who is calling, and refuses one who may not use a route of this role. */
+export function callerCheck(options: AccessOptions): (request: Request, role: Role) => Promise<Caller> {
+  const { tokens, authenticate, rate = 5000 } = options
+  if (!tokens && !authenticate) throw new DoorwardError('no-tokens', 'The API needs `tokens` or `authenticate`.')
+  const callers = callersOf(tokens ?? {})
+  const isInRate = rateLimit(rate)
+  return async (request, role) => {
+    if (role === 'anyone') return NOBODY
+    const token = BEARER.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
+    const caller = callers.get(fingerprint(token)) ?? (await authenticate?.(request))
+    if (caller?.role !== 'agent' && caller?.role !== 'approver')
+      throw new Refusal(401, 'unauthenticated', 'Send a known token in the header Authorization: Bearer TOKEN.')
+    if (role !== 'either' && role !== caller.role) throw new Refusal(403, 'forbidden', `Only an ${role} may do this.`)
+    if (!isInRate(caller)) throw new Refusal(429, 'too-many-requests', `At most ${rate} requests a second are taken.`)
+    return caller
   }
 }

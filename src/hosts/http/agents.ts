@@ -1,10 +1,11 @@
-// The program's side: decisions on calls, prompts and answers. No row here can answer for a person.
+// The agents' routes: decisions on calls, prompts and answers. No row here can answer for a person.
 import { z } from 'zod'
 import type { Json } from '../../base/json.ts'
 import type { Conversation } from '../../door/door.ts'
 import type { Outcome, Started } from '../../door/types.ts'
 import type { Message, ModelCall } from '../../models/types.ts'
 import type { JsonSchema } from '../../schema/index.ts'
+import { sizeOf } from '../budget.ts'
 import { type Context, type Route, route } from './route.ts'
 import * as shapes from './shapes.ts'
 
@@ -21,6 +22,7 @@ const called = who.extend({
   id: text.optional().describe('The same id, tool and arguments is a retry.'),
   tool: text,
   args: args.optional(),
+  untyped: z.boolean().optional().describe('As in a call that `answer` gave.'),
 })
 const waited = called.extend({ wait: z.number().min(0).max(300).optional().describe('Seconds to wait for a person.') })
 const words = z.union([
@@ -64,14 +66,15 @@ const step = z.union([
     error: text.optional(),
   }),
 ])
-const untyped = z.boolean().optional().describe('As in a call that `answer` gave.')
 
 const chatOf = ({ user, conversation, untrusted }: z.infer<typeof who>, { door }: Context): Conversation =>
   door().conversation({ id: conversation, user, untrusted })
 
-/** False once the client has left or the server stops: leave is given once, so it must reach someone. */
+/** False once the client has left or the server stops: a call starts only once, so the news must reach someone. */
 async function isAnswered(approval: string, seconds: number, { door, request, service }: Context): Promise<boolean> {
-  const [left, stopping, over] = [request.signal, service.stopping.signal, new AbortController()]
+  const left = request.signal
+  const stopping = service.stopping.signal
+  const over = new AbortController()
   // AbortSignal.any would leave a trace of each request on the server's own signal.
   const end = (): void => over.abort()
   if (left.aborted || stopping.aborted) return false
@@ -84,11 +87,11 @@ async function isAnswered(approval: string, seconds: number, { door, request, se
 }
 
 /** Tries a call and, if it must wait for a person, once more when they have answered. */
-async function patiently<Go extends Started | Outcome>(
-  input: z.infer<typeof waited> & { untyped?: boolean | undefined },
+async function attemptCall<Result extends Started | Outcome>(
+  input: z.infer<typeof waited>,
   context: Context,
-  attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Go>,
-): Promise<Go> {
+  attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Result>,
+): Promise<Result> {
   const { id, tool, args, untyped, wait } = input
   const first = await attempt(chatOf(input, context), { id, tool, args, untyped }, { rejoin: id === undefined })
   // Only a host that asks the person itself has a use for `mustAsk`.
@@ -96,7 +99,7 @@ async function patiently<Go extends Started | Outcome>(
   if (first.status !== 'pending') return first
   const { approval } = first
   if (wait && (await isAnswered(approval.id, wait, context)))
-    return patiently({ ...input, id: first.id, wait: 0 }, context, attempt)
+    return attemptCall({ ...input, id: first.id, wait: 0 }, context, attempt)
   // The rest is for approvers: it holds restored values, and quotes results.
   return { ...first, approval: { id: approval.id, expiresAt: approval.expiresAt } }
 }
@@ -124,21 +127,23 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
   checkCall: route({
     ...post,
     path: '/v1/check',
-    summary: 'Says what `start` would decide. It records nothing, and is no leave to run.',
-    input: called.extend({ untyped }),
+    summary: 'Says what `start` would decide. It records nothing, and allows nothing.',
+    input: called,
     output: z.object({ decision: z.enum(['allow', 'ask', 'deny']), reasons: z.array(shapes.Reason) }),
     async run(input, context) {
-      const { decision, reasons } = await chatOf(input, context).check(input)
+      const { id, tool, args, untyped } = input
+      const { decision, reasons } = await chatOf(input, context).check({ id, tool, args, untyped })
       return { decision, reasons }
     },
   }),
   startCall: route({
     ...post,
     path: '/v1/start',
-    summary: 'Gives leave to run a call, once, or else its outcome. After an approval, send the same call again.',
-    input: waited.extend({ untyped }),
-    output: z.union([shapes.Leave, shapes.Outcome]),
-    run: (input, context) => patiently(input, context, (chat, call, options) => chat.start(call, options)),
+    summary:
+      'Starts a call, once, for you to run, or else gives its outcome. After an approval, send the same call again.',
+    input: waited,
+    output: z.union([shapes.Started, shapes.Outcome]),
+    run: (input, context) => attemptCall(input, context, (chat, call, options) => chat.start(call, options)),
   }),
   reportCall: route({
     ...post,
@@ -152,9 +157,9 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/run',
     summary: 'Checks a call and runs it once, in an application whose door has the tool itself.',
-    input: waited.extend({ untyped }),
+    input: waited,
     output: shapes.Outcome,
-    run: (input, context) => patiently(input, context, (chat, call, options) => chat.run(call, options)),
+    run: (input, context) => attemptCall(input, context, (chat, call, options) => chat.run(call, options)),
   }),
   screen: route({
     ...post,
@@ -181,7 +186,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
       const { input, system, feature, tools, labels, schema } = body
       const { exchanges, stopping } = context.service
       const options = { system, feature, tools, labels, schema: schema as JsonSchema | undefined }
-      return exchanges.prompt(JSON.stringify(body).length, (model) =>
+      return exchanges.prompt(sizeOf(body), (model) =>
         chatOf(body, context).ask(model, input as string | Message[], { ...options, signal: stopping.signal }),
       )
     },

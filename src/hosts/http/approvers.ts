@@ -1,11 +1,12 @@
-// The people's side: all that the console shows and does.
+// The approvers' routes: all that the console shows and does.
 import { z } from 'zod'
 import type { JsonObject } from '../../base/json.ts'
 import type { Answered } from '../../door/answer.ts'
 import type { Approval } from '../../door/types.ts'
 import { cursorOf } from '../../store/log.ts'
 import { EVENTS } from '../../store/record.ts'
-import { Refusal, type Route, route } from './route.ts'
+import { Refusal } from './refusal.ts'
+import { type Route, route } from './route.ts'
 import * as shapes from './shapes.ts'
 
 const role = 'approver'
@@ -19,7 +20,7 @@ const switches = z.object({ disabled: z.array(shapes.Switch) })
 
 const dateOf = (text: string | undefined): Date | undefined => (text === undefined ? undefined : new Date(text))
 
-function taken(answered: Answered): { approval: Approval } {
+function approvalOf(answered: Answered): { approval: Approval } {
   if ('approval' in answered) return answered
   const { code, message } = answered.refused
   throw new Refusal(code === 'invalid-arguments' ? 400 : 404, code, message)
@@ -58,7 +59,7 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     }),
     output: answer,
     run: async ({ id, args, grant }, { door, caller }) =>
-      taken(await door().approve(id, { by: caller.name, args: args as JsonObject | undefined, grant })),
+      approvalOf(await door().approve(id, { by: caller.name, args: args as JsonObject | undefined, grant })),
   }),
   reject: route({
     method: 'post',
@@ -67,7 +68,7 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     summary: 'Refuses a waiting call, or takes back an unused approval. The model is told the reason.',
     input: z.object({ id: name, reason }),
     output: answer,
-    run: async ({ id, reason }, { door, caller }) => taken(await door().reject(id, { by: caller.name, reason })),
+    run: async ({ id, reason }, { door, caller }) => approvalOf(await door().reject(id, { by: caller.name, reason })),
   }),
   searchLog: route({
     method: 'get',
@@ -150,7 +151,7 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     method: 'post',
     path: '/v1/enable',
     role,
-    summary: 'Undoes that.',
+    summary: 'Switches a tool, or `*`, back on.',
     input: z.object({ tool: name }),
     output: switches,
     async run({ tool }, { door, caller }) {

@@ -1,14 +1,14 @@
 // A guarded model call whose model is on the client's side: `ask` waits where it would call one.
 import type { Reply } from '../../door/ask/types.ts'
 import type { Model, ModelReply, ModelRequest } from '../../models/types.ts'
-import { Refusal } from './route.ts'
+import { Budget, MEGABYTE } from '../budget.ts'
+import { Refusal } from './refusal.ts'
 
 /** The client's next job: call its model with this, or take the reply. */
 export type Step = ({ status: 'prompted'; handle: string } & Omit<ModelRequest, 'signal' | 'onText'>) | Reply
 
-const MOST_OPEN = 10_000
 /** Of the prompts that wait, in characters. */
-const MOST_HELD = 256 * 1024 * 1024
+const MOST_HELD = 128 * MEGABYTE
 const KEEP_MS = 600_000
 
 /** One `ask`, as steps. A guard model works while the client's does, so a step may be ready before it is fetched. */
@@ -46,19 +46,20 @@ class Exchange {
 
 export class Exchanges {
   readonly #open = new Map<string, { readonly exchange: Exchange; readonly forget: () => void }>()
-  #held = 0
+  readonly #room = new Budget(MOST_HELD)
 
   prompt(size: number, ask: (model: Model) => Promise<Reply>): Promise<Step> {
-    if (this.#open.size >= MOST_OPEN || this.#held + size > MOST_HELD)
+    const release = this.#room.take(size)
+    if (!release)
       throw new Refusal(429, 'too-many-prompts', 'Too many prompts wait for an answer. Send theirs, or an error.')
     const exchange = new Exchange(ask)
     const forget = (): void => {
       clearTimeout(timer)
-      if (this.#open.delete(exchange.handle)) this.#held -= size
+      this.#open.delete(exchange.handle)
+      release()
     }
     const timer = setTimeout(forget, KEEP_MS).unref()
     this.#open.set(exchange.handle, { exchange, forget })
-    this.#held += size
     return this.#step(exchange)
   }
 

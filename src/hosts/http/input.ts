@@ -5,7 +5,14 @@ import { quoted } from '../../base/visible.ts'
 import { readArguments } from '../../reply/index.ts'
 import { causeOf } from '../../reply/refusal.ts'
 import { coerce, compileJsonSchema } from '../../schema/index.ts'
-import { Refusal, type Route } from './route.ts'
+import { Budget, MEGABYTE } from '../budget.ts'
+import { Refusal } from './refusal.ts'
+import type { Context, Route } from './route.ts'
+
+/** Of all the bodies that one kind of caller has under way. */
+const MOST_HELD = 64 * MEGABYTE
+/** Each piece of a body costs memory, however short it is. */
+const MOST_CHUNKS = 100_000
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
@@ -16,31 +23,32 @@ export function schemaOf({ input = z.object({}) }: Route): JsonObject {
   return schema as JsonObject
 }
 
-async function bytesOf(request: Request, most: number): Promise<ArrayBuffer | Uint8Array> {
-  const tooLarge = (): Refusal => new Refusal(413, 'too-large', `A body may have at most ${most} bytes.`)
+/** `hold` is told how many bytes the body needs, and throws if it may not have them. */
+async function bytesOf(request: Request, hold: (size: number) => void): Promise<ArrayBuffer | Uint8Array> {
   const length = request.headers.get('content-length')
-  if (Number(length) > most) throw tooLarge()
+  hold(Number(length) || 0)
   // The server holds a client to the length that it declares.
   if (length !== null && !request.headers.has('transfer-encoding')) return request.arrayBuffer()
   const chunks: Uint8Array[] = []
   let size = 0
   for await (const chunk of request.body ?? []) {
     size += chunk.length
-    if (size > most) throw tooLarge()
-    chunks.push(chunk)
+    hold(size)
+    if (chunks.push(chunk) > MOST_CHUNKS) throw bad(`A body may come in at most ${MOST_CHUNKS} chunks.`)
   }
   return Buffer.concat(chunks)
 }
 
-async function bodyOf(request: Request, most: number): Promise<Json> {
+async function bodyOf(request: Request, hold: (size: number) => void): Promise<Json> {
   // A form on another site cannot send this type, which protects an application that signs in with cookies.
   if (!/^application\/json\s*(?:;|$)/i.test(request.headers.get('content-type') ?? ''))
     throw new Refusal(415, 'not-json', 'Send the header Content-Type: application/json.')
-  const text = await bytesOf(request, most)
-    .then((bytes) => utf8.decode(bytes))
-    .catch((error) => {
-      throw error instanceof Refusal ? error : bad('The body is not whole UTF-8 text, or was already read.')
-    })
+  let text: string
+  try {
+    text = utf8.decode(await bytesOf(request, hold))
+  } catch (error) {
+    throw error instanceof Refusal ? error : bad('The body is not whole UTF-8 text, or was already read.')
+  }
   const read = readArguments(text)
   if ('value' in read) return read.value
   const { code } = read.refused
@@ -49,19 +57,57 @@ async function bodyOf(request: Request, most: number): Promise<Json> {
 }
 
 function queryOf(request: Request): JsonObject {
-  const query = new URL(request.url).searchParams
-  for (const name of query.keys()) if (query.getAll(name).length > 1) throw bad(`Give ${quoted(name)} once.`)
+  const query = new Map<string, string>()
+  for (const [name, value] of new URL(request.url).searchParams) {
+    if (query.has(name)) throw bad(`Give ${quoted(name)} once.`)
+    query.set(name, value)
+  }
   // An empty field of a search form is no filter.
   return Object.fromEntries([...query].filter(([, value]) => value !== ''))
 }
 
-export function inputReader(route: Route, maxBody: number): (request: Request) => Promise<Json> {
-  const schema = schemaOf(route)
-  const check = compileJsonSchema(schema)
-  return async (request) => {
-    const input = route.method === 'get' ? coerce(schema, queryOf(request)).value : await bodyOf(request, maxBody)
-    const problems = check(input)
-    if (problems.length > 0) throw bad(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
-    return input
+interface Shape {
+  readonly schema: JsonObject
+  readonly check: ReturnType<typeof compileJsonSchema>
+}
+
+export class Inputs {
+  readonly #maxBody: number
+  /** Apart, so that busy agents cannot keep an approver from the kill switch. */
+  readonly #rooms = { agent: new Budget(MOST_HELD), approver: new Budget(MOST_HELD) }
+  readonly #shapes = new Map<Route, Shape>()
+
+  constructor(maxBody: number) {
+    this.#maxBody = maxBody
+  }
+
+  /** Reads and checks a request's input, whose body counts as held until `work` has ended. */
+  async use<Result>(route: Route, { request, caller }: Context, work: (input: Json) => Result): Promise<Result> {
+    const { schema, check } = this.#shapeOf(route)
+    let release: (() => void) | undefined
+    const hold = (size: number): void => {
+      if (size > this.#maxBody) throw new Refusal(413, 'too-large', `A body may have at most ${this.#maxBody} bytes.`)
+      release?.()
+      release = this.#rooms[caller.role].take(size)
+      if (!release) throw new Refusal(429, 'too-many-requests', 'Too many requests are under way. Try again.')
+    }
+    try {
+      const input = route.method === 'get' ? coerce(schema, queryOf(request)).value : await bodyOf(request, hold)
+      const problems = check(input)
+      if (problems.length > 0) throw bad(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
+      return await work(input)
+    } finally {
+      release?.()
+    }
+  }
+
+  #shapeOf(route: Route): Shape {
+    let shape = this.#shapes.get(route)
+    if (!shape) {
+      const schema = schemaOf(route)
+      shape = { schema, check: compileJsonSchema(schema) }
+      this.#shapes.set(route, shape)
+    }
+    return shape
   }
 }

@@ -1,3 +1,4 @@
+// Prometheus metrics from a door's events and the API's requests.
 import type { Policy } from '../../policy/index.ts'
 import type { DoorEvent } from '../../store/record.ts'
 
@@ -6,6 +7,7 @@ export interface WatchOptions {
   readonly policy: Policy | (() => Policy)
 }
 
+/** One process's counters. */
 export interface Metrics {
   /** Give it to the door. */
   readonly onEvent: (event: DoorEvent) => void
@@ -15,11 +17,11 @@ export interface Metrics {
 }
 
 const MOST_SERIES = 5000
-const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60]
+const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, Number.POSITIVE_INFINITY]
 
 export function toolOf({ tool }: DoorEvent, { policy }: WatchOptions): string | undefined {
-  const { toolNames } = typeof policy === 'function' ? policy() : policy
-  return tool === undefined || toolNames.includes(tool) ? tool : '(unlisted)'
+  const current = typeof policy === 'function' ? policy() : policy
+  return tool === undefined || current.tool(tool) ? tool : '(unlisted)'
 }
 
 const heading = (name: string, type: string, help: string): string =>
@@ -31,48 +33,70 @@ export const gauge = (name: string, help: string, value: number): string =>
 const label = (name: string, value = ''): string =>
   `${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`
 
-/** A metric's series, each under its suffix and labels. */
-class Family {
+/** A counter's series, by their labels. */
+class Counter {
   readonly #series = new Map<string, number>()
   readonly #name: string
-  readonly #heading: string
+  readonly #help: string
 
-  constructor(name: string, type: 'counter' | 'histogram', help: string) {
+  constructor(name: string, help: string) {
     this.#name = name
-    this.#heading = heading(name, type, help)
+    this.#help = help
   }
 
-  add(series: string, amount = 1): void {
+  add(labels: string): void {
     // Your own guards choose their codes, so even those may have no end.
-    const key = this.#series.size < MOST_SERIES || this.#series.has(series) ? series : '{overflow="true"}'
-    this.#series.set(key, (this.#series.get(key) ?? 0) + amount)
+    const key = this.#series.size < MOST_SERIES || this.#series.has(labels) ? labels : 'overflow="true"'
+    this.#series.set(key, (this.#series.get(key) ?? 0) + 1)
   }
 
   toString(): string {
-    return this.#heading + [...this.#series].map(([key, value]) => `doorward_${this.#name}${key} ${value}\n`).join('')
+    const lines = Array.from(this.#series, ([labels, count]) => `doorward_${this.#name}{${labels}} ${count}\n`)
+    return heading(this.#name, 'counter', this.#help) + lines.join('')
+  }
+}
+
+/** How long the requests to each route took. */
+class Durations {
+  readonly #routes = new Map<string, { readonly buckets: number[]; sum: number }>()
+
+  add(route: string, seconds: number): void {
+    const series = this.#routes.get(route) ?? { buckets: BUCKETS.map(() => 0), sum: 0 }
+    for (const [i, bound] of BUCKETS.entries()) series.buckets[i] = (series.buckets[i] ?? 0) + Number(seconds <= bound)
+    series.sum += seconds
+    this.#routes.set(route, series)
+  }
+
+  toString(): string {
+    const name = 'http_request_duration_seconds'
+    const lines = [...this.#routes].flatMap(([route, { buckets, sum }]) => [
+      ...BUCKETS.map((bound, i) => `_bucket{${route},le="${Number.isFinite(bound) ? bound : '+Inf'}"} ${buckets[i]}`),
+      `_sum{${route}} ${sum}`,
+      `_count{${route}} ${buckets.at(-1)}`,
+    ])
+    return (
+      heading(name, 'histogram', 'How long requests took.') + lines.map((line) => `doorward_${name}${line}\n`).join('')
+    )
   }
 }
 
 /** Counts what a door decides. No label names a user or a conversation, or holds an argument. */
 export function createMetrics(options: WatchOptions): Metrics {
-  const events = new Family('events_total', 'counter', 'Decisions and endings.')
-  const reasons = new Family('reasons_total', 'counter', 'The reasons for them.')
-  const requests = new Family('http_requests_total', 'counter', 'Requests that were answered.')
-  const times = new Family('http_request_duration_seconds', 'histogram', 'How long those took.')
+  const events = new Counter('events_total', 'Decisions and endings.')
+  const reasons = new Counter('reasons_total', 'The reasons for decisions and endings.')
+  const requests = new Counter('http_requests_total', 'Requests that were answered.')
+  const durations = new Durations()
   return {
     onEvent(record) {
       const event = label('event', record.event)
-      events.add(`{${event},${label('tool', toolOf(record, options))}}`)
-      for (const { code } of record.reasons ?? []) reasons.add(`{${event},${label('code', code)}}`)
+      events.add(`${event},${label('tool', toolOf(record, options))}`)
+      for (const { code } of record.reasons ?? []) reasons.add(`${event},${label('code', code)}`)
     },
     onRequest(path, status, seconds) {
       const route = label('route', path)
-      requests.add(`{${route},status="${status}"}`)
-      for (const bound of BUCKETS) times.add(`_bucket{${route},le="${bound}"}`, Number(seconds <= bound))
-      times.add(`_bucket{${route},le="+Inf"}`)
-      times.add(`_sum{${route}}`, seconds)
-      times.add(`_count{${route}}`)
+      requests.add(`${route},status="${status}"`)
+      durations.add(route, seconds)
     },
-    text: () => [events, reasons, requests, times].join(''),
+    text: () => [events, reasons, requests, durations].join(''),
   }
 }

@@ -1,8 +1,10 @@
+// The OpenAPI document, made from the route table.
 import { createRequire } from 'node:module'
 import { z } from 'zod'
 import type { JsonObject } from '../../base/json.ts'
 import { schemaOf } from './input.ts'
-import { type Route, STATUSES } from './route.ts'
+import { STATUSES } from './refusal.ts'
+import type { Route } from './route.ts'
 import * as shapes from './shapes.ts'
 
 const SCHEMAS = '#/components/schemas/'

@@ -6,6 +6,7 @@ import type { Door } from '../../door/door.ts'
 import { loadPolicy, type Policy } from '../../policy/index.ts'
 import type { Store } from '../../store/store.ts'
 
+/** What `followPolicy` takes. */
 export interface FollowOptions {
   readonly file: string
   readonly store: Store
@@ -15,6 +16,7 @@ export interface FollowOptions {
   readonly onChange?: ((error: string | undefined) => void) | undefined
 }
 
+/** The door under the last good policy, and what is wrong with the file now, if anything. */
 export interface Followed {
   readonly door: () => Door
   readonly policyError: () => string | undefined

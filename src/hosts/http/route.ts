@@ -1,16 +1,44 @@
 // What a row of the route table is. The server and the OpenAPI document are both made from those rows.
 import type { z } from 'zod'
 import type { Door } from '../../door/door.ts'
-import type { Caller } from './access.ts'
 import type { Service } from './service.ts'
+
+/** Who sent a request. */
+export interface Caller {
+  readonly role: 'agent' | 'approver'
+  /** An approver's name goes into the log. */
+  readonly name: string
+}
+
+/** Who may use a route. `either` is any caller who is known. */
+export type Role = Caller['role'] | 'either' | 'anyone'
 
 export interface Context {
   /** The door as it is now: a policy may be reloaded while a request waits. */
   readonly door: () => Door
   readonly service: Service
   readonly caller: Caller
-  /** Aborts when the client leaves. */
+  /** Its signal aborts when the client leaves. */
   readonly request: Request
+}
+
+const HEADERS = {
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+  'cross-origin-resource-policy': 'same-origin',
+}
+
+/** What is sent back. A `Response` would cost more than the decision that it carries. */
+export class Answer {
+  readonly body: string | Buffer<ArrayBuffer>
+  readonly headers: Readonly<Record<string, string>>
+  readonly status: number
+
+  constructor(type: string, body: Answer['body'], headers: Answer['headers'] = {}, status = 200) {
+    this.body = body
+    this.headers = { 'content-type': type, 'content-length': String(Buffer.byteLength(body)), ...HEADERS, ...headers }
+    this.status = status
+  }
 }
 
 type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T
@@ -18,38 +46,14 @@ type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> 
 export interface Route<In = unknown, Out = unknown> {
   readonly method: 'get' | 'post'
   readonly path: string
-  /** `either` is any caller who is known. */
-  readonly role: Caller['role'] | 'either' | 'anyone'
+  readonly role: Role
   readonly summary: string
   /** The query of a GET, or the body of a POST. */
   readonly input?: z.ZodType<In>
   /** The JSON that comes back, or another media type. */
   readonly output: z.ZodType<Out> | string
-  run(input: In, context: Context): NoInfer<Frozen<Out>> | Response | Promise<NoInfer<Frozen<Out>> | Response>
+  run(input: In, context: Context): NoInfer<Frozen<Out>> | Answer | Promise<NoInfer<Frozen<Out>> | Answer>
 }
 
 /** Types `run` by the row's schemas, so a route cannot answer other than the document says. */
 export const route = <In, Out>(row: Route<In, Out>): Route => row
-
-export const STATUSES = {
-  400: 'The request cannot be used.',
-  401: 'No known token.',
-  403: 'The wrong kind of token, Host or Origin.',
-  404: 'Nothing waits under that id.',
-  413: 'The body is too large.',
-  415: 'The body is not marked as JSON.',
-  429: 'Too many requests.',
-  503: 'The store is away, or the server is stopping.',
-} as const
-
-/** Ends a request that the door never decided on. */
-export class Refusal extends Error {
-  readonly status: keyof typeof STATUSES
-  readonly code: string
-
-  constructor(status: Refusal['status'], code: string, message: string) {
-    super(message)
-    this.status = status
-    this.code = code
-  }
-}

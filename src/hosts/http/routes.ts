@@ -4,7 +4,8 @@ import { AGENT_ROUTES } from './agents.ts'
 import { APPROVER_ROUTES } from './approvers.ts'
 import { gauge } from './metrics.ts'
 import { describe } from './openapi.ts'
-import { Refusal, type Route, route } from './route.ts'
+import { Refusal } from './refusal.ts'
+import { Answer, type Route, route } from './route.ts'
 
 let document: string | undefined
 
@@ -34,7 +35,7 @@ export const ROUTES: Readonly<Record<string, Route>> = {
         gauge('policy_broken', 'Whether a changed policy could not be loaded.', Number(policy.error !== undefined)),
         waiting && gauge('approvals_pending', 'Calls that wait for a person, on all servers.', waiting.length),
       ]
-      return new Response(text.join(''), { headers: { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' } })
+      return new Answer('text/plain; version=0.0.4; charset=utf-8', text.join(''))
     },
   }),
   isAlive: route({
@@ -67,7 +68,7 @@ export const ROUTES: Readonly<Record<string, Route>> = {
     output: z.object({ openapi: z.string() }),
     run() {
       document ??= JSON.stringify(describe(ROUTES))
-      return new Response(document, { headers: { 'content-type': 'application/json' } })
+      return new Answer('application/json', document)
     },
   }),
 }

@@ -1,6 +1,6 @@
 // `doorward serve`: the parts of this folder, around a door whose tools all run on the client's side.
 import { once } from 'node:events'
-import { createServer } from 'node:http'
+import { createServer, type Server as HttpServer } from 'node:http'
 import { createRequire } from 'node:module'
 import type { AddressInfo } from 'node:net'
 import { DoorwardError, messageOf } from '../../base/error.ts'
@@ -8,7 +8,7 @@ import { createDoor, type Door, type DoorOptions } from '../../door/door.ts'
 import type { Policy } from '../../policy/index.ts'
 import type { DoorEvent } from '../../store/record.ts'
 import type { Store } from '../../store/store.ts'
-import { type ApiOptions, createApi } from './api.ts'
+import { type Api, type ApiOptions, createApi } from './api.ts'
 import { createMetrics } from './metrics.ts'
 import { followPolicy } from './reload.ts'
 import { createSpans, type Tracer } from './spans.ts'
@@ -29,7 +29,9 @@ export interface Server {
   close(): Promise<void>
 }
 
+/** For a whole request to arrive. Node looks for late ones at intervals. */
 const REQUEST_MS = 60_000
+const LOOK_MS = 1000
 /** Longer than a load balancer keeps an idle connection, so that it never sends on one that is closing. */
 const KEEP_ALIVE_MS = 75_000
 const FLUSH_MS = 1000
@@ -43,10 +45,31 @@ function installedTracer(): Tracer | undefined {
   }
 }
 
+async function listen(api: Api, host: string, port: number): Promise<HttpServer> {
+  const timeouts = { requestTimeout: REQUEST_MS, connectionsCheckingInterval: LOOK_MS, keepAliveTimeout: KEEP_ALIVE_MS }
+  const server = createServer(timeouts, api.listener)
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw new DoorwardError('cannot-listen', `Cannot listen there (${messageOf(error)}). Change --port or --host.`)
+  })
+  return server
+}
+
+async function stop(server: HttpServer, api: Api): Promise<void> {
+  const closed = once(server.close(), 'close')
+  await api.close()
+  // Every answer has been decided. What is left is to let it leave.
+  const sweeper = setInterval(() => server.closeIdleConnections(), FLUSH_MS / 20)
+  const cutter = setTimeout(() => server.closeAllConnections(), FLUSH_MS)
+  await closed
+  clearInterval(sweeper)
+  clearTimeout(cutter)
+}
+
 export async function serve(options: ServerOptions): Promise<Server> {
   const { file, store, lists, host, port, webhook: receiver, say, ...access } = options
   const policy = (): Policy => followed.door().policy
-  const [metrics, tracer] = [createMetrics({ policy }), installedTracer()]
+  const metrics = createMetrics({ policy })
+  const tracer = installedTracer()
   const webhook = receiver && createWebhook({ ...receiver, policy, onError: say })
   const listeners = [metrics.onEvent, webhook?.onEvent, tracer && createSpans({ policy, tracer })]
   const onEvent = (event: DoorEvent): void => {
@@ -61,21 +84,11 @@ export async function serve(options: ServerOptions): Promise<Server> {
   const followed = await followPolicy({ file, store, open, onChange })
   const api = createApi({ ...access, door: followed.door, policyError: followed.policyError, metrics, onError: say })
 
-  const server = createServer({ requestTimeout: REQUEST_MS, keepAliveTimeout: KEEP_ALIVE_MS }, api.listener)
-  await once(server.listen(port, host), 'listening').catch((error) => {
-    throw new DoorwardError('cannot-listen', `Cannot listen there (${messageOf(error)}). Change --port or --host.`)
-  })
+  const server = await listen(api, host, port)
   return {
     port: (server.address() as AddressInfo).port,
     async close() {
-      const closed = once(server.close(), 'close')
-      await api.close()
-      // Every answer has been decided. What is left is to let it leave.
-      const sweeper = setInterval(() => server.closeIdleConnections(), FLUSH_MS / 20)
-      const cutter = setTimeout(() => server.closeAllConnections(), FLUSH_MS)
-      await closed
-      clearInterval(sweeper)
-      clearTimeout(cutter)
+      await stop(server, api)
       await followed.close()
       await webhook?.close()
     },

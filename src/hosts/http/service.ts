@@ -1,7 +1,9 @@
+// What the routes share: the door, its state, and the work under way.
 import { setMaxListeners } from 'node:events'
 import type { Door } from '../../door/door.ts'
 import { Exchanges } from './exchanges.ts'
 import type { Metrics } from './metrics.ts'
+import { Refusal } from './refusal.ts'
 import { Verifier } from './verifier.ts'
 
 export interface ServiceOptions {
@@ -21,13 +23,13 @@ export interface State {
 
 const FRESH_MS = 150
 
-/** What the routes share. */
 export class Service {
   readonly door: () => Door
   readonly metrics: Metrics | undefined
   readonly verifier = new Verifier()
   readonly exchanges = new Exchanges()
   readonly stopping = new AbortController()
+  readonly #underWay = new Set<unknown>()
   readonly #policyError: ServiceOptions['policyError']
   #head: Promise<string | undefined> = Promise.resolve(undefined)
   #headUntil = 0
@@ -37,6 +39,25 @@ export class Service {
     this.metrics = metrics
     this.#policyError = policyError
     setMaxListeners(0, this.stopping.signal)
+  }
+
+  /** Does a route's work, unless the server is stopping. */
+  async run<Result>(work: () => Result): Promise<Result> {
+    if (this.stopping.signal.aborted) throw new Refusal(503, 'stopping', 'The server is stopping. Try again.')
+    const result = work()
+    this.#underWay.add(result)
+    try {
+      return await result
+    } finally {
+      this.#underWay.delete(result)
+    }
+  }
+
+  /** A body that is still on its way is not waited for: nothing has been decided on it. */
+  async close(): Promise<void> {
+    this.stopping.abort()
+    await Promise.allSettled(this.#underWay)
+    await this.exchanges.settle()
   }
 
   /** All who ask share one read of the store, so open pages and health checks cost it little. */

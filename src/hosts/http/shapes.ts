@@ -44,7 +44,7 @@ export const Outcome = z.object({
   approval: z.object({ id: text, expiresAt: time }).optional(),
 })
 
-export const Leave = z.object({
+export const Started = z.object({
   status: z.literal('started'),
   id: text,
   tool: text,

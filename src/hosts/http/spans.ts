@@ -1,3 +1,4 @@
+// OpenTelemetry spans from a door's events.
 import type { DoorEvent } from '../../store/record.ts'
 import { toolOf, type WatchOptions } from './metrics.ts'
 

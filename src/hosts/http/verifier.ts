@@ -1,3 +1,4 @@
+// The log's verification, for those who ask over HTTP.
 import { messageOf } from '../../base/error.ts'
 import type { Audit } from '../../door/control.ts'
 import type { Progress, Verification } from '../../store/verify.ts'

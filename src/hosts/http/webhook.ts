@@ -7,6 +7,7 @@ import { requireKnown } from '../../base/misuse.ts'
 import type { DoorEvent } from '../../store/record.ts'
 import { toolOf, type WatchOptions } from './metrics.ts'
 
+/** What `createWebhook` takes. */
 export interface WebhookOptions extends WatchOptions {
   readonly url: string
   /** At least 24 bytes in base64, with or without `whsec_` before them. */
@@ -17,6 +18,7 @@ export interface WebhookOptions extends WatchOptions {
   readonly onError?: ((message: string) => void) | undefined
 }
 
+/** The sender for one receiver. */
 export interface Webhook {
   /** Give it to the door. It never waits for the receiver. */
   readonly onEvent: (event: DoorEvent) => void
@@ -41,6 +43,7 @@ function keyOf(secret: string): Buffer {
   )
 }
 
+/** Sends a signed message for each new approval, canary hit and surge of denials. */
 export function createWebhook(options: WebhookOptions): Webhook {
   requireKnown(options, ['policy', 'url', 'secret', 'surge', 'onError'], 'A webhook')
   const { url, surge = 50, onError = console.error } = options

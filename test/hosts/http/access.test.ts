@@ -1,3 +1,4 @@
+import { request } from 'node:http'
 import { runInNewContext } from 'node:vm'
 import { getRequestListener } from '@hono/node-server'
 import { Hono } from 'hono'
@@ -5,7 +6,7 @@ import { expect, test } from 'vitest'
 import { createApi } from '../../../src/hosts/http/index.ts'
 import { pageFile } from '../../../src/hosts/http/page.ts'
 import { ROUTES } from '../../../src/hosts/http/routes.ts'
-import { AGENT, ANA, client, listen, mail, note, setup } from './setup.ts'
+import { AGENT, ANA, client, eventually, listen, mail, note, setup } from './setup.ts'
 
 test('each route takes only its own kind of token', async () => {
   const { url } = await setup()
@@ -63,6 +64,36 @@ test('bodies are strict and bounded', async () => {
   const long = body(`"${'x'.repeat(2000)}"`)
   expect(await check(long)).toMatchObject({ http: 413 })
   expect(await check(new Blob([long]).stream(), { duplex: 'half' })).toMatchObject({ http: 413 })
+})
+
+test('bodies that are deep, wide or in endless crumbs are refused briefly', async () => {
+  const { agent, api } = await setup()
+  expect(await agent('/v1/check', `{"args":${'['.repeat(1e6)}`)).toMatchObject({ http: 400, code: 'too-deep' })
+  const wide = await agent('/v1/check', Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => [`k${i}`, 1])))
+  expect([wide.http, wide.message.length < 5000]).toEqual([400, true])
+  const body = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array([32])) })
+  const headers = { authorization: `Bearer ${AGENT}`, 'content-type': 'application/json' }
+  const crumbs = new Request('http://localhost/v1/check', { method: 'POST', headers, body, duplex: 'half' })
+  expect(await (await api.fetch(crumbs)).text()).toContain('at most 100000 chunks')
+})
+
+test('slow bodies hold bounded room, and keep neither an approver nor a stop waiting', async () => {
+  const { url, agent, ana, api } = await setup()
+  const headers = { authorization: `Bearer ${AGENT}`, 'content-type': 'application/json', 'content-length': 16_000_000 }
+  const begin = () => request(`${url}/v1/check`, { method: 'POST', headers }).on('error', () => {})
+  const slow = Array.from({ length: 4 }, begin)
+  for (const one of slow) one.write('{')
+  const large = { ...note, args: { id: 'x'.repeat(4_000_000) } }
+  await eventually(() => agent('/v1/check', large).catch(() => ({}))).toMatchObject({ http: 429 })
+  expect(await ana('/v1/disable', { tool: '*' })).toMatchObject({ disabled: [{ by: 'ana' }] })
+  slow.pop().destroy()
+  await eventually(() => agent('/v1/check', large).catch(() => ({}))).toMatchObject({ decision: 'deny' })
+  await api.close()
+})
+
+test('HEAD gives the headers alone', async () => {
+  const response = await fetch(`${(await setup()).url}/health`, { method: 'HEAD' })
+  expect([response.status, response.headers.get('cache-control'), await response.text()]).toEqual([200, 'no-store', ''])
 })
 
 test('a busy agent is slowed, and an approver is not', async () => {

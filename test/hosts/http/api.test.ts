@@ -11,7 +11,7 @@ test('the OpenAPI document is valid', async () => {
 })
 
 describe('calls', () => {
-  test('leave is given once, and the result is masked', async () => {
+  test('a call starts once, and the result is masked', async () => {
     const { agent } = await setup()
     expect((await agent('/v1/tools')).tools).toHaveLength(2)
     expect(await agent('/v1/turn', { ...who, text: 'Read my note' })).toEqual({})
@@ -71,6 +71,13 @@ describe('calls', () => {
   test("run uses the application's own tool", async () => {
     const { agent } = await setup({ door: { tools: { read_note: { run: ({ id }) => `Note ${id}` } } } })
     expect(await agent('/v1/run', note)).toMatchObject({ status: 'ran', result: 'Note trip' })
+  })
+
+  test('check and start agree on a call with no arguments', async () => {
+    const door = { policy: { version: 1, tools: { clock: { risk: 'safe' } } }, tools: { clock: { external: true } } }
+    const { agent } = await setup({ door })
+    expect(await agent('/v1/check', { ...who, tool: 'clock' })).toMatchObject({ decision: 'allow' })
+    expect(await agent('/v1/start', { ...who, tool: 'clock' })).toMatchObject({ status: 'started' })
   })
 
   test('the kill switch', async () => {
@@ -202,7 +209,7 @@ test('closing ends waits and prompts, and takes nothing new', async () => {
   expect(await agent('/health')).toMatchObject({ http: 503, code: 'stopping' })
 })
 
-test('a leave holds only what the document describes', async () => {
+test('a started call holds only what the document describes', async () => {
   const { agent } = await setup()
   expect(Object.keys(await agent('/v1/start', note))).toEqual(['status', 'id', 'tool', 'args', 'handle', 'reasons'])
 })

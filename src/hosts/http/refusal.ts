@@ -1,0 +1,22 @@
+// How a request ends when the door never decided on it.
+export const STATUSES = {
+  400: 'The request cannot be used.',
+  401: 'No known token.',
+  403: 'The wrong kind of token, Host or Origin.',
+  404: 'Nothing waits under that id.',
+  413: 'The body is too large.',
+  415: 'The body is not marked as JSON.',
+  429: 'Too many requests.',
+  503: 'The store is away, or the server is stopping.',
+} as const
+
+export class Refusal extends Error {
+  readonly status: keyof typeof STATUSES
+  readonly code: string
+
+  constructor(status: Refusal['status'], code: string, message: string) {
+    super(message)
+    this.status = status
+    this.code = code
+  }
+}
