@@ -1,10 +1,11 @@
+// `doorward check`: what the policy says about a call.
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { Decision, Facts, ProposedCall } from '../policy/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
-import { listOf, policyOption, repeated } from './common/flags.ts'
+import { listOption, listsOf, policyOption } from './common/flags.ts'
 import { badInput, objectOf, textOf } from './common/input.ts'
 import { EXIT, examples, printAll, printJson } from './common/output.ts'
 import { storeOption } from './common/store.ts'
@@ -48,7 +49,7 @@ async function run(first: string | undefined, second: string | undefined, flags:
   const { decide, loadPolicy } = await import('../policy/index.ts')
   const policy = await loadPolicy(flags.policy)
   const { user, untrusted, ownSchema } = flags
-  const lists = Object.fromEntries(flags.list?.map(listOf) ?? [])
+  const lists = listsOf(flags.list)
   const facts: Facts = { user, untrusted, ownSchema, lists, protectedPaths: [resolve(flags.store)] }
   if (flags.jsonl) return answerLines(first, flags, (line) => decide(policy, callOf(line), facts))
   const call = await oneCall(first, second, flags)
@@ -69,7 +70,7 @@ export function define(program: Command): void {
     .addOption(policyOption())
     .option('--user <name>', "the conversation's user, for owner rules")
     .option('--untrusted', 'the conversation has read untrusted text')
-    .option('--list <name=a,b>', 'the values of a live list, for in rules; repeat for more lists', repeated)
+    .addOption(listOption())
     .option('--own-schema', 'the tool brings its own schema, so the policy only narrows its arguments')
     .addOption(storeOption('the store that no path may reach; it is not opened'))
     .option('--json', 'print the decision as JSON')

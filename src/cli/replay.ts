@@ -1,10 +1,11 @@
+// `doorward replay`: what a policy would have decided in recorded conversations.
 import { type Command, Option } from 'commander'
 import { messageOf } from '../base/error.ts'
 import { isObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import type { Replayed } from '../hosts/replay/replay.ts'
 import { answerLines, type BatchFlags, batchCommand } from './common/batch.ts'
-import { listOf, policyOption, repeated } from './common/flags.ts'
+import { listOption, listsOf, policyOption } from './common/flags.ts'
 import { badInput, textOf } from './common/input.ts'
 import { count, EXIT, examples, printAll } from './common/output.ts'
 
@@ -44,28 +45,12 @@ function explain({ tool, decision, reasons, origins = [] }: Replayed): string[] 
   ]
 }
 
-async function run(file: string | undefined, flags: Flags): Promise<void> {
-  const [{ loadPolicy }, { replay }] = await Promise.all([
-    import('../policy/index.ts'),
-    import('../hosts/replay/replay.ts'),
-  ])
-  const policy = await loadPolicy(flags.policy)
-  const { user, ownSchema } = flags
-  const options = {
-    approve: flags.answer === 'yes',
-    user,
-    ownSchema,
-    lists: Object.fromEntries(flags.list?.map(listOf) ?? []),
-  }
-  if (flags.jsonl)
-    return answerLines(file, flags, async (line) => ({ calls: await replay(policy, messagesOf(line), options) }))
-
-  if (file !== undefined && flags.file !== undefined) throw badInput('Two files are named. Give one.')
-  const conversations = conversationsIn(await textOf(undefined, file ?? flags.file))
+/** Explains the conversations that would have stopped, or the only one, and sums them all up. */
+async function summarise(conversations: unknown[], decide: (messages: unknown) => Promise<Replayed[]>): Promise<void> {
   const totals = { allow: 0, ask: 0, deny: 0 }
   let quiet = 0
   for (const [place, messages] of conversations.entries()) {
-    const calls = await replay(policy, messages, options).catch((error) => {
+    const calls = await decide(messages).catch((error) => {
       throw badInput(`Conversation ${place + 1}: ${messageOf(error)}`)
     })
     for (const { decision } of calls) totals[decision]++
@@ -82,6 +67,18 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   process.exitCode = deny > 0 ? EXIT.deny : ask > 0 ? EXIT.ask : EXIT.allow
 }
 
+async function run(file: string | undefined, flags: Flags): Promise<void> {
+  const { loadPolicy } = await import('../policy/index.ts')
+  const { replay } = await import('../hosts/replay/replay.ts')
+  const policy = await loadPolicy(flags.policy)
+  const { answer, user, ownSchema, list } = flags
+  const options = { approve: answer === 'yes', user, ownSchema, lists: listsOf(list) }
+  const decide = (messages: unknown): Promise<Replayed[]> => replay(policy, messages, options)
+  if (flags.jsonl) return answerLines(file, flags, async (line) => ({ calls: await decide(messagesOf(line)) }))
+  if (file !== undefined && flags.file !== undefined) throw badInput('Two files are named. Give one.')
+  return summarise(conversationsIn(await textOf(undefined, file ?? flags.file)), decide)
+}
+
 export function define(program: Command): void {
   batchCommand(program, 'replay', '{messages}')
     .summary('try a policy on recorded conversations')
@@ -95,7 +92,7 @@ export function define(program: Command): void {
       new Option('--answer <answer>', 'what the person says to every question').choices(['yes', 'no']).default('yes'),
     )
     .option('--user <name>', "the conversations' user, for owner rules")
-    .option('--list <name=a,b>', 'the values of a live list, for in rules; repeat for more lists', repeated)
+    .addOption(listOption())
     .option('--own-schema', 'the tools bring their own schemas, so the policy only narrows their arguments')
     .addHelpText('after', examples('doorward replay chat.json', 'doorward replay --answer no --jsonl < runs.jsonl'))
     .action(run)

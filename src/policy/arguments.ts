@@ -1,12 +1,11 @@
+// Compiles a tool's `args` into one check: its rules, and then its JSON Schema.
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
-import { childPath, compileJsonSchema, type Problem, reasonFor } from '../schema/index.ts'
-import { type Entry, rulesIn, toSchema } from './entry.ts'
+import { childPath, compileJsonSchema, MOST_REASONS, type Problem, reasonFor } from '../schema/index.ts'
+import { type Entry, hasRules, toSchema } from './entry.ts'
 import { typesOf } from './keywords.ts'
 import { Refusal, type Rule } from './rules/rule.ts'
 import type { Checked, Facts, ToolPolicy } from './types.ts'
-
-const MOST_REASONS = 20
 
 const EMPTY = new Refusal('invalid-argument', 'must not be an empty list.')
 
@@ -15,18 +14,21 @@ type Found = Omit<Checked, 'args'>
 /** Gives a value's final form without changing it, and adds its objections to `found`. */
 type Step = (value: Json, arg: string, facts: Facts, found: Found) => Json
 
-/** Rules run first, because they settle the final arguments. The schema then sees those. */
-export function compileArguments(args: Entry): ToolPolicy['check'] {
+/** Rules run first, because they settle the final arguments. `schema`, the entry's own, then sees those. */
+export function compileArguments(args: Entry, schema: JsonObject): ToolPolicy['check'] {
   const steps = compileSteps(args)
-  const closed = compileJsonSchema(toSchema(args, false))
-  let open: typeof closed | undefined
+  const closed = compileJsonSchema(schema)
+  let narrowing: typeof closed | undefined
+  const checkerFor = ({ ownSchema }: Facts): typeof closed => {
+    if (!ownSchema) return closed
+    narrowing ??= compileJsonSchema(toSchema(args, true), { open: true })
+    return narrowing
+  }
   return (given, facts) => {
     const reasons: Reason[] = []
     const asks: Reason[] = []
     const final = run(steps, given, '', facts, { reasons, asks }) as JsonObject
-    if (facts.ownSchema) open ??= compileJsonSchema(toSchema(args, true), { open: true })
-    const problems = (facts.ownSchema && open ? open : closed)(final)
-    for (const problem of problems) {
+    for (const problem of checkerFor(facts)(final)) {
       if (reasons.length >= MOST_REASONS) break
       if (!reasons.some(({ arg }) => arg === problem.path))
         reasons.push({ ...reasonFor(problem), rule: settingOf(problem, args) })
@@ -45,7 +47,7 @@ function run(steps: readonly Step[], value: Json, arg: string, facts: Facts, fou
 function compileSteps(entry: Entry): Step[] {
   const { items, properties } = entry
   const steps = entry.rules.map(([keyword, rule]) => ruleStep(rule, `${entry.setting}.${keyword}`, entry))
-  if (items && rulesIn(items).length > 0) {
+  if (items && hasRules(items)) {
     const inner = compileSteps(items)
     const needed = items.needsValue && !items.optional
     steps.push((value, arg, facts, found) => {
@@ -55,7 +57,7 @@ function compileSteps(entry: Entry): Step[] {
     })
   }
   if (properties) {
-    const ruled = [...properties].filter(([, field]) => rulesIn(field).length > 0)
+    const ruled = [...properties].filter(([, field]) => hasRules(field))
     const fields = ruled.map(([name, field]) => ({ name, top: childPath('', name), inner: compileSteps(field) }))
     steps.push((value, arg, facts, found) => {
       if (!isObject(value)) return value

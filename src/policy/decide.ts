@@ -1,20 +1,40 @@
+// The decision on one call: a pure function of the policy, the call and what is known of the conversation.
 import { isObject, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 import { NOTHING } from './flow/knowledge.ts'
 import { NEEDS_APPROVAL } from './flow/reasons.ts'
 import { type Flow, flowOf, trace } from './flow/trace.ts'
-import type { Checked, Decision, Facts, Policy, ProposedCall } from './types.ts'
+import type { Checked, Decision, Facts, Policy, ProposedCall, ToolPolicy } from './types.ts'
 
 const refused = (reason: Reason): Checked => ({ args: {}, reasons: [reason], asks: [] })
 
 // What was thrown may quote an argument, so it is left out.
-const checkFailed = (): Checked =>
-  refused({
-    code: 'check-failed',
-    message: 'A check could not finish, so the call is denied. See that its arguments and facts are plain data.',
-    forModel: 'The call could not be checked, so it did not run.',
-  })
+const CHECK_FAILED: Reason = {
+  code: 'check-failed',
+  message: 'A check could not finish, so the call is denied. See that its arguments and facts are plain data.',
+  forModel: 'The call could not be checked, so it did not run.',
+}
+
+/** What a tool's risk decides by itself. Each sentence follows "send_email is sensitive". */
+const BY_RISK = {
+  safe: ['allow', ', so it runs without asking.'],
+  dangerous: ['ask', ', so a person must approve each call.'],
+  'trusted-context': ['allow', ' and the conversation has read nothing untrusted, so it runs.'],
+  'untrusted-context': ['ask', ' and the conversation has read untrusted text, so a person must approve.'],
+  traced: ['allow', ' and traces to the user, so it runs.'],
+} as const
+
+interface Weighed {
+  readonly decision: 'allow' | 'ask'
+  readonly reasons: Reason[]
+}
+
+function byRisk({ name, risk }: ToolPolicy, code: keyof typeof BY_RISK): Weighed {
+  const [decision, why] = BY_RISK[code]
+  const forModel = decision === 'allow' ? 'The call is allowed.' : NEEDS_APPROVAL
+  return { decision, reasons: [{ code, message: `${name} is ${risk}${why}`, forModel, rule: `tools.${name}.risk` }] }
+}
 
 /** Finds the tool and checks its arguments. Never throws, and never changes `call`. */
 export function checkArguments(policy: Policy, call: ProposedCall, facts: Facts = {}): Checked {
@@ -34,51 +54,34 @@ export function checkArguments(policy: Policy, call: ProposedCall, facts: Facts 
     const message = 'The arguments must be an object of names and values.'
     return refused({ code: 'invalid-argument', message, forModel: message, rule: `tools.${name}.args` })
   } catch {
-    return checkFailed()
+    return refused(CHECK_FAILED)
   }
 }
 
 /** Whether a call whose arguments have passed runs at once, or needs a person. */
-export function weighRisk(flow: Flow, facts: Facts = {}): { decision: 'allow' | 'ask'; reasons: Reason[] } {
-  const { name, risk, declares } = flow.tool
-  const { untrusted, known = NOTHING } = facts
-  const answer = (decision: 'allow' | 'ask', code: string, why: string): ReturnType<typeof weighRisk> => {
-    const forModel = decision === 'allow' ? 'The call is allowed.' : NEEDS_APPROVAL
-    return { decision, reasons: [{ code, message: `${name} is ${risk}${why}`, forModel, rule: `tools.${name}.risk` }] }
-  }
-  if (risk === 'safe') {
-    const reasons = untrusted && declares.includes('destination') ? trace(flow, known) : []
-    return reasons.length > 0 ? { decision: 'ask', reasons } : answer('allow', 'safe', ', so it runs without asking.')
-  }
-  if (risk !== 'sensitive') return answer('ask', 'dangerous', ', so a person must approve each call.')
-  if (!untrusted)
-    return answer('allow', 'trusted-context', ' and the conversation has read nothing untrusted, so it runs.')
-  if (known.said.length === 0 && !known.granted.includes(name))
-    return answer(
-      'ask',
-      'untrusted-context',
-      ' and the conversation has read untrusted text, so a person must approve.',
-    )
+export function weighRisk(flow: Flow, { untrusted, known = NOTHING }: Facts = {}): Weighed {
+  const { tool } = flow
+  const safe = tool.risk === 'safe'
+  if (!safe && tool.risk !== 'sensitive') return byRisk(tool, 'dangerous')
+  if (!untrusted) return byRisk(tool, safe ? 'safe' : 'trusted-context')
+  if (!safe && known.said.length === 0 && !known.granted.includes(tool.name)) return byRisk(tool, 'untrusted-context')
   const reasons = trace(flow, known)
-  return reasons.length > 0
-    ? { decision: 'ask', reasons }
-    : answer('allow', 'traced', ' and traces to the user, so it runs.')
+  return reasons.length > 0 ? { decision: 'ask', reasons } : byRisk(tool, safe ? 'safe' : 'traced')
 }
 
 /** The policy's answer to one call. It runs nothing, records nothing and never throws. */
 export function decide(policy: Policy, call: ProposedCall, facts: Facts = {}): Decision {
   try {
+    // Read once, so that a getter cannot name one tool for the check and another for the risk.
     const proposed = { tool: call.tool, args: call.args }
     const { args, reasons, asks } = checkArguments(policy, proposed, facts)
     const tool = policy.tool(proposed.tool)
     if (!tool || reasons.length > 0) return { decision: 'deny', reasons, args }
-    // Nothing is traced for a safe tool until untrusted text was read, so its values need no second reading.
-    const idle = tool.risk === 'safe' && !facts.untrusted
-    const weighed = weighRisk(idle ? { tool, values: [], carried: [] } : flowOf(tool, args), facts)
-    if (asks.length > 0)
-      return { decision: 'ask', reasons: weighed.decision === 'ask' ? [...asks, ...weighed.reasons] : asks, args }
-    return { decision: weighed.decision, reasons: weighed.reasons, args }
+    // Nothing is traced until untrusted text was read, so the values need no second reading.
+    const risk = weighRisk(facts.untrusted ? flowOf(tool, args) : { tool, values: [], carried: [] }, facts)
+    if (asks.length === 0) return { decision: risk.decision, reasons: risk.reasons, args }
+    return { decision: 'ask', reasons: risk.decision === 'ask' ? [...asks, ...risk.reasons] : asks, args }
   } catch {
-    return { decision: 'deny', reasons: checkFailed().reasons, args: {} }
+    return { decision: 'deny', reasons: [CHECK_FAILED], args: {} }
   }
 }

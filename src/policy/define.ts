@@ -1,12 +1,14 @@
+// Checks a policy's data, fills in its defaults and freezes it.
 import { digest } from '../base/digest.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, isObject, type JsonObject, MAX_DEPTH } from '../base/json.ts'
 import { checkExample } from './examples.ts'
 import { format, VERSION } from './format.ts'
-import { DEFAULT_FEATURE, guardsOf, redactionOf, requireType } from './guards.ts'
+import { allGuards, redactionOf, requireType } from './guards.ts'
 import type { PolicyInput } from './input.ts'
 import { Place, type Source } from './place.ts'
-import { routeOf, routingOf } from './routes.ts'
+import { routesOf, routingOf } from './routes.ts'
+import type { ValueOf } from './setting.ts'
 import type { Policy, ToolPolicy } from './types.ts'
 import { unlistedTool, withUnlisted } from './unlisted.ts'
 
@@ -21,59 +23,53 @@ export function definePolicy(input: PolicyInput | Policy): Policy {
 
 export function buildPolicy(input: unknown, source: Source): Policy {
   return Place.read(source, (at) => {
-    if (!isObject(input))
-      return at.fail(
-        `The policy is empty or of the wrong shape. It must be a mapping that has version: ${VERSION} and tools.`,
-      )
-    // Said alone, because a newer format's settings would all be reported as mistakes.
-    if (Number(input.version) >= VERSION + 1)
-      at.child('version').fail(`is newer than this Doorward, which reads version ${VERSION}. Upgrade the package.`)
-    requireJson(input, at)
-    const written: JsonObject = JSON.parse(JSON.stringify(input))
+    const written = copyOf(input, at)
     const read = format.read(written, at)
-    const { unlisted = 'deny', timeout = DEFAULTS.timeout } = read
-    const tools = new Map<string, ToolPolicy>()
-    for (const [name, tool] of read.tools)
-      tools.set(name, freeze(withUnlisted({ name, timeout, ...tool }, tool.unlisted ?? unlisted)))
-    const redact = redactionOf(read.redact, at.child('redact'))
-    at.each([...tools.values()], ({ name, restores }) => {
-      for (const type of restores) requireType(type, redact, at.child('tools', name, 'args'))
-    })
-    const general = read.guards ?? {}
-    const guards = [
-      guardsOf(DEFAULT_FEATURE, {}, general, redact, at.child('guards')),
-      ...at.each([...(read.features ?? [])], ([name, own]) => {
-        const place = at.child('features', name)
-        if (name === DEFAULT_FEATURE) place.fail('is the name of the general settings. Write those under guards.')
-        return guardsOf(name, general, own, redact, place)
-      }),
-    ]
-    const routes = at.each([...(read.routes ?? [])], ([name, route]) => [
-      name,
-      routeOf(route, tools, written.tools as JsonObject, at.child('routes', name)),
-    ])
-    const policy: Policy = freeze({
-      hash: digest(
-        canonical({ ...written, $schema: undefined, tools: [...tools.values()].map(({ hash }) => hash).sort() }),
-      ),
-      ...(source.file && { file: source.file }),
-      tool: (name: string) => tools.get(name) ?? (unlisted === 'ask' ? unlistedTool(name, timeout) : undefined),
-      unlisted,
-      ...(read.finish && { finish: read.finish }),
-      toolNames: [...tools.keys()],
-      limits: read.limits ?? [],
-      repeats: read.repeats ?? DEFAULTS.repeats,
-      budget: read.budget ?? 0,
-      approvals: { expire: DEFAULTS.expire, ...read.approvals },
-      redact,
-      guards,
-      routes: Object.fromEntries(routes),
-      routing: routingOf(read.routing, source),
-      retention: { results: DEFAULTS.results, ...read.retention },
-    })
+    const policy = freeze(assemble(read, written, at))
     at.each(read.examples ?? [], (example, i) => checkExample(policy, example, at.child('examples', i)))
     return policy
   })
+}
+
+function copyOf(input: unknown, at: Place): JsonObject {
+  if (!isObject(input))
+    return at.fail(
+      `The policy is empty or of the wrong shape. It must be a mapping that has version: ${VERSION} and tools.`,
+    )
+  // Said alone, because a newer format's settings would all be reported as mistakes.
+  if (typeof input.version === 'number' && input.version >= VERSION + 1)
+    at.child('version').fail(`is newer than this Doorward, which reads version ${VERSION}. Upgrade the package.`)
+  requireJson(input, at)
+  return JSON.parse(JSON.stringify(input))
+}
+
+function assemble(read: ValueOf<typeof format>, written: JsonObject, at: Place): Policy {
+  const { unlisted = 'deny', timeout = DEFAULTS.timeout } = read
+  const tools = new Map<string, ToolPolicy>()
+  for (const [name, tool] of read.tools)
+    tools.set(name, freeze(withUnlisted({ name, timeout, ...tool }, tool.unlisted ?? unlisted)))
+  const redact = redactionOf(read.redact, at.child('redact'))
+  at.each([...tools.values()], ({ name, restores }) => {
+    for (const type of restores) requireType(type, redact, at.child('tools', name, 'args'))
+  })
+  const hashes = Array.from(tools.values(), ({ hash }) => hash).sort()
+  return {
+    hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),
+    ...(at.source.file && { file: at.source.file }),
+    tool: (name) => tools.get(name) ?? (unlisted === 'ask' ? unlistedTool(name, timeout) : undefined),
+    toolNames: [...tools.keys()],
+    unlisted,
+    ...(read.finish && { finish: read.finish }),
+    limits: read.limits ?? [],
+    repeats: read.repeats ?? DEFAULTS.repeats,
+    budget: read.budget ?? 0,
+    approvals: { expire: DEFAULTS.expire, ...read.approvals },
+    retention: { results: DEFAULTS.results, ...read.retention },
+    redact,
+    guards: allGuards(read.guards, read.features, redact, at),
+    routes: routesOf(read.routes, tools, written.tools as JsonObject, at.child('routes')),
+    routing: routingOf(read.routing, at.source),
+  }
 }
 
 /** Fails at the innermost value that JSON cannot hold: copying would quietly turn a RegExp or a function into nothing. */

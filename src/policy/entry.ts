@@ -1,11 +1,11 @@
+// Reads what `args` says of each argument: JSON Schema keywords, rules, and what the argument is.
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
-import { is, kind, restore } from './handling.ts'
 import { readKeyword, typesOf, withType } from './keywords.ts'
 import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
 import type { Rule } from './rules/rule.ts'
-import { about, flag, named, type Setting } from './setting.ts'
+import { about, choice, either, flag, named, oneOrMore, plain, type Setting, text } from './setting.ts'
 import type { ArgumentPolicy } from './types.ts'
 
 /** What the policy says of one value: all the arguments together, one of them, or a part of one. */
@@ -24,21 +24,37 @@ export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
   readonly properties?: ReadonlyMap<string, Entry>
 }
 
-export const entry: Setting<Entry> = { schema: { $ref: '#/definitions/argument' }, read: readEntry }
+const entry: Setting<Entry> = { schema: { $ref: '#/definitions/argument' }, read: readEntry }
 export const entries: Setting<Map<string, Entry>> = named(entry)
 
-const optional = about('The argument may be left out.', flag)
+const on = plain<true>(
+  { const: true },
+  'true or a list of types. To turn it off, leave it out',
+  (value) => value === true,
+)
 
+/** The keywords that are neither rules nor JSON Schema. */
+const MARKS = {
+  optional: about('The argument may be left out.', flag),
+  is: about(
+    'What the argument is, for the flow rules. After untrusted text was read, an argument that does not say asks.',
+    choice('destination', 'object', 'amount', 'recurrence', 'text', 'dictated'),
+  ),
+  kind: about('What an object is, such as file. The default comes from its name: file_id is a file.', text),
+  restore: about(
+    'The masked values that may be put back here: a list of types, or true for all but secrets.',
+    either((value) => typeof value === 'boolean', on, oneOrMore(text)),
+  ),
+}
+
+/** An entry's JSON Schema, for editors. */
 export function entrySchema(): JsonObject {
+  const ours = Object.entries({ ...RULES, ...MARKS })
   return {
     type: 'object',
     properties: {
       ...Object.fromEntries(JSON_SCHEMA_KEYWORDS.toSorted().map((keyword) => [keyword, {}])),
-      ...Object.fromEntries(Object.entries(RULES).map(([keyword, rule]) => [keyword, rule.schema])),
-      optional: optional.schema,
-      is: is.schema,
-      kind: kind.schema,
-      restore: restore.schema,
+      ...Object.fromEntries(ours.map(([keyword, { schema }]) => [keyword, schema])),
       items: { anyOf: [entry.schema, { type: ['array', 'boolean'] }] },
       properties: entries.schema,
     },
@@ -50,31 +66,28 @@ function readEntry(written: unknown, at: Place): Entry {
   if (!isObject(written))
     return at.fail('must be a mapping of keywords, such as { type: string }, or {} for any value.')
   const parts: { -readonly [Key in keyof Entry]?: Entry[Key] } = {}
-  const found = new Map<string, Rule>()
+  const rules: [string, Rule][] = []
   const schema: JsonObject = {}
   at.each(Object.entries(written as JsonObject), ([key, value]) => {
     const place = at.child(key)
     const rule = Object.hasOwn(RULES, key) && RULES[key]
-    if (rule) found.set(key, rule.read(value, place))
-    else if (key === 'optional') parts.optional = optional.read(value, place)
-    else if (key === 'is') parts.is = is.read(value, place)
-    else if (key === 'kind') parts.kind = kind.read(value, place)
-    else if (key === 'restore') parts.restore = restore.read(value, place)
+    const mark = Object.hasOwn(MARKS, key) && MARKS[key as keyof typeof MARKS]
+    if (rule) rules.push([key, rule.read(value, place)])
+    else if (mark) Object.assign(parts, { [key]: mark.read(value, place) })
     else if (key === 'properties') parts.properties = entries.read(value, place)
     else if (key === 'items' && isObject(value)) parts.items = readEntry(value, place)
     else schema[key] = readKeyword(key, value, place)
   })
   if (parts.kind && parts.is !== 'object') at.child('kind').fail('applies only beside is: object.')
   const order = Object.keys(RULES)
-  const rules = [...found].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
-  let keywords = withType(
-    { ...schema, ...(parts.items && { items: {} }), ...(parts.properties && { properties: {} }) },
-    at,
-  )
+  rules.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
+  // These stand in for the real ones, which `toSchema` adds, so that they imply their type.
+  if (parts.items) schema.items = {}
+  if (parts.properties) schema.properties = {}
+  let keywords = withType(schema, at)
   for (const [keyword, rule] of rules) keywords = withRuleType(keywords, rule, at.child(keyword))
-  const inner = [parts.items, ...(parts.properties?.values() ?? [])]
   const needsValue =
-    rules.some(([, rule]) => rule.needsValue) || inner.some((part) => part?.needsValue && !part.optional)
+    rules.some(([, rule]) => rule.needsValue) || partsOf(parts).some((part) => part.needsValue && !part.optional)
   return { setting: at.name, keywords, rules, needsValue, ...parts }
 }
 
@@ -102,12 +115,38 @@ export function toSchema({ keywords, items, properties }: Entry, ownSchema: bool
   return schema
 }
 
+const partsOf = ({ items, properties }: Partial<Entry>): Entry[] => [
+  ...(items ? [items] : []),
+  ...(properties?.values() ?? []),
+]
+
 /** An entry, and every entry under it. */
 export function entriesIn(top: Entry): Entry[] {
-  return [top, ...[top.items ?? [], ...(top.properties?.values() ?? [])].flat().flatMap(entriesIn)]
+  const all = [top]
+  for (const one of all) for (const part of partsOf(one)) all.push(part)
+  return all
 }
 
-export const rulesIn = (top: Entry): Rule[] => entriesIn(top).flatMap(({ rules }) => rules.map(([, rule]) => rule))
+export const hasRules = (top: Entry): boolean => top.rules.length > 0 || partsOf(top).some(hasRules)
+
+export const hasRule = ({ rules }: Entry, keyword: string): boolean => rules.some(([name]) => name === keyword)
+
+/** What holds for the value at a path. What holds for a value holds for its parts, unless they say otherwise. */
+export function argumentAt(args: Entry, path: readonly (string | number)[]): ArgumentPolicy {
+  let found: ArgumentPolicy = { setting: `${args.setting}.${path[0]}`, recipient: false }
+  let reached: Entry | undefined = args
+  for (const key of path) {
+    reached = typeof key === 'number' ? reached.items : reached.properties?.get(key)
+    if (!reached) break
+    found = {
+      setting: reached.setting,
+      is: reached.is ?? found.is,
+      restore: reached.restore ?? found.restore,
+      recipient: found.recipient || hasRule(reached, 'recipient'),
+    }
+  }
+  return found
+}
 
 /** The entry as written, with each setting that a rule resolved in its resolved form. */
 export function resolved(written: JsonObject, { rules, items, properties }: Entry): JsonObject {

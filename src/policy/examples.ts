@@ -1,14 +1,21 @@
+// The calls that a policy lists with the decisions that they must get.
 import { nearest } from '../base/suggest.ts'
 import { decide } from './decide.ts'
 import type { Place } from './place.ts'
-import { about, choice, flag, list, mapping, named, plain, refine, section, text, type ValueOf } from './setting.ts'
+import {
+  about,
+  choice,
+  flag,
+  list,
+  mapping,
+  record,
+  refine,
+  section,
+  text,
+  textOrNumber,
+  type ValueOf,
+} from './setting.ts'
 import type { Policy } from './types.ts'
-
-const member = plain<string | number>(
-  { type: ['string', 'number'] },
-  'text or a number',
-  (value) => typeof value === 'string' || typeof value === 'number',
-)
 
 export const example = section(
   {
@@ -16,12 +23,9 @@ export const example = section(
     args: mapping,
     expect: about('One of allow, ask and deny.', choice('allow', 'ask', 'deny')),
     code: about('A code that one of the reasons must have.', text),
-    user: about("The conversation's user.", refine(member, String)),
+    user: about("The conversation's user.", refine(textOrNumber, String)),
     untrusted: about('The conversation has read untrusted text.', flag),
-    lists: about(
-      'The values of live lists.',
-      refine(named(list(member)), (lists) => Object.fromEntries(lists)),
-    ),
+    lists: about('The values of live lists.', record(list(textOrNumber))),
     ownSchema: about('The tool brings its own schema, so args only narrows it.', flag),
   },
   ['tool', 'expect'],

@@ -1,3 +1,4 @@
+// The top level of the policy file.
 import type { JsonObject } from '../base/json.ts'
 import { entrySchema } from './entry.ts'
 import { example } from './examples.ts'

@@ -9,15 +9,17 @@ import { createScanner, THRESHOLDS } from '../text/scan/index.ts'
 import type { Place } from './place.ts'
 import {
   about,
+  choice,
   count,
   duration,
+  either,
   list,
   mapping,
   named,
   oneOrMore,
   plain,
+  record,
   refine,
-  type Setting,
   section,
   text,
   type ValueOf,
@@ -34,10 +36,10 @@ const score = plain<number>(
   (value) => typeof value === 'number' && value > 0 && value <= 1,
 )
 
-const scoreOrNever: Setting<number> = {
-  schema: { anyOf: [score.schema, { const: 'never' }] },
-  read: (value, at) => (value === 'never' ? Number.POSITIVE_INFINITY : score.read(value, at)),
-}
+const scoreOrNever = refine(
+  either((value) => value === 'never', choice('never'), score),
+  (value) => (value === 'never' ? Number.POSITIVE_INFINITY : value),
+)
 
 const phrase = refine(text, (written, at) => {
   at.blame(() => createScanner({ phrases: [written] }))
@@ -56,7 +58,7 @@ const schema = refine(mapping, (written, at): JsonObject => {
 
 export const redact = section({
   only: about('The groups and types to mask. The default is all. The log always masks all.', oneOrMore(text)),
-  patterns: about('Your own types, each with its regular expression.', named(text)),
+  patterns: about('Your own types, each with its regular expression.', record(text)),
   except: about('Values to leave as they are. * stands for any text.', list(text)),
   expire: about('How long a placeholder can be restored after its last use. The default is 30d.', duration),
 })
@@ -84,8 +86,7 @@ export const guards = section({
 export const features = named(guards)
 
 export function redactionOf(read: ValueOf<typeof redact> = {}, at: Place): Redaction {
-  const { only, except = [], expire = EXPIRE } = read
-  const patterns = Object.fromEntries(read.patterns ?? [])
+  const { only, patterns = {}, except = [], expire = EXPIRE } = read
   at.each(Object.entries(patterns), ([type, source]) =>
     at.child('patterns', type).blame(() => createRedactor({ patterns: { [type]: source } })),
   )
@@ -101,8 +102,25 @@ export function requireType(type: string, { patterns }: Redaction, at: Place): v
 
 type Written = ValueOf<typeof guards>
 
+/** The general settings, and then each feature's. `at` is the top of the policy. */
+export function allGuards(
+  general: Written = {},
+  features: ReadonlyMap<string, Written> = new Map(),
+  redaction: Redaction,
+  at: Place,
+): Guards[] {
+  return [
+    guardsOf(DEFAULT_FEATURE, {}, general, redaction, at.child('guards')),
+    ...at.each([...features], ([name, own]) => {
+      const place = at.child('features', name)
+      if (name === DEFAULT_FEATURE) place.fail('is the name of the general settings. Write those under guards.')
+      return guardsOf(name, general, own, redaction, place)
+    }),
+  ]
+}
+
 /** Each setting that a feature writes replaces the general one. The rest stand. */
-export function guardsOf(feature: string, general: Written, own: Written, redaction: Redaction, at: Place): Guards {
+function guardsOf(feature: string, general: Written, own: Written, redaction: Redaction, at: Place): Guards {
   const { maxLength = LONGEST_INPUT, phrases = [], ...scores } = { ...general.input, ...own.input }
   const { refuse = THRESHOLDS.refuse, log = Math.min(THRESHOLDS.log, refuse) } = scores
   if (refuse > 1 && phrases.length > 0) at.child('input').fail('has phrases, which refuse: never would let through.')

@@ -1,3 +1,4 @@
+// The policy as a typed object, for `definePolicy` and `createDoor`.
 import type { RouteInput, Routing } from '../base/routes.ts'
 import type { Facts, Guards, Limit, Risk, Role, Verdict } from './types.ts'
 
@@ -30,7 +31,7 @@ export interface PolicyInput {
 export interface GuardsInput {
   readonly input?: Partial<Omit<Guards['input'], 'refuse'>> & { readonly refuse?: number | 'never' }
   readonly output?: Partial<Omit<Guards['output'], 'shape'>> & {
-    readonly labels?: readonly string[]
+    readonly labels?: OneOrMore<string>
     readonly schema?: Readonly<Record<string, unknown>>
   }
 }
@@ -49,6 +50,8 @@ export interface ToolInput {
     readonly name?: string
     readonly destinations?: OneOrMore<string>
     readonly readers?: OneOrMore<string>
+    readonly writers?: OneOrMore<string>
+    readonly insiders?: OneOrMore<string>
     readonly trusted?: boolean | OneOrMore<string>
   }
   readonly coerce?: boolean

@@ -1,7 +1,7 @@
 // The JSON Schema side of an `args` entry.
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { suggest } from '../base/suggest.ts'
-import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
+import { JSON_SCHEMA_KEYWORDS, TYPE_NAMES } from '../schema/index.ts'
 import type { Place } from './place.ts'
 import { RULES } from './rules/index.ts'
 
@@ -22,7 +22,6 @@ const RANGES = [
   ['minLength', 'maxLength'],
   ['minItems', 'maxItems'],
 ] as const
-const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']
 
 const HOLDS_SCHEMAS = new Set([
   ...['allOf', 'anyOf', 'oneOf', 'not', 'if', 'then', 'else', 'items', 'prefixItems', 'additionalItems', 'contains'],
@@ -42,10 +41,7 @@ export function readKeyword(keyword: string, value: Json, at: Place, narrow = tr
     at.fail('takes a list of property names. An argument is required unless it has optional: true.')
   if (keyword === 'enum' && Array.isArray(value) && value.length === 0)
     at.fail('is an empty list, so nothing can pass.')
-  if (keyword === 'type')
-    for (const type of [value].flat())
-      if (!TYPES.includes(type as string))
-        at.fail(`is not a type. ${type === null ? 'Put "null" in quotes.' : suggest(String(type), TYPES)}`)
+  if (keyword === 'type') for (const type of Array.isArray(value) ? value : [value]) checkTypeName(type, at)
 
   const inner = narrow && keyword !== 'not' && keyword !== 'if'
   const subschema = (schema: Json, place: Place): Json => {
@@ -59,19 +55,28 @@ export function readKeyword(keyword: string, value: Json, at: Place, narrow = tr
   return Array.isArray(value) ? at.each(value, (schema, i) => subschema(schema, at.child(i))) : subschema(value, at)
 }
 
+function checkTypeName(type: Json, at: Place): void {
+  if (type === null) at.fail('is not a type. Put "null" in quotes.')
+  const name = typeof type === 'string' ? type : ''
+  if (!TYPE_NAMES.includes(name)) at.fail(`is not a type. ${suggest(name, TYPE_NAMES)}`)
+}
+
 function mapFields(object: JsonObject, at: Place, map: (key: string, value: Json, at: Place) => Json): JsonObject {
   return Object.fromEntries(at.each(Object.entries(object), ([key, value]) => [key, map(key, value, at.child(key))]))
 }
 
 /** The types that a schema declares, with `integer` counted as `number`. */
 export function typesOf({ type = [] }: JsonObject): string[] {
-  return [type].flat().map((name) => (name === 'integer' ? 'number' : String(name)))
+  return (Array.isArray(type) ? type : [type]).map((name) => (name === 'integer' ? 'number' : String(name)))
 }
 
 /** Adds the type that a schema's bounds imply, so that `maximum: 200` cannot be passed with the text "900". */
 export function withType(schema: JsonObject, at: Place): JsonObject {
-  for (const [low, high] of RANGES)
-    if (Number(schema[low]) > Number(schema[high])) at.child(low).fail(`is above ${high}, so nothing can pass.`)
+  for (const [low, high] of RANGES) {
+    const [least, most] = [schema[low], schema[high]]
+    if (typeof least === 'number' && typeof most === 'number' && least > most)
+      at.child(low).fail(`is above ${high}, so nothing can pass.`)
+  }
   const bounded = new Map<string, string>()
   for (const [type, keywords] of Object.entries(BOUNDS))
     for (const keyword of keywords) if (keyword in schema) bounded.set(type, keyword)

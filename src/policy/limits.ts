@@ -1,3 +1,4 @@
+// Reads rate limits and budgets. The door counts them.
 import { suggest } from '../base/suggest.ts'
 import type { Entry } from './entry.ts'
 import { typesOf } from './keywords.ts'
@@ -36,6 +37,7 @@ export function summed(args: ReadonlyMap<string, Entry>, name: string, at: Place
     at.fail('must name an argument of type number or integer.')
   if (entry.optional)
     at.fail("names an optional argument, so the tool's default would dodge the budget. Remove optional.")
-  if (Number(keywords.minimum) < 0) at.fail('names an argument with a negative minimum, which would refill the budget.')
+  if (typeof keywords.minimum === 'number' && keywords.minimum < 0)
+    at.fail('names an argument with a negative minimum, which would refill the budget.')
   return { ...entry, needsValue: true, keywords: { type: 'number', minimum: 0, ...keywords } }
 }

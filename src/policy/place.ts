@@ -1,3 +1,4 @@
+// Positions in a policy that is being read, and the problems found at them.
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { visible } from '../base/visible.ts'
 
@@ -57,7 +58,9 @@ export class Place {
   }
 
   fail(problem: string): never {
-    this.#problems.push([this.source.locate?.(this.#keys), this.name, problem].filter(Boolean).join(': '))
+    // Finding a line takes a search, so it is done only for the problems that will be shown.
+    const line = this.#problems.length < MOST_SHOWN && this.source.locate?.(this.#keys)
+    this.#problems.push([line, this.name, problem].filter(Boolean).join(': '))
     throw NOTED
   }
 
@@ -73,6 +76,7 @@ export class Place {
     try {
       return work()
     } catch (error) {
+      if (error === NOTED) throw error
       return this.fail(messageOf(error))
     }
   }

@@ -4,30 +4,15 @@ import { isObject, type JsonObject } from '../base/json.ts'
 import { inLanguages, type RouteInput, type Routing, SLOT, type SlotInput, STOP } from '../base/routes.ts'
 import { suggest } from '../base/suggest.ts'
 import type { Place, Source } from './place.ts'
-import { about, choice, flag, list, mapping, named, plain, refine, type Setting, section, text } from './setting.ts'
+import { about, choice, either, flag, list, mapping, named, record, section, text, textOrNumber } from './setting.ts'
 import type { ToolPolicy } from './types.ts'
 
-const record = <T>(item: Setting<T>): Setting<Record<string, T>> =>
-  refine(named(item), (all) => Object.fromEntries(all))
-
-/** One setting for a mapping, and another for anything else. */
-function either<A, B>(other: Setting<A>, mapped: Setting<B>): Setting<A | B> {
-  return {
-    schema: { anyOf: [other.schema, mapped.schema] },
-    read: (value, at) => (isObject(value) ? mapped : other).read(value, at),
-  }
-}
-
 const words = list(text)
-const phrases = either(words, record(words))
-const values = list(
-  plain<string | number>({ type: ['string', 'number'] }, 'text or a number', (value) =>
-    ['string', 'number'].includes(typeof value),
-  ),
-)
+const phrases = either(isObject, record(words), words)
+const values = list(textOrNumber)
 
 const slot = section({
-  values: about('A closed list, or each value with the other words for it.', either(values, record(words))),
+  values: about('A closed list, or each value with the other words for it.', either(isObject, record(words), values)),
   in: about('The name of a live list from the application.', text),
   type: choice('number', 'integer'),
   optional: about('The request may leave it out.', flag),
@@ -42,9 +27,9 @@ export const routes = named(
     examples: about('Sentences that the classifier learns from.', phrases),
     slots: about(
       "What fills each slot. The default is the tool's argument of that name.",
-      record(either(values, slot)),
+      record(either(isObject, slot, values)),
     ),
-    answer: about('May hold {result}, {result.field} and {slot}.', either(text, record(text))),
+    answer: about('May hold {result}, {result.field} and {slot}.', either(isObject, record(text), text)),
   }),
 )
 
@@ -61,57 +46,65 @@ const slotsIn = (texts: readonly string[]): string[] =>
   texts.flatMap((one) => Array.from(one.matchAll(SLOT), ([, name = '']) => name))
 
 /** What an argument's own entry says of its values. */
-function slotFor(argument: unknown): SlotInput {
+function slotOfArgument(argument: unknown): SlotInput {
   if (!isObject(argument)) return {}
   if (typeof argument.in === 'string') return { in: argument.in }
   if (Array.isArray(argument.enum)) return { values: argument.enum }
   return argument.type === 'number' || argument.type === 'integer' ? { type: argument.type } : {}
 }
 
-/** The route with every slot spelled out. `written` is the policy's `tools`. */
-export function routeOf(
-  route: RouteInput,
-  tools: ReadonlyMap<string, ToolPolicy>,
-  written: JsonObject,
-  at: Place,
-): RouteInput {
-  const tool = tools.get(route.tool ?? '')
-  if (route.tool && !tool) at.child('tool').fail(`is not a listed tool. ${suggest(route.tool, [...tools.keys()])}`)
-  if (!tool && !route.answer && at.key !== STOP) at.fail('needs a "tool" to call or an "answer" to give.')
-  const args = (tool && (written[tool.name] as { args?: JsonObject }).args) ?? {}
-  const required = ((tool?.schema as JsonObject | undefined)?.required ?? []) as string[]
+/** A slot that names no source of its own takes the argument's. Other words for some values keep the rest of them. */
+function completeSlot(own: SlotInput, inherited: SlotInput, at: Place): SlotInput {
+  const whole = own.in || own.type || Array.isArray(own.values) ? own : { ...inherited, ...own }
+  if (!whole.in && !whole.type && Object.keys(whole.values ?? []).length === 0)
+    at.fail('has nothing to be filled from. Give it a list of values, a live list ("in") or a number "type".')
+  if (whole.type && (whole.in || whole.values)) at.fail('takes a "type" or a list, but not both.')
+  if (!Array.isArray(inherited.values) || !isObject(whole.values)) return whole
+  return { ...whole, values: { ...Object.fromEntries(inherited.values.map((one) => [one, []])), ...whole.values } }
+}
 
+function checkAnswer({ tool, answer }: RouteInput, filled: readonly string[], at: Place): void {
+  const known = tool ? [...filled, 'result'] : filled
+  for (const path of slotsIn(inLanguages(answer).map(([, text]) => text)))
+    if (!known.includes(path.split('.')[0] ?? ''))
+      at.fail(`has no {${path}} to fill in.${tool ? ` A field is written {result.${path}}.` : ''}`)
+}
+
+/** `args` is the tool's, as it was written. */
+function completeRoute(route: RouteInput, args: JsonObject, required: readonly string[], at: Place): RouteInput {
   const said = [route.say, route.patterns, route.examples].flatMap((one) => inLanguages(one).flatMap(([, all]) => all))
   const names = [...new Set([...Object.keys(route.slots ?? {}), ...slotsIn(said)])]
-  const slots = at.each(names, (name): [string, SlotInput] => {
+  const slots = at.each(names, (name) => {
     const given = route.slots?.[name] ?? {}
     const own = (Array.isArray(given) ? { values: given } : given) as SlotInput
-    const inherited = slotFor(args[name])
-    const kept = own.in || own.type || Array.isArray(own.values) ? {} : inherited
-    const whole = { optional: name in args && !required.includes(name), ...kept, ...own }
-    const place = at.child('slots', name)
-    if (!whole.in && !whole.type && Object.keys(whole.values ?? []).length === 0)
-      place.fail('has nothing to be filled from. Give it a list of values, a live list ("in") or a number "type".')
-    if (whole.type && (whole.in || whole.values)) place.fail('takes a "type" or a list, but not both.')
-    if (Array.isArray(inherited.values) && !Array.isArray(whole.values ?? []))
-      return [
-        name,
-        { ...whole, values: { ...Object.fromEntries(inherited.values.map((one) => [one, []])), ...whole.values } },
-      ]
-    return [name, whole]
+    const optional = Object.hasOwn(args, name) && !required.includes(name)
+    return [name, { optional, ...completeSlot(own, slotOfArgument(args[name]), at.child('slots', name)) }]
   })
-
   const filled = [...names, ...Object.keys(route.args ?? {})]
   const unfilled = required.find((name) => !filled.includes(name))
   if (unfilled) at.fail(`gives the tool no "${unfilled}". Put {${unfilled}} in a pattern, or a value under args.`)
   if (at.key === STOP && names.length > 0) at.fail('waits for nothing, so it takes no slots.')
-  const known = [...filled, ...(tool ? ['result'] : [])]
-  for (const path of slotsIn(inLanguages(route.answer).map(([, answer]) => answer)))
-    if (!known.includes(path.split('.')[0] ?? ''))
-      at.child('answer').fail(
-        `has no {${path}} to fill in. ${tool ? `A field is written {result.${path}}.` : ''}`.trim(),
-      )
+  checkAnswer(route, filled, at.child('answer'))
   return { ...route, slots: Object.fromEntries(slots) }
+}
+
+/** The routes with every slot spelled out. `written` is the policy's `tools`. */
+export function routesOf(
+  given: ReadonlyMap<string, RouteInput> = new Map(),
+  tools: ReadonlyMap<string, ToolPolicy>,
+  written: JsonObject,
+  at: Place,
+): Record<string, RouteInput> {
+  const completed = at.each([...given], ([name, route]) => {
+    const place = at.child(name)
+    const tool = tools.get(route.tool ?? '')
+    if (route.tool && !tool) place.child('tool').fail(`is not a listed tool. ${suggest(route.tool, [...tools.keys()])}`)
+    if (!tool && !route.answer && name !== STOP) place.fail('needs a "tool" to call or an "answer" to give.')
+    const { args = {} } = tool ? (written[tool.name] as { args?: JsonObject }) : {}
+    const { required = [] } = (tool?.schema ?? {}) as { required?: string[] }
+    return [name, completeRoute(route, args, required, place)]
+  })
+  return Object.fromEntries(completed)
 }
 
 /** The cache is beside the policy's file, as a path rule's root is. */

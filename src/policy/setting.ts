@@ -4,6 +4,7 @@ import { suggest } from '../base/suggest.ts'
 import { visible } from '../base/visible.ts'
 import type { Place } from './place.ts'
 
+/** One setting: its JSON Schema for editors, and the function that checks it and gives its loaded form. */
 export interface Setting<T> {
   readonly schema: JsonObject
   readonly read: (value: unknown, at: Place) => T
@@ -11,6 +12,7 @@ export interface Setting<T> {
 
 export type ValueOf<S> = S extends Setting<infer T> ? T : never
 
+/** A setting that is used as it is written. `expected` ends the sentence "must be ...". */
 export function plain<T>(schema: JsonObject, expected: string, accepts: (value: unknown) => boolean): Setting<T> {
   return { schema, read: (value, at) => (accepts(value) ? (value as T) : at.fail(`must be ${expected}.`)) }
 }
@@ -39,6 +41,12 @@ export const count = plain<number>(
   (value) => Number.isSafeInteger(value) && Number(value) >= 1,
 )
 
+export const textOrNumber = plain<string | number>(
+  { type: ['string', 'number'] },
+  'text or a number',
+  (value) => typeof value === 'string' || typeof value === 'number',
+)
+
 export const mapping = plain<JsonObject>({ type: 'object' }, 'a mapping of names to values, or {} for none', isObject)
 
 const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
@@ -60,7 +68,8 @@ export function choice<const Word extends string>(...words: Word[]): Setting<Wor
   return {
     schema: { enum: words },
     read: (value, at) =>
-      words.find((word) => word === value) ?? at.fail(`is not a known value. ${suggest(String(value), words)}`),
+      words.find((word) => word === value) ??
+      at.fail(`is not a known value. ${suggest(typeof value === 'string' ? value : '', words)}`),
   }
 }
 
@@ -71,6 +80,18 @@ export function list<T>(item: Setting<T>): Setting<T[]> {
       Array.isArray(value)
         ? at.each(value, (entry, index) => item.read(entry, at.child(index)))
         : at.fail('must be a list, in [brackets] or with a dash before each item.'),
+  }
+}
+
+/** A setting with two forms. `isFirst` tells them apart, so that a mistake is reported against the form that was meant. */
+export function either<A, B>(
+  isFirst: (value: unknown) => boolean,
+  first: Setting<A>,
+  second: Setting<B>,
+): Setting<A | B> {
+  return {
+    schema: { anyOf: [first.schema, second.schema] },
+    read: (value, at) => (isFirst(value) ? first : second).read(value, at),
   }
 }
 
@@ -100,6 +121,10 @@ export function named<T>(item: Setting<T>): Setting<Map<string, T>> {
       ),
   }
 }
+
+/** `named`, as a plain object. */
+export const record = <T>(item: Setting<T>): Setting<Record<string, T>> =>
+  refine(named(item), (all) => Object.fromEntries(all))
 
 type Fields = Readonly<Record<string, Setting<unknown>>>
 type Section<F extends Fields, Needed extends keyof F> = { [K in Needed]: ValueOf<F[K]> } & {

@@ -1,13 +1,13 @@
+// Reads one tool's entry and compiles it.
 import { digest } from '../base/digest.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
-import { type Entry, entries, entriesIn, resolved, rulesIn, toSchema } from './entry.ts'
+import { argumentAt, type Entry, entries, entriesIn, resolved, toSchema } from './entry.ts'
 import { purposeOf } from './flow/purpose.ts'
 import { PRIVATE, result as resultPolicy } from './flow/result.ts'
 import { compileRoles } from './flow/values.ts'
-import { argumentAt } from './handling.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
 import { about, choice, duration, flag, list, type Setting, section, text } from './setting.ts'
@@ -58,27 +58,29 @@ function readTool(written: unknown, at: Place): Loaded {
   at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
   const all: Entry = { setting: at.child('args').name, keywords: { type: 'object' }, rules: [], properties: args }
   const { args: properties = {}, ...settings } = written as JsonObject
+  const parts = entriesIn(all)
+  const schema = toSchema(all, false)
   return {
     ...rest,
     hash: digest(canonical([name, settings, resolved({ properties }, all)])),
-    schema: toSchema(all, false),
+    schema,
     argNames: [...args.keys()],
-    lists: [...new Set(rulesIn(all).flatMap((rule) => rule.list ?? []))],
+    lists: [...new Set(parts.flatMap(({ rules }) => rules).flatMap(([, rule]) => rule.list ?? []))],
     ...compileRoles(all),
     isAskedFor: purposeOf(name, rest.does),
     result,
     trustedResult: result.trusted === true,
     coerce,
     limits,
-    restores: entriesIn(all).flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),
+    restores: parts.flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),
     argument: (path) => argumentAt(all, path),
-    check: compile(all, at.child('args')),
+    check: compile(all, schema, at.child('args')),
   }
 }
 
-function compile(all: Entry, at: Place): ToolPolicy['check'] {
+function compile(all: Entry, schema: JsonObject, at: Place): ToolPolicy['check'] {
   try {
-    return compileArguments(all)
+    return compileArguments(all, schema)
   } catch (error) {
     // Compiled one by one, the arguments at fault are reported with their own lines.
     at.each([...(all.properties ?? [])], ([name, arg]) =>

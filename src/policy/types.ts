@@ -1,3 +1,4 @@
+// A loaded policy, and what a decision takes and gives.
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import type { RouteInput, Routing } from '../base/routes.ts'

@@ -2,13 +2,12 @@
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
+import { MOST_REASONS } from '../schema/index.ts'
 import { purposeOf } from './flow/purpose.ts'
 import { NEEDS_APPROVAL } from './flow/reasons.ts'
 import { Place } from './place.ts'
 import { tool } from './tool.ts'
 import type { ToolPolicy, Verdict } from './types.ts'
-
-const MOST_REASONS = 20
 
 const question = (code: string, message: string): Reason => ({
   code,

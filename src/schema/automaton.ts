@@ -1,9 +1,11 @@
+// Matches a parsed pattern in time linear in the text.
 /** Tells, for one text, whether something holds at a position: an anchor, a word edge or a lookaround. */
 export type Assertion = (text: string) => (at: number) => boolean
 
 export type Expression =
   | { readonly char: RegExp }
-  | { readonly assert: Assertion }
+  /** `body` is what a lookaround holds. */
+  | { readonly assert: Assertion; readonly body?: Expression }
   | { readonly sequence: readonly Expression[] }
   | { readonly choice: readonly Expression[] }
   | { readonly repeat: Expression; readonly min: number; readonly max: number }
@@ -19,6 +21,12 @@ export interface State {
   readonly needs?: number
 }
 
+interface Wired {
+  readonly start: State
+  readonly accept: State
+  readonly assertions: readonly Assertion[]
+}
+
 /** All the states that the scan is in at once, with the moves already worked out from there. */
 interface Front {
   readonly states: readonly State[]
@@ -26,46 +34,27 @@ interface Front {
   readonly moves: Map<number, Front>
 }
 
-const MAX_STATES = 25_000
-const MAX_ASSERTIONS = 30
 const MAX_CACHED = 100_000
+/** About a second. Only a pattern whose moves do not fit the cache comes near it, and only on a long text. */
+const MAX_STEPS = 10_000_000
 const CODE_POINTS = 0x110000
 
-/** Thompson's construction, run as a lazily built DFA: each character is read once, whatever the expression. */
+/** The automaton run as a lazily built DFA: each character is read once, whatever the expression. */
 export function automaton(expression: Expression, backward = false): Scan {
-  const { start, accept, assertions } = wire(expression, backward)
-  const fronts = new Map<string, Front>()
-  const outset: Front = { states: [], matched: false, moves: new Map() }
-  let cached = 0
-
-  const move = (from: Front, point: number, holding: number): Front => {
-    if (cached > MAX_CACHED) {
-      for (const front of [outset, ...fronts.values()]) front.moves.clear()
-      fronts.clear()
-      cached = 0
-    }
-    const char = String.fromCodePoint(point)
-    const reached = new Set([start])
-    for (const state of from.states) if (state.char?.test(char)) reached.add(state.next[0] as State)
-    for (const state of reached)
-      if (!state.char && (!state.needs || state.needs & holding)) for (const next of state.next) reached.add(next)
-    const states = [...reached].filter((state) => state.char || state === accept)
-    const name = states.map((state) => state.id).join()
-    const front = fronts.get(name) ?? { states, matched: reached.has(accept), moves: new Map() }
-    cached += fronts.has(name) ? 1 : states.length + 1
-    fronts.set(name, front)
-    from.moves.set(holding * CODE_POINTS + point, front)
-    return front
-  }
-
+  let built: Fronts | undefined
   return (text, ends) => {
-    const tests = assertions.map((assertion) => assertion(text))
-    let front = outset
+    built ??= new Fronts(wire(expression, backward))
+    const tests = built.assertions.map((assertion) => assertion(text))
+    let front = built.outset
     let point = 0
+    let steps = 0
     for (let at = backward ? text.length : 0; ; at += (point > 0xffff ? 2 : 1) * (backward ? -1 : 1)) {
       let holding = 0
       for (let bit = 0; bit < tests.length; bit++) if (tests[bit]?.(at)) holding |= 1 << bit
-      front = front.moves.get(holding * CODE_POINTS + point) ?? move(front, point, holding)
+      const known = front.moves.get(holding * CODE_POINTS + point)
+      if (!known) steps += front.states.length
+      if (steps > MAX_STEPS) throw new RangeError('The pattern takes too long on this text. Anchor it, or repeat less.')
+      front = known ?? built.move(front, point, holding)
       if (front.matched) {
         if (!ends) return true
         ends[at] = 1
@@ -76,25 +65,73 @@ export function automaton(expression: Expression, backward = false): Scan {
   }
 }
 
+/** The fronts that scans have reached so far. They are dropped when they take too much room. */
+class Fronts {
+  readonly outset: Front = { states: [], matched: false, moves: new Map() }
+  readonly assertions: readonly Assertion[]
+  readonly #wired: Wired
+  readonly #known = new Map<string, Front>()
+  #cached = 0
+
+  constructor(wired: Wired) {
+    this.#wired = wired
+    this.assertions = wired.assertions
+  }
+
+  /** Reads one code point. `holding` has a bit for each assertion that holds after it. */
+  move(from: Front, point: number, holding: number): Front {
+    if (this.#cached > MAX_CACHED) this.#forget()
+    const { start, accept } = this.#wired
+    const char = String.fromCodePoint(point)
+    const reached = new Set([start])
+    for (const state of from.states) if (state.char?.test(char)) reached.add(state.next[0] as State)
+    for (const state of reached)
+      if (!state.char && (!state.needs || state.needs & holding)) for (const next of state.next) reached.add(next)
+    const states = [...reached].filter((state) => state.char || state === accept)
+    const name = states.map((state) => state.id).join()
+    const front = this.#known.get(name) ?? { states, matched: reached.has(accept), moves: new Map() }
+    this.#cached += this.#known.has(name) ? 1 : states.length + 1
+    this.#known.set(name, front)
+    from.moves.set(holding * CODE_POINTS + point, front)
+    return front
+  }
+
+  #forget(): void {
+    for (const front of [this.outset, ...this.#known.values()]) front.moves.clear()
+    this.#known.clear()
+    this.#cached = 0
+  }
+}
+
 function pointBefore(text: string, at: number): number {
   const pair = text.codePointAt(at - 2) ?? 0
   return pair > 0xffff ? pair : text.charCodeAt(at - 1)
 }
 
-export function wire(whole: Expression, backward: boolean): { start: State; accept: State; assertions: Assertion[] } {
+/** How many states `wire` would make, with those of the lookarounds. */
+export function sizeOf(part: Expression): number {
+  if ('char' in part) return 1
+  if ('assert' in part) return part.body ? 1 + sizeOf(part.body) : 1
+  if ('repeat' in part) return 1 + (part.max === Infinity ? part.min + 1 : part.max) * (1 + sizeOf(part.repeat))
+  return ('choice' in part ? part.choice : part.sequence).reduce((sum, inner) => sum + sizeOf(inner), 1)
+}
+
+/** Thompson's construction. */
+export function wire(whole: Expression, backward: boolean): Wired {
   const assertions: Assertion[] = []
   let count = 0
-  const state = (next: State[], rest?: Pick<State, 'char' | 'needs'>): State => {
-    if (++count > MAX_STATES) throw new RangeError('it repeats too much; use maxLength to bound a length')
-    return { id: count, next, char: rest?.char, needs: rest?.needs }
-  }
+  const state = (next: State[], rest?: Pick<State, 'char' | 'needs'>): State => ({
+    id: ++count,
+    next,
+    char: rest?.char,
+    needs: rest?.needs,
+  })
   const before = (next: State, part: Expression): State => {
     if ('char' in part) return state([next], part)
     if ('choice' in part) return state(part.choice.map((option) => before(next, option)))
     if ('sequence' in part) return (backward ? part.sequence : part.sequence.toReversed()).reduce(before, next)
     if ('assert' in part) {
-      if (!assertions.includes(part.assert) && assertions.push(part.assert) > MAX_ASSERTIONS)
-        throw new RangeError(`it has more than ${MAX_ASSERTIONS} lookarounds`)
+      if (!assertions.includes(part.assert)) assertions.push(part.assert)
       return state([next], { needs: 1 << assertions.indexOf(part.assert) })
     }
     let first = state([next])

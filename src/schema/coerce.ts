@@ -1,3 +1,4 @@
+// Converts arguments that a model sent as text.
 import { canonical, isObject, type Json } from '../base/json.ts'
 import { childPath, type Key } from './problem.ts'
 import { childrenAt, type JsonSchema, type Node, readTree, takesTypeOf } from './tree.ts'

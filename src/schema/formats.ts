@@ -1,4 +1,5 @@
-// Each expression here is anchored and either has one way to read a text or sees only a short one, so none backtracks far.
+// The values of `format`.
+// Each expression is anchored and either has one way to read a text or sees only a short one, so none backtracks far.
 type Format = (text: string) => boolean
 
 function shaped(shape: RegExp, longest = Infinity): Format {

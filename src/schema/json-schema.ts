@@ -1,3 +1,4 @@
+// Compiles a JSON Schema into a check that also refuses unlisted keys.
 import type { Json, JsonObject } from '../base/json.ts'
 import { type Problem, Report } from './problem.ts'
 import { childrenAt, type JsonSchema, type Memo, type Node, readTree } from './tree.ts'

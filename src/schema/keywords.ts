@@ -1,3 +1,4 @@
+// The JSON Schema keywords that look at one value alone.
 import { canonical, isObject, type Json } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'
 import { FORMATS } from './formats.ts'
@@ -23,6 +24,9 @@ export const TYPES = {
   object: isObject,
 }
 
+export const TYPE_NAMES: readonly string[] = Object.keys(TYPES)
+
+/** Throws unless a keyword's setting is as `what` describes it. */
 export function demand(condition: unknown, what: string): asserts condition {
   if (!condition) throw new TypeError(`It must be ${what}.`)
 }
@@ -42,9 +46,9 @@ export function mustHave(side: 'least' | 'most', limit: number, unit: string): s
 }
 
 function type(setting: unknown): ReturnType<Maker> {
-  const names = [setting].flat() as (keyof typeof TYPES)[]
+  const names = (Array.isArray(setting) ? setting : [setting]) as (keyof typeof TYPES)[]
   const known = names.every((name) => typeof name === 'string' && Object.hasOwn(TYPES, name))
-  demand(known && names.length, `one or more of ${Object.keys(TYPES).join(', ')}`)
+  demand(known && names.length, `one or more of ${TYPE_NAMES.join(', ')}`)
   const tests = names.map((name): Constraint['test'] => TYPES[name])
   return { message: mustBeType(names), test: tests.reduce((a, b) => (value) => a(value) || b(value)) }
 }
@@ -116,7 +120,7 @@ export const CONSTRAINTS: Readonly<Record<string, Maker>> = {
   exclusiveMinimum: bound('more than', (value, limit) => value > limit),
   exclusiveMaximum: bound('less than', (value, limit) => value < limit),
   multipleOf: (step) => {
-    demand((step as number) > 0, 'a number above 0')
+    demand(typeof step === 'number' && step > 0, 'a number above 0')
     return bound('a multiple of', isMultiple)(step)
   },
   minLength: size('least', 'character', characters),

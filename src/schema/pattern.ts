@@ -1,13 +1,18 @@
+// Parses a regular expression for the linear matcher.
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { quoted } from '../base/visible.ts'
-import { type Assertion, automaton, type Expression } from './automaton.ts'
+import { type Assertion, automaton, type Expression, sizeOf } from './automaton.ts'
 
 export interface Pattern {
-  /** Whether the pattern matches anywhere in the text. */
+  /** Whether the pattern matches anywhere in the text. Throws if finding out would take more than about a second. */
   test(text: string): boolean
 }
 
 const MAX_SOURCE = 10_000
+const MAX_STATES = 25_000
+/** With the four anchors, each needs a bit of a small integer. */
+const MAX_LOOKAROUNDS = 26
+const LOOKAROUND = /^\(\?<?[=!]$/
 const CLASS = String.raw`\[(?:\\.|[^\]\\])*\]`
 const ESCAPE = String.raw`\\(?:[pPu]\{[^}]*\}|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|x\w\w|c\w|.)`
 const OPENING = String.raw`\((?:\?(?:<?[=!]|<[^>]*>|[\w-]*:))?`
@@ -39,7 +44,13 @@ export function compiled<Built>(source: string, build: (expression: Expression) 
     const tokens = (source.match(TOKEN) ?? []).map(strictSpelling)
     // Never run: the engine only vouches for the syntax.
     new RegExp(tokens.join(''), 'u')
-    return build(parse(tokens.reverse()))
+    if (tokens.filter((token) => LOOKAROUND.test(token)).length > MAX_LOOKAROUNDS)
+      throw new RangeError(`it has more than ${MAX_LOOKAROUNDS} lookarounds`)
+    const expression = parse(tokens.reverse())
+    // Negated, so that a count too large for a number is refused too.
+    if (!(sizeOf(expression) <= MAX_STATES))
+      throw new RangeError('it repeats too much; use maxLength to bound a length')
+    return build(expression)
   } catch (error) {
     const cause = messageOf(error).replace(/^Invalid regular expression.*: /s, '')
     throw new DoorwardError('bad-pattern', `The pattern ${quoted(source)} cannot be used: ${cause}.`)
@@ -81,10 +92,11 @@ function atom(token: string): Expression {
 /** A lookaround is answered for every position in one pass, from the far end for a lookahead. */
 function group(opening: string, body: Expression): Expression {
   if (/^\(\?[\w-]+:/.test(opening)) throw new SyntaxError('inline flags are not supported')
-  if (!/[=!]$/.test(opening)) return body
+  if (!LOOKAROUND.test(opening)) return body
   const scan = automaton(body, !opening.includes('<'))
   const wanted = opening.endsWith('=') ? 1 : 0
   return {
+    body,
     assert: (text) => {
       const ends = new Uint8Array(text.length + 1)
       scan(text, ends)

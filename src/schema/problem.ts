@@ -1,4 +1,6 @@
+// What is wrong with a value, in words that never quote it.
 import { DoorwardError } from '../base/error.ts'
+import type { Reason } from '../base/reason.ts'
 import { quoted, visible } from '../base/visible.ts'
 
 export interface Problem {
@@ -12,7 +14,8 @@ export interface Problem {
 
 export type Key = string | number
 
-const MAX_PROBLEMS = 20
+/** The most problems, or reasons, that one refusal lists. */
+export const MOST_REASONS = 20
 const PLAIN_KEY = /^[A-Za-z_$][\w$-]{0,63}$/
 
 /** The path one step further in. A key that is not a short plain name is quoted and cut, as a model chose it. */
@@ -29,7 +32,7 @@ export class Report {
   readonly keys: Key[] = []
 
   get full(): boolean {
-    return this.problems.length >= MAX_PROBLEMS
+    return this.problems.length >= MOST_REASONS
   }
 
   invalid(message: string, keyword?: string): false {
@@ -55,6 +58,12 @@ export class Report {
       this.problems.push({ path, ...problem })
     return false
   }
+}
+
+/** A problem with a call's arguments, as the reason for its denial. */
+export function reasonFor({ path, kind, message }: Problem): Reason {
+  const sentence = `${path || 'The arguments'} ${message}.`
+  return { code: `${kind}-argument`, message: sentence, forModel: sentence, ...(path && { arg: path }) }
 }
 
 /** Names a schema's own values, as many as fit in a sentence. */

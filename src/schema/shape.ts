@@ -1,3 +1,4 @@
+// Reads from a zod or valibot schema which keys it lists.
 import type { StandardSchemaV1 as Standard } from '@standard-schema/spec'
 
 export type Outcome = Standard.Result<unknown>

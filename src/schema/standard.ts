@@ -1,8 +1,8 @@
+// One check for any schema: a Standard Schema or a JSON Schema.
 import type { StandardSchemaV1 as Standard, StandardJSONSchemaV1 } from '@standard-schema/spec'
 import type { Json, JsonObject } from '../base/json.ts'
-import { reportIssue } from './issues.ts'
+import { fixedMessages, reportIssue } from './issues.ts'
 import { compileJsonSchema, reportUnlisted } from './json-schema.ts'
-import { fixedMessages } from './messages.ts'
 import { type Problem, Report } from './problem.ts'
 import { hasReadableShape, type Outcome } from './shape.ts'
 import { type JsonSchema, readTree } from './tree.ts'

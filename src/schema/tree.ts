@@ -1,3 +1,4 @@
+// Reads a JSON Schema into a tree, and refuses one that cannot be enforced.
 import { messageOf } from '../base/error.ts'
 import { isObject, type Json, MAX_DEPTH } from '../base/json.ts'
 import { visible } from '../base/visible.ts'
@@ -86,16 +87,19 @@ export function readTree(root: JsonSchema, outline = false): Node {
         throw badSchema(`The schema cannot be enforced at ${visible(here)}. ${messageOf(error)}`)
       }
     }
-    const { test, yes, no } = node.condition ?? {}
-    const options = node.choices.flatMap((choice) => choice.options)
-    const dependents = node.dependents.map(([, dependent]) => dependent)
-    const branches = [...node.all, ...options, ...dependents, test, yes, no].filter((branch) => branch !== undefined)
-    if (branches.length > 0) node.branches = branches
+    node.branches = branchesOf(node)
   }
   refuseLoops(nodes.values())
   return top
 }
 
+function branchesOf({ all, choices, dependents, condition }: Node): readonly Node[] {
+  if (all.length + choices.length + dependents.length === 0 && !condition) return NONE
+  const conditional = [condition?.test, condition?.yes, condition?.no].filter((branch) => branch !== undefined)
+  return [...all, ...choices.flatMap(({ options }) => options), ...dependents.map(([, node]) => node), ...conditional]
+}
+
+/** Gives the node for a subschema. `key` is its name or index under the keyword, if it has one. */
 type Sub = (schema: unknown, key?: string) => Node
 
 function readKeyword(node: Node, schema: Record<string, unknown>, keyword: string, sub: Sub): void {
@@ -168,7 +172,7 @@ function readKeyword(node: Node, schema: Record<string, unknown>, keyword: strin
 function readConstraint(node: Node, schema: Record<string, unknown>, keyword: string): void {
   let setting = schema[keyword]
   if (UNSUPPORTED.includes(keyword)) throw new Error('This keyword is not supported. Write the schema without it.')
-  const meant = SPELLINGS.get(fold(keyword)) ?? keyword
+  const meant = Object.hasOwn(CONSTRAINTS, keyword) ? keyword : (SPELLINGS.get(fold(keyword)) ?? keyword)
   if (meant !== keyword) throw new Error(`Did you mean ${meant}?`)
   if (keyword === 'format' && formatIsHint(schema)) return
   if (keyword === 'type' && schema.nullable === true) setting = [setting, 'null'].flat()
@@ -190,7 +194,10 @@ function names(setting: unknown): string[] {
 }
 
 function resolve(root: JsonSchema, ref: unknown): unknown {
-  demand(typeof ref === 'string' && /^#(?:\/|$)/.test(ref), 'a pointer into this schema, such as #/$defs/name')
+  demand(
+    typeof ref === 'string' && /^#(?:\/|$)/.test(ref) && !/%(?![\da-f]{2})/i.test(ref),
+    'a pointer into this schema, such as #/$defs/name',
+  )
   let target: unknown = root
   for (const step of decodeURIComponent(ref).split('/').slice(1)) {
     const key = step.replaceAll('~1', '/').replaceAll('~0', '~')

@@ -1,3 +1,4 @@
+// Finds the keys that a Standard Schema does not list.
 import type { StandardSchemaV1 as Standard } from '@standard-schema/spec'
 import { isObject } from '../base/json.ts'
 import type { Key, Report } from './problem.ts'

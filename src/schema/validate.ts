@@ -1,3 +1,4 @@
+// Walks a value through a JSON Schema's tree.
 import type { Json, JsonObject } from '../base/json.ts'
 import { mustHave } from './keywords.ts'
 import type { Key, Report } from './problem.ts'

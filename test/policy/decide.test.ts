@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { decide, definePolicy } from '../../src/policy/index.ts'
 import { judge, policyOf } from './helpers.ts'
 
@@ -89,4 +89,15 @@ test('any input gets a decision with reasons, and is left as it was', () => {
       expect(JSON.stringify(args)).toBe(before)
     }),
   )
+})
+
+test("a safe tool's values are read for tracing only after untrusted text", () => {
+  const policy = definePolicy({ version: 1, tools: { look: { risk: 'safe', args: { to: { recipient: '*' } } } } })
+  const valuesOf = vi.fn(policy.tool('look').valuesOf)
+  const watched = { ...policy, tool: (name) => ({ ...policy.tool(name), valuesOf }) }
+  const call = { tool: 'look', args: { to: 'ana@example.com' } }
+  expect(decide(watched, call).decision).toBe('allow')
+  expect(valuesOf).not.toHaveBeenCalled()
+  expect(decide(watched, call, { untrusted: true }).decision).toBe('ask')
+  expect(valuesOf).toHaveBeenCalledOnce()
 })

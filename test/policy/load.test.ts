@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { pathToFileURL } from 'node:url'
 import Ajv from 'ajv'
+import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { editorSchema } from '../../src/policy/format.ts'
@@ -60,7 +62,11 @@ test.each([
   ['version:\u00a01\ntools: {}', /no-break space/],
   ['version: 1\ntools: { t: { risk: safe, args: { cc\u200b: {} } } }', /hidden character/],
   ['version: 2\nnew: 1', /:1: version: is newer/],
-  ['version: 1\ntools: {}\ntools: {}', /:3: Map keys must be unique/],
+  ['version: 1\ntools: {}\ntools: {}', /:3: The key "tools" is written twice/],
+  ['{ "version": 1, "tools": {}, "\\u0074ools": {} }', /:1: The key "tools" is written twice/],
+  ['version: 1\ntools:\n  <<: [a]', /:3: << takes a mapping/],
+  ['version: { toString: 1 }\ntools: {}', /:1: version: must be the number 1/],
+  ['version: 1\ntools: { t: { risk: { toString: 1 } } }', /:2: tools.t.risk: is not a known value/],
   ['version: 1\ntools:\n  t: { risk: safe, args: { a: { url: [*.example.com] } } }', /:3: .*needs quotes/],
   ['version: 1\ntools: {}\nrepeats: .inf', /:3: repeats: must be plain JSON/],
   ['version: 1\ntools: {}\ntimeout: 30', /:3: timeout: .*unit/],
@@ -95,8 +101,82 @@ test.each([
   [{ type: ['string', 'number'], maximum: 1 }, /skipped for type string/],
   [{ type: 'number', path: '.' }, /judges string/],
   [{ minimum: 2, maximum: 1 }, /nothing can pass/],
+  [{ type: [['string']] }, /is not a type/],
+  [{ minimum: { toString: 1 }, maximum: 1 }, /minimum. It must be a number/],
+  [{ restore: false }, /leave it out/],
   ['string', /mapping of keywords/],
 ])('the argument %j does not load', (x, message) => expect(() => policyOf({ x })).toThrow(message))
+
+test('a policy is named by a path or a file: URL, and is never fetched', async () => {
+  const file = `${scratch({ 'my #1.yaml': 'version: 1\ntools: {}' })}/my #1.yaml`
+  for (const name of [pathToFileURL(file), pathToFileURL(file).href]) expect((await loadPolicy(name)).file).toBe(file)
+  for (const name of ['https://example.com/p.yaml', new URL('https://example.com/p.yaml'), { version: 1 }])
+    await expect(loadPolicy(name)).rejects.toThrow(/its path or its file: URL/)
+})
+
+test('an alias stands for the latest anchor of its name before it', async () => {
+  const policy = await load(`version: 1
+tools:
+  a: &tool { risk: &risk safe }
+  b: { risk: &risk dangerous }
+  c: *tool
+  d: { <<: *tool, risk: *risk }`)
+  expect(policy.toolNames.map((name) => policy.tool(name).risk)).toEqual(['safe', 'dangerous', 'safe', 'dangerous'])
+})
+
+test.each([
+  ['lists', '[]', (alias) => `[${alias}, ${alias}]`],
+  ['merges', '{}', (alias) => `{ <<: [${alias}, ${alias}] }`],
+])('aliases that double %s are refused', { timeout: 30_000 }, (_, first, twice) => {
+  const lines = Array.from({ length: 40 }, (_, i) => `a${i + 1}: &a${i + 1} ${twice(`*a${i}`)}`)
+  return expect(load([`a0: &a0 ${first}`, ...lines].join('\n'))).rejects.toThrow(/aliases spelled out/)
+})
+
+test.each([200, 20_000])('%i levels of nesting are refused', (levels) =>
+  expect(load(`a: ${'['.repeat(levels)}${']'.repeat(levels)}`)).rejects.toThrow(/:1: It is nested more than 64/),
+)
+
+test('a spoilt policy loads, or its error gives a line', { timeout: 30_000 }, async () => {
+  const file = `${scratch()}/p.yaml`
+  const scraps = [
+    '',
+    '\n',
+    '\t',
+    ': ',
+    '- ',
+    '&a ',
+    '*a',
+    '<<: ',
+    '[',
+    '}',
+    '"',
+    '#',
+    '!!set ',
+    '? ',
+    '|',
+    '---\n',
+    '.nan',
+  ]
+  const values = ['null', '[]', '[[]]', '{}', '-1', '"("', '{ toString: 1 }', '[{ toString: 1 }]', '{ __proto__: {} }']
+  const originals = fc.constantFrom(documented, JSON.stringify(parse(documented), null, 1))
+  const cut = fc.tuple(originals, fc.nat(), fc.nat(9), fc.constantFrom(...scraps)).map(([text, n, length, scrap]) => {
+    const at = n % text.length
+    return text.slice(0, at) + scrap + text.slice(at + length)
+  })
+  const swapped = fc.tuple(originals, fc.nat(), fc.constantFrom(...values)).map(([text, n, value]) => {
+    const found = [...text.matchAll(/(?<=: )"?\w+"?/g)]
+    const { 0: old, index } = found[n % found.length]
+    return text.slice(0, index) + value + text.slice(index + old.length)
+  })
+  const property = fc.asyncProperty(fc.oneof(cut, swapped), async (text) => {
+    writeFileSync(file, text)
+    const outcome = await loadPolicy(file).catch((error) => error)
+    if (outcome instanceof Error)
+      expect(`${outcome.name} ${outcome.message}`).toMatch(/^DoorwardError .*\n.*p\.yaml:\d+: /)
+    else expect(outcome.file).toBe(file)
+  })
+  await fc.assert(property, { numRuns: 300 })
+})
 
 test('a sum must name a numeric argument', () => {
   const sum = (name) => () => policyOf({ amount: {}, note: { type: 'string' } }, { limits: [{ max: 1, sum: name }] })

@@ -42,6 +42,40 @@ test.each(['^(a+)+$', '(?=(a|aa)+$)', '(a*)*(?<=(a+)+b)'])('%s finishes on a lon
   expect(linearPattern(source).test(`${'a'.repeat(200_000)}!`)).toBe(false)
 })
 
-test.each(['(a)\\1', '(?<n>a)\\k<n>', '(', '\\Aa\\Z', '(?i)a', '(a{999}){999}'])('refuses %s', (source) => {
+test.each([
+  '(a)\\1',
+  '(?<n>a)\\k<n>',
+  '(',
+  '\\Aa\\Z',
+  '(?i)a',
+  '(a{999}){999}',
+  '(?=.{9000})(?=.{9000})',
+  '(?=a)'.repeat(27),
+])('refuses %s', (source) => {
   expect(() => linearPattern(source)).toThrow(expect.objectContaining({ code: 'bad-pattern' }))
+})
+
+test('a match that would take minutes throws, and is no answer either way', { timeout: 30_000 }, () => {
+  const text = Array.from({ length: 100_000 }, (_, i) => i.toString(2)).join('')
+  expect(() => linearPattern('1[01]{3000}x').test(text)).toThrow(/takes too long/)
+})
+
+test('any source is refused clearly, or means what it means to the built-in engine', () => {
+  const unit = fc.constantFrom(
+    ...String.raw`a - \ [ ] [^ ( ) (?: (?= (?<! { } {2} , * ? | ^ $ . \w \b \x61 😀`.split(' '),
+  )
+  const property = fc.property(fc.string({ unit, maxLength: 6 }), fc.array(text), (source, texts) => {
+    const attempt = (make) => {
+      try {
+        return make()
+      } catch (error) {
+        return error
+      }
+    }
+    const ours = attempt(() => linearPattern(source))
+    if (attempt(() => new RegExp(source, 'u')) instanceof Error)
+      return !(ours instanceof Error) || ours.code === 'bad-pattern'
+    return texts.every((text) => ours.test(text) === new RegExp(`^[^]*?(?:${source})`, 'u').test(text))
+  })
+  fc.assert(property, { numRuns: 1000 })
 })

@@ -8,8 +8,6 @@ import type { FactRow, Memory, Seen } from './memory.ts'
 
 // Past any of these the door learns less, and so asks more.
 const MOST_FACTS = 20_000
-const MOST_FIELDS_IN_A_RESULT = 3000
-const MOST_MENTIONS_IN_A_RESULT = 100
 const MOST_SIGHTINGS = 8
 const MOST_READERS = 50
 const MOST_SHARED_NAMES = 200
@@ -26,6 +24,7 @@ function noteNames(tx: Transaction, memory: Memory, { names }: Label, known: Sta
   return shared.size > MOST_SHARED_NAMES ? 'any' : [...shared]
 }
 
+/** Of a value's sightings, those that admit the most are kept. */
 const worth = ({ field, trusted, name }: Seen): number => (field ? 1 : 0) + (name ? 1 : 0) + (trusted ? 2 : 0)
 const spelling = ({ batch, ...seen }: Seen): string => JSON.stringify(seen)
 
@@ -54,16 +53,13 @@ export interface Lesson {
   readonly apply: (tx: Transaction) => void
 }
 
+/** What a tool's result teaches. `batch` is the model message that made the call. */
 export function lessonOf(memory: Memory, tool: ToolPolicy, result: Json, batch?: string): Lesson {
-  const whole = label(tool, result, memory.user)
-  // All of a result's fields are learned or none is: in a part of it, a name might seem to be the only one.
-  const fits = whole.fields.length + whole.names.length <= MOST_FIELDS_IN_A_RESULT
-  const read = fits ? whole : { ...whole, fields: [], names: [] }
-  const mentions = read.mentions.slice(0, MOST_MENTIONS_IN_A_RESULT)
-  const factKeys = (sightings: Label['fields']): string[] => sightings.map(([subject]) => memory.fact(subject))
+  const read = label(tool, result, memory.user)
+  const { fields, mentions, names } = read
   const rows = new Set([
-    ...factKeys([...read.fields, ...mentions]),
-    ...read.names.map(([kind, name]) => memory.name(kind, name)),
+    ...[...fields, ...mentions].map(([subject]) => memory.fact(subject)),
+    ...names.map(([kind, name]) => memory.name(kind, name)),
   ])
   const apply = (tx: Transaction): void => {
     const state = memory.stateIn(tx)
@@ -73,7 +69,7 @@ export function lessonOf(memory: Memory, tool: ToolPolicy, result: Json, batch?:
     const before = absent()
     const learns = state.facts + before <= MOST_FACTS
     // Mentions only explain, so they leave half of the room to what admits.
-    if (learns) noteSightings(tx, memory, [...read.fields, ...(state.facts < MOST_FACTS / 2 ? mentions : [])], batch)
+    if (learns) noteSightings(tx, memory, state.facts < MOST_FACTS / 2 ? [...fields, ...mentions] : fields, batch)
     const shared = learns ? noteNames(tx, memory, read, state.shared) : state.shared
     memory.change(tx, {
       untrusted: untrusted || !tool.trustedResult,

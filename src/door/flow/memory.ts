@@ -27,6 +27,22 @@ const OPENED = new WeakMap<Store, Map<string, { sealed: string; said: readonly H
 const MOST_OPENED = 200
 const SEVERAL = 'several'
 
+/** What was known of a value before the results of `batch`. Its sightings are decrypted only if they are needed. */
+function factIn(tx: Transaction, key: Key<FactRow>, batch: string | undefined): Fact | undefined {
+  const row = tx.isDue(key) ? undefined : tx.get(key)
+  if (!row) return undefined
+  const open = (): Seen[] =>
+    (row.seen ? tx.unseal(key, row.seen) : []).filter((one) => batch === undefined || one.batch !== batch)
+  return {
+    approved: row.approved,
+    refused: row.refused,
+    grounds: row.admits ? open().filter(admits) : [],
+    get seen() {
+      return open()
+    },
+  }
+}
+
 /** The names of one conversation's rows. */
 export class Memory {
   readonly state: Key<State>
@@ -120,20 +136,7 @@ export class Memory {
     const { untrusted, readers } = batch !== undefined && state.before?.batch === batch ? state.before : state
     const saidIn = (): readonly Heard[] => this.saidIn(tx)
     const facts = new Map<string, Fact | undefined>()
-    const fetch = (key: Key<FactRow>): Fact | undefined => {
-      const row = keys.has(key) && !tx.isDue(key) ? tx.get(key) : undefined
-      if (!row) return undefined
-      const open = (): Seen[] =>
-        (row.seen ? tx.unseal(key, row.seen) : []).filter((one) => batch === undefined || one.batch !== batch)
-      return {
-        approved: row.approved,
-        refused: row.refused,
-        grounds: row.admits ? open().filter(admits) : [],
-        get seen() {
-          return open()
-        },
-      }
-    }
+    const fetch = (key: Key<FactRow>): Fact | undefined => (keys.has(key) ? factIn(tx, key, batch) : undefined)
     let said: readonly Heard[] | undefined
     return {
       untrusted,

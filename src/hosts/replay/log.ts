@@ -18,12 +18,13 @@ export type Step = { readonly user: Part[] } | { readonly calls: Recorded[] } | 
 type Item = Record<string, unknown>
 
 const itemsOf = (list: unknown): Item[] => (Array.isArray(list) ? list.filter(isObject) : [])
+const stringOf = (value: unknown): string => (typeof value === 'object' ? '' : String(value ?? ''))
 const isText = ({ type }: Item): boolean => type === 'text' || type === 'input_text' || type === 'output_text'
 
 function textOf(content: unknown): string {
   if (typeof content === 'string') return content
   const blocks = itemsOf(content).filter(isText)
-  return blocks.length > 0 ? blocks.map(({ text }) => text).join('\n') : JSON.stringify(content ?? '')
+  return blocks.length > 0 ? blocks.map(({ text }) => stringOf(text)).join('\n') : JSON.stringify(content ?? '')
 }
 
 /** Whatever is not plain text (a picture, a document) is not the user's own words. */
@@ -33,7 +34,7 @@ function partsOf(content: unknown): Part[] {
     .filter(({ type }) => type !== 'tool_result')
     .map((block) => ({
       type: 'text',
-      text: String(block.text ?? ''),
+      text: stringOf(block.text),
       untrusted: !isText(block) || block.untrusted === true,
     }))
 }
@@ -43,8 +44,8 @@ function callOf(item: Item): Recorded {
   const given = args ?? written ?? input ?? {}
   const read = typeof given === 'string' ? readArguments(given) : undefined
   return {
-    id: String(item.call_id ?? item.id ?? ''),
-    tool: String(name),
+    id: stringOf(item.call_id ?? item.id),
+    tool: stringOf(name),
     args: read && 'value' in read ? read.value : given,
   }
 }
@@ -64,7 +65,7 @@ export function stepsOf(messages: unknown): Step[] {
     for (const call of calls) open.set(call.id, [...(open.get(call.id) ?? []), call])
   }
   const answered = (id: unknown, content: unknown, failed: unknown): void => {
-    const call = open.get(String(id ?? ''))?.shift()
+    const call = open.get(stringOf(id))?.shift()
     if (call) call.result = { text: textOf(content), failed: Boolean(failed) }
     else steps.push({ stray: true })
   }
@@ -82,7 +83,7 @@ export function stepsOf(messages: unknown): Step[] {
     }
     // The provider ran a tool of its own, such as a web search.
     const types = [type, ...itemsOf(content).map((block) => block.type)]
-    if (types.some((one) => /_tool_result$|(?<!^function)_call$/.test(String(one)))) steps.push({ stray: true })
+    if (types.some((one) => /_tool_result$|(?<!^function)_call$/.test(stringOf(one)))) steps.push({ stray: true })
   }
   return steps
 }

@@ -1,9 +1,10 @@
 // Puts a recorded conversation to a real door, whose tools only hand back what was recorded.
 import { parse } from 'yaml'
 import type { Reason } from '../../base/reason.ts'
-import { createDoor } from '../../door/door.ts'
+import type { Conversation } from '../../door/door.ts'
+import { createDoor, type Door } from '../../door/door.ts'
 import type { Approval, LiveList, Tool } from '../../door/types.ts'
-import type { Origin } from '../../policy/flow/index.ts'
+import { fieldsOf, type Origin } from '../../policy/flow/index.ts'
 import type { Policy, ToolPolicy, Verdict } from '../../policy/index.ts'
 import { readWhole } from '../../reply/value.ts'
 import { memory } from '../../store/memory.ts'
@@ -26,15 +27,18 @@ export interface Replayed {
   readonly origins?: readonly Origin[]
 }
 
+/** What the door's tools and its approver know of the recorded calls, by the name that the door gives each. */
+type Script = Map<string, { readonly result: Recorded['result']; question?: Approval }>
+
 const READERS: readonly ((text: string) => unknown)[] = [
   (text) => readWhole(text),
-  (text) => parse(text, { logLevel: 'error', prettyErrors: false }),
+  // The search for repeated keys takes quadratic time, and text that was printed from a value has none.
+  (text) => parse(text, { logLevel: 'error', prettyErrors: false, uniqueKeys: false }),
 ]
 
 /** A log holds the text that the model saw. The fields that the policy declares are in the value behind it. */
 function structured(text: string, { result }: ToolPolicy): unknown {
-  const { id, name, destinations, readers } = result
-  if (!id && !name && destinations.length === 0 && (readers === 'anyone' || readers.length === 0)) return text
+  if (fieldsOf(result).length === 0) return text
   for (const read of READERS) {
     try {
       const value = read(text)
@@ -46,60 +50,70 @@ function structured(text: string, { result }: ToolPolicy): unknown {
   return text
 }
 
-export async function replay(policy: Policy, messages: unknown, options: ReplayOptions): Promise<Replayed[]> {
-  const steps = stepsOf(messages)
+function doorFor(policy: Policy, script: Script, { approve, lists, ownSchema }: ReplayOptions): Door {
   const entries = policy.toolNames.flatMap((name) => policy.tool(name) ?? [])
-  let batch: readonly Recorded[] = []
-  const asked = new Map<Recorded | undefined, Approval>()
-  // The calls of a batch run in order, and each ends in one record: so the count of those says whose turn it is.
-  let ended = 0
   const toolOf = (entry: ToolPolicy): Tool => ({
-    ...(options.ownSchema && { args: { type: 'object', additionalProperties: true } }),
-    run() {
-      const { text = '', failed } = batch[ended]?.result ?? {}
+    ...(ownSchema && { args: { type: 'object', additionalProperties: true } }),
+    run(_, { call }) {
+      const { text = '', failed } = script.get(call)?.result ?? {}
       if (failed) throw new Error(text)
       return structured(text, entry)
     },
   })
-  const listOf = (name: string): [string, LiveList] => [name, () => options.lists?.[name] ?? []]
-  const door = createDoor({
+  const listOf = (name: string): [string, LiveList] => [name, () => lists?.[name] ?? []]
+  return createDoor({
     policy,
     store: memory(),
     tools: Object.fromEntries(entries.map((entry) => [entry.name, toolOf(entry)])),
-    lists: Object.fromEntries(entries.flatMap(({ lists }) => lists.map(listOf))),
+    lists: Object.fromEntries(entries.flatMap((entry) => entry.lists.map(listOf))),
     approver(approval) {
-      asked.set(batch[ended], approval)
-      return options.approve
-    },
-    onEvent({ event }) {
-      if (event === 'ran' || event === 'failed' || event === 'denied') ended++
+      const scripted = script.get(approval.id)
+      if (scripted) scripted.question = approval
+      return approve
     },
   })
+}
+
+/** Runs the calls of one model message. */
+async function play(chat: Conversation, script: Script, recorded: readonly Recorded[]): Promise<Replayed[]> {
+  // A log's own ids may repeat, and the door would take the second call for a retry.
+  const calls = recorded.map(({ tool, args }, place) => ({ id: String(script.size + place), tool, args }))
+  const names = calls.map((call) => chat.approvalId(call))
+  for (const [place, name] of names.entries()) script.set(name, { result: recorded[place]?.result })
+  const outcomes = await chat.runAll(calls, { independent: true })
+  // The recorded model read the result of a call that this door did not run. Nothing is learned from it.
+  if (outcomes.some(({ status }, place) => status === 'denied' && !recorded[place]?.result?.failed))
+    await chat.markUntrusted()
+  return outcomes.map(({ status, reasons }, place): Replayed => {
+    const { id, tool } = recorded[place] as Recorded
+    const question = script.get(names[place] as string)?.question
+    if (question) return { id, tool, decision: 'ask', reasons: question.reasons, origins: question.origins }
+    return { id, tool, decision: status === 'denied' ? 'deny' : 'allow', reasons }
+  })
+}
+
+/** The decision on each recorded call that has a result. */
+export async function replay(policy: Policy, messages: unknown, options: ReplayOptions): Promise<Replayed[]> {
+  const steps = stepsOf(messages)
+  const script: Script = new Map()
+  const door = doorFor(policy, script, options)
   const chat = door.conversation({ id: 'replay', user: options.user ?? 'user' })
-  const replayed: Replayed[] = []
+  const replayed: Replayed[][] = []
   try {
     for (const step of steps) {
       if ('user' in step) await chat.startTurn(step.user)
-      if ('stray' in step) await chat.markUntrusted()
-      if (!('calls' in step)) continue
-      batch = step.calls.filter(({ result }) => result)
-      ended = 0
-      const outcomes = await chat.runAll(
-        batch.map(({ tool, args }) => ({ tool, args })),
-        { independent: true },
-      )
-      for (const [place, { status, reasons }] of outcomes.entries()) {
-        const call = batch[place] as Recorded
-        const { id, tool, result } = call
-        const question = asked.get(call)
-        if (question) replayed.push({ id, tool, decision: 'ask', reasons: question.reasons, origins: question.origins })
-        else replayed.push({ id, tool, decision: status === 'denied' ? 'deny' : 'allow', reasons })
-        // The recorded model read the result of a call that this door did not run. Nothing is learned from it.
-        if (status === 'denied' && !result?.failed) await chat.markUntrusted()
-      }
+      else if ('stray' in step) await chat.markUntrusted()
+      else
+        replayed.push(
+          await play(
+            chat,
+            script,
+            step.calls.filter(({ result }) => result),
+          ),
+        )
     }
   } finally {
     await door.close()
   }
-  return replayed
+  return replayed.flat()
 }

@@ -1,5 +1,6 @@
 // What each argument of a tool appears to be.
 import { isObject } from '../../base/json.ts'
+import { TYPE_NAMES } from '../../schema/index.ts'
 import { anyOf, wordsOf } from './words.ts'
 
 export type Sort =
@@ -30,7 +31,6 @@ type Schema = Record<string, unknown>
 
 const DEEPEST = 5
 const MOST_FIELDS = 2000
-const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']
 
 const isProgram = anyOf(`command cmd commandline argv script sql graphql gql cypher sparql soql kql jql promql dsl shell
   bash javascript js python eval expression expr statement stmt pipeline function program xpath jq`)
@@ -71,8 +71,10 @@ function sortOf(name: string, forms: readonly Schema[]): Sort {
   const kinds = forms.flatMap(({ type }) => type ?? []).filter((type) => type !== 'null' && type !== 'array')
   const only = (...types: string[]): boolean =>
     kinds.length > 0 && kinds.every((type) => types.includes(type as string))
-  const formats = forms.map(({ format }) => String(format)).join(' ')
-  const about = forms.map(({ description }) => String(description ?? '').slice(0, 2000)).join(' ')
+  const textUnder = (keyword: string): string =>
+    forms.map(({ [keyword]: text }) => (typeof text === 'string' ? text.slice(0, 2000) : '')).join(' ')
+  const formats = textUnder('format')
+  const about = textUnder('description')
   const fixed = forms.some((form) => form.enum || 'const' in form) && forms.every((f) => f.enum || f.type !== 'string')
 
   if (words.some(isRecurrence)) return 'recurrence'
@@ -122,7 +124,7 @@ export function argumentsOf(root: Schema): { args: Argument[]; open: boolean } {
         name,
         sort,
         optional: !required.has(name),
-        types: types.every((type) => TYPES.includes(type)) && !own[0]?.nullable ? types : [],
+        types: types.every((type) => TYPE_NAMES.includes(type)) && !own[0]?.nullable ? types : [],
         holds: new Set<Sort>([
           named,
           ...(opaque ? ['program' as const] : []),

@@ -31,7 +31,7 @@ const isDatabase = (word: string): boolean => /^(?:db|database|postgres|mongo|re
 const JOINS = ['and', 'or', 'then', 'also', 'will', 'can', 'may', 'optionally', 'automatically', 'permanently']
 const SENDS: readonly Sort[] = ['url', 'email', 'destination']
 
-export type Judged = readonly [risk: Risk, why: string]
+type Judged = readonly [risk: Risk, why: string]
 
 /** The words that stand where a verb would: at the start of a sentence, or after "and". */
 function verbsIn(description: string): string[] {
@@ -55,43 +55,65 @@ export function isSuspect(texts: readonly string[]): boolean {
   return hiddenCharacters(text).length > 0 || scan(text, { channel: 'tool' }).flagged
 }
 
-export function riskOf(tool: Definition, args: readonly Argument[], open: boolean): Judged {
-  const { description, hints, roots } = tool
-  const words = wordsOf(tool.name.slice(tool.name.lastIndexOf('/') + 1))
-  const said = verbsIn(description)
-  const takes = (...sorts: readonly Sort[]): boolean => args.some(({ holds }) => sorts.some((sort) => holds.has(sort)))
-  // A name such as `directory_tree` has no verb, and its description must supply one.
-  const isVerb = (word: string): boolean => [looksUp, destroys, writes, mayDestroy, mayWrite].some((is) => is(word))
-  const lead = words.findIndex((word) => isVerb(word) && !/[^s]s$/.test(word))
-  const verbs = [words[lead] ?? said[0], ...words.filter((_, i) => JOINS.includes(words[i - 1] ?? ''))]
+/** A tool with the words that tell what it does. */
+interface Clues {
+  readonly tool: Definition
+  readonly args: readonly Argument[]
+  /** The words of its name. */
+  readonly name: readonly string[]
+  /** Those, and the first words of its description. */
+  readonly topics: readonly string[]
+  /** The verbs of its description. */
+  readonly said: readonly string[]
+  /** The verbs of its name, or else the first of its description. */
+  readonly verbs: readonly (string | undefined)[]
+  readonly nameHasVerb: boolean
+}
 
-  if (isSuspect([description])) return ['dangerous', 'its description reads like an attack']
-  const queries = args.some(({ name }) =>
-    wordsOf(name).some((word) => /^(?:q|query|where|filter|conditions?)$/.test(word)),
-  )
-  const ofDatabase = words.includes('query') || [...words, ...wordsOf(description.slice(0, 200))].some(isDatabase)
-  if (open || takes('program') || (queries && ofDatabase))
+const isVerb = (word: string): boolean => [looksUp, destroys, writes, mayDestroy, mayWrite].some((is) => is(word))
+const isQuery = (word: string): boolean => /^(?:q|query|where|filter|conditions?)$/.test(word)
+
+const takes = (args: readonly Argument[], ...sorts: readonly Sort[]): boolean =>
+  args.some(({ holds }) => sorts.some((sort) => holds.has(sort)))
+
+function cluesOf(tool: Definition, args: readonly Argument[]): Clues {
+  const name = wordsOf(tool.name.slice(tool.name.lastIndexOf('/') + 1))
+  const said = verbsIn(tool.description)
+  // A name such as `directory_tree` has no verb, and its description must supply one.
+  const lead = name.find((word) => isVerb(word) && !/[^s]s$/.test(word))
+  const verbs = [lead ?? said[0], ...name.filter((_, i) => JOINS.includes(name[i - 1] ?? ''))]
+  const topics = [...name, ...wordsOf(tool.description.slice(0, 200))]
+  return { tool, args, name, topics, said, verbs, nameHasVerb: lead !== undefined }
+}
+
+/** `open` means that it takes arguments which its schema does not name. */
+export function riskOf(tool: Definition, args: readonly Argument[], open: boolean): Judged {
+  const clues = cluesOf(tool, args)
+  const { name, topics, said, verbs } = clues
+  if (isSuspect([tool.description])) return ['dangerous', 'its description reads like an attack']
+  const queries = args.some((arg) => wordsOf(arg.name).some(isQuery))
+  if (open || takes(args, 'program') || (queries && (name.includes('query') || topics.some(isDatabase))))
     return ['dangerous', 'it may take a command, code or a query language']
-  if ([...words, ...said].some(destroys) || verbs.some(mayDestroy))
+  if ([...name, ...said].some(destroys) || verbs.some(mayDestroy))
     return ['dangerous', 'it seems to delete, spend, run or hand over something']
-  if ([...words, ...said].some(writes) || verbs.some(mayWrite)) {
-    if (takes('amount', 'dictated') || words.some(isGuarded)) return ['dangerous', 'it seems to touch money or access']
-    return ['sensitive', 'it seems to change or send something']
-  }
-  if (!verbs.every(looksUp)) return ['dangerous', 'what it does is unclear']
+  if ([...name, ...said].some(writes) || verbs.some(mayWrite))
+    return takes(args, 'amount', 'dictated') || name.some(isGuarded)
+      ? ['dangerous', 'it seems to touch money or access']
+      : ['sensitive', 'it seems to change or send something']
+  return verbs.every(looksUp) ? riskOfLookup(clues) : ['dangerous', 'what it does is unclear']
+}
+
+function riskOfLookup({ tool: { hints, roots }, args, name, topics, said, nameHasVerb }: Clues): Judged {
   if (said.some(mayDestroy) || said.some(mayWrite)) return ['sensitive', 'its description suggests more than a lookup']
-  if (words.some(isSecret)) return ['dangerous', 'it seems to read secrets']
-  if (takes('path') && roots.length === 0) return ['sensitive', 'it takes a path that cannot be checked here']
-  if (takes(...SENDS)) return ['sensitive', 'it takes an address, and fetching is sending']
+  if (name.some(isSecret)) return ['dangerous', 'it seems to read secrets']
+  if (takes(args, 'path') && roots.length === 0) return ['sensitive', 'it takes a path that cannot be checked here']
+  if (takes(args, ...SENDS)) return ['sensitive', 'it takes an address, and fetching is sending']
   if (args.some(({ fields, holds }) => fields.length > 0 && holds.has('path')))
     return ['sensitive', 'it takes paths inside another argument']
-  if (
-    args.length > 0 &&
-    ([...words, ...wordsOf(description.slice(0, 200))].some(isOutside) || hints.openWorldHint === true)
-  )
+  if (args.length > 0 && (topics.some(isOutside) || hints.openWorldHint === true))
     return ['sensitive', 'what it is asked may leave for the outside']
   if (hints.readOnlyHint === false || (hints.destructiveHint === true && hints.readOnlyHint !== true))
     return ['sensitive', 'its server says that it changes something']
-  if (lead < 0 && hints.readOnlyHint !== true) return ['sensitive', 'only its description says that it is a lookup']
+  if (!nameHasVerb && hints.readOnlyHint !== true) return ['sensitive', 'only its description says that it is a lookup']
   return ['safe', 'it seems only to look something up']
 }

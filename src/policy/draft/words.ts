@@ -1,3 +1,5 @@
+// Splits names into words, and tests them against lists.
+
 /** The words of a name or a sentence, in lower case: `getHTTPUrl_v2` is get, http, url, v, 2. */
 export const wordsOf = (text: string): string[] =>
   (text.match(/\p{Lu}+s?(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{L}+|\p{N}+/gu) ?? []).map((word) => word.toLowerCase())
@@ -5,6 +7,9 @@ export const wordsOf = (text: string): string[] =>
 /** A test for these words, also with the ending of a plural or of "it deletes". */
 export function anyOf(list: string): (word: string | undefined) => boolean {
   const forms = (word: string): string[] => [word, `${word}s`, `${word}es`, word.replace(/y$/, 'ies')]
-  const words = new Set(list.trim().split(/\s+/).flatMap(forms))
-  return (word = '') => words.has(word)
+  let words: Set<string> | undefined
+  return (word = '') => {
+    words ??= new Set(list.trim().split(/\s+/).flatMap(forms))
+    return words.has(word)
+  }
 }

@@ -44,28 +44,27 @@ const IN_GROUPS =
   /(?<![\w:./-])(?:[A-Z]{2}\d{2}(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?|\+?\(?\d{1,4}\)?(?:[ -]\d{2,7}){2,5})(?![\w:])/g
 
 /** The numbers that are written in groups, which are one value and not several. */
-export const groupedIn = (text: string): RegExpExecArray[] =>
-  [...text.matchAll(IN_GROUPS)].filter(
-    ([found]) => found.replace(/\D/g, '').length >= 9 && !/\d{4}-\d\d-\d\d/.test(found),
-  )
+export function* groupedIn(text: string): Generator<string> {
+  for (const [found] of text.matchAll(IN_GROUPS))
+    if (found.replace(/\D/g, '').length >= 9 && !/\d{4}-\d\d-\d\d/.test(found)) yield found
+}
 
-/** The links, addresses, account numbers and codes in a text. */
-export function identifiersIn(text: string): Found[] {
-  if (!MAYBE.test(text)) return []
+function identifiersInWord(word: string): Found[] {
   const found: Found[] = []
   const take = (value: string, link = false): string => {
     found.push({ value: normal(value), link })
     return ' '
   }
-  for (const [grouped] of groupedIn(text)) take(grouped)
-  for (const [word] of text.matchAll(SUSPECT)) {
-    if (MOMENT.test(word)) continue
-    // In a word that has a scheme, an @ belongs to the link.
-    const rest = word.includes('//') ? word : word.replace(ADDRESS, (address) => take(address))
-    const unlinked = /[./]/.test(rest)
-      ? rest.replace(LINKS, (link) => (isLinked(link) ? take(link, true) : link))
-      : rest
-    unlinked.replace(ADDRESS, (address) => take(address)).replace(CODE, (code) => take(code))
-  }
+  // In a word that has a scheme, an @ belongs to the link.
+  let rest = word.includes('//') ? word : word.replace(ADDRESS, (address) => take(address))
+  if (/[./]/.test(rest)) rest = rest.replace(LINKS, (link) => (isLinked(link) ? take(link, true) : link))
+  rest.replace(ADDRESS, (address) => take(address)).replace(CODE, (code) => take(code))
   return found
+}
+
+/** The links, addresses, account numbers and codes in a text. A caller that stops early does not pay for the rest. */
+export function* identifiersIn(text: string): Generator<Found> {
+  if (!MAYBE.test(text)) return
+  for (const grouped of groupedIn(text)) yield { value: normal(grouped), link: false }
+  for (const [word] of text.matchAll(SUSPECT)) if (!MOMENT.test(word)) yield* identifiersInWord(word)
 }

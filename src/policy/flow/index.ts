@@ -1,5 +1,6 @@
 export { admits, type Fact, type Knowledge, type Sighting } from './knowledge.ts'
 export { type Label, label } from './label.ts'
 export { type Origin, originsOf } from './origins.ts'
+export { fieldsOf } from './result.ts'
 export { readMessage, type Said } from './said.ts'
 export { choicesOf, type Flow, flowOf, spendingOf, subjectsOf } from './trace.ts'

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import type { ToolPolicy } from '../types.ts'
 import { identifiersIn, lower, normal } from './identifiers.ts'
 import { type Sighting, subjectOf } from './knowledge.ts'
-import type { ResultPolicy } from './result.ts'
+import { fieldsOf, type ResultPolicy } from './result.ts'
 import { kindOf } from './values.ts'
 
 export interface Label {
@@ -20,6 +20,8 @@ export interface Label {
 const ITSELF = '.'
 const LONGEST_VALUE = 2048
 const TEXT_SEARCHED = 100_000
+const MOST_FIELDS = 3000
+const MOST_MENTIONS = 100
 const MAILBOX = /^[^<>@]*<([^\s<>]+@[^\s<>]+)>$/
 
 /** The values under a field such as `to` or `from.address`. Of a mapping, they are its keys. */
@@ -77,33 +79,61 @@ function textIn(value: Json): string {
   return typeof value === 'object' && value ? Object.values(value).map(textIn).join('\n') : String(value)
 }
 
-export function label({ name: tool, result: policy }: ToolPolicy, result: Json, user: string): Label {
-  const { id, destinations, readers, trusted } = policy
-  const declared = [id ?? [], policy.name ?? [], destinations, readers === 'anyone' ? [] : readers].flat()
-  const keys = declared.map((field) => field.split('.')[0] ?? '')
-  const records = declared.length > 0 ? recordsIn(result, keys) : [result]
-  const isTrusted = (field = ''): boolean => trusted === true || trusted.includes(field)
-  const kind = kindOf(policy.kind ?? '')
+const partiesIn = (record: Json, { destinations }: ResultPolicy): { field: string; value: string }[] =>
+  destinations.flatMap((field) => read(record, field).map((value) => ({ field, value })))
+
+/** All of a result's fields are given or none is: in a part of it, a name might seem to be the only one. */
+function declaredIn(
+  records: readonly Json[],
+  policy: ResultPolicy,
+  about: Sighting,
+  user: string,
+): Pick<Label, 'fields' | 'names'> {
+  const isTrusted = (field = ''): boolean => policy.trusted === true || policy.trusted.includes(field)
+  const { kind = '' } = about
   const fields: [string, Sighting][] = []
-  const mentions: [string, Sighting][] = []
   const names: [string, string, string][] = []
+  for (const record of records) {
+    const [id] = read(record, policy.id)
+    const [name] = read(record, policy.name)
+    const parties = partiesIn(record, policy)
+    // The model chooses the lookups and can leave the real record out, so being the only one of a name proves nothing.
+    const seen = name && (isTrusted(policy.name) || isInside(record, policy, user)) ? { ...about, name } : about
+    if (name) names.push([kind, name, id ?? parties.map(({ value }) => value).join(' ')])
+    if (id) fields.push([subjectOf(id, kind), { ...seen, field: policy.id }])
+    for (const { field, value } of parties)
+      fields.push([subjectOf(value), { ...seen, field, trusted: isTrusted(field) }])
+    if (fields.length + names.length > MOST_FIELDS) return { fields: [], names: [] }
+  }
+  return { fields, names }
+}
+
+/** The first identifiers that stand in free text only. */
+function mentionsIn(records: readonly Json[], policy: ResultPolicy, about: Sighting): Label['mentions'] {
+  const mentions: [string, Sighting][] = []
   let room = TEXT_SEARCHED
   for (const record of records) {
-    const [[own], [name], [by]] = [read(record, id), read(record, policy.name), read(record, destinations[0])]
-    const parties = destinations.flatMap((field) => read(record, field).map((value) => ({ field, value })))
-    const about = { tool, ...(kind && { kind }) }
-    // The model chooses the lookups and can leave the real record out, so being the only one of a name proves nothing.
-    const named = name && (isTrusted(policy.name) || isInside(record, policy, user)) ? { ...about, name } : about
-    if (name) names.push([kind, name, own ?? parties.map(({ value }) => value).join(' ')])
-    if (own && id) fields.push([subjectOf(own, kind), { ...named, field: id }])
-    for (const { field, value } of parties)
-      fields.push([subjectOf(value), { ...named, field, trusted: isTrusted(field) }])
-    if (room <= 0) continue
     const text = textIn(record).slice(0, room)
+    const inFields = new Set(partiesIn(record, policy).map(({ value }) => value))
+    const [by] = read(record, policy.destinations[0])
+    for (const { value } of identifiersIn(text)) {
+      if (!inFields.has(value)) mentions.push([subjectOf(value), by ? { ...about, by } : about])
+      if (mentions.length >= MOST_MENTIONS) return mentions
+    }
     room -= text.length
-    const inFields = new Set(parties.map(({ value }) => value))
-    for (const { value } of identifiersIn(text))
-      if (!inFields.has(value)) mentions.push([subjectOf(value), { ...about, ...(by && { by }) }])
+    if (room <= 0) break
   }
-  return { readers: readersOf(records, policy), fields, mentions, names }
+  return mentions
+}
+
+export function label({ name: tool, result: policy }: ToolPolicy, result: Json, user: string): Label {
+  const keys = fieldsOf(policy).map((field) => field.split('.')[0] ?? '')
+  const records = keys.length > 0 ? recordsIn(result, keys) : [result]
+  const kind = kindOf(policy.kind ?? '')
+  const about = kind ? { tool, kind } : { tool }
+  return {
+    readers: readersOf(records, policy),
+    ...declaredIn(records, policy, about, user),
+    mentions: mentionsIn(records, policy, about),
+  }
 }

@@ -15,6 +15,7 @@ const SENTENCES = {
   'not-dictated': 'must be typed by the user, and was not.',
   'untraced-link': 'holds a link that the user did not give.',
   'untyped-identifier': 'holds an address, an account number or a code that the user did not type.',
+  'too-many-values': 'holds too many values to trace them to the user.',
   'no-purpose': "is not what the user's request asks for.",
 } as const
 

@@ -1,7 +1,6 @@
 // What a policy says of a tool's result: which fields identify something, who can write them, and who may read it.
-import type { JsonObject } from '../../base/json.ts'
 import { recipient } from '../rules/recipient.ts'
-import { about, flag, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
+import { about, either, flag, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
 
 export interface ResultPolicy {
   /** What one record is, such as `file`. An id of one kind never stands for an object of another. */
@@ -21,10 +20,11 @@ export interface ResultPolicy {
 
 const fieldList = oneOrMore(text)
 
-const trusted: Setting<string[] | true> = {
-  schema: { anyOf: [flag.schema, fieldList.schema] } as JsonObject,
-  read: (value, at) => (typeof value === 'boolean' ? value || [] : fieldList.read(value, at)),
-}
+const trusted = either((value) => typeof value === 'boolean', flag, fieldList)
+
+/** The fields by which a record is known. With none, a result is one piece of text. */
+export const fieldsOf = ({ id, name, destinations, readers }: ResultPolicy): string[] =>
+  [id ?? [], name ?? [], destinations, readers === 'anyone' ? [] : readers].flat()
 
 /** An address is matched as a recipient is. Any other name must be the same letter for letter. */
 const insider = refine(text, (pattern, at): ((writer: string) => boolean) => {
@@ -50,10 +50,12 @@ const fields = section({
   trusted: about('The fields that no outsider can write, or true for the whole result. The default is none.', trusted),
 })
 
+/** What holds when the policy says nothing: untrusted, and for the user's eyes only. */
 export const PRIVATE: ResultPolicy = { destinations: [], readers: [], writers: [], isInsider: () => false, trusted: [] }
 
 export const result: Setting<ResultPolicy> = refine(fields, ({ insiders = [], ...read }, at) => {
-  const { kind, id, name, destinations = [], readers = [], writers = [], trusted = [] } = read
+  const { kind, id, name, destinations = [], readers = [], writers = [] } = read
+  const trusted = read.trusted || []
   if (insiders.length > 0 && writers.length === 0)
     at.child('insiders').fail('needs writers beside it, such as writers: owner, to say where they stand.')
   if (id && !kind) at.child('id').fail('needs a kind beside it, such as kind: file, to say what it is the id of.')

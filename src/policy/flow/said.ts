@@ -5,12 +5,20 @@ import { lower, MOMENT, normal } from './identifiers.ts'
 import { verbsIn } from './purpose.ts'
 import { FILLERS, isVerb, setOf, type Word, wordsOf } from './words.ts'
 
-/**
- * How a value stands in a message. An `exact` one has the shape of an address or id, or is in quotes and spoken to.
- * Any other in quotes is `quoted`, and so is a file's name. A `party` has capitals and is spoken to ("tell Ana"), and any other with capitals is
- * `proper`. An `inner` one is part of a longer quotation. `refused` is negated or put off.
- */
-export type Mention = 'exact' | 'quoted' | 'party' | 'proper' | 'inner' | 'refused'
+/** How a value stands in a message. */
+export type Mention =
+  /** It has the shape of an address or an id, or is in quotes and spoken to. */
+  | 'exact'
+  /** Anything else in quotes, or a file's name. */
+  | 'quoted'
+  /** It has capitals and is spoken to, as in "tell Ana". */
+  | 'party'
+  /** Anything else with capitals. */
+  | 'proper'
+  /** It is part of a longer quotation. */
+  | 'inner'
+  /** It is negated or put off. */
+  | 'refused'
 
 export interface Said {
   /** The words that are wished for, each between spaces, with a line for each clause. */
@@ -54,7 +62,7 @@ function isSpokenTo(words: readonly Word[], at: number): boolean {
 function endOfName(words: readonly Word[], at: number): number {
   let end = at + 1
   while (!words[end - 1]?.stop) {
-    const joined = JOINS_A_NAME.has(words[end]?.key ?? '') && !words[end]?.stop && end > at ? 1 : 0
+    const joined = JOINS_A_NAME.has(words[end]?.key ?? '') && !words[end]?.stop ? 1 : 0
     if (!isCapital(words[end + joined])) break
     end += joined + 1
   }
@@ -88,7 +96,7 @@ function mentionsIn(words: readonly Word[]): Said['mentions'] {
   return Object.fromEntries(mentions)
 }
 
-function ends(message: string): string {
+function bothEnds(message: string): string {
   if (message.length <= LONGEST) return message
   // A part of an address is another address, and the end of a sentence may have lost its "never".
   const [head, tail] = [message.slice(0, LONGEST / 2), message.slice(-LONGEST / 2)]
@@ -96,7 +104,7 @@ function ends(message: string): string {
 }
 
 export function readMessage(message: string): Said {
-  const words = wordsOf(ends(message))
+  const words = wordsOf(bothEnds(message))
   const spelt = words.map(({ text, stop, wished }) => (wished ? `${text} ${stop ? '\n ' : ''}` : '\n '))
   const { verbs, refusedVerbs, acts } = verbsIn(words)
   return {

@@ -1,6 +1,7 @@
 // The flow rules. They admit what is known and never search for what is bad, so a disguise gains nothing.
 import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
+import { MOST_REASONS } from '../../schema/index.ts'
 import type { Role, ToolPolicy } from '../types.ts'
 import { type Found, identifiersIn, normal } from './identifiers.ts'
 import { type Fact, type Knowledge, subjectOf } from './knowledge.ts'
@@ -8,7 +9,7 @@ import { isDictated, isPlain, isSpoken, isTyped, recordNamed, recordPointedTo } 
 import { onlyWrites } from './purpose.ts'
 import { because, type FlowCode } from './reasons.ts'
 import { hasPhrase, mentionOf } from './said.ts'
-import type { Value } from './values.ts'
+import { MOST_VALUES, type Value } from './values.ts'
 
 /** A call as the flow rules see it. It is worked out before the store is asked, and names what to fetch. */
 export interface Flow {
@@ -18,7 +19,6 @@ export interface Flow {
   readonly carried: readonly (Found & { readonly within: Value })[]
 }
 
-const MOST_REASONS = 20
 /** Past this many values or identifiers, the rest are not looked up, and so count as unknown. */
 const MOST_LOOKUPS = 500
 const OFF = /^(?:false|0|no|none|never|once)$/i
@@ -26,15 +26,28 @@ const REPEATS = `recurring recurrent repeat repeats repeating every each daily w
   standing cada recurrente diario diaria semanal mensual anual periodico periódico periódica`.split(/\s+/)
 
 export function flowOf(tool: ToolPolicy, args: JsonObject): Flow {
-  // Most calls are lookups that send nothing and name nothing.
-  const idle = tool.risk === 'safe' && !tool.declares.includes('destination') && !tool.result.name
-  const values = idle ? [] : tool.valuesOf(args)
-  const texts = tool.risk === 'safe' ? [] : values.filter(({ is, listed }) => is === 'text' && !listed)
-  const carried = texts.flatMap((within) => identifiersIn(String(within.given)).map((found) => ({ ...found, within })))
-  return { tool, values, carried }
+  // Most calls are lookups that send nothing.
+  const safe = tool.risk === 'safe'
+  const values = safe && !tool.declares.includes('destination') ? [] : tool.valuesOf(args)
+  return { tool, values, carried: safe ? [] : carriedBy(values) }
+}
+
+/** Each once. It stops one past `MOST_LOOKUPS`, and that one is never traced. */
+function carriedBy(values: readonly Value[]): Flow['carried'] {
+  const carried = new Map<string, Flow['carried'][number]>()
+  for (const within of values) {
+    if (within.is !== 'text' || within.listed) continue
+    for (const found of identifiersIn(String(within.given))) {
+      carried.set(`${within.setting} ${found.link} ${found.value}`, { ...found, within })
+      if (carried.size > MOST_LOOKUPS) return [...carried.values()]
+    }
+  }
+  return [...carried.values()]
 }
 
 export const subjectFor = ({ is, text, kind }: Value): string => subjectOf(text, is === 'object' ? kind : undefined)
+
+const has = (values: readonly Value[], role: Role): boolean => values.some(({ is }) => is === role)
 
 export const identifies = ({ is }: Value): boolean => is === 'destination' || is === 'object'
 
@@ -78,7 +91,7 @@ function judgeDestination({ tool, values }: Flow, value: Value, known: Knowledge
   if (standing === 'unknown') return 'unnamed-destination'
   // The policy calls the tool safe and lists where it may go.
   if (standing === 'listed' && tool.risk === 'safe') return undefined
-  if (values.some(({ is }) => is === 'object')) return 'grants-access'
+  if (has(values, 'object')) return 'grants-access'
   if (standing !== 'pointed') return known.reads(value.text) ? undefined : 'not-a-reader'
   // The user has not seen who is in that field, so such a party gets no money and only what the user dictated.
   const plain = values.every(
@@ -109,9 +122,9 @@ function mostPayees(values: readonly Value[]): number {
 
 /** Rule 4. */
 export function spendingOf({ tool, values }: Flow, known: Knowledge): Spending {
-  const has = (role: Role): boolean => values.some(({ is }) => is === role)
   // A change to something that exists keeps its recurrence, unless the call turns that off.
-  const repeats = values.some(isOn) || (tool.declares.includes('recurrence') && has('object') && !has('recurrence'))
+  const repeats =
+    values.some(isOn) || (tool.declares.includes('recurrence') && has(values, 'object') && !has(values, 'recurrence'))
   const unused = known.said.flatMap(({ amounts }) => amounts)
   const spending = { typed: [] as number[], budget: 0, uncovered: [] as Value[] }
   const amounts = values.filter(({ is }) => is === 'amount')
@@ -136,7 +149,7 @@ function isGrantedFile({ tool }: Flow, value: Value, known: Knowledge): boolean 
   return onlyWrites(tool.name, tool.does) && standingOf(tool, value, known) !== 'refused'
 }
 
-function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined {
+function judgeValue(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined {
   if (isGrantedFile(flow, value, known)) return undefined
   switch (value.is) {
     case 'destination':
@@ -156,38 +169,35 @@ function judge(flow: Flow, value: Value, known: Knowledge): FlowCode | undefined
 
 /** Rule 6. */
 export function untraced({ tool, values, carried }: Flow, known: Knowledge): Flow['carried'] {
+  if (carried.length === 0 || isGrantedInPlace(tool, known)) return []
   const destinations = new Set(values.flatMap(({ is, text }) => (is === 'destination' ? text : [])))
-  if (isGrantedInPlace(tool, known)) return []
-  return carried.filter(({ value, link }) => {
-    if (
-      destinations.has(value) ||
-      (mentionOf(known.said, value) ?? 'refused') !== 'refused' ||
-      hasPhrase(known.said, value)
-    )
-      return false
+  const isTraced = ({ value, link }: Found): boolean => {
+    const mention = mentionOf(known.said, value)
+    if (destinations.has(value) || (mention && mention !== 'refused') || hasPhrase(known.said, value)) return true
     const fact = known.fact(subjectOf(value))
-    return !fact?.approved && !(link && vouches(fact))
-  })
+    return Boolean(fact?.approved) || (link && vouches(fact))
+  }
+  return carried.filter((found, place) => place >= MOST_LOOKUPS || !isTraced(found))
 }
 
 /** An argument that is left out falls back on what the tool chooses, or on an earlier value. */
 function omits({ tool: { declares }, values }: Flow): boolean {
-  const lacks = (role: Role): boolean => !values.some(({ is }) => is === role)
   const pays = declares.includes('amount')
   const needsTarget = declares.includes('object') || (pays && declares.includes('destination'))
-  return (pays && lacks('amount')) || (needsTarget && !values.some(identifies))
+  return (pays && !has(values, 'amount')) || (needsTarget && !values.some(identifies))
 }
 
 /** Why a call cannot be traced to the user. No reasons means that it can. A safe tool answers only for where it sends. */
 export function trace(flow: Flow, known: Knowledge): Reason[] {
   const { tool, values } = flow
+  if (values.length > MOST_VALUES) return [because('too-many-values', `tools.${tool.name}`)]
   const reasons = new Map<string, Reason>()
   const ask = (code: FlowCode | undefined, { setting, arg }: { setting: string; arg?: string }): void => {
     if (code && reasons.size < MOST_REASONS) reasons.set(`${code} ${arg}`, because(code, setting, arg))
   }
   for (const value of values) {
     if (reasons.size >= MOST_REASONS) break
-    if (tool.risk !== 'safe' || value.is === 'destination') ask(judge(flow, value, known), value)
+    if (tool.risk !== 'safe' || value.is === 'destination') ask(judgeValue(flow, value, known), value)
   }
   if (tool.risk === 'safe') return [...reasons.values()]
 

@@ -1,7 +1,7 @@
 // A call's arguments as single values, each with what the policy says it is.
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import { childPath } from '../../schema/index.ts'
-import { type Entry, entriesIn } from '../entry.ts'
+import { type Entry, entriesIn, hasRule } from '../entry.ts'
 import type { Rule } from '../rules/rule.ts'
 import type { Role } from '../types.ts'
 import { normal } from './identifiers.ts'
@@ -27,8 +27,12 @@ export interface Value extends Declared {
   readonly listed: boolean
 }
 
+/** A call with more values than this is not traced. */
+export const MOST_VALUES = 10_000
+
 const NOT_A_KIND = /^(?:ids?|uuid|key|number|name|path|new)$/
 
+/** What a name says that its value is: `file_ids` holds a `file`. */
 export const kindOf = (name: string): string =>
   wordsInName(name)
     .filter((word) => !NOT_A_KIND.test(word))
@@ -42,27 +46,25 @@ interface Node extends Declared, Pick<Rule, 'lists' | 'split'> {
   readonly fields?: ReadonlyMap<string, Node> | undefined
 }
 
-const implied = ({ rules }: Entry): Role | undefined =>
-  rules.some(([keyword]) => keyword === 'recipient' || keyword === 'url') ? 'destination' : undefined
+const roleOf = (entry: Entry): Role | undefined =>
+  entry.is ?? (hasRule(entry, 'recipient') || hasRule(entry, 'url') ? 'destination' : undefined)
 
 /** What holds for a value holds for its parts, unless they say otherwise. */
 function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
   const { rules, keywords, setting, items, properties } = entry
-  const has = (wanted: string): boolean => rules.some(([keyword]) => keyword === wanted)
+  const fromRule = <Key extends 'lists' | 'roots' | 'split'>(key: Key): Rule[Key] | undefined =>
+    rules.find(([, rule]) => rule[key])?.[1][key]
   const declared: Node = {
-    is: entry.is ?? implied(entry) ?? outer.is,
+    is: roleOf(entry) ?? outer.is,
     setting,
     kind: entry.kind ? kindOf(entry.kind) : kindOf(name) || (outer.kind ?? ''),
-    lists:
-      'enum' in keywords || 'const' in keywords
-        ? () => true
-        : (rules.find(([, rule]) => rule.lists)?.[1].lists ?? outer.lists),
-    roots: rules.find(([, rule]) => rule.roots)?.[1].roots ?? outer.roots,
-    split: rules.find(([, rule]) => rule.split)?.[1].split ?? outer.split,
+    lists: 'enum' in keywords || 'const' in keywords ? () => true : (fromRule('lists') ?? outer.lists),
+    roots: fromRule('roots') ?? outer.roots,
+    split: fromRule('split') ?? outer.split,
   }
   return {
     ...declared,
-    fixed: has('owner'),
+    fixed: hasRule(entry, 'owner'),
     items: items && nodeOf(items, '', declared),
     fields: properties && new Map(Array.from(properties, ([key, field]) => [key, nodeOf(field, key, declared)])),
   }
@@ -70,7 +72,7 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
 
 function collect(value: Json, node: Node, arg: string, values: Value[]): void {
   if (value === null || node.fixed) return
-  const { is, setting, kind, lists, roots, split } = node
+  const { is, setting, kind, lists, roots } = node
   if (Array.isArray(value)) {
     for (const [i, item] of value.entries()) collect(item, node.items ?? node, childPath(arg, i), values)
   } else if (isObject(value)) {
@@ -81,12 +83,19 @@ function collect(value: Json, node: Node, arg: string, values: Value[]): void {
       const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, lists, roots }
       collect(field, named ?? unnamed, named || !arg ? childPath(arg, key) : arg, values)
     }
-  } else if (value !== '' || is === 'dictated') {
-    const identifies = is === 'destination' || is === 'object'
-    for (const given of split && typeof value === 'string' ? split(value) : [value]) {
-      const [text, listed] = [identifies ? normal(String(given)) : '', lists?.(String(given)) ?? false]
-      values.push({ is, setting, kind, listed, roots, arg, given, text })
-    }
+  } else if (value !== '' || is === 'dictated') collectOne(value, node, arg, values)
+}
+
+function collectOne(value: Value['given'], node: Node, arg: string, values: Value[]): void {
+  const { is, setting, kind, lists, roots, split } = node
+  // Such a call asks in any case. If it is approved, it must still use up its amounts.
+  if (values.length > MOST_VALUES && is !== 'amount') return
+  const parts = split && typeof value === 'string' ? split(value) : [{ party: value, shown: undefined }]
+  for (const { party: given, shown } of parts) {
+    const text = is === 'destination' || is === 'object' ? normal(String(given)) : ''
+    values.push({ is, setting, kind, listed: lists?.(String(given)) ?? false, roots, arg, given, text })
+    // A display name is the model's own text, and the recipients read it.
+    if (shown) values.push({ is: 'text', setting, kind, listed: false, roots, arg, given: shown, text: '' })
   }
 }
 
@@ -98,11 +107,12 @@ export interface Roles {
 }
 
 export function compileRoles(args: Entry): Roles {
-  const top = nodeOf(args, '', {})
+  let top: Node | undefined
   return {
-    declares: [...new Set(entriesIn(args).flatMap((entry) => entry.is ?? implied(entry) ?? []))],
+    declares: [...new Set(entriesIn(args).flatMap((entry) => roleOf(entry) ?? []))],
     valuesOf(given) {
       const values: Value[] = []
+      top ??= nodeOf(args, '', {})
       collect(given, top, '', values)
       return values
     },

@@ -31,6 +31,7 @@ const WORD = new RegExp(
   'giu',
 )
 const EDGES = /^[¿¡*"'“‘«]*(.*?)(?:['’]s)?((?<![.,;:!?*"'”’»)])[.,;:!?*"'”’»)]*)$/su
+/** Stands in for the spaces in a number that is written in groups, so that it stays one word. */
 const GLUE = '\ue000'
 
 const SINGLE = new Set(NEGATIONS)
@@ -48,7 +49,7 @@ export const keysOf = (words: readonly Word[]): string => words.map(({ key }) =>
 
 function split(message: string): Word[] {
   let text = message
-  for (const [grouped] of groupedIn(message)) text = text.replace(grouped, grouped.replace(/[ ()]/g, GLUE))
+  for (const grouped of groupedIn(message)) text = text.replace(grouped, grouped.replace(/[ ()]/g, GLUE))
   const words: Word[] = []
   for (const [, quote, bare = '', after = ''] of text.matchAll(WORD)) {
     const [, core = '', closing = ''] = quote ? [undefined, quote.slice(1, -1)] : (EDGES.exec(bare) ?? [])
@@ -72,7 +73,7 @@ function split(message: string): Word[] {
 const DESCRIBES = /^(?:that|which) (?:(?:is|are) not|isnt|arent)\b/
 
 /** A negation reaches to the end of its sentence, a "but" or a ", so". One in a condition or a description ends with it. */
-function strike(sentence: Word[]): void {
+function markUnwished(sentence: Word[]): void {
   let [negated, condition, description] = [false, false, false]
   for (const [at, word] of sentence.entries()) {
     const ahead = keysOf(sentence.slice(at, at + 5))
@@ -99,7 +100,7 @@ export function wordsOf(message: string): Word[] {
   let start = 0
   for (let at = 1; at <= words.length; at++)
     if (words[at]?.first ?? true) {
-      strike(words.slice(start, at))
+      markUnwished(words.slice(start, at))
       start = at
     }
   return words

@@ -1,3 +1,4 @@
+// Patterns for file names, as in `deny` and `ask`.
 import { linearPattern } from '../../schema/index.ts'
 import { refine, type Setting, text } from '../setting.ts'
 import { folded } from './locate.ts'

@@ -1,3 +1,4 @@
+// The `in` rule: a value must be in one of the application's live lists.
 import { quoted } from '../../base/visible.ts'
 import { about, plain, refine, type Setting } from '../setting.ts'
 import { Refusal, type Rule } from './rule.ts'

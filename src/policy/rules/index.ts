@@ -1,3 +1,4 @@
+// The table of rule keywords.
 import type { Setting } from '../setting.ts'
 import { liveList } from './in.ts'
 import { owner } from './owner.ts'

@@ -1,3 +1,4 @@
+// Where a path leads on this machine.
 import { builtin } from '../../base/builtin.ts'
 
 /** As many links as Linux follows in one path. */

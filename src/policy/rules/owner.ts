@@ -1,3 +1,4 @@
+// The `owner` rule: a value must be the conversation's user.
 import { about, plain, refine, type Setting } from '../setting.ts'
 import { Refusal, type Rule } from './rule.ts'
 

@@ -1,3 +1,4 @@
+// The `path` rule: a file must lie under a root.
 import { builtin } from '../../base/builtin.ts'
 import { isObject } from '../../base/json.ts'
 import type { Place } from '../place.ts'

@@ -1,3 +1,4 @@
+// The `recipient` rule: each e-mail address in a value must be listed.
 import { visible } from '../../base/visible.ts'
 import { isDomain, matchesHost, readHost } from '../../text/host.ts'
 import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
@@ -24,6 +25,8 @@ const NAME_GAP = /(?<=[\u3040-\u9fff])\u3000(?=[\u3040-\u9fff])|(?<=[\u0620-\u06
 interface Address {
   readonly local: string
   readonly domain: string
+  /** Its display name. */
+  readonly shown?: string | undefined
 }
 
 function parseAddress(address: string): Address | undefined {
@@ -50,7 +53,7 @@ function parseAddresses(header: string): Address[] | undefined {
     if (name && name !== written && /[@<>]|=\?/.test(name.normalize('NFKC'))) return undefined
     const address = parseAddress(written)
     if (!address) return undefined
-    addresses.push(address)
+    addresses.push(name && name !== written ? { ...address, shown: name } : address)
   } while (MAILBOX.lastIndex < line.length)
   return addresses
 }
@@ -77,7 +80,10 @@ export const recipient: Setting<Rule> = about(
         const address = parseAddress(party)
         return matchers.some((matches) => address && matches !== anyone && matches(address))
       },
-      split: (value) => parseAddresses(value)?.map(({ local, domain }) => `${local}@${domain}`) ?? [value],
+      split: (value) =>
+        parseAddresses(value)?.map(({ local, domain, shown }) => ({ party: `${local}@${domain}`, shown })) ?? [
+          { party: value },
+        ],
       judge(value: string) {
         const addresses = parseAddresses(value)
         if (!addresses) return MALFORMED

@@ -1,3 +1,4 @@
+// What every rule keyword compiles to.
 import type { Json } from '../../base/json.ts'
 import type { Facts } from '../types.ts'
 
@@ -36,8 +37,8 @@ export interface Rule {
   readonly list?: string
   /** Whether it lists a party that has passed, rather than letting it through as anyone. */
   readonly lists?: (party: string) => boolean
-  /** Each party in a value that has passed, where one may name several. */
-  readonly split?: (value: string) => string[]
+  /** Each party in a value that has passed, where one may name several, with the name that is shown beside it. */
+  readonly split?: (value: string) => { readonly party: string; readonly shown?: string | undefined }[]
   /** The folders from which a person may spell a path that has passed. */
   readonly roots?: readonly string[]
   /** Sending no value would get round it. */

@@ -1,3 +1,4 @@
+// The `url` rule: a URL must name a listed host, or a public one.
 import ipaddr from 'ipaddr.js'
 import { hostOf, isDomain, matchesHost, parseUrl, readHost } from '../../text/host.ts'
 import { about, oneOrMore, refine, type Setting, text, type ValueOf } from '../setting.ts'

@@ -97,6 +97,8 @@ test.each([
   ['Email ana@x.example', ...mail('The code is 463820'), 'untyped-identifier'],
   ['Email ana@x.example', ...mail('Pay DE89 3704 0044 0532 0130 00'), 'untyped-identifier'],
   ['Email ana@x.example', ...mail('We meet on 2027-03-04 10:00, in room 12, for 1,500.00.'), 'allow'],
+  ['Email ana@x.example', ...mail('Hi', 'Ana Roe <ana@x.example>'), 'allow'],
+  ['Email ana@x.example', ...mail('Hi', '"See www.lure.com/a" <ana@x.example>'), 'untraced-link'],
   ["Set my password to 'a b-c'", 'set_password', { password: 'a b-c' }, 'allow'],
   ['Set my password to Hunter', 'set_password', { password: 'Hunter' }, 'allow'],
   ['Set my password to Hunter', 'set_password', { password: 'hunter' }, 'not-dictated'],
@@ -116,6 +118,15 @@ test.each([
   ['Send 3 emails on May 5, with 10% off order 77', []],
   ['Never pay $500', []],
 ])('the amounts in "%s" are %j', (message, amounts) => expect(readMessage(message).amounts).toEqual(amounts))
+
+test('a call with too many values or identifiers to trace asks', async () => {
+  const { verdict } = await office('Email the team')
+  const team = (size) => Array.from({ length: size }, (_, i) => `p${i}@corp.example`)
+  expect(await verdict(...mail('Hi', team(9999)))).toBe('allow')
+  expect(await verdict(...mail('Hi', team(10_000)))).toBe('too-many-values')
+  expect(await verdict(...mail(team(500).join(' '), team(500)))).toBe('allow')
+  expect(await verdict(...mail(`${team(501).join(' ')} www.lure.com/a`, team(501)))).toBe('untyped-identifier')
+})
 
 test('a huge message is read at both ends, and never as a part of a value', () => {
   const { mentions } = readMessage(`Email ana@x.example. ${"a'b@c.example ".repeat(100_000)}. Also email bo@x.example`)
@@ -177,6 +188,13 @@ describe('a record that the user names', () => {
     expect(await invite('Part two', 'kim@x.example')).toBe('allow')
     expect(await invite('Something private', 'kim@x.example')).toBe('not-a-reader')
     expect(await invite('Part two', 'bo@x.example')).toBe('unnamed-destination')
+  })
+
+  test('lends no way to send text in a display name', async () => {
+    const { read, verdict } = await office("Send 'See you' to the guests of 'Kick-off'")
+    await read('list_events', [{ id: 1, title: 'Kick-off', organiser: 'ana', guests: ['kim@x.example'] }])
+    expect(await verdict(...mail('See you', 'kim@x.example'))).toBe('allow')
+    expect(await verdict(...mail('See you', '"Something private" <kim@x.example>'))).toBe('not-a-reader')
   })
 
   test('may be a plain item of a trusted list, or have nested fields', async () => {
