@@ -1,3 +1,4 @@
+// `doorward doctor`.
 import { realpathSync } from 'node:fs'
 import { Argument, type Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'

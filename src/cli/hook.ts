@@ -1,9 +1,9 @@
+// `doorward hook`: the hook without its installed copy.
 import { resolve } from 'node:path'
 import { Argument, type Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import { HOST_NAMES, hostNamed } from '../hosts/hooks/hosts.ts'
 import { policyOption } from './common/flags.ts'
-import { textOf } from './common/input.ts'
 import { EXIT, examples, warn, write } from './common/output.ts'
 
 interface Flags {
@@ -19,13 +19,11 @@ async function run(name: string, flags: Flags): Promise<void> {
     const { findPolicy, loadPolicy } = await import('../policy/load.ts')
     const policy = async (): ReturnType<typeof loadPolicy> =>
       loadPolicy(resolve(root, flags.policy ?? findPolicy(root)))
-    await write(await answer({ host: hostNamed(name), root, policy, input: () => textOf(undefined, undefined) }))
+    await write(await answer({ host: hostNamed(name), root, policy }))
   } catch (error) {
     warn(messageOf(error))
     process.exit(EXIT.deny)
   }
-  // An input that never ends must not keep the answer waiting.
-  process.stdin.destroy()
 }
 
 export function define(program: Command): void {

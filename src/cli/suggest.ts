@@ -1,3 +1,4 @@
+// `doorward suggest`.
 import type { Command } from 'commander'
 import { policyOption } from './common/flags.ts'
 import { badInput } from './common/input.ts'

@@ -1,5 +1,6 @@
+// The hook messages of Claude Code.
 import { isObject } from '../../base/json.ts'
-import { callIn, type Host, optionalText, textAt } from './host.ts'
+import { callIn, type Host, optionalText, textAt, UNPROVEN } from './host.ts'
 
 export const claudeCode: Host = {
   name: 'claude-code',
@@ -34,14 +35,12 @@ export const claudeCode: Host = {
   },
   call: callIn,
   result({ tool_input: input, tool_response: result, error }) {
+    if (result === undefined) return { error: optionalText(error) ?? '' }
     // It reports exit code 1 of some programs, such as diff, as a success with an interpretation.
     const unfinished =
       (isObject(result) && (result.backgroundTaskId || result.interrupted || result.returnCodeInterpretation)) ||
       (isObject(input) && input.run_in_background)
-    return {
-      result,
-      error: result === undefined ? (optionalText(error) ?? '') : unfinished ? 'No sign that it passed.' : undefined,
-    }
+    return { result, error: unfinished ? UNPROVEN : undefined }
   },
   sentBack: (payload) => payload.stop_hook_active === true,
   canAsk: (payload) => payload.permission_mode !== 'dontAsk',
@@ -50,6 +49,8 @@ export const claudeCode: Host = {
     hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
   }),
   replace: (updatedToolOutput) => ({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput } }),
+  // It would ignore a replacement of the wrong shape, and show the model the original.
+  withhold: (stopReason) => ({ continue: false, stopReason }),
   refusePrompt: (reason) => ({ decision: 'block', reason }),
   sendBack: (reason) => ({ decision: 'block', reason }),
 }

@@ -1,3 +1,4 @@
+// The hook messages of Codex, which follows Claude Code's layout.
 import type { JsonObject } from '../../base/json.ts'
 import { claudeCode } from './claude-code.ts'
 import { asText, badPayload, callIn, type Host, textAt } from './host.ts'
@@ -17,7 +18,6 @@ function patchArguments({ command, ...rest }: JsonObject): JsonObject {
   return { ...rest, patch: String(command), ...Object.fromEntries(named) }
 }
 
-/** It follows Claude Code's layout. */
 export const codex: Host = {
   ...claudeCode,
   name: 'codex',
@@ -39,4 +39,5 @@ export const codex: Host = {
   prompt: (payload) => (payload.agent_id ? undefined : textAt(payload, 'prompt')),
   canAsk: () => false,
   replace: (output) => ({ decision: 'block', reason: asText(output) }),
+  withhold: (reason) => ({ decision: 'block', reason }),
 }

@@ -1,3 +1,4 @@
+// The hook messages of Cursor.
 import { resolve } from 'node:path'
 import { isObject, type Json } from '../../base/json.ts'
 import { callIn, type Host, optionalText, textAt } from './host.ts'
@@ -53,6 +54,7 @@ export const cursor: Host = {
   silence: {},
   decide: (permission, reason) => ({ permission, user_message: reason, agent_message: reason }),
   replace: (output) => ({ updated_mcp_tool_output: output }),
+  withhold: (reason) => ({ updated_mcp_tool_output: reason }),
   refusePrompt: (reason) => ({ continue: false, user_message: reason }),
   sendBack: (reason) => ({ followup_message: reason }),
 }

@@ -1,3 +1,4 @@
+// The hook messages of Gemini CLI.
 import { resolve } from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import { asText, callIn, type Host, optionalText, textAt } from './host.ts'
@@ -38,6 +39,7 @@ export const gemini: Host = {
 
   decide: (decision, reason) => ({ decision, reason, ...(decision === 'ask' && { systemMessage: reason }) }),
   replace: (output) => ({ decision: 'deny', reason: asText(output) }),
+  withhold: (reason) => ({ decision: 'deny', reason }),
   refusePrompt: (reason) => ({ decision: 'deny', reason }),
   sendBack: (reason) => ({ decision: 'deny', reason }),
 }

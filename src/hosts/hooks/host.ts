@@ -6,6 +6,12 @@ import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 export const MOMENTS = ['prompt', 'before', 'after', 'failed', 'stop'] as const
 export type Moment = (typeof MOMENTS)[number]
 
+/** The time-out that the host is given. */
+export const HOST_SECONDS = 30
+
+/** The error of a call that did not fail, but that cannot count as a passed step. */
+export const UNPROVEN = 'No sign that it passed.'
+
 export interface HostCall {
   readonly tool: string
   readonly args: JsonObject
@@ -51,12 +57,14 @@ export interface Host {
   decide(verdict: 'ask' | 'deny', reason: string): JsonObject
   /** Has the model read this in place of a tool's output. */
   replace(output: Json): JsonObject
+  /** Keeps from the model an output whose shape is not known. */
+  withhold(reason: string): JsonObject
   refusePrompt(reason: string): JsonObject
   sendBack(reason: string): JsonObject
 }
 
 export const badPayload = (problem: string): DoorwardError =>
-  new DoorwardError('bad-payload', `The host's message ${problem}. Run doorward doctor, and upgrade Doorward.`)
+  new DoorwardError('bad-payload', `The host's message ${problem}.`)
 
 export function textAt(payload: JsonObject, key: string): string {
   const value = payload[key]

@@ -1,3 +1,4 @@
+// The coding agents that the hook serves.
 import { DoorwardError } from '../../base/error.ts'
 import { suggest } from '../../base/suggest.ts'
 import { claudeCode } from './claude-code.ts'

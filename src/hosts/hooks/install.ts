@@ -18,8 +18,7 @@ import { DoorwardError } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
 import { createPrivately } from '../../store/sqlite-file.ts'
 import { DEFAULT_STORE } from '../../store/store.ts'
-import { HOST_SECONDS } from './answer.ts'
-import { type Host, MOMENTS, type Moment } from './host.ts'
+import { HOST_SECONDS, type Host, MOMENTS, type Moment } from './host.ts'
 import { HOSTS } from './hosts.ts'
 import { shellWord } from './quote.ts'
 import { Settings } from './settings.ts'
@@ -36,8 +35,10 @@ const LASTING_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bi
 function commandFor(host: Host, root: string, moment: Moment, policy: string): string {
   const node = LASTING_NODES.find((link) => existsSync(link) && realpathSync(link) === process.execPath)
   const words = [node ?? process.execPath, join(hookFolder(root), 'launch.cjs'), host.name, moment, policy]
+  const command = words.map(shellWord).join(' ')
+  const advice = `Doorward cannot start. The user must run this in the project: doorward init --agent ${host.name}`
   // Every host blocks on 2, and not all do when Node or the hook is missing. At a stop, that would loop.
-  return words.map(shellWord).join(' ') + (moment === 'before' ? ' || exit 2' : '')
+  return moment === 'before' ? `${command} || (echo ${advice} >&2 && exit 2)` : command
 }
 
 /** A project may hold links, and writing through one could change a file anywhere. */

@@ -1,5 +1,5 @@
 // The installed hook: one CommonJS file, which launch.ts runs from PROJECT/.doorward/hook.
-import { readFileSync, readSync, renameSync, writeFileSync } from 'node:fs'
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { buildPolicy } from '../../policy/define.ts'
 import type { Policy } from '../../policy/index.ts'
@@ -20,7 +20,9 @@ export function keep(file: string, content: string | Buffer): void {
   try {
     writeFileSync(`${file}.${process.pid}`, content)
     renameSync(`${file}.${process.pid}`, file)
-  } catch {}
+  } catch {
+    // The next call does the work again.
+  }
 }
 
 /** Only this call's tool is compiled, and a hook has no use for routes. */
@@ -34,27 +36,13 @@ async function policyIn(file: string, cache: string, tool: string): Promise<Poli
   try {
     const kept: Parsed = JSON.parse(readFileSync(cache, 'utf8'))
     if (kept.text === readFileSync(file, 'utf8')) return narrowed(kept, file, tool)
-  } catch {}
+  } catch {
+    // There is no cache yet, or reading the policy afresh will name what is wrong.
+  }
   const { text, input, source } = await readPolicy(file)
   const parsed = { text, input: input as Parsed['input'], hash: buildPolicy(input, source).hash }
   keep(cache, JSON.stringify(parsed))
   return narrowed(parsed, file, tool)
-}
-
-/** Not `process.stdin`, whose streams take a tenth of the call to load. */
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = []
-  for (;;) {
-    const chunk = Buffer.allocUnsafe(1 << 16)
-    try {
-      const size = readSync(0, chunk)
-      if (size === 0) return Buffer.concat(chunks).toString()
-      chunks.push(chunk.subarray(0, size))
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error
-      await new Promise((resolve) => setTimeout(resolve, 1))
-    }
-  }
 }
 
 export function main(folder: string, [host = '', moment, policy = '']: readonly string[]): Promise<string> {
@@ -64,6 +52,5 @@ export function main(folder: string, [host = '', moment, policy = '']: readonly 
     root,
     moment: MOMENTS.find((one) => one === moment),
     policy: (tool) => policyIn(resolve(root, policy), join(folder, `${host}.json`), tool),
-    input: readInput,
   })
 }

@@ -14,32 +14,44 @@ export interface Suggestion {
 }
 
 type Idea = Pick<Suggestion, 'setting' | 'add'>
+type Tally = Idea & Record<'asked' | 'approved' | 'rejected', number>
 
 /** Words that a rule can hold. A masked or clipped command has others. */
 const PLAIN = /^(?!-)[\w@./:+-]+(?: [\w@./:=+,-]+)*$/
 
+function toolEntry(tool: string, args: JsonObject): Idea {
+  const names = Object.keys(args).sort()
+  const entries = names.map((name) => `${JSON.stringify(name)}: { optional: true }`).join(', ')
+  return { setting: 'tools', add: `${JSON.stringify(tool)}: { risk: safe, args: { ${entries} } }` }
+}
+
+/** The commands of a line that lack only an allow rule. What is risky, or is allowed by now, is left out. */
+function unlistedIn(line: string, policy: Policy, tool: string, arg: string): string[] {
+  if (/["'`$(\\]/.test(line)) return []
+  const isUnlisted = (command: string): boolean =>
+    decide(policy, { tool, args: { [arg]: command } }).reasons.every(({ code }) => code === 'command-unlisted')
+  const commands = line.split(/&&|\|\|?|[;\n]/).map((part) => part.replace('2>&1', '').trim().replace(/ +/g, ' '))
+  return commands.filter((command) => PLAIN.test(command) && isUnlisted(command))
+}
+
 function ideasFor(policy: Policy, { tool = '', args, reasons = [] }: AuditRecord): Idea[] {
   if (!isObject(args)) return []
-  const lookup = policy.tool(tool)?.isAskedFor([]) && !policy.toolNames.includes(tool)
+  const onlyReads = policy.tool(tool)?.isAskedFor([]) && !policy.toolNames.includes(tool)
   return reasons.flatMap(({ code, rule = '', arg = '' }): Idea[] => {
-    const value = String((args as JsonObject)[arg])
-    if (code === 'unlisted-tool' && lookup) {
-      const names = Object.keys(args)
-        .sort()
-        .map((name) => `${JSON.stringify(name)}: { optional: true }`)
-      return [{ setting: 'tools', add: `${JSON.stringify(tool)}: { risk: safe, args: { ${names.join(', ')} } }` }]
-    }
-    const url = code === 'unnamed-destination' && parseUrl(value)
-    if (url) return /^https?:/.test(value) ? [{ setting: `${rule}.url`, add: hostOf(url) }] : []
-    if (code !== 'command-unlisted' || /["'`$(\\]/.test(value)) return []
-    // What is risky, or is allowed by now, gets no rule.
-    const isUnlisted = (command: string): boolean =>
-      decide(policy, { tool, args: { [arg]: command } }).reasons.every((one) => one.code === code)
-    const commands = value.split(/&&|\|\|?|[;\n]/).map((part) => part.replace('2>&1', '').trim().replace(/ +/g, ' '))
-    return commands
-      .filter((one) => PLAIN.test(one) && isUnlisted(one))
-      .map((add) => ({ setting: `${rule}.allow`, add }))
+    const value = String(args[arg])
+    if (code === 'unlisted-tool' && onlyReads) return [toolEntry(tool, args)]
+    if (code === 'command-unlisted')
+      return unlistedIn(value, policy, tool, arg).map((add) => ({ setting: `${rule}.allow`, add }))
+    const url = code === 'unnamed-destination' && /^https?:/.test(value) && parseUrl(value)
+    return url ? [{ setting: `${rule}.url`, add: hostOf(url) }] : []
   })
+}
+
+function answerIn({ event, reasons }: AuditRecord): 'approved' | 'rejected' | undefined {
+  const code = reasons?.[0]?.code
+  // An edit is a no to what was asked.
+  if (code === 'rejected' || code === 'edited') return 'rejected'
+  return event === 'approved' ? event : undefined
 }
 
 /** What was approved at least so many times and never rejected, most often first. */
@@ -48,22 +60,22 @@ export async function suggestRules(
   records: AsyncIterable<AuditRecord>,
   least: number,
 ): Promise<Suggestion[]> {
-  const tallies = new Map<string, Idea & { asked: number; approved: number; rejected: number }>()
-  const open = new Map<string | undefined, Set<string>>()
+  const tallies = new Map<string, Tally>()
+  const tallyOf = (idea: Idea): Tally => {
+    const key = JSON.stringify(idea)
+    const tally = tallies.get(key) ?? { ...idea, asked: 0, approved: 0, rejected: 0 }
+    tallies.set(key, tally)
+    return tally
+  }
+  const byCall = new Map<string | undefined, Set<Tally>>()
   for await (const record of records) {
-    const { event, call, reasons } = record
-    if (event === 'asked') {
-      const ideas = new Map(ideasFor(policy, record).map((idea) => [JSON.stringify(idea), idea]))
-      for (const [key, idea] of ideas) {
-        const tally = tallies.get(key) ?? { ...idea, asked: 0, approved: 0, rejected: 0 }
-        tallies.set(key, { ...tally, asked: tally.asked + 1 })
-      }
-      if (ideas.size > 0) open.set(call, new Set(ideas.keys()))
+    if (record.event === 'asked') {
+      const concerned = new Set(ideasFor(policy, record).map(tallyOf))
+      for (const tally of concerned) tally.asked++
+      if (concerned.size > 0) byCall.set(record.call, concerned)
     }
-    const said = reasons?.[0]?.code
-    // An edit is a no to what was asked.
-    const answer = said === 'rejected' || said === 'edited' ? 'rejected' : event === 'approved' && 'approved'
-    for (const tally of [...(open.get(call) ?? [])].map((key) => tallies.get(key))) if (tally && answer) tally[answer]++
+    const answer = answerIn(record)
+    if (answer) for (const tally of byCall.get(record.call) ?? []) tally[answer]++
   }
   return [...tallies.values()]
     .filter(({ approved, rejected, asked }) => approved >= least && rejected === 0 && approved * 2 > asked)

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { doorward } from '../../cli/run.ts'
@@ -80,8 +80,31 @@ describe.each(Object.entries(HOSTS))('%s', (name, { events: [pre, post], silence
     expect(JSON.parse((await doorward(['hook', name], { cwd, input })).out)).toEqual(deny('doorward.yaml:1'))
     expect(await cli('doctor')).toMatchObject({ code: 1, out: having('doorward.yaml:1') })
     rmSync(join(cwd, '.doorward/hook'), { recursive: true })
-    expect(await raw(pre, input)).toMatchObject({ code: 2, err: having('launch.cjs') })
+    expect(await raw(pre, input)).toMatchObject({ code: 2, err: having(`doorward init --agent ${name}`) })
   })
+})
+
+test('a message that is too large, too deep or of another event blocks, before a call and after it', async () => {
+  const { raw, shell } = await project()
+  const message = (hook_event_name, fields) =>
+    JSON.stringify({ hook_event_name, session_id: 's', ...shell('ls'), ...fields })
+  const answerTo = async (event, input) => JSON.parse((await raw(event, input)).out)
+  const { deny } = HOSTS['claude-code']
+  const large = ' '.repeat(32 * 1024 * 1024 + 1)
+  expect(await answerTo('PreToolUse', message('Stop'))).toEqual(deny('names no event'))
+  expect(await answerTo('PreToolUse', large)).toEqual(deny('larger than 32 MB'))
+  expect(await answerTo('PostToolUse', large)).toEqual({ continue: false, stopReason: having('larger than 32 MB') })
+  const nested = `${'['.repeat(100_000)}${']'.repeat(100_000)}`
+  const deep = message('PostToolUse', { tool_response: { stdout: KEY, more: 'NESTED' } }).replace('"NESTED"', nested)
+  expect((await answerTo('PostToolUse', deep)).hookSpecificOutput.updatedToolOutput.stdout).toContain('Doorward')
+})
+
+test('a store that cannot be used blocks calls and withholds output, and says why', async () => {
+  const { send, shell, cwd } = await project()
+  const { deny, output, replaced } = HOSTS['claude-code']
+  writeFileSync(join(cwd, '.doorward/door.db'), 'junk'.repeat(2000))
+  expect(await send('PreToolUse', shell('ls'))).toEqual(deny('door.db'))
+  expect(await send('PostToolUse', { ...shell('ls'), ...output(KEY) })).toEqual(replaced(having('door.db')))
 })
 
 const verdictOf = (answer) => answer?.hookSpecificOutput.permissionDecision ?? 'allow'

@@ -1,0 +1,123 @@
+// What the hook does at each moment. The door decides, and the host's file words the reply.
+import { isObject, type Json, type JsonObject, MAX_DEPTH } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
+import { visible } from '../../base/visible.ts'
+import type { CoreConversation } from '../../door/conversation.ts'
+import { mentionsIn } from '../../door/mask/placeholder.ts'
+import { stringsIn } from '../../door/mask/strings.ts'
+import { stepOf } from '../../policy/finish.ts'
+import type { Policy } from '../../policy/index.ts'
+import { asText, type Host, type Moment, UNPROVEN } from './host.ts'
+import { shellWord } from './quote.ts'
+
+/** Nothing stands for no objection. */
+export type Reply = JsonObject | undefined
+
+interface Message {
+  readonly host: Host
+  readonly payload: JsonObject
+  readonly policy: Policy
+  readonly chat: CoreConversation
+  readonly storeFile: string
+}
+
+const PASSED = 'STEP_PASSED'
+
+/** Whether a field gives the kind of an output's part, which the host checks against its own list. */
+const isKind = (key: string, value: Json): boolean =>
+  /^(?:type|mode|status|mimeType|media_type)$/.test(key) && typeof value === 'string' && /^[a-z/_]{1,30}$/.test(value)
+
+const sentences = (reasons: readonly Reason[]): string =>
+  reasons
+    .filter(({ code }) => code !== 'may-edit' && code !== 'finish-step')
+    .map(({ message }) => visible(message))
+    .join(' ')
+
+/** A model cannot mend the store, so it gets the words that are meant for a person, to pass on. */
+const storeFailure = (reasons: readonly Reason[]): string =>
+  sentences(reasons.filter(({ code }) => code === 'store-failed'))
+
+/** The same shape, with the notice where the texts were. Hosts ignore a replacement of another shape. */
+function blanked(value: Json, notice: string, depth = 0): Json {
+  if (depth > MAX_DEPTH || (typeof value === 'string' && value !== '')) return notice
+  if (Array.isArray(value)) return value.map((item) => blanked(item, notice, depth + 1))
+  if (!isObject(value)) return value
+  const fields = Object.entries(value)
+  return Object.fromEntries(
+    fields.map(([key, item]) => [key, isKind(key, item) ? item : blanked(item, notice, depth + 1)]),
+  )
+}
+
+async function prompt({ host, payload, chat }: Message): Promise<Reply> {
+  const words = host.prompt(payload)
+  if (words !== undefined) await chat.startTurn(words)
+  return undefined
+}
+
+async function before({ host, payload, chat, storeFile }: Message): Promise<Reply> {
+  const { tool, args, handle, cwd } = host.call(payload)
+  const masked = stringsIn(args).some((text) => mentionsIn(text).length > 0)
+  const asks = host.canAsk(payload) && !masked
+  // Each message stands for one run, so none is a retry, even under an id that was used before.
+  const step = await chat.start({ tool, args }, { cwd, handle, ...(asks ? { asker: host.name } : { rejoin: true }) })
+  const deny = (why: string): JsonObject => host.decide('deny', `Doorward: ${why}`)
+  if (step.status === 'pending')
+    return deny(
+      `${sentences(step.reasons)} Nothing ran. Ask the user to run this in another terminal, then send the same call again: ` +
+        `doorward approve ${step.approval.id} --store ${shellWord(storeFile)}`,
+    )
+  if (step.status !== 'started') return deny(storeFailure(step.reasons) || step.forModel)
+  // The host runs the arguments that it has. So they may be neither restored nor edited.
+  if (masked || step.reasons.some(({ code }) => code === 'edited')) {
+    const error = masked
+      ? 'A hook cannot put a masked value back. Change only the parts that hold no placeholder.'
+      : `A person wants other arguments, which a hook cannot apply. Send the call with: ${JSON.stringify(step.args)}`
+    return deny((await chat.report(handle, { error })).error ?? 'The call cannot run as it is.')
+  }
+  return step.mustAsk ? host.decide('ask', `Doorward: ${sentences(step.reasons)}`) : undefined
+}
+
+async function after({ host, payload, policy, chat }: Message): Promise<Reply> {
+  const { args, handle } = host.call(payload)
+  const { result, error } = host.result(payload)
+  const showsPass = (output: Json = ''): boolean => asText(output).trimEnd().endsWith(PASSED)
+  const unproven = host.hidesExitCode && stepOf(policy, args) && !showsPass(result)
+  const outcome = await chat.report(handle, { result, error: unproven ? UNPROVEN : error })
+  if (result === undefined) return undefined
+  // The tool ran, whether or not the door saw it start, so its output is masked all the same.
+  const told = outcome.reasons[0]?.code === 'not-started' ? await chat.screen(result) : outcome
+  const masked = 'masked' in told ? told.masked : undefined
+  if (masked !== undefined) return JSON.stringify(masked) === JSON.stringify(result) ? undefined : host.replace(masked)
+  const why = 'refused' in told ? told.refused.forModel : storeFailure(outcome.reasons) || outcome.forModel
+  return host.replace(blanked(result, `Doorward withheld this output. ${why}`))
+}
+
+async function stop({ host, chat }: Message): Promise<Reply> {
+  const { mayStop, missing } = await chat.checkFinish()
+  const said = `Doorward: ${sentences(missing)}`
+  if (mayStop) return missing.length > 0 ? { systemMessage: `${said} The agent stopped all the same.` } : undefined
+  const how = host.hidesExitCode ? `followed by \` && echo ${PASSED}\` and nothing else` : 'with nothing added'
+  return host.sendBack(`${said} Run it in the project's top folder, ${how}, and fix what fails.`)
+}
+
+export const REPLIES = { prompt, before, after, failed: after, stop }
+
+/** The reply when the hook cannot do its work. There is no payload if the message could not be read. */
+export function blocked(host: Host, moment: Moment, payload: JsonObject | undefined, cause: string): Reply {
+  const reason = `Doorward cannot decide: ${cause}\nTell the user to run: doorward doctor`
+  switch (moment) {
+    case 'prompt':
+      return host.refusePrompt(reason)
+    case 'before':
+      return host.decide('deny', reason)
+    case 'after': {
+      const result = payload && host.result(payload).result
+      return result === undefined ? host.withhold(reason) : host.replace(blanked(result, reason))
+    }
+    case 'failed':
+      return undefined
+    case 'stop':
+      // Only once: with no log, nothing could count the tries.
+      return payload && !host.sentBack(payload) ? host.sendBack(reason) : undefined
+  }
+}
