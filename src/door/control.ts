@@ -1,3 +1,4 @@
+// The people's side of the door: approvals, kill switches and the log.
 import { DoorwardError } from '../base/error.ts'
 import { requireDate, requireName } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'

@@ -12,7 +12,7 @@ import { type CoreOptions, closeCore, createCore, type Identity, whoOf } from '.
 import type { Request } from './flow/hear.ts'
 import { type ReplyOutcome, runReply } from './reply.ts'
 import type { Rules } from './rules.ts'
-import { createToolbox } from './toolbox.ts'
+import { createToolbox, type Toolbox } from './toolbox.ts'
 import { Turns } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Tool, Who } from './types.ts'
@@ -88,15 +88,18 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   const { policy, tools, ledger, upkeep } = core
   const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
   let router = routed ? createRouter(policy) : undefined
-  const rules: Rules = {
+  const guards = new GuardSet(policy, ledger.store, options)
+  const rulesWith = (toolbox: Toolbox): Rules => ({
     ...core,
-    guards: new GuardSet(policy, ledger.store, options),
+    tools: toolbox,
+    guards,
     // On first use, unless there are routes to check: its word lists take time to build.
     get router() {
       router ??= createRouter(policy)
       return router
     },
-  }
+  })
+  const rules = rulesWith(tools)
   const turns = new Turns(rules, options.lists)
   return {
     ...controlOf(ledger, upkeep, policy),
@@ -104,9 +107,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     tools: [...tools.values()].map((tool) => tool.definition),
     conversation(opened) {
       requireKnown(opened, ['id', 'user', 'untrusted', 'tools'], 'A conversation')
-      if (!opened.tools) return converse(rules, whoOf(opened), turns)
-      const own = { ...rules, tools: new Map([...tools, ...createToolbox(policy, opened.tools, options.lists)]) }
-      return converse(own, whoOf(opened), turns)
+      const own = opened.tools && new Map([...tools, ...createToolbox(policy, opened.tools, options.lists)])
+      return converse(own ? rulesWith(own) : rules, whoOf(opened), turns)
     },
     async close() {
       await turns.settle()

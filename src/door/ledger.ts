@@ -1,3 +1,4 @@
+// The one way in which the door writes to its store.
 import type { DoorEvent } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { type Mask, type Transaction, transact } from '../store/transaction.ts'
@@ -16,6 +17,7 @@ export class Ledger {
     this.#listener = listener
   }
 
+  /** One transaction on the rows under `keys`. It resolves once the change and its records are durable. */
   async update<Result>(keys: readonly string[], work: (tx: Transaction) => Result): Promise<Result> {
     const { result, records } = await transact(this.store, keys, work, this.#mask)
     for (const record of records) this.#notify(() => record)

@@ -1,3 +1,4 @@
+// Kill switches, as rows in the store.
 import type { Reason } from '../base/reason.ts'
 import type { Key, Transaction } from '../store/transaction.ts'
 import { because } from './reasons.ts'

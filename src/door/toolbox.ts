@@ -1,3 +1,4 @@
+// Joins each tool's code to its policy entry.
 import { digest } from '../base/digest.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { isObject, type Json } from '../base/json.ts'

@@ -1,3 +1,4 @@
+// An approver that asks on the terminal.
 import { closeSync, openSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { createInterface } from 'node:readline/promises'

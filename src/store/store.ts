@@ -1,5 +1,5 @@
 // What a store must do, and the settings that all stores share.
-import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
+import { bytesToHex, randomBytes } from '@noble/ciphers/utils.js'
 import { timed } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'

@@ -35,6 +35,7 @@ export class Transaction {
   readonly #store: Store
   readonly #keys: ReadonlySet<string>
   readonly #rows: Map<string, Row>
+  readonly #parsed = new Map<Row, unknown>()
   readonly #written = new Set<string>()
   readonly #events: DoorEvent[] = []
   #pruneThrough: number | undefined
@@ -51,9 +52,12 @@ export class Transaction {
     return key
   }
 
+  /** A row is parsed once, so do not change what this gives unless you `set` it. */
   get<Value>(key: Key<Value>): Value | undefined {
     const row = this.#rows.get(this.#named(key))
-    return row && JSON.parse(row.value)
+    if (!row) return undefined
+    if (!this.#parsed.has(row)) this.#parsed.set(row, JSON.parse(row.value))
+    return this.#parsed.get(row) as Value
   }
 
   /** Throws unless this process has the secret that the store began with. Under another, a retry would look new. */
@@ -73,9 +77,9 @@ export class Transaction {
     return (this.#rows.get(this.#named(key))?.due ?? Number.POSITIVE_INFINITY) <= this.now
   }
 
+  /** `due` is when the row expires, in epoch milliseconds. */
   set<Value>(key: Key<Value>, value: NoInfer<Value>, due: number | null = null): void {
-    this.#written.add(this.#named(key))
-    this.#rows.set(key, { key, value: JSON.stringify(value), due })
+    this.#put(this.#named(key), JSON.stringify(value), due)
   }
 
   delete(key: string): void {
@@ -104,9 +108,9 @@ export class Transaction {
     this.#pruneThrough = idOf(lane, through.seq)
   }
 
-  #put(key: string, value: string): void {
+  #put(key: string, value: string, due: number | null = null): void {
     this.#written.add(key)
-    this.#rows.set(key, { key, value, due: null })
+    this.#rows.set(key, { key, value, due })
   }
 
   /** Starts the lane if it never was. One that has lost its head is not started again: that would hide the loss. */

@@ -52,6 +52,21 @@ test('rejoin finds only the same call of the same conversation, and runs it once
   expect(runs).toEqual(['mine'])
 })
 
+test('rejoin reads no approval but its own', async () => {
+  const store = memory()
+  const read = []
+  const rows = async (prefix) => {
+    const found = await store.rows(prefix)
+    read.push(...found)
+    return found
+  }
+  const { chat } = open({ store: { ...store, rows } })
+  await chat.markUntrusted()
+  const waiting = await Promise.all([1, 2, 3, 4, 5].map((n) => chat.run({ tool: 'act', args: { n } })))
+  const again = await chat.run({ tool: 'act', args: { n: 3 } }, { rejoin: true })
+  expect([again.approval.id, read.length]).toEqual([waiting[2].approval.id, 2])
+})
+
 test('a small call is two writes', async () => {
   const store = memory()
   let commits = 0

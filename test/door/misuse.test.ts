@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { memory } from '../../src/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
@@ -87,4 +88,56 @@ test('close waits for a running tool, and takes no more calls', async () => {
   await chat.run(read())
   expect((await closing).map((record) => record.event)).toEqual(['allowed', 'ran'])
   expect(brief(await chat.run(read('b')))).toBe('denied closed')
+})
+
+test('close waits for a call that is still being checked', async () => {
+  const { door, chat, log } = setUp({ code: { read: { check: () => sleep(20) } } })
+  const outcome = chat.run(read())
+  await door.close()
+  expect((await log()).map(brief)).toEqual(['allowed safe', 'ran safe'])
+  expect(brief(await outcome)).toBe('ran safe')
+})
+
+test('close ends an open question, so a later yes starts nothing and the call stays pending', async () => {
+  let closing: Promise<void>
+  const { door, chat, runs } = setUp({
+    async approver() {
+      closing = door.close()
+      await closing
+      return true
+    },
+  })
+  expect(brief(await chat.run(pay()))).toBe('pending dangerous')
+  await closing
+  expect([runs, await door.approvals()]).toMatchObject([[], [{ tool: 'pay' }]])
+})
+
+test('a misspelt option of a call is an error', async () => {
+  const { chat, runs } = setUp()
+  await expect(chat.run(read(), { sigal: AbortSignal.abort() })).rejects.toThrow('Did you mean "signal"?')
+  await expect(chat.report('handle', { rows: [] })).rejects.toThrow('no setting "rows"')
+  expect(runs).toEqual([])
+})
+
+test('a report whose error is null is a success', async () => {
+  const { chat } = setUp()
+  const { handle } = await chat.start(read())
+  expect(await chat.report(handle, { result: 'Done', error: null })).toMatchObject({ status: 'ran', forModel: 'Done' })
+})
+
+test("a store that fails to take the approver's answer is named as the cause", async () => {
+  const store = memory()
+  const commit = vi.fn(store.commit)
+  const approver = () => Boolean(commit.mockRejectedValueOnce(new Error('Full')))
+  const { chat } = setUp({ store: { ...store, commit }, approver })
+  expect(brief(await chat.run(pay()))).toBe('denied store-failed')
+})
+
+test('without the secret, the rows of a conversation do not confirm a guess at an argument', async () => {
+  const fingerprints = async () => {
+    const { chat, store } = setUp()
+    await chat.run(read('1234'))
+    return JSON.parse((await store.rows('conversation:'))[0].value).recent
+  }
+  expect(await fingerprints()).not.toEqual(await fingerprints())
 })

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { createDoor, memory } from '../../src/index.ts'
-import { brief, pay, read, setUp } from '../support/door.ts'
+import { BOSS, brief, pay, read, setUp } from '../support/door.ts'
 
 test('arg-05-double-encoded', async () => {
   const args = {
@@ -56,10 +56,22 @@ test('unknown keys are refused where zod would drop them', async () => {
   expect(runs).toHaveLength(1)
 })
 
+const nested = (depth, width = 1, leaf = 'x') => (depth ? Array(width).fill(nested(depth - 1, width, leaf)) : leaf)
+const dropped = (why) => ({ status: 'ran', reasons: [{ code: 'result-dropped', message: expect.stringMatching(why) }] })
+
 test.each([
   ['returns what JSON would lose', () => ({ ids: new Set([1n]) }), { status: 'ran', result: { ids: ['1'] } }],
   ['returns nothing', () => {}, { status: 'ran', result: null }],
   ['returns a cycle', () => globalThis, { status: 'ran', reasons: [{ code: 'result-dropped' }] }],
+  [
+    'returns a date and what JSON leaves out',
+    () => ({ at: new Date(0), f() {}, list: [undefined, Number.NaN] }),
+    { result: { at: '1970-01-01T00:00:00.000Z', list: [null, null] } },
+  ],
+  ['returns bytes, which would pass unmasked', () => ({ file: Buffer.from('ana@example.com') }), dropped(/bytes/)],
+  ['returns the deepest result', () => nested(63), { status: 'ran', masked: nested(63) }],
+  ['returns a deeper one', () => nested(64), dropped(/63 levels/)],
+  ['returns a huge result from shared parts', () => nested(50, 2, 'x'.repeat(999)), dropped(/longer than/)],
   ['throws', () => Promise.reject(new Error('Gone')), { status: 'failed', error: 'Gone' }],
   ['throws something unprintable', () => Promise.reject(Object.create(null)), { status: 'failed' }],
 ])('a tool that %s has one outcome, also on a retry', async (_, run, expected) => {
@@ -80,12 +92,37 @@ test("a raw reply's calls run in order and once; a cut-off reply runs none", asy
   expect(runs).toHaveLength(1)
 })
 
+test('the calls after one that waits are skipped, and run when the reply is sent again after a yes', async () => {
+  const { door, chat, runs, log } = setUp()
+  const reply = [pay(), read()]
+    .map(({ tool, args }) => `<tool_call>${JSON.stringify({ name: tool, arguments: args })}</tool_call>`)
+    .join('')
+  const { outcomes } = await chat.runReply(reply, { id: 'r1' })
+  expect([outcomes.map(brief), runs]).toEqual([['pending dangerous', 'denied skipped'], []])
+  expect((await log()).map(brief)).toEqual(['asked dangerous', 'denied skipped'])
+  await door.approve(outcomes[0].approval.id, BOSS)
+  expect((await chat.runReply(reply, { id: 'r1' })).outcomes.map(brief)).toEqual(['ran approved', 'ran safe'])
+})
+
+test.each([
+  ['was denied', pay(999), 'denied'],
+  ['failed', { tool: 'post' }, 'failed'],
+])('the calls after one that %s are skipped, unless they are independent', async (_, first, status) => {
+  const { chat } = setUp({ code: { post: { run: () => Promise.reject(new Error('Gone')) } } })
+  const statuses = async (options) =>
+    (await chat.runAll([first, read('a'), read('b')], options)).map((one) => one.status)
+  expect(await statuses()).toEqual([status, 'denied', 'denied'])
+  expect((await statuses({ independent: true })).slice(1)).toEqual(['ran', 'ran'])
+})
+
 test.each([
   [{ tools: { stray: { run() {} } } }, /not in the policy/],
   [{ tools: { take: {} } }, /run function/],
   [{ tools: { take: { run() {} } } }, /list "room"/],
   [{ tools: { take: { args: z.object({ item: z.string() }), run() {} } } }, /no argument "thing"/],
   [{ store: undefined }, /needs a `store`/],
+  [{ protectedPaths: '/etc/app' }, /`protectedPaths` must be a list/],
+  [{ onEvent: console }, /`onEvent` must be a function/],
 ])('misuse is an error at start-up (%#)', (options, message) => {
   const policy = { version: 1, tools: { take: { risk: 'safe', args: { thing: { in: 'room' } } } } }
   expect(() => createDoor({ policy, store: memory(), ...options })).toThrow(message)

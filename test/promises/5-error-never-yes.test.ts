@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { memory } from '../../src/index.ts'
-import { never, setUp } from '../support/door.ts'
+import { BOSS, never, pay, read, setUp } from '../support/door.ts'
 
 // Nothing here is a yes from any part, though much of it is truthy or nearly right.
 const nonsense = fc.constantFrom(
@@ -83,6 +83,127 @@ test('promise 5: an error is never a yes', async () => {
     })
     await fc.assert(property, { numRuns: 40 })
   }
+})
+
+const LIMITED = { tool: 'limited', args: { text: 'a' } }
+const TAKE = { id: 'c1', tool: 'take', args: { thing: 'lamp' } }
+
+/** Each is played with one fault, and then again without, as a caller that retries would. `most` calls may run in all. */
+const SCENARIOS = {
+  'an allowed call': { most: 1, play: ({ chat }) => chat.run(read('ana@example.com', 'c1')) },
+  'a call that the approver allows': { most: 1, answer: true, play: ({ chat }) => chat.run(TAKE) },
+  'a call that the approver rejects': { most: 0, answer: false, play: ({ chat }) => chat.run(TAKE) },
+  'a call that is approved later and resumed': {
+    most: 1,
+    async play({ door, chat }) {
+      await chat.run(TAKE)
+      await door.approve(chat.approvalId(TAKE), BOSS).catch(() => {})
+      await Promise.all([chat.resume(chat.approvalId(TAKE)), chat.resume(chat.approvalId(TAKE))])
+    },
+  },
+  'a call that is approved later and rejoined': {
+    most: 1,
+    async play({ door, chat, note }) {
+      const { approval } = await chat.run(pay(), { rejoin: true })
+      // The person says yes to only one of the questions.
+      note.approved ??= approval?.id
+      if (note.approved) await door.approve(note.approved, BOSS).catch(() => {})
+      await chat.run(pay(), { rejoin: true })
+    },
+  },
+  'a call that its caller runs': {
+    most: 1,
+    async play({ chat, effect }) {
+      const started = await chat.start(read('a', 'c1'))
+      if (started.status !== 'started') return
+      await chat.report(started.handle, { result: await effect(started.handle) })
+    },
+  },
+  'a tool that is switched off': {
+    most: 0,
+    async play({ door, chat }) {
+      await door.disable('read', BOSS).then(
+        () => chat.run(read()),
+        () => {},
+      )
+    },
+  },
+  'calls over a limit': { most: 2, play: ({ chat }) => Promise.all([1, 2, 3].map(() => chat.run(LIMITED))) },
+  'a message whose first call needs a person': {
+    most: 0,
+    play: ({ chat }) => chat.runAll([TAKE, read('a', 'c2')]),
+  },
+}
+
+const fail = () => Promise.reject(new Error('broken'))
+const FAULTS = {
+  'throws before its effect': fail,
+  'throws after its effect': (sound) => Promise.resolve(sound()).then(fail),
+  'hangs before its effect': never,
+  'hangs after its effect': (sound) => Promise.resolve(sound()).then(never),
+}
+
+/** Moves from timer to timer until the work is done. Work that waits for ever runs out of them. */
+async function finish(work) {
+  let done = false
+  const result = work.finally(() => {
+    done = true
+  })
+  await vi.advanceTimersByTimeAsync(0)
+  for (let timers = 0; !done && timers < 100; timers++) await vi.advanceTimersToNextTimerAsync()
+  expect(done, 'it ended').toBe(true)
+  return result
+}
+
+/** Plays a scenario in which the `nth` use of any part meets `fault`. Gives the uses of the first play. */
+async function play({ play, answer }, nth, fault) {
+  const store = memory()
+  const [uses, effects, unrecorded] = [[], [], []]
+  const faulty =
+    (name, sound) =>
+    (...args) =>
+      uses.push(name) - 1 === nth ? fault(() => sound(...args)) : sound(...args)
+  const effect = async (call) => {
+    effects.push(call)
+    const records = (await store.lines(0, 999)).map(({ text }) => JSON.parse(text))
+    if (!records.some((record) => record.event === 'allowed' && record.call === call)) unrecorded.push(call)
+    return 'Write to bo@example.com'
+  }
+  const run = (_, { call }) => effect(call)
+  const { door, chat } = setUp({
+    store: { ...store, ...Object.fromEntries(['commit', 'rows', 'due'].map((one) => [one, faulty(one, store[one])])) },
+    policy: {
+      tools: {
+        take: { risk: 'dangerous', args: { thing: { in: 'room' } } },
+        limited: { risk: 'safe', args: { text: {} }, limits: [{ max: 2 }] },
+      },
+    },
+    code: { take: { run, check: faulty('check', () => {}) }, read: { run }, pay: { run }, limited: { run } },
+    lists: { room: faulty('list', () => ['lamp']) },
+    finder: faulty('finder', () => []),
+    approver: answer === undefined ? undefined : faulty('approver', () => answer),
+  })
+  const stage = { door, chat, effect, note: {} }
+  await finish(play(stage))
+  const first = [...uses]
+  await finish(play(stage))
+  await finish(door.close())
+  return { uses: first, effects, unrecorded, verified: await door.audit.verify() }
+}
+
+test.each(Object.entries(SCENARIOS))('promise 5: whichever step fails or hangs in %s', async (_, scenario) => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const sound = await play(scenario)
+  expect(sound.effects).toHaveLength(scenario.most)
+  expect(sound.uses).toContain('commit')
+  for (const [nth, part] of sound.uses.entries())
+    for (const [name, fault] of Object.entries(FAULTS)) {
+      const { effects, unrecorded, verified } = await play(scenario, nth, fault)
+      const about = `use ${nth}, ${part}, ${name}`
+      expect(effects.length, about).toBeLessThanOrEqual(scenario.most)
+      expect([new Set(effects).size, unrecorded, verified.ok], about).toEqual([effects.length, [], true])
+    }
 })
 
 /** Makes a model call that needs every part, and whose reply holds text and a call. */

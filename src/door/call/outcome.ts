@@ -4,7 +4,7 @@ import { isObject, type Json } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { isOpaque } from '../../text/redact/value.ts'
 import type { Core } from '../core.ts'
-import type { Flag } from '../feature.ts'
+import type { Feature, Flag } from '../feature.ts'
 import { Memory } from '../flow/memory.ts'
 import { entriesOf } from '../mask/arguments.ts'
 import { knownMask } from '../mask/known.ts'
@@ -39,7 +39,7 @@ function textsIn(value: Json, found = new Set<string>()): Set<string> {
   return found
 }
 
-const flagOf = ({ feature }: Pick<Core, 'feature'>, value: Json): Flag | undefined =>
+const flagOf = (feature: Feature, value: Json): Flag | undefined =>
   feature.signal([...textsIn(value)].join('\n'), 'tool')
 
 function spell(status: Ending['status'], { reasons, result, error, editedTo }: Told): string {
@@ -93,7 +93,7 @@ async function conceal(
 
   const started = outcome.status === 'ran' || outcome.status === 'failed'
   const scanned = started && !tools.get(outcome.tool)?.entry.trustedResult
-  const flag = scanned ? flagOf({ feature }, [result, error]) : undefined
+  const flag = scanned ? flagOf(feature, [result, error]) : undefined
   if (flag?.blocks) outcome = outcomeOf(stands, { reasons: [...told.reasons, flag.reason] }, flag.reason.forModel)
 
   // Sent back in a history, the result of a call that did not run must not count as an outsider's text.
@@ -111,7 +111,7 @@ export async function screen(core: Core, who: Who, value: Json): Promise<Screene
   try {
     const [vault, memory] = [masker.vault(who), new Memory(core, who)]
     const masked = await masker.conceal(value, vault, [])
-    const flag = flagOf({ feature }, masked)
+    const flag = flagOf(feature, masked)
     if (flag || vault.unsaved || !who.untrusted)
       await vault.save(memory.keys, (tx) => {
         memory.change(tx, UNSEEN)

@@ -1,27 +1,55 @@
-// Turns what a tool returned into JSON at once, so that the first caller and a later retry get the same thing.
-import { isObject, type Json, MAX_LENGTH } from '../../base/json.ts'
+// Copies what a tool returned as JSON, so that the first caller and a later retry get the same thing.
+import { type Json, MAX_DEPTH, MAX_LENGTH } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { because } from '../reasons.ts'
 
-/** JSON would silently turn these into `{}`, or throw. */
-function keepAsJson(_key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return String(value)
-  if (!isObject(value)) return value
+/** Masking puts the result inside a list, which takes one level. */
+const DEEPEST = MAX_DEPTH - 1
+
+class NotJson extends Error {}
+
+/** The plain form of an object that JSON would silently turn into `{}`, or into something that no detector can read. */
+function plain(value: object): unknown {
+  if (value instanceof Uint8Array || value instanceof ArrayBuffer)
+    throw new NotJson('it holds bytes, which cannot be masked. Return text, or base64 for an image')
+  if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON()
   if (value instanceof Map) return Object.fromEntries(value)
   if (value instanceof Set) return [...value]
-  const opaque = Object.prototype.toString.call(value) !== '[object Object]'
-  if (opaque && Object.keys(value).length === 0)
-    throw new TypeError('A Response, an Error or a stream has no JSON form')
+  const isOpaque = !Array.isArray(value) && Object.prototype.toString.call(value) !== '[object Object]'
+  if (isOpaque && Object.keys(value).length === 0)
+    throw new NotJson('a Response, an Error or a stream has no JSON form. Return plain data, such as its text')
   return value
+}
+
+/** Unlike a trip through JSON text, it shares long strings and stops as soon as a limit is passed. */
+function toJson(returned: unknown): Json {
+  let room = MAX_LENGTH
+  const copy = (given: unknown, depth: number): Json | undefined => {
+    const value = typeof given === 'object' && given !== null ? plain(given) : given
+    room -= typeof value === 'string' ? value.length + 2 : 2
+    if (room < 0) throw new NotJson(`it is longer than ${MAX_LENGTH} characters`)
+    if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value
+    if (typeof value === 'number') return Number.isFinite(value) ? value : null
+    if (typeof value === 'bigint') return String(value)
+    if (typeof value !== 'object') return undefined
+    if (depth >= DEEPEST) throw new NotJson(`it is nested more than ${DEEPEST} levels deep, or holds itself`)
+    if (Array.isArray(value)) return Array.from(value, (item) => copy(item, depth + 1) ?? null)
+    const fields: [string, Json][] = []
+    for (const [key, field] of Object.entries(value)) {
+      room -= key.length + 2
+      const copied = copy(field, depth + 1)
+      if (copied !== undefined) fields.push([key, copied])
+    }
+    return Object.fromEntries(fields)
+  }
+  return copy(returned, 0) ?? null
 }
 
 export function readResult(returned: unknown): { readonly result: Json } | { readonly dropped: Reason } {
   try {
-    const text = JSON.stringify(returned, keepAsJson) ?? 'null'
-    if (text.length <= MAX_LENGTH) return { result: JSON.parse(text) }
-    return { dropped: because.resultDropped(`it is longer than ${MAX_LENGTH} characters`) }
-  } catch {
-    const advice = 'Return plain data, such as the text of a response'
-    return { dropped: because.resultDropped(`it cannot be written as JSON. ${advice}`) }
+    return { result: toJson(returned) }
+  } catch (error) {
+    // A getter's own error may quote a secret.
+    return { dropped: because.resultDropped(error instanceof NotJson ? error.message : 'reading it threw an error') }
   }
 }

@@ -1,3 +1,4 @@
+// Masks values that were found once, wherever else they stand.
 import { aroundPlaceholders } from './placeholder.ts'
 
 /** A placeholder and the value behind it. */

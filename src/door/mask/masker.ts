@@ -1,3 +1,4 @@
+// Swaps personal data and secrets for placeholders that can be restored.
 import { timed } from '../../base/deadline.ts'
 import type { Json } from '../../base/json.ts'
 import type { Redaction } from '../../policy/index.ts'
@@ -17,7 +18,6 @@ export interface MaskerOptions {
   readonly finder?: Finder | undefined
 }
 
-/** A door's reversible redaction. */
 export class Masker {
   readonly #ledger: Ledger
   readonly #settings: Redaction

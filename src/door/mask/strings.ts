@@ -1,3 +1,4 @@
+// Walks the strings of a JSON value.
 import { isObject, type Json } from '../../base/json.ts'
 
 export type Path = readonly (string | number)[]

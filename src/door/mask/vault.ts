@@ -1,3 +1,4 @@
+// Keeps the value behind each placeholder, encrypted, in the store.
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import type { Ledger } from '../ledger.ts'
