@@ -21,7 +21,11 @@ export async function* rows(): AsyncGenerator<Row> {
     if (status !== 'answered' || (path === 'model') === fast) throw new Error(error ?? `${status} by ${path}`)
   }
   const versus = (name: string, model: Model): Promise<Row> =>
-    compare('A fast-path turn, on SQLite', turn(model, true), `The model path, with ${name}`, turn(model, false))
+    compare(
+      { job: 'A routed turn, on SQLite', through: 'library', peer: `Its model path, with ${name}` },
+      turn(model, true),
+      turn(model, false),
+    )
   try {
     yield await versus('an instant model', instant)
     const real = await modelFrom(process.env)
