@@ -6,38 +6,41 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { compare, type Row } from '../measure.ts'
 
-const built = (name: string): string => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url))
+const fileAt = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 
-/** Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, and would flatter the ratio. */
-const env = {}
+const NODE = `"${process.execPath}"`
+const PEER = `${NODE} "${fileAt('../node_modules/cc-safety-net/dist/bin/cc-safety-net.js')}" hook --claude-code`
+const ROUNDS = 15
 
 async function* rowsOf(cwd: string): AsyncGenerator<Row> {
-  execFileSync(process.execPath, [built('cli.js'), 'init', '--agent', 'claude-code'], { cwd })
+  // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, and would flatter the ratio.
+  const env = { HOME: join(cwd, 'home') }
+  execFileSync(process.execPath, [fileAt('../../dist/cli.js'), 'init', '--agent', 'claude-code'], { cwd })
   const { hooks } = JSON.parse(readFileSync(join(cwd, '.claude/settings.local.json'), 'utf8'))
-  const send = (hook_event_name: string, fields: object): void => {
-    const input = JSON.stringify({ hook_event_name, session_id: 'bench', cwd, ...fields })
-    const said = execSync(hooks[hook_event_name][0].hooks[0].command, { input, env, encoding: 'utf8' })
-    if (said) throw new Error(said)
-  }
   const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
   let calls = 0
-  const before = (): void => send('PreToolUse', { ...call, tool_use_id: `call_${++calls}` })
-  const stdout = readFileSync(new URL('../../src/door/call/run.ts', import.meta.url), 'utf8').slice(0, 4000)
+  const send = (event: string, fields: object, command: string = hooks[event][0].hooks[0].command): void => {
+    const message = { hook_event_name: event, session_id: 'bench', cwd, tool_use_id: `call_${calls}`, ...fields }
+    const said = execSync(command, { input: JSON.stringify(message), env, encoding: 'utf8' })
+    if (said) throw new Error(said)
+  }
+  const before = (): void => {
+    calls++
+    send('PreToolUse', call)
+  }
+  const stdout = readFileSync(fileAt('../../src/policy/shell/line.ts'), 'utf8').slice(0, 4000)
   const both = (): void => {
     before()
-    send('PostToolUse', {
-      ...call,
-      tool_use_id: `call_${calls}`,
-      tool_response: { stdout, stderr: '', interrupted: false },
-    })
+    send('PostToolUse', { ...call, tool_response: { stdout, stderr: '', interrupted: false } })
   }
-  const bare = (): unknown => execSync(`"${process.execPath}" -e 0`, { env })
-  const load = (): unknown => execSync(`"${process.execPath}" "${built('index.js')}"`, { env })
+  const bare = (): unknown => execSync(`${NODE} -e 0`, { env })
 
   both()
-  yield await compare('hook, before a shell command', before, 'node -e 0', bare)
-  yield await compare('hook, before and after, 4 KB of output', both, 'node -e 0, twice', () => [bare(), bare()])
-  yield await compare('starting Node with the root entry', load, 'node -e 0', bare)
+  const first = { job: 'Before a shell command', through: 'hook' } as const
+  const pair = { job: 'Before and after, 4 kB of output', through: 'hook' } as const
+  yield await compare({ ...first, peer: 'cc-safety-net' }, before, () => send('PreToolUse', call, PEER), ROUNDS)
+  yield await compare({ ...first, peer: 'node -e 0', floor: true }, before, bare, ROUNDS)
+  yield await compare({ ...pair, peer: 'node -e 0, twice', floor: true }, both, () => [bare(), bare()], ROUNDS)
 }
 
 export async function* rows(): AsyncGenerator<Row> {
