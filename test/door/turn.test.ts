@@ -363,3 +363,13 @@ describe('when every call was refused or failed', () => {
     expect([other.answer, codes(other)]).toEqual(['Noon.', ['no-match', 'unknown-tool']])
   })
 })
+
+test.each([
+  ['is cut off', { tool: 'put', args: '{"object":"re' }],
+  ['is denied', { tool: 'put', args: { object: 'pink' } }],
+  ['waits', { tool: 'delete_file', args: { name: 'a' } }],
+])('no call runs after one that %s', async (_, first) => {
+  const { chat, runs } = open()
+  const turn = await chat.turn(scripted({ calls: [first, { tool: 'clock' }] }, 'I could not.'), 'Do both')
+  expect([runs, turn.outcomes[1].reasons[0].code]).toEqual([[], 'skipped'])
+})

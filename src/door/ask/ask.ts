@@ -8,6 +8,7 @@ import { because } from '../reasons.ts'
 import type { Rules } from '../rules.ts'
 import { remember, seenKey } from '../seen.ts'
 import type { Outcome, Who } from '../types.ts'
+import { withFaults } from './calls.ts'
 import { AskContext } from './context.ts'
 import { InputGuard } from './input.ts'
 import { checkedReply, OutputGuard } from './output.ts'
@@ -123,7 +124,7 @@ async function readValue({ plan, options }: AskContext, result: Result): Promise
 async function record(context: AskContext, result: Result): Promise<Omit<Reply, 'times'>> {
   const { stop, output, read } = result
   const status = stop?.status ?? 'answered'
-  const proposed = (output?.calls ?? []).map((call) => ({ ...call, fault: stop?.reason ?? call.fault }))
+  const proposed = withFaults(output?.calls ?? [], stop?.reason)
   const refusals = proposed.flatMap(({ id, tool, fault }) =>
     fault ? plainOutcome({ id, tool, ending: denied(fault) }) : [],
   )

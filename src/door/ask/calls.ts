@@ -16,7 +16,7 @@ export interface Proposed {
   readonly args: JsonObject
   readonly untyped?: true
   /** Why it can never run. */
-  readonly fault?: Reason
+  readonly fault?: Reason | undefined
 }
 
 /** A call's outcome as the message that the model expects next. */
@@ -40,6 +40,15 @@ export function nativeCalls(
     if ('refused' in read) return { ...call, fault: read.refused }
     if (!isObject(read.value)) return { ...call, fault: because.notJson('it is not an object') }
     return { ...call, args: read.value, ...(!offered.includes(tool) && { fault: why.notOffered(tool) }) }
+  })
+}
+
+/** A reply that was stopped runs no call. Nor does a call run after one that cannot, since it may count on that one. */
+export function withFaults(calls: readonly Proposed[], stopped: Reason | undefined): Proposed[] {
+  const first = calls.findIndex(({ fault }) => fault)
+  return calls.map((call, at) => {
+    const skipped = first >= 0 && at > first ? because.skipped : undefined
+    return { ...call, fault: stopped ?? call.fault ?? skipped }
   })
 }
 

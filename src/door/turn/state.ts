@@ -5,7 +5,7 @@ import type { Reason } from '../../base/reason.ts'
 import { answerOf, type Match } from '../../route/index.ts'
 import { newId } from '../ask/calls.ts'
 import { why } from '../ask/reasons.ts'
-import { run } from '../call/run.ts'
+import { runAll } from '../call/run.ts'
 import type { Rules } from '../rules.ts'
 import type { Call, Outcome, Who } from '../types.ts'
 import { type Ending, sentence } from './sentences.ts'
@@ -71,12 +71,13 @@ export class TurnState {
     return done
   }
 
-  /** Puts a call through the door. It gets a new id, since one that has left the transcript could pass for a retry. */
-  async run(call: Call, batch?: string): Promise<Outcome> {
+  /** Puts calls through the door. Each gets a new id, since one that has left the transcript could pass for a retry. */
+  async run(calls: readonly Call[]): Promise<Outcome[]> {
     const { rules, who, signal } = this
-    const outcome = await this.time('tools', () => run(rules, who, { ...call, id: newId() }, { signal, batch }))
-    this.addOutcome(outcome, call.args as Json)
-    return outcome
+    const fresh = calls.map((call) => ({ ...call, id: newId() }))
+    const outcomes = await this.time('tools', () => runAll(rules, who, fresh, { signal }))
+    for (const [at, outcome] of outcomes.entries()) this.addOutcome(outcome, calls[at]?.args as Json)
+    return outcomes
   }
 
   addOutcome(outcome: Outcome, args: Json): void {

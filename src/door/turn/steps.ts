@@ -126,21 +126,20 @@ async function askModel(
 
 async function runCalls(turn: TurnState, reply: Reply, message: Reply['message']): Promise<Step> {
   const { rules, options, transcript } = turn
-  const batch = crypto.randomUUID()
-  const outcomes: Outcome[] = []
-  const isCommand = options.calls === 'command'
-  let match: Match | undefined
+  const calls = message.calls ?? []
   transcript.entry.messages.push(message)
-  for (const call of message.calls ?? []) {
-    const ready = reply.calls.find(({ id }) => id === call.id)
-    const outcome = ready ? await turn.run(ready, batch) : (reply.denied.find(({ id }) => id === call.id) as Outcome)
-    if (!ready) turn.addOutcome(outcome, call.args)
-    if (isCommand) match = rules.router.matchFor(call.tool, call.args as JsonObject, transcript.entry.language)
-    transcript.addResult(call, outcome, match)
-    outcomes.push(outcome)
+  // The calls that `ask` denied all come after those that are ready.
+  const outcomes = [...(await turn.run(reply.calls)), ...reply.denied]
+  for (const refusal of reply.denied) turn.addOutcome(refusal, {})
+  let match: Match | undefined
+  for (const [at, call] of calls.entries()) {
+    if (options.calls === 'command')
+      match = rules.router.matchFor(call.tool, call.args as JsonObject, transcript.entry.language)
+    transcript.addResult(call, outcomes[at] as Outcome, match)
   }
-  if (outcomes.some(({ status }) => status === 'pending')) return { status: 'pending' }
-  if (outcomes.some(({ status }) => status === 'denied')) return { status: 'denied', ...RECOVERABLE }
+  const missed = outcomes.find(({ status }) => status !== 'ran')
+  if (missed?.status === 'pending') return { status: 'pending' }
+  if (missed?.status === 'denied') return { status: 'denied', ...RECOVERABLE }
   return match && turn.endWithRoute(match, outcomes.at(-1))
 }
 

@@ -1,5 +1,4 @@
 // The course of one turn: the router first, then the model, then the router as the fallback. Also its resuming and stopping.
-
 import type { Model } from '../../models/types.ts'
 import type { Match, Open, Routed } from '../../route/index.ts'
 import { reject } from '../answer.ts'
@@ -72,7 +71,7 @@ async function followRoute(
   // No model is asked here, so the flow rules have not heard the request yet.
   await Memory.update(rules, who, (tx, memory) => hear(tx, memory, request))
   const call = { tool: routed.tool, args: routed.args }
-  const outcome = await turn.run(call)
+  const [outcome] = (await turn.run([call])) as [Outcome]
   await transcript.addCall(call, outcome, routed)
   return turn.endWithRoute(routed, outcome)
 }

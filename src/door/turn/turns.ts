@@ -1,5 +1,4 @@
 // A door's turns: one at a time in each conversation, and "stop" ahead of them all.
-
 import { within } from '../../base/deadline.ts'
 import { DoorwardError } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
