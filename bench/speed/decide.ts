@@ -1,32 +1,26 @@
-import { createRequire } from 'node:module'
-import { decide, definePolicy } from '../../dist/index.js'
-import type { Row } from '../measure.ts'
+// Loading a policy and deciding on a call. Both sides list each tool and put one condition on its argument.
+// Only Doorward also checks types and unknown keys, and checks the policy itself when it loads.
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { Ajv } from 'ajv'
+import { decide, definePolicy, loadPolicy } from '../../dist/index.js'
+import { casbin, casbinEnforcer, casbinModel } from '../casbin.ts'
+import { compare, type Row } from '../measure.ts'
 
-// Its CommonJS build is the faster of the two.
-const { newEnforcer, newModelFromString }: typeof import('casbin') = createRequire(import.meta.url)('casbin')
+const BOUND = { name: 'a bound', entry: { maximum: 200 }, test: 'r.value <= p.limit', limit: '200', good: 50, bad: 900 }
+const RECIPIENT = {
+  name: 'a recipient',
+  entry: { recipient: '*@example.com' },
+  test: 'regexMatch(r.value, p.limit)',
+  limit: '^[^@]+@example\\.com$',
+  good: 'ana@example.com',
+  bad: 'ana@example.net',
+}
 
-// Both sides list each tool and put one condition on its argument. Only Doorward also checks types and unknown keys.
-const JOBS = [
-  { name: 'a bound', entry: { maximum: 200 }, matcher: 'r.value <= p.limit', limit: '200', good: 50, bad: 900 },
-  {
-    name: 'a recipient',
-    entry: { recipient: '*@example.com' },
-    matcher: 'regexMatch(r.value, p.limit)',
-    limit: '^[^@]+@example\\.com$',
-    good: 'ana@example.com',
-    bad: 'ana@example.net',
-  },
-]
-
-const model = (matcher: string): string => `
-[request_definition]
-r = tool, value
-[policy_definition]
-p = tool, limit
-[policy_effect]
-e = some(where (p.eft == allow))
-[matchers]
-m = r.tool == p.tool && ${matcher}`
+const namesOf = (size: number): string[] => Array.from({ length: size }, (_, i) => `tool_${i}`)
 
 /** Goes round the calls, so that casbin, which stops at its first match, gets its average case. */
 function cycling<T>(calls: T[], run: (call: T) => boolean): () => boolean {
@@ -34,45 +28,93 @@ function cycling<T>(calls: T[], run: (call: T) => boolean): () => boolean {
   return () => run(calls[next++ % calls.length] as T)
 }
 
-/** Microseconds of CPU for one run: the median of several rounds, after one to warm up. */
-function cpuTime(work: () => unknown, runs: number): number {
-  const times = Array.from({ length: 6 }, () => {
-    const start = process.cpuUsage()
-    for (let i = 0; i < runs; i++) work()
-    const { user, system } = process.cpuUsage(start)
-    return (user + system) / runs
+async function deciding(
+  { name, entry, test, limit, good, bad }: typeof BOUND | typeof RECIPIENT,
+  size: number,
+): Promise<Row> {
+  const tools = namesOf(size)
+  // A stride through the list, so that a short round also reaches both of its ends.
+  const calls = tools.map((_, i) => ({ tool: `tool_${(i * 617) % size}`, args: { value: i % 5 ? good : bad } }))
+  const policy = definePolicy({
+    version: 1,
+    tools: Object.fromEntries(tools.map((tool) => [tool, { risk: 'safe', args: { value: entry } }])),
   })
-  return times.slice(1).toSorted((a, b) => a - b)[2] ?? Number.NaN
+  const enforcer = await casbinEnforcer(tools, test, limit)
+  const ours = cycling(calls, (call) => decide(policy, call).decision === 'allow')
+  const theirs = cycling(calls, ({ tool, args }) => enforcer.enforceSync(tool, args.value))
+  for (const { args } of calls)
+    if (ours() !== (args.value === good) || theirs() !== (args.value === good)) throw new Error('Wrong decision')
+  return compare({ job: `Decide on ${name}, ${size} tools`, through: 'library', peer: 'casbin' }, ours, theirs)
 }
 
-// The second shows what a policy's size costs. The third adds that each tool's checks have left the processor's cache.
-const SIZES = [
-  { size: 20, called: 20 },
-  { size: 1000, called: 20 },
-  { size: 1000, called: 1000 },
-]
+/** ajv generates code for a schema, which costs once and pays on each later call. */
+async function* checking(): AsyncIterable<Row> {
+  const properties = {
+    sku: { type: 'string', pattern: '^[A-Z]{3}-\\d+$' },
+    count: { type: 'integer', minimum: 1 },
+  } as const
+  const item = { type: 'object', properties, required: ['sku', 'count'], additionalProperties: false } as const
+  const lines = { type: 'array', items: item } as const
+  const args = { lines: Array.from({ length: 20 }, (_, i) => ({ sku: `ABC-${i}`, count: i + 1 })) }
+  const ajv = new Ajv()
+  const compileOurs = (): (() => boolean) => {
+    const policy = definePolicy({ version: 1, tools: { order: { risk: 'safe', args: { lines } } } })
+    return () => decide(policy, { tool: 'order', args }).decision === 'allow'
+  }
+  const compileTheirs = (): (() => boolean) => {
+    const valid = ajv.removeSchema().compile({ type: 'object', properties: { lines }, additionalProperties: false })
+    return () => valid(args)
+  }
+  const [ours, theirs] = [compileOurs(), compileTheirs()]
+  if (!ours() || !theirs()) throw new Error('Wrong decision')
+  const match = { through: 'library', peer: 'ajv' } as const
+  yield await compare(
+    { job: 'Compile a schema, check once', ...match },
+    () => compileOurs()(),
+    () => compileTheirs()(),
+  )
+  yield await compare({ job: 'Check 20 records against it', ...match }, ours, theirs)
+}
+
+async function* loading(folder: string): AsyncIterable<Row> {
+  const [policy, model, rules] = [join(folder, 'doorward.yaml'), join(folder, 'model.conf'), join(folder, 'rules.csv')]
+  writeFileSync(model, casbinModel(BOUND.test))
+  for (const size of [1000, 10]) {
+    const entries = namesOf(size).map(
+      (tool) => `  ${tool}:\n    risk: safe\n    args:\n      value: { maximum: 200 }\n`,
+    )
+    writeFileSync(policy, `version: 1\ntools:\n${entries.join('')}`)
+    writeFileSync(
+      rules,
+      namesOf(size)
+        .map((tool) => `p, ${tool}, 200\n`)
+        .join(''),
+    )
+    const match = { job: `Load a policy of ${size} tools`, through: 'library', peer: 'casbin' } as const
+    yield await compare(
+      match,
+      () => loadPolicy(policy),
+      () => casbin.newEnforcer(model, rules),
+    )
+  }
+  const node = (...args: string[]): Buffer =>
+    execFileSync(process.execPath, args, { cwd: new URL('..', import.meta.url) })
+  const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url))
+  const script = `require('casbin').newEnforcer(...process.argv.slice(1)).then((e) => console.log(e.enforceSync('tool_5', 50)))`
+  yield await compare(
+    { job: 'Check one call', through: 'command line', peer: 'a casbin script' },
+    () => node(cli, 'check', 'tool_5', '{"value": 50}', '--policy', policy),
+    () => node('-e', script, model, rules),
+  )
+}
 
 export async function* rows(): AsyncIterable<Row> {
-  for (const { name, entry, matcher, limit, good, bad } of JOBS)
-    for (const { size, called } of SIZES) {
-      // A stride through the list, so that a short round also reaches both of its ends.
-      const tools = Array.from({ length: size }, (_, i) => `tool_${i}`)
-      const calls = Array.from({ length: called }, (_, i) => ({
-        tool: `tool_${(i * 617) % size}`,
-        args: { value: i % 5 ? good : bad },
-      }))
-      const policy = definePolicy({
-        version: 1,
-        tools: Object.fromEntries(tools.map((tool) => [tool, { risk: 'safe', args: { value: entry } }])),
-      })
-      const enforcer = await newEnforcer(newModelFromString(model(matcher)))
-      await enforcer.addPolicies(tools.map((tool) => [tool, limit]))
-
-      const ours = cycling(calls, (call) => decide(policy, call).decision === 'allow')
-      const theirs = cycling(calls, ({ tool, args }) => enforcer.enforceSync(tool, args.value))
-      for (const { args } of calls)
-        if (ours() !== (args.value === good) || theirs() !== (args.value === good)) throw new Error('Wrong decision')
-      const job = `Decide on ${name}, calling ${called} of ${size} tools (CPU time)`
-      yield { job, ours: cpuTime(ours, 40_000), peer: 'casbin', theirs: cpuTime(theirs, 100_000 / size) }
-    }
+  for (const job of [BOUND, RECIPIENT]) for (const size of [20, 1000]) yield await deciding(job, size)
+  yield* checking()
+  const folder = mkdtempSync(join(tmpdir(), 'doorward-bench-'))
+  try {
+    yield* loading(folder)
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
 }

@@ -1,3 +1,4 @@
+// The flow rules beside Cedar's plain decision, which keeps no state.
 import { createRequire } from 'node:module'
 import { setFlagsFromString } from 'node:v8'
 import { createDoor, decide, definePolicy, memory } from '../../dist/index.js'
@@ -80,11 +81,11 @@ export async function* rows(): AsyncIterable<Row> {
       theirs() ? 'allow' : 'ask',
     ]
     if (decisions.some((decision) => decision !== expected)) throw new Error('Wrong decision')
-    yield await compare(`Flow rules on ${what}`, () => decide(policy, call, facts), 'Cedar', theirs)
+    const match = { through: 'library', peer: 'Cedar' } as const
+    yield await compare({ job: `Flow rules on ${what}`, ...match }, () => decide(policy, call, facts), theirs)
     yield await compare(
-      `The same through the door and its store, after 1,000 calls and 10 MB`,
+      { job: `The same in a door, after 1,000 calls and 10 MB`, ...match },
       () => chat.check(call),
-      'Cedar',
       theirs,
     )
   }

@@ -56,6 +56,7 @@ function assemble(read: ValueOf<typeof format>, written: JsonObject, at: Place):
   return {
     hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),
     ...(at.source.file && { file: at.source.file }),
+    written,
     tool: (name) => tools.get(name) ?? (unlisted === 'ask' ? unlistedTool(name, timeout) : undefined),
     toolNames: [...tools.keys()],
     unlisted,

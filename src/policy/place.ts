@@ -17,12 +17,25 @@ const MOST_SHOWN = 50
 /** Abandons a setting whose problems are already noted. */
 const NOTED = Symbol('noted')
 
-export function invalidPolicy(problems: readonly string[]): DoorwardError {
-  const lines = problems.slice(0, MOST_SHOWN).map((problem) => `\n  ${visible(problem)}`)
-  if (problems.length > MOST_SHOWN) lines.push(`\n  and ${problems.length - MOST_SHOWN} more`)
-  const count = problems.length === 1 ? 'a problem' : `${problems.length} problems`
-  return new DoorwardError('invalid-policy', `The policy has ${count}:${lines.join('')}`)
+/** All that is wrong with a policy, or with another file that is read like one. */
+export class Problems extends DoorwardError {
+  readonly #problems: readonly string[]
+
+  constructor(code: string, subject: string, problems: readonly string[]) {
+    const lines = problems.slice(0, MOST_SHOWN).map((problem) => `\n  ${visible(problem)}`)
+    if (problems.length > MOST_SHOWN) lines.push(`\n  and ${problems.length - MOST_SHOWN} more`)
+    const count = problems.length === 1 ? 'a problem' : `${problems.length} problems`
+    super(code, `${subject} has ${count}:${lines.join('')}`)
+    this.#problems = problems
+  }
+
+  get problems(): readonly string[] {
+    return this.#problems
+  }
 }
+
+export const invalidPolicy = (problems: readonly string[]): Problems =>
+  new Problems('invalid-policy', 'The policy', problems)
 
 /** A position in the policy being read. Problems are gathered, so that one load reports them all. */
 export class Place {

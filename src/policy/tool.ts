@@ -1,7 +1,7 @@
 // Reads one tool's entry and compiles it.
 import { digest } from '../base/digest.ts'
 import { messageOf } from '../base/error.ts'
-import { canonical, type JsonObject } from '../base/json.ts'
+import { canonical, isObject, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import { compileArguments } from './arguments.ts'
 import { argumentAt, type Entry, entries, entriesIn, resolved, toSchema } from './entry.ts'
@@ -12,6 +12,14 @@ import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
 import { about, choice, duration, flag, list, type Setting, section, text } from './setting.ts'
 import type { ToolPolicy } from './types.ts'
+
+const argumentList: typeof entries = {
+  schema: entries.schema,
+  read: (written, at) =>
+    isObject(written) && written.type === 'object'
+      ? at.fail('is not a whole JSON Schema. Write what stands under its properties, such as id: { type: string }.')
+      : entries.read(written, at),
+}
 
 const fields = section(
   {
@@ -24,7 +32,7 @@ const fields = section(
       'Verbs for what it does, beyond its name. A request may use them, and an answer claim them.',
       list(text),
     ),
-    args: about('Each argument, with JSON Schema keywords and rule keywords.', entries),
+    args: about('Each argument, with JSON Schema keywords and rule keywords.', argumentList),
     unlisted: about(
       'The answer to an argument that is not under args. The default is that of the policy.',
       choice('allow', 'ask', 'deny'),
@@ -61,12 +69,10 @@ function readTool(written: unknown, at: Place): Loaded {
   const parts = entriesIn(all)
   const schema = toSchema(all, false)
   return {
-    ...rest,
     hash: digest(canonical([name, settings, resolved({ properties }, all)])),
     schema,
     argNames: [...args.keys()],
     lists: [...new Set(parts.flatMap(({ rules }) => rules).flatMap(([, rule]) => rule.list ?? []))],
-    ...compileRoles(all),
     isAskedFor: purposeOf(name, rest.does),
     result,
     trustedResult: result.trusted === true,
@@ -75,6 +81,8 @@ function readTool(written: unknown, at: Place): Loaded {
     restores: parts.flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),
     argument: (path) => argumentAt(all, path),
     check: compile(all, schema, at.child('args')),
+    ...compileRoles(all),
+    ...rest,
   }
 }
 

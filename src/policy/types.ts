@@ -143,6 +143,8 @@ export interface Policy {
   readonly hash: string
   /** The absolute path that it was loaded from. */
   readonly file?: string
+  /** Its settings as they were given, without the defaults. */
+  readonly written: Readonly<JsonObject>
   /** With `unlisted: ask`, every name has an entry. */
   readonly tool: (name: string) => ToolPolicy | undefined
   readonly unlisted: 'ask' | 'deny'

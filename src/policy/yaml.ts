@@ -20,6 +20,7 @@ const LEFTOVERS = [
 
 const CAUSES: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_DOCS: 'A policy is one document, so remove this ---',
+  BAD_SCALAR_START: 'A value that starts with a sign such as @ needs quotes',
   RESOURCE_EXHAUSTION: TOO_DEEP,
 }
 

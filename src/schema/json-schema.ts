@@ -16,8 +16,10 @@ export function compileJsonSchema(
   const roots = [root]
   return (value) => {
     const memo: Memo = {}
+    const valid = passes(root, value, memo)
+    if (valid && (open || !root.leavesKeysOpen)) return []
     const report = new Report()
-    if (!passes(root, value, memo)) passes(root, value, memo, report)
+    if (!valid) passes(root, value, memo, report)
     if (!open) reportUnlisted(roots, value, memo, report)
     return report.problems
   }

@@ -39,6 +39,8 @@ export class Node {
   branches: readonly Node[] = NONE
   /** Reached in several ways, so worth remembering: else nested unions could take exponential time. */
   shared = false
+  /** On the root: some subschema lists `properties` and says nothing of other keys. */
+  leavesKeysOpen = false
 }
 
 /** Verdicts of shared nodes, for the length of one check. */
@@ -88,6 +90,7 @@ export function readTree(root: JsonSchema, outline = false): Node {
       }
     }
     node.branches = branchesOf(node)
+    if (node.properties && !node.additional) top.leavesKeysOpen = true
   }
   refuseLoops(nodes.values())
   return top

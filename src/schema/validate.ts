@@ -47,7 +47,10 @@ function objectPasses(node: Node, value: JsonObject, memo: Memo, report?: Report
     const field = value[key]
     if (field === undefined) continue
     if (node.names && !passes(node.names, key, memo)) ok = report?.unknown(key) ?? false
-    for (const child of childrenAt(node, key)) ok = childPasses(child, key, field, memo, report) && ok
+    // The usual case, without the list that `childrenAt` makes.
+    const only = node.patterns.length === 0 && node.properties?.get(key)
+    if (only) ok = childPasses(only, key, field, memo, report) && ok
+    else for (const child of childrenAt(node, key)) ok = childPasses(child, key, field, memo, report) && ok
     if (parts && !parts.some((part) => childrenAt(part, key).length || (part !== node && part.unevaluatedProperties)))
       ok = childPasses(node.unevaluatedProperties as Node, key, field, memo, report) && ok
   }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import Ajv from 'ajv'
 import fc from 'fast-check'
@@ -6,16 +6,29 @@ import { expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { editorSchema } from '../../src/policy/format.ts'
 import { definePolicy, loadPolicy } from '../../src/policy/index.ts'
+import { JSON_SCHEMA_KEYWORDS } from '../../src/schema/index.ts'
 import { policyOf, scratch } from './helpers.ts'
 
 const load = (text) => loadPolicy(`${scratch({ 'p.yaml': text })}/p.yaml`)
-const documented = /```yaml\n(.*?)```/s.exec(readFileSync('docs/policy.md', 'utf8'))[1]
+const reference = readFileSync('docs/policy.md', 'utf8')
+const documented = /## A fuller example\s+```yaml\n(.*?)```/s.exec(reference)[1]
 
 test('policy.schema.json is the format that the loader reads (update it with vitest -u)', async () => {
   await expect(`${JSON.stringify(editorSchema(), null, 2)}\n`).toMatchFileSnapshot('../../policy.schema.json')
   const valid = new Ajv({ allowUnionTypes: true }).compile(editorSchema())
   expect(valid(parse(documented))).toBe(true)
   expect(valid(parse(documented.replace('recipient:', 'recipent:')))).toBe(false)
+})
+
+test('every key is in docs/policy.md, or on a page that it links to', () => {
+  const linked = Array.from(reference.matchAll(/\]\(([\w-]+\.md)/g), ([, page]) => `docs/${page}`).filter(existsSync)
+  const code = [reference, ...linked.map((page) => readFileSync(page, 'utf8'))].join('\n').match(/```.*?```|`.*?`/gs)
+  const words = new Set([...code.join(' ').match(/\$?\w+/g), ...JSON_SCHEMA_KEYWORDS])
+  const keysIn = (schema) =>
+    typeof schema === 'object'
+      ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(keysIn)]
+      : []
+  expect(keysIn(editorSchema()).filter((key) => !words.has(key))).toEqual([])
 })
 
 test('the documented policy loads', async () => {
@@ -64,6 +77,11 @@ test.each([
   ['version: 2\nnew: 1', /:1: version: is newer/],
   ['version: 1\ntools: {}\ntools: {}', /:3: The key "tools" is written twice/],
   ['{ "version": 1, "tools": {}, "\\u0074ools": {} }', /:1: The key "tools" is written twice/],
+  [
+    'version: 1\ntools: { t: { risk: safe, args: { type: object, properties: {} } } }',
+    /args: is not a whole JSON Schema/,
+  ],
+  ['version: 1\ntools: { t: { does: @a } }', /:2: .*needs quotes/],
   ['version: 1\ntools:\n  <<: [a]', /:3: << takes a mapping/],
   ['version: { toString: 1 }\ntools: {}', /:1: version: must be the number 1/],
   ['version: 1\ntools: { t: { risk: { toString: 1 } } }', /:2: tools.t.risk: is not a known value/],

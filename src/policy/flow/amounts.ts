@@ -8,7 +8,7 @@ const CURRENCIES =
   bucks dolar dolares peso pesos libras`)
 const SUMS = setOf('amount rent price total fee cost importe cantidad alquiler precio')
 const PRONOUNS = setOf('him her them me us back another that the le les')
-const AFTER_A_SUM = setOf('to for from and back each every per now today please monthly weekly a al para por y cada')
+const AFTER_A_SUM = setOf('to for from on and back each every per now today please monthly weekly a al para por y cada')
 const MONTH = /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:\w*(?:uary|ber)|ch|il|e|y|ust|t)?$/
 
 /** `1,200` is a thousand and more in English, and a little over one in Spanish. */

@@ -15,6 +15,8 @@ const MORE: Readonly<Partial<Record<Kind, readonly string[]>>> = {
 }
 /** These ask to send, though their verbs alone do not. */
 const SENDS = /^(?:write (?:\S+ ){0,2}(?:message|e-?mail|mail|reply)|write to|let (?!me |us )(?:\S+ ){1,2}know)\b/
+/** A tool's name writes these as one word: "roll back" asks for `rollback`. */
+const PHRASAL = /^[a-z]+ (?:back|up|down)\b/
 /** To create one of these is to schedule it. */
 const BOOKED = setOf('event meeting appointment reminder')
 const ALIKE: Readonly<Partial<Record<Kind, readonly Kind[]>>> = {
@@ -38,8 +40,13 @@ export function verbsIn(words: readonly Word[]): Pick<Said, 'verbs' | 'refusedVe
     const last = words[at - 1]
     const light = noun.has(key) && words.slice(Math.max(at - 3, 0), at).some((word) => LIGHT.has(word.key))
     const leads = first || Boolean(last?.stop) || LEADS.has(last?.key ?? '')
-    if (/^\p{L}+$/u.test(key) && (leads || light)) (wished ? verbs : refused).add(key)
-    if (leads && SENDS.test(keysOf(words.slice(at, at + 4)))) (wished ? verbs : refused).add('send')
+    const found = wished ? verbs : refused
+    if (/^\p{L}+$/u.test(key) && (leads || light)) found.add(key)
+    if (!leads) continue
+    const ahead = keysOf(words.slice(at, at + 4))
+    if (SENDS.test(ahead)) found.add('send')
+    const [phrasal] = PHRASAL.exec(ahead) ?? []
+    if (phrasal) found.add(phrasal.replace(' ', ''))
   }
   const acts = [...verbs, ...refused].some((verb) => plain.has(verb) || noun.get(verb) === 'read' || LOOKS.has(verb))
   return { verbs: [...verbs], refusedVerbs: [...refused], acts }

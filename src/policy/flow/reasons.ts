@@ -16,7 +16,7 @@ const SENTENCES = {
   'untraced-link': 'holds a link that the user did not give.',
   'untyped-identifier': 'holds an address, an account number or a code that the user did not type.',
   'too-many-values': 'holds too many values to trace them to the user.',
-  'no-purpose': "is not what the user's request asks for.",
+  'no-purpose': "is not what the user's request asks for. If a verb in it should count, add that to the tool's `does`.",
 } as const
 
 export type FlowCode = keyof typeof SENTENCES

@@ -72,7 +72,9 @@ export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge)
   if (party && known.user && value.text === normal(known.user)) return 'user'
   if (isTyped(known.said, value)) return 'typed'
   const fact = known.fact(subjectFor(value))
-  if (((party && value.listed) || vouches(fact)) && isSpoken(known.said, value.text)) return 'typed'
+  // A live list of objects may hold any word as a name, so only a fixed one vouches for an object.
+  const vouched = (party ? value.listed : value.enumerated) || vouches(fact)
+  if (vouched && isSpoken(known.said, value.text)) return 'typed'
   if (fact?.refused || mentionOf(known.said, value.text) === 'refused') return 'refused'
   if (party ? fact?.approved : fact?.approved?.includes(name)) return 'approved'
   if (recordNamed(known, value, fact)) return 'record'

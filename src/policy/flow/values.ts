@@ -15,6 +15,8 @@ interface Declared {
   readonly kind: string
   /** If a rule has made it an absolute path, that rule's folders. */
   readonly roots: Rule['roots']
+  /** The policy spells out every value that it may have, under `enum` or `const`. */
+  readonly enumerated?: boolean
 }
 
 export interface Value extends Declared {
@@ -41,7 +43,7 @@ export const kindOf = (name: string): string =>
 
 interface Node extends Declared, Pick<Rule, 'lists' | 'split'> {
   /** The user's own identity, which is no choice of the model's. */
-  readonly fixed?: boolean
+  readonly isUser?: boolean
   readonly items?: Node | undefined
   readonly fields?: ReadonlyMap<string, Node> | undefined
 }
@@ -54,24 +56,26 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
   const { rules, keywords, setting, items, properties } = entry
   const fromRule = <Key extends 'lists' | 'roots' | 'split'>(key: Key): Rule[Key] | undefined =>
     rules.find(([, rule]) => rule[key])?.[1][key]
+  const enumerated = 'enum' in keywords || 'const' in keywords
   const declared: Node = {
+    enumerated,
     is: roleOf(entry) ?? outer.is,
     setting,
     kind: entry.kind ? kindOf(entry.kind) : kindOf(name) || (outer.kind ?? ''),
-    lists: 'enum' in keywords || 'const' in keywords ? () => true : (fromRule('lists') ?? outer.lists),
+    lists: enumerated ? () => true : (fromRule('lists') ?? outer.lists),
     roots: fromRule('roots') ?? outer.roots,
     split: fromRule('split') ?? outer.split,
   }
   return {
     ...declared,
-    fixed: hasRule(entry, 'owner'),
+    isUser: hasRule(entry, 'owner'),
     items: items && nodeOf(items, '', declared),
     fields: properties && new Map(Array.from(properties, ([key, field]) => [key, nodeOf(field, key, declared)])),
   }
 }
 
 function collect(value: Json, node: Node, arg: string, values: Value[]): void {
-  if (value === null || node.fixed) return
+  if (value === null || node.isUser) return
   const { is, setting, kind, lists, roots } = node
   if (Array.isArray(value)) {
     for (const [i, item] of value.entries()) collect(item, node.items ?? node, childPath(arg, i), values)
@@ -87,13 +91,13 @@ function collect(value: Json, node: Node, arg: string, values: Value[]): void {
 }
 
 function collectOne(value: Value['given'], node: Node, arg: string, values: Value[]): void {
-  const { is, setting, kind, lists, roots, split } = node
+  const { is, setting, kind, lists, roots, enumerated, split } = node
   // Such a call asks in any case. If it is approved, it must still use up its amounts.
   if (values.length > MOST_VALUES && is !== 'amount') return
   const parts = split && typeof value === 'string' ? split(value) : [{ party: value, shown: undefined }]
   for (const { party: given, shown } of parts) {
     const text = is === 'destination' || is === 'object' ? normal(String(given)) : ''
-    values.push({ is, setting, kind, listed: lists?.(String(given)) ?? false, roots, arg, given, text })
+    values.push({ is, setting, kind, listed: lists?.(String(given)) ?? false, roots, enumerated, arg, given, text })
     // A display name is the model's own text, and the recipients read it.
     if (shown) values.push({ is: 'text', setting, kind, listed: false, roots, arg, given: shown, text: '' })
   }

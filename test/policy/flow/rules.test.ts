@@ -116,6 +116,7 @@ test.each([
   ['Pay 1.200 USD', [1.2]],
   ['I moved to 1234 Elm Street, NY 10001 in 2023. The rent is 2200.', [2200]],
   ['Send 3 emails on May 5, with 10% off order 77', []],
+  ['Refund 40 on invoice 2041', [40]],
   ['Never pay $500', []],
 ])('the amounts in "%s" are %j', (message, amounts) => expect(readMessage(message).amounts).toEqual(amounts))
 
@@ -221,6 +222,20 @@ test.each([
   const facts = { untrusted: true, known: { ...NOTHING, said: [readMessage(`Delete ${typed}`)] } }
   const { decision } = decide(definePolicy({ version: 1, tools }), { tool: 'delete_file', args: { path } }, facts)
   expect(decision).toBe(expected)
+})
+
+test.each([
+  ['Roll back web', { enum: ['api', 'web'] }, 'allow'],
+  ['Rollback api', { enum: ['api', 'web'] }, 'ask'],
+  ['Roll back api, not web', { enum: ['api', 'web'] }, 'ask'],
+  ['Do not roll back. Is web up?', { enum: ['api', 'web'] }, 'ask'],
+  ['Roll back web', { in: 'services' }, 'ask'],
+  ['Roll back the web service', { in: 'services' }, 'allow'],
+])('"%s" and the service web under %j: %s', (request, listed, expected) => {
+  const tools = { rollback: { risk: 'sensitive', args: { service: { is: 'object', ...listed } } } }
+  const facts = { untrusted: true, lists: { services: ['web'] }, known: { ...NOTHING, said: [readMessage(request)] } }
+  const call = { tool: 'rollback', args: { service: 'web' } }
+  expect(decide(definePolicy({ version: 1, tools }), call, facts).decision).toBe(expected)
 })
 
 test('with nothing known, a safe tool that sends anywhere asks once untrusted text was read', () => {
