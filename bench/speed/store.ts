@@ -1,27 +1,19 @@
 // Group commit against committing each record alone, and queries of a large log against reading all of it.
 // PostgreSQL is measured too when DOORWARD_TEST_POSTGRES names a server: see test/postgres/run. RECORDS sets the log's size.
+import { createHash } from 'node:crypto'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
 import pg from 'pg'
-import {
-  type AuditRecord,
-  createControl,
-  createDoor,
-  cursorOf,
-  type LogQuery,
-  memory,
-  type Store,
-} from '../../dist/index.js'
+import { type AuditRecord, createControl, createDoor, cursorOf, type LogQuery, type Store } from '../../dist/index.js'
 import { postgres } from '../../dist/postgres.js'
 import { sqlite } from '../../dist/sqlite.js'
+import { storedLines } from '../../src/store/log.ts'
 import { transact } from '../../src/store/transaction.ts'
-import { compare, type Row } from '../measure.ts'
+import { compare, median, type Row } from '../measure.ts'
 
 const CALLERS = 64
-const RECORDS = Number(process.env.RECORDS ?? 1_000_000)
+const RECORDS = Number(process.env.RECORDS ?? 50_000)
 const AT_ONCE = 2500
 const DAY = 86_400_000
 const SERVER = process.env.DOORWARD_TEST_POSTGRES
@@ -51,8 +43,13 @@ async function throughput(name: string, open: () => Promise<Store>): Promise<Row
     }
     return Promise.all(Array.from({ length: CALLERS }, caller))
   }) as [() => unknown, () => unknown]
-  for (let warm = 0; warm < 30; warm++) await ours()
-  const row = await compare(`${CALLERS} callers of chat.run, ${name}`, ours, 'each record committed alone', theirs)
+  for (let warm = 0; warm < 10; warm++) await ours()
+  const row = await compare(
+    { job: `${CALLERS} calls at once, ${name}`, through: 'library', peer: 'each record committed alone' },
+    ours,
+    theirs,
+    3,
+  )
   for (const door of doors) await door.close()
   return row
 }
@@ -80,10 +77,15 @@ async function fill(store: Store, start: number): Promise<void> {
   }
 }
 
+/** The median of three tries, in microseconds. */
 async function timeOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now()
-  await work()
-  return (performance.now() - start) * 1000
+  const times: number[] = []
+  while (times.length < 3) {
+    const start = performance.now()
+    await work()
+    times.push((performance.now() - start) * 1000)
+  }
+  return median(times)
 }
 
 async function* queries(name: string, store: Store, settle?: () => Promise<unknown>): AsyncGenerator<Row> {
@@ -98,44 +100,38 @@ async function* queries(name: string, store: Store, settle?: () => Promise<unkno
   }
   const midway = new Date(start + 15 * DAY)
   const cursor = cursorOf((await read({ since: midway, first: 1 }))[0] as AuditRecord)
-  const theirs = await timeOf(async () => {
-    for await (const _ of audit.records());
-  })
   const pages: LogQuery[] = [
     {},
-    { event: 'denied' },
     { event: 'withheld' },
     { user: 'user 7' },
     { conversation: 'chat 7' },
     { call: 'call 7' },
-    { tool: 'tool 7' },
     { by: 'boss' },
     { code: 'budget' },
-    { until: midway },
     { before: cursor },
     { tool: 'tool 7', event: 'denied' },
     { event: 'allowed', code: 'budget' },
   ]
-  const jobs = new Map<string, () => Promise<unknown>>([
-    ...pages.map((query) => [`page of 50 ${JSON.stringify(query)}`, () => read({ ...query, last: 50 })] as const),
-    ['page of 50 after a cursor', () => read({ after: cursor, first: 50 })],
-    ['counts for 30 days by the hour', () => audit.counts({ since: new Date(start), step: DAY / 24 })],
-  ])
-  for (const [job, work] of jobs) {
-    const [, ours = 0] = [await timeOf(work), await timeOf(work), await timeOf(work)].sort((a, b) => a - b)
-    yield { job: `${job}, ${RECORDS} records, ${name}`, ours, peer: 'a full scan', theirs }
-  }
+  const times: number[] = []
+  for (const query of pages) times.push(await timeOf(() => read({ ...query, last: 50 })))
+  const about = `${RECORDS.toLocaleString('en')} records, ${name}`
+  const scan = { through: 'library', peer: 'a full scan', theirs: await timeOf(() => read({})) } as const
+  yield { ...scan, job: `The slowest of ${pages.length} searches, ${about}`, ours: Math.max(...times) }
+  const hourly = { since: new Date(start), step: DAY / 24 }
+  yield { ...scan, job: `Counts by the hour, ${about}`, ours: await timeOf(() => audit.counts(hourly)) }
 
-  setFlagsFromString('--expose-gc')
-  const [collect, used] = [runInNewContext('gc'), [] as string[]]
-  const onProgress = ({ checked }: { checked: number }): void => {
-    if (checked % (RECORDS / 4)) return
-    collect()
-    const { heapUsed, rss } = process.memoryUsage()
-    used.push(`${heapUsed >>> 20}/${Math.round(rss / 2 ** 20)}`)
+  const verify = async (): Promise<void> => {
+    if (!(await audit.verify()).ok) throw new Error('The log does not verify')
   }
-  if (!(await audit.verify({ onProgress })).ok) throw new Error('The log does not verify')
-  console.error(`verify, ${name}: MB of heap/resident at each quarter: ${used.join(', ')}`)
+  const hashAll = async (): Promise<void> => {
+    for await (const { text } of storedLines(store)) createHash('sha256').update(text).digest()
+  }
+  yield await compare(
+    { job: `Verify ${about}`, through: 'library', peer: 'reading and hashing them', floor: true },
+    verify,
+    hashAll,
+    3,
+  )
   await close()
 }
 
@@ -154,7 +150,7 @@ async function* onPostgres(url: string): AsyncGenerator<Row> {
     yield await throughput('PostgreSQL', open)
     // Autovacuum would have been by, had the log taken thirty days to write.
     const vacuum = (): Promise<unknown> => admin.query(`VACUUM ANALYZE ${schemas.at(-1)}.doorward_log`)
-    if (RECORDS) yield* queries('PostgreSQL', await open(), vacuum)
+    yield* queries('PostgreSQL', await open(), vacuum)
   } finally {
     for (const schema of schemas) await admin.query(`DROP SCHEMA ${schema} CASCADE`)
     await admin.end()
@@ -166,10 +162,9 @@ export async function* rows(): AsyncGenerator<Row> {
   const open = async (): Promise<Store> => sqlite(join(folder, `${crypto.randomUUID()}.db`))
   try {
     yield await throughput('SQLite', open)
-    if (RECORDS) yield* queries('SQLite', await open())
+    yield* queries('SQLite', await open())
   } finally {
     rmSync(folder, { recursive: true, force: true })
   }
   if (SERVER) yield* onPostgres(SERVER)
-  if (RECORDS) yield* queries('memory', memory())
 }
