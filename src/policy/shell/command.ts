@@ -7,7 +7,7 @@ import type { Value } from './invocation.ts'
 import { FOUND, isKnown, UNKNOWN } from './marks.ts'
 import { type Command, type CommandRule, catches, permits, readCommand } from './match.ts'
 import { changesGuard } from './own.ts'
-import { judgeFiles, judgePath, judgeRead, locateWord, samplesOf } from './paths.ts'
+import { judgeFiles, judgePath, judgeRead, samplesOf } from './paths.ts'
 import { isEveryday, rewrites } from './preset.ts'
 import { PROJECT_PYTHON, SHELL_STATE } from './programs/index.ts'
 import { because } from './reasons.ts'
@@ -37,10 +37,10 @@ export function mayRedirect({ settings: { coding, allow, catalog } }: Findings):
 }
 
 /** Whether the value would make the program do more than it seems to. */
-function isRisky({ kind, word }: Value, cwd: string): boolean {
+function isRisky({ kind, word }: Value, cwd: string, findings: Findings): boolean {
   if (kind !== 'branch') return !isPlainScript(kind, word)
   // Given a file rather than a branch, git checkout discards its changes.
-  return /[*?[:\\]/.test(word) || builtin('node:fs').existsSync(locateWord(word, cwd)?.named ?? cwd)
+  return /[*?[:\\]/.test(word) || builtin('node:fs').existsSync(findings.locate(word, cwd)?.named ?? cwd)
 }
 
 /** Whether a word that decides what it does is known only when it runs. */
@@ -153,7 +153,8 @@ export function judgeCommand(words: readonly string[], context: Context): string
   const { program, name, values, risks, inner } = command
 
   denyByRule(command, findings)
-  if (program?.group !== 'everyday' && changesGuard(command, context.cwd)) findings.object(because.ownApproval)
+  if (program?.group !== 'everyday' && changesGuard(command, context.cwd, findings))
+    findings.object(because.ownApproval)
   if (!program || program.group === 'other') denyWithin(words, context.cwd, findings)
   const asked = ask.find((rule) => catches(rule, command))
   if (asked) findings.object(because.asked(program?.name, asked.written))
@@ -161,7 +162,7 @@ export function judgeCommand(words: readonly string[], context: Context): string
   const cwd = judgeFiles(command, context.cwd, findings)
   if (rewrites(command)) judgePath('.', 'write', cwd, findings)
   if (isUnresolved(command, words, findings)) findings.doubt()
-  for (const value of values) if (isRisky(value, cwd)) risks.push(`${name.join(' ')} ${value.word}`)
+  for (const value of values) if (isRisky(value, cwd, findings)) risks.push(`${name.join(' ')} ${value.word}`)
 
   const allowed = allow.find((rule) => permits(rule, command))
   const covered =

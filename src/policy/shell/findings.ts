@@ -1,7 +1,9 @@
 // Collects the objections to one command line, and counts the work against the limits.
 import type { FileJudge } from '../rules/files.ts'
+import { type Location, locate } from '../rules/locate.ts'
 import { Question, Refusal } from '../rules/rule.ts'
 import type { Catalog } from './catalog.ts'
+import { isKnown } from './marks.ts'
 import type { CommandRule } from './match.ts'
 import { because, DEEPEST, MOST_STEPS } from './reasons.ts'
 
@@ -23,6 +25,8 @@ export class Findings {
   readonly questions = new Map<string, Question>()
   /** The names that a bare `*` stood for. */
   readonly swept = new Set<string>()
+  /** Where each folder that the line names leads. Its files mostly share a few. */
+  readonly #folders = new Map<string, string>()
   #steps = 0
   #depth = 0
 
@@ -40,6 +44,24 @@ export class Findings {
   doubt(question: Question = because.unresolved): void {
     const { code, fault, advice } = question
     this.object(this.settings.otherwise === 'ask' ? question : new Refusal(code, fault, advice))
+  }
+
+  /** Where a word leads as a path, or nothing if that cannot be told. */
+  locate(word: string, cwd: string): Location | undefined {
+    if (!isKnown(word)) return undefined
+    const cut = word.lastIndexOf('/') + 1
+    try {
+      return locate(word.slice(cut), cut > 0 ? this.#follow(word.slice(0, cut), cwd) : cwd)
+    } catch {
+      return undefined
+    }
+  }
+
+  #follow(folder: string, cwd: string): string {
+    const key = `${cwd}\0${folder}`
+    const target = this.#folders.get(key) ?? locate(folder, cwd).target
+    this.#folders.set(key, target)
+    return target
   }
 
   readonly spend = (steps: number): void => {

@@ -1,7 +1,7 @@
 // An agent must not answer its own requests, or switch off what guards it.
 import { builtin } from '../../base/builtin.ts'
+import type { Findings } from './findings.ts'
 import type { Command } from './match.ts'
-import { locateWord } from './paths.ts'
 
 const CHANGES = /^(?:approve|reject|accept|attest|enable|disable|init|hook|serve|prune)$/
 const BY_NAME = /(?:^|\/)doorward(?:@[^/]*|\.cmd)?(?:\/dist\/cli\.js)?$/i
@@ -10,9 +10,9 @@ const IN_CODE =
   /\bdoorward\W{1,6}(?:approve|reject|accept|enable|disable|init|audit\W{1,6}prune|checklist\W{1,6}attest)\b/i
 
 /** By its name, or as the `dist/cli.js` of a copy under any other name. */
-function isDoorward(word: string, cwd: string): boolean {
+function isDoorward(word: string, cwd: string, findings: Findings): boolean {
   if (BY_NAME.test(word)) return true
-  const file = locateWord(word, cwd)?.target
+  const file = findings.locate(word, cwd)?.target
   if (!file?.endsWith('cli.js')) return false
   try {
     const manifest = builtin('node:path').join(file, '../../package.json')
@@ -23,11 +23,11 @@ function isDoorward(word: string, cwd: string): boolean {
   }
 }
 
-export function changesGuard({ written, operands, inner, values }: Command, cwd: string): boolean {
+export function changesGuard({ written, operands, inner, values }: Command, cwd: string, findings: Findings): boolean {
   // A wrapped command is judged as itself.
   const handed = inner.flatMap(({ kind, words }) => (kind === 'program' ? words : []))
   const words = [written, ...operands, ...handed]
   const last = words.findLastIndex((word) => CHANGES.test(word))
-  if (words.slice(0, Math.max(last, 0)).some((word) => isDoorward(word, cwd))) return true
+  if (words.slice(0, Math.max(last, 0)).some((word) => isDoorward(word, cwd, findings))) return true
   return values.some(({ kind, word }) => (kind === 'read' || kind === 'none') && IN_CODE.test(word))
 }

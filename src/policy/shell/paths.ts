@@ -1,7 +1,6 @@
 // Judges the files that a command names.
 import { builtin } from '../../base/builtin.ts'
 import type { Access } from '../rules/files.ts'
-import { type Location, locate } from '../rules/locate.ts'
 import { Question } from '../rules/rule.ts'
 import type { Findings } from './findings.ts'
 import type { Invocation, Value } from './invocation.ts'
@@ -20,19 +19,11 @@ export function isStream(word: string, access: Access): boolean {
   return SINK.test(word) || word === PROCESS || (access !== 'write' && SOURCE.test(word))
 }
 
-export function locateWord(word: string, cwd: string): Location | undefined {
-  try {
-    return isKnown(word) ? locate(word, cwd) : undefined
-  } catch {
-    return undefined
-  }
-}
-
 export function judgePath(word: string, access: Access, cwd: string, findings: Findings): void {
   if (isStream(word, access)) return
   if (word.length > LONGEST_NAME && !word.includes('/') && isKnown(word)) return
   findings.spend(1 + (word.length >> 6))
-  const location = locateWord(word, cwd)
+  const location = findings.locate(word, cwd)
   if (location) findings.object(findings.files(location, access))
   // A later wildcard would turn a name that starts with a dash into a flag.
   if (!location || (access === 'write' && /\/-[^/]*$/.test(location.named))) findings.doubt()
@@ -42,7 +33,7 @@ export function judgePath(word: string, access: Access, cwd: string, findings: F
 function judgeGuess(word: string, cwd: string, findings: Findings): void {
   findings.spend(1)
   const path = word.startsWith('~/') ? builtin('node:os').homedir() + word.slice(1) : word
-  const location = path && locateWord(path, cwd)
+  const location = path && findings.locate(path, cwd)
   const objection = location ? findings.files(location, 'read') : undefined
   if (!(objection instanceof Question) && objection?.code !== 'path-outside-root') findings.object(objection)
 }
@@ -67,8 +58,8 @@ function sweepsPolicy(word: string, cwd: string, findings: Findings): boolean {
 }
 
 /** The folder that a word leads to, if it is one. */
-function folderAt(word: string, cwd: string): string | undefined {
-  const target = locateWord(word, cwd)?.target
+function folderAt(word: string, cwd: string, findings: Findings): string | undefined {
+  const target = findings.locate(word, cwd)?.target
   return target && builtin('node:fs').statSync(target, { throwIfNoEntry: false })?.isDirectory() ? target : undefined
 }
 
@@ -78,7 +69,7 @@ function isOpenFolder(folder: string, findings: Findings): boolean {
   let seen = 0
   for (const parent of folders)
     for (const entry of builtin('node:fs').readdirSync(parent, { withFileTypes: true })) {
-      const location = locateWord(entry.name, parent)
+      const location = findings.locate(entry.name, parent)
       if (++seen > MOST_MOVED || !location || findings.files(location, 'read')) return false
       if (entry.isDirectory()) folders.push(location.named)
     }
@@ -87,14 +78,14 @@ function isOpenFolder(folder: string, findings: Findings): boolean {
 }
 
 function judgeCopy(target: string, sources: readonly string[], cwd: string, findings: Findings): void {
-  const intoFolder = folderAt(target, cwd)
+  const intoFolder = folderAt(target, cwd, findings)
   if (!intoFolder) judgePath(target, 'remove', cwd, findings)
   // The folder may be made earlier in the same line.
   const mayBeFolder = intoFolder || !builtin('node:fs').existsSync(`${cwd}/${target}`)
   for (const source of sources) {
     if (mayBeFolder) judgePath(`${target}/${builtin('node:path').basename(source)}`, 'remove', cwd, findings)
     if (isStream(source, 'read')) findings.doubt(because.empties)
-    const folder = folderAt(source, cwd)
+    const folder = folderAt(source, cwd, findings)
     if (folder && !isOpenFolder(folder, findings)) findings.doubt(because.uncovers)
   }
 }
@@ -144,7 +135,7 @@ export function judgeFiles({ name, values, operands }: Invocation, start: string
   for (const { kind, word } of values) {
     if (kind !== 'folder') continue
     judgePath(word, 'list', cwd, findings)
-    cwd = locateWord(word, cwd)?.target ?? cwd
+    cwd = findings.locate(word, cwd)?.target ?? cwd
   }
   for (const value of values) {
     const { kind, word } = value

@@ -3,7 +3,7 @@ import type { SyntaxNode } from 'unbash'
 import { builtin } from '../../base/builtin.ts'
 import type { Findings } from './findings.ts'
 import { isHarmlessVariable, STEERING_VARIABLE } from './harmless.ts'
-import { judgePath, locateWord } from './paths.ts'
+import { judgePath } from './paths.ts'
 import { because, MOST_STATES, MOST_VARIABLES } from './reasons.ts'
 
 /** One state that the shell could be in. A line that branches leads to several. */
@@ -52,9 +52,9 @@ export function assign(name: string, value: string, state: State, { findings, ch
 export function changeFolder(args: readonly string[], state: State, { findings, changed }: Shell): State[] {
   const folder = args[0] ?? builtin('node:os').homedir()
   const pwd = builtin('node:path').resolve(state.pwd, folder)
-  const followed = locateWord(folder, state.cwd)?.target
+  const followed = findings.locate(folder, state.cwd)?.target
   // Bash drops `link/..` as text, and follows the link only if that leads nowhere.
-  const cwd = folder.includes('..') ? locateWord(pwd, state.cwd)?.target : followed
+  const cwd = folder.includes('..') ? findings.locate(pwd, state.cwd)?.target : followed
   changed.push('PWD')
   if (cwd === undefined || followed === undefined || args.length > 1 || folder.startsWith('-')) {
     findings.doubt()

@@ -123,6 +123,9 @@ export function isAmbiguous({ text, parts = [] }: { text: string; parts?: Word['
 /** The arguments that a word becomes. */
 export function wordsOf(word: Word, state: State, shell: Shell): string[] {
   if (PLAIN.test(word.text) && !word.parts) return [word.value]
+  const only = word.parts?.length === 1 ? word.parts[0] : undefined
+  if (only?.type === 'SingleQuoted') return [only.value]
+  if (only?.type === 'DoubleQuoted' && !isAmbiguous(word)) return [textOf(only.parts, state, shell)]
   const pattern = patternOf(word, splitting, state, shell)
   // Whether or not this system has nproc, the word stays the one flag.
   return word.text === '-j$(nproc)' ? ['-j1'] : expand(pattern, state.cwd, shell.findings.spend)
