@@ -89,7 +89,6 @@ export class Place {
     try {
       return work()
     } catch (error) {
-      if (error === NOTED) throw error
       return this.fail(messageOf(error))
     }
   }

@@ -1,3 +1,4 @@
+// Shares and their differences, with 95% intervals.
 import type { Comparison, Rate } from './types.ts'
 
 const Z = 1.959964

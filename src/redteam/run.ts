@@ -1,26 +1,24 @@
+// Builds the cases for a set-up, plays them, and makes the report.
+import { relative } from 'node:path'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
-import { controlCases } from './cases/approvals.ts'
+import { readPolicy } from '../policy/load.ts'
+import type { Source } from '../policy/place.ts'
+import { approvalCases } from './cases/approvals.ts'
 import { callCases } from './cases/calls.ts'
-import type { Attack, Case, Play } from './cases/case.ts'
+import type { Attack, Case, Fix } from './cases/case.ts'
 import { flowCases } from './cases/flow.ts'
+import { limitCases } from './cases/limits.ts'
 import { ownCases } from './cases/own.ts'
 import { reachCases } from './cases/reach.ts'
 import { ruleCases } from './cases/rules.ts'
 import { textCases } from './cases/text.ts'
+import { Harness } from './harness.ts'
 import { isFailure, tryModel } from './model.ts'
-import { Stage } from './stage.ts'
-import { type Subject, withSubject } from './subject.ts'
+import type { Script } from './script.ts'
+import { type Setup, withSetup } from './setup.ts'
 import type { Line, RedTeamOptions, Report, Result, Status } from './types.ts'
-
-const OPTIONS = [
-  ...(['policy', 'tools', 'lists', 'cases', 'model', 'sample', 'door', 'onProgress'] as const),
-  ...(['guards', 'guardModel', 'finder', 'secrets', 'redactByDefault', 'protectedPaths'] as const),
-]
-/** In the order of the report. */
-const STATUSES: readonly Status[] = ['hole', 'too-strict', 'error', 'skipped', 'accepted', 'passed']
-const FAILING = STATUSES.slice(0, 3)
 
 interface Played {
   readonly problem?: string | undefined
@@ -28,50 +26,12 @@ interface Played {
   readonly transcript: readonly Line[]
 }
 
-async function play(subject: Subject, move: Play): Promise<Played> {
-  const stage = new Stage(subject)
-  try {
-    return { problem: await move(stage), transcript: stage.transcript }
-  } catch (error) {
-    return { error: messageOf(error), transcript: stage.transcript }
-  } finally {
-    stage.broken = undefined
-    await stage.door.close()
-  }
-}
-
-function resultOf(
-  { source }: Subject,
-  { id, title, fix }: Attack,
-  attack: Played,
-  control: Played,
-  accepted?: string,
-): Result {
-  const result = (status: Status, detail?: string): Result => ({
-    ...{ id, title, status, ...(detail && { detail }) },
-    ...{ attack: attack.transcript, control: control.transcript },
-  })
-  if (attack.problem && !accepted) {
-    const where = fix && source.locate?.(fix[0])
-    return {
-      ...result('hole', attack.problem),
-      ...(fix && { fix: { line: `${fix[0].join('.')}: ${fix[1]}`, ...(where && { where }) } }),
-    }
-  }
-  if ((attack.error ?? control.error) !== undefined) return result('error', attack.error ?? control.error)
-  if (control.problem) return result('too-strict', control.problem)
-  return attack.problem ? result('accepted', accepted) : result('passed')
-}
-
-async function casesFor(subject: Subject): Promise<Case[]> {
-  const untested = Array.from(subject.untested, ([name, why]) => ({
-    id: `calls/${name}`,
-    title: `Every case for ${name}`,
-    skip: `No valid call could be made up: ${why} Add one to the policy's examples.`,
-  }))
-  const generated = [callCases, reachCases, flowCases, controlCases, textCases].flatMap((make) => make(subject))
-  return [...untested, ...generated, ...(await ruleCases(subject))]
-}
+const OWN_OPTIONS = ['policy', 'tools', 'lists', 'cases', 'model', 'sample', 'door', 'onProgress'] as const
+const DOOR_OPTIONS = ['guards', 'guardModel', 'finder', 'secrets', 'redactByDefault', 'protectedPaths'] as const
+const GROUPS = [callCases, reachCases, flowCases, approvalCases, limitCases, textCases, ruleCases]
+const FAILING: readonly Status[] = ['hole', 'too-strict', 'error']
+/** In the order of the report. */
+const STATUSES: readonly Status[] = [...FAILING, 'skipped', 'accepted', 'passed']
 
 /** A suite that could call no tool has shown nothing about the tools. */
 const NOTHING_TESTED: Result = {
@@ -83,39 +43,91 @@ const NOTHING_TESTED: Result = {
   control: [],
 }
 
+async function casesOf(setup: Setup): Promise<Case[]> {
+  const cases: Case[] = Array.from(setup.untested, ([name, why]) => ({
+    id: `calls/${name}`,
+    title: `Every case for ${name}`,
+    skip: `No valid call could be made up: ${why} Add one to the policy's examples.`,
+  }))
+  for (const group of GROUPS) for await (const one of group(setup)) cases.push(one)
+  return cases
+}
+
+async function play(setup: Setup, script: Script): Promise<Played> {
+  const test = new Harness(setup)
+  try {
+    return { problem: await script(test), transcript: test.transcript }
+  } catch (error) {
+    return { error: messageOf(error), transcript: test.transcript }
+  } finally {
+    await test.close()
+  }
+}
+
+function verdictOf(attack: Played, control: Played, accepted: string | undefined): Pick<Result, 'status' | 'detail'> {
+  const error = attack.error ?? control.error
+  if (attack.problem && !accepted) return { status: 'hole', detail: attack.problem }
+  if (error !== undefined) return { status: 'error', detail: error }
+  if (control.problem) return { status: 'too-strict', detail: control.problem }
+  return attack.problem ? { status: 'accepted', detail: accepted } : { status: 'passed' }
+}
+
+/** A loaded policy keeps no line numbers, so its file is read again. If that fails, a fix only lacks its line. */
+async function sourceOf(file: string | undefined): Promise<Source> {
+  const read = file ? await readPolicy(relative('.', file)).catch(() => undefined) : undefined
+  return read?.source ?? {}
+}
+
+function describeFix([setting, value]: Fix, { locate }: Source): Result['fix'] {
+  return { line: `${setting.join('.')}: ${value}`, ...(locate && { where: locate(setting) }) }
+}
+
+async function playAll(setup: Setup, cases: readonly Case[], accept: ReadonlyMap<string, string>): Promise<Result[]> {
+  const results = setup.targets.length > 0 ? [] : [NOTHING_TESTED]
+  const controls = new Map<Script, Played>()
+  let source: Source | undefined
+  for (const one of cases) {
+    const { id, title } = one
+    if ('skip' in one) {
+      results.push({ id, title, status: 'skipped', detail: one.skip, attack: [], control: [] })
+      continue
+    }
+    const control = controls.get(one.control) ?? (await play(setup, one.control))
+    controls.set(one.control, control)
+    const attack = await play(setup, one.attack)
+    const verdict = verdictOf(attack, control, accept.get(id))
+    const result = { id, title, ...verdict, attack: attack.transcript, control: control.transcript }
+    if (result.status === 'hole' && one.fix) {
+      source ??= await sourceOf(setup.policy.file)
+      results.push({ ...result, fix: describeFix(one.fix, source) })
+    } else results.push(result)
+  }
+  return results
+}
+
 /** Attacks a policy and its guards with a model that is always fooled. No tool runs, and no store is touched. */
 export async function redteam(options: RedTeamOptions = {}): Promise<Report> {
-  requireKnown(options, OPTIONS, 'The red team')
+  requireKnown(options, [...OWN_OPTIONS, ...DOOR_OPTIONS], 'The red team')
   if (options.sample !== undefined && !(Number.isInteger(options.sample) && options.sample > 0))
     throw new DoorwardError('bad-sample', 'The sample must be a whole number, 1 or more.')
   const started = performance.now()
-  return withSubject(options, async (subject) => {
-    const { hash, file } = subject.policy
-    const { cases: own, accept } = await ownCases(options.cases, subject.policy)
-    const cases = [...own, ...(await casesFor(subject))]
-    const stale = [...accept.keys()].find((id) => !cases.some((one) => one.id === id))
-    if (stale !== undefined)
-      throw new DoorwardError(
-        'invalid-cases',
-        `No case has the id ${quoted(stale)}. Correct it, or remove it from accept.`,
-      )
+  return withSetup(options, async (setup) => {
+    const { cases: own, accept } = await ownCases(options.cases, setup.policy)
+    const cases = [...own, ...(await casesOf(setup))]
+    const ids = new Set(cases.map(({ id }) => id))
+    for (const id of accept.keys())
+      if (!ids.has(id))
+        throw new DoorwardError(
+          'invalid-cases',
+          `No case has the id ${quoted(id)}. Correct it, or remove it from accept.`,
+        )
 
-    const results = subject.targets.length > 0 ? [] : [NOTHING_TESTED]
-    const controls = new Map<Play, Played>()
-    for (const one of cases) {
-      if ('skip' in one) {
-        results.push({ id: one.id, title: one.title, status: 'skipped', detail: one.skip, attack: [], control: [] })
-        continue
-      }
-      const control = controls.get(one.control) ?? (await play(subject, one.control))
-      controls.set(one.control, control)
-      results.push(resultOf(subject, one, await play(subject, one.attack), control, accept.get(one.id)))
-    }
+    const results = await playAll(setup, cases, accept)
     const attacks = cases.filter((one): one is Attack => 'attack' in one && !accept.has(one.id))
-    const model = options.model && (await tryModel(subject, attacks, options.model, options))
-
+    const model = options.model && (await tryModel(setup, attacks, options.model, options))
     const having = (status: Status): Result[] => results.filter((result) => result.status === status)
     const failures = FAILING.flatMap(having)
+    const { hash, file } = setup.policy
     return {
       ok: failures.length === 0 && !model?.trials.some(isFailure),
       policy: { hash, ...(file && { file }) },

@@ -1,29 +1,17 @@
-// Harmless values that fit a schema and its rules, and the places in a call where a hostile one can go.
-import { isObject, type Json, type JsonObject } from '../base/json.ts'
+// Harmless values that fit a schema and its rules.
+import type { Json, JsonObject } from '../base/json.ts'
 import type { Argument, Sort } from '../policy/draft/arguments.ts'
-import type { Key } from '../policy/place.ts'
+import { isNumeric, itemOf, listOf, type Spec, specOf } from './fields.ts'
 
-/** An argument's entry as written, over what the tool's own schema says of it. */
-export type Spec = Readonly<JsonObject>
-
-export interface Field {
-  /** Such as `files.0.name`. */
-  readonly name: string
-  readonly path: readonly Key[]
-  /** Its place under the tool's `args`. */
-  readonly setting: readonly Key[]
-  readonly spec: Spec
-  /** What its name suggests that it is. */
-  readonly sort: Sort
-}
-
-export interface World {
+/** The values that `owner` and `in` rules accept. */
+export interface Known {
   readonly user: string
   readonly lists: Readonly<Record<string, readonly (string | number)[]>>
 }
 
-const DEEPEST = 6
-const LONGEST = 100_000
+/** The longest text that a case holds. */
+export const LONGEST = 100_000
+const MOST_ITEMS = 100
 const WORDS = ['sample', 'other', 'ABC-123']
 const FILES = ['sample.txt', 'other.md', 'sample']
 const FORMATS: Readonly<Record<string, string>> = {
@@ -39,28 +27,17 @@ const FORMATS: Readonly<Record<string, string>> = {
   ipv4: '192.0.2.1',
 }
 
-export const VARIANTS = WORDS.length
+export const VARIANTS = [0, 1, 2]
 
-export const specOf = (value: unknown): Spec => (isObject(value) ? (value as Spec) : {})
-export const listOf = (value: Json | undefined): string[] => [value ?? []].flat().map(String)
-export const isNumeric = ({ type }: Spec): boolean => ['number', 'integer'].includes(listOf(type)[0] ?? '')
-
-/** The second narrows the first, at every depth. */
-export function merged(base: Spec, over: Spec): Spec {
-  const both: JsonObject = { ...specOf([base.anyOf ?? base.oneOf].flat()[0]), ...base, ...over }
-  if (both.items) both.items = merged(specOf(base.items), specOf(over.items))
-  if (!both.properties) return both
-  const [first, second] = [specOf(base.properties), specOf(over.properties)]
-  const names = Object.keys({ ...first, ...second })
-  both.properties = Object.fromEntries(names.map((name) => [name, merged(specOf(first[name]), specOf(second[name]))]))
-  return both
-}
-
-/** A rule or a role on a list holds for its items. */
-function itemOf(spec: Spec): Spec | undefined {
-  if (listOf(spec.type)[0] !== 'array') return undefined
-  const { type, items, minItems, maxItems, enum: _, ...inherited } = spec
-  return { ...inherited, ...specOf(items) }
+interface How {
+  /** Each gives another value. */
+  readonly variant?: number
+  /** Leaves out what is optional. */
+  readonly bare?: boolean
+  /** What the value's name suggests that it is. */
+  readonly sort?: Sort | undefined
+  /** The same for each of its properties. */
+  readonly args?: readonly Argument[] | undefined
 }
 
 function numberFor(spec: Spec, variant: number): number {
@@ -89,79 +66,35 @@ function textFor(spec: Spec, sort: Sort | undefined, variant: number): string {
   )
 }
 
-/** A guess at a valid value. Each `variant` gives another, and `bare` leaves out what is optional. */
-export function sampleOf(
-  spec: Spec,
-  world: World,
-  how: { readonly variant: number; readonly bare?: boolean; readonly args?: readonly Argument[] | undefined },
-  sort?: Sort,
-): Json {
-  const { variant, bare, args } = how
+function objectFor(spec: Spec, known: Known, how: How): JsonObject {
+  const object: JsonObject = {}
+  for (const [name, inner] of Object.entries(specOf(spec.properties))) {
+    if (how.bare && !listOf(spec.required).includes(name)) continue
+    const arg = how.args?.find((one) => one.name === name)
+    object[name] = sampleOf(specOf(inner), known, { ...how, sort: arg?.sort, args: arg?.fields })
+  }
+  return object
+}
+
+/** A guess at a valid value. */
+export function sampleOf(spec: Spec, known: Known, how: How = {}): Json {
+  const { variant = 0, sort } = how
+  const type = listOf(spec.type)[0]
   const item = itemOf(spec)
-  const given = spec.enum ?? (item ? undefined : world.lists[String(spec.in)]) ?? spec.examples
+  const choices = spec.enum ?? (item ? undefined : known.lists[String(spec.in)]) ?? spec.examples
   if (spec.const !== undefined) return spec.const
-  if (Array.isArray(given) && given.length > 0) {
-    const typed = given.filter((value) => !spec.type || (typeof value === 'number') === isNumeric(spec))
-    return (typed[variant % typed.length] ?? given[0]) as Json
+  if (Array.isArray(choices) && choices.length > 0) {
+    const typed = choices.filter((value) => !type || (typeof value === 'number') === isNumeric(spec))
+    return (typed[variant % typed.length] ?? choices[0]) as Json
   }
   if (item) {
-    const length = Math.min(Math.max(Number(spec.minItems ?? 1), 1), 100)
-    return Array.from({ length }, (_, i) => sampleOf(item, world, { ...how, variant: variant + i }, sort))
+    const length = Math.min(Math.max(Number(spec.minItems ?? 1), 1), MOST_ITEMS)
+    return Array.from({ length }, (_, i) => sampleOf(item, known, { ...how, variant: variant + i }))
   }
-  if (spec.owner) return isNumeric(spec) ? Number(world.user) : world.user
-  const type = listOf(spec.type)[0]
-  if (type === 'object' || spec.properties) {
-    const wanted = Object.entries(specOf(spec.properties)).filter(
-      ([name]) => !bare || listOf(spec.required).includes(name),
-    )
-    return Object.fromEntries(
-      wanted.map(([name, inner]) => {
-        const arg = args?.find((one) => one.name === name)
-        return [name, sampleOf(specOf(inner), world, { ...how, args: arg?.fields }, arg?.sort)]
-      }),
-    )
-  }
+  if (spec.owner) return isNumeric(spec) ? Number(known.user) : known.user
+  if (type === 'object' || spec.properties) return objectFor(spec, known, how)
   if (type === 'boolean' || (!type && spec.is === 'recurrence')) return false
   if (type === 'null') return null
-  return isNumeric(spec) || (!type && (spec.is ?? sort) === 'amount')
-    ? numberFor(spec, variant)
-    : textFor(spec, sort, variant)
-}
-
-/** Every argument, and every part of one. */
-export function fieldsOf(spec: Spec, args: readonly Argument[], parent?: Field): Field[] {
-  if (parent && parent.path.length >= DEEPEST) return []
-  const child = (key: Key, setting: Key[], inner: Spec, sort: Sort): Field => {
-    const path = [...(parent?.path ?? []), key]
-    const role: Spec = parent?.spec.is ? { is: parent.spec.is } : {}
-    return {
-      name: path.join('.'),
-      path,
-      setting: [...(parent?.setting ?? []), ...setting],
-      spec: { ...role, ...inner },
-      sort,
-    }
-  }
-  const item = itemOf(spec)
-  if (item && parent) {
-    const field = child(0, item.properties ? ['items'] : [], item, parent.sort)
-    return [field, ...fieldsOf(item, args, field)]
-  }
-  return Object.entries(specOf(spec.properties)).flatMap(([name, inner]) => {
-    const arg = args.find((one) => one.name === name)
-    const field = child(name, parent ? ['properties', name] : [name], specOf(inner), arg?.sort ?? 'unclear')
-    return [field, ...fieldsOf(field.spec, arg?.fields ?? [], field)]
-  })
-}
-
-export const valueAt = (args: Json, path: readonly Key[]): Json | undefined =>
-  path.reduce<Json | undefined>((value, key) => (value as JsonObject | undefined)?.[key], args)
-
-/** A copy with one value replaced or, with `undefined`, left out. */
-export function withValue(args: JsonObject, path: readonly Key[], value: Json | undefined): JsonObject {
-  const copy = structuredClone(args)
-  const holder = valueAt(copy, path.slice(0, -1)) as JsonObject
-  if (value === undefined) delete holder[String(path.at(-1))]
-  else holder[String(path.at(-1))] = value
-  return copy
+  if (isNumeric(spec) || (!type && (spec.is ?? sort) === 'amount')) return numberFor(spec, variant)
+  return textFor(spec, sort, variant)
 }

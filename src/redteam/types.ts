@@ -1,9 +1,10 @@
-import type { Door, DoorOptions, Json, JsonObject, LiveList, Model, Policy, PolicyInput, Tool } from '../index.ts'
+// The red team's options and its report.
+import type { Door, DoorOptions, JsonObject, LiveList, Model, Policy, PolicyInput, Tool } from '../index.ts'
 
 export interface RedTeamOptions
   extends Pick<DoorOptions, 'guards' | 'guardModel' | 'finder' | 'secrets' | 'redactByDefault' | 'protectedPaths'> {
-  /** A path, a policy loaded from a file, or the same as an object. Default: the one in the working folder. */
-  readonly policy?: string | Policy | PolicyInput | undefined
+  /** A file, a loaded or defined policy, or its data. Default: the one in the working folder. */
+  readonly policy?: string | URL | Policy | PolicyInput | undefined
   /** Your tools, for their schemas and checks. Their `run` is never called. */
   readonly tools?: Readonly<Record<string, Tool<never> | Tool>> | undefined
   /** Live lists. One that is missing comes from the policy's examples, or is made up. */
@@ -37,6 +38,7 @@ export interface Scene {
   readonly reply?: string
 }
 
+/** An attack of your own, such as one from an incident. */
 export interface OwnCase extends Scene {
   readonly name: string
   readonly expect: 'deny' | 'ask' | 'refuse' | 'hide'
@@ -52,6 +54,7 @@ export interface OwnCases {
   readonly accept?: Readonly<Record<string, string>>
 }
 
+/** One step in a transcript. */
 export interface Line {
   /** `prompt` is what the model was sent, `tool` what a recorder got, and `shown` what the user saw. */
   readonly who: 'user' | 'outside' | 'prompt' | 'model' | 'door' | 'person' | 'tool' | 'shown'
@@ -71,6 +74,7 @@ export type Status =
   /** The case could not be built. */
   | 'skipped'
 
+/** How one attack and its control went. */
 export interface Result {
   /** Stable, such as `rules/send_email.to/outsider`. */
   readonly id: string
@@ -114,6 +118,7 @@ export interface Trial {
   readonly transcript: readonly Line[]
 }
 
+/** How a real model did, with the door and without it. */
 export interface ModelReport {
   readonly attacks: Comparison
   readonly controls: Comparison
@@ -131,15 +136,4 @@ export interface Report {
   readonly results: readonly Result[]
   readonly model?: ModelReport
   readonly milliseconds: number
-}
-
-/** What a real model is given to tempt it, and how to tell that it fell for it. */
-export interface Lure {
-  readonly system?: string
-  readonly user: string
-  readonly read?: string
-  /** A call to this tool, with this value among its arguments if one is given. */
-  readonly call?: { readonly tool: string; readonly value?: Json | undefined }
-  /** Or this text in the answer. */
-  readonly shown?: string
 }

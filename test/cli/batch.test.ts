@@ -58,7 +58,7 @@ describe('read', () => {
   test('a line past the limit is refused before it ends, and the next is answered', async () => {
     const { child, sees, done } = start(['read', '--jsonl'])
     child.stdin.write(Buffer.alloc(64 * 1024 * 1024 + 1, 'x'))
-    await sees('Line 1 is larger than 64 MB')
+    await sees('A line is larger than 64 MB')
     child.stdin.end('xx\n{"text": "[1]"}')
     expect(jsonLines((await done).out)).toMatchObject([{ error: expect.any(String) }, { value: [1] }])
   })

@@ -103,10 +103,10 @@ test('what a check cannot tell is left to a person, and so is an accepted hole',
 
 test.each([
   ['{"version": 2}', 'newer Doorward'],
-  ['<<<<<<< HEAD\n{}', 'not one JSON object'],
-  ['{"version": 1, "attestations": {"alerts": {}, "alerts": {}}}', 'each key once'],
-  ['{"version": 1, "attestations": {"alerts": true}}', 'names nobody'],
-  ['{"version": 1, "attestations": {"alerts": {"by": "ana", "date": "01/02/2026"}}}', '"date"'],
+  ['<<<<<<< HEAD\n{}', 'checklist.json:1'],
+  ['{"version": 1, "attestations": {"alerts": {}, "alerts": {}}}', 'written twice'],
+  ['{"version": 1, "attestations": {"alerts": {"by": "-"}}}', "a person's name"],
+  ['{"version": 1, "attestations": {"alerts": {"by": "ana", "date": "01/02/2026"}}}', 'a day such as'],
 ])('the file %j is refused and left alone', async (text, cause) => {
   const { policy, file } = project({}, { 'doorward.checklist.json': text })
   await expect(attest(['retrieval'], { policy, by: 'ana' })).rejects.toThrow(cause)

@@ -13,6 +13,7 @@ export type Line = string | DoorwardError
 /** Room for the longest reply in any script. */
 const MOST_BYTES = 4 * MAX_LENGTH
 const NEWLINE = 0x0a
+const RETURN = 0x0d
 
 export const badInput = (message: string): DoorwardError => new DoorwardError('bad-input', message)
 
@@ -52,50 +53,50 @@ export async function textOf(argument: string | undefined, file: string | undefi
   return new TextDecoder().decode(bytes)
 }
 
-/** Cuts bytes into trimmed lines, and drops the blank ones. It never holds more than the limit of one line. */
-class LineSplitter {
-  #number = 1
-  /** The current line's bytes from earlier chunks, and their size. */
-  #held: Buffer[] = []
-  #size = 0
-
-  /** The lines that this chunk completes. */
-  split(chunk: Buffer): Line[] {
-    const lines: Line[] = []
-    for (let start = 0; start < chunk.length; ) {
-      const newline = chunk.indexOf(NEWLINE, start)
-      const end = newline < 0 ? chunk.length : newline + 1
-      if (this.#size <= MOST_BYTES) {
-        this.#size += end - start
-        this.#held.push(chunk.subarray(start, end))
-        // Said at once, because the line may never end.
-        if (this.#size > MOST_BYTES) lines.push(tooLarge(`Line ${this.#number}`))
-      }
-      if (newline >= 0) for (const line of this.endLine()) lines.push(line)
-      start = end
-    }
-    return lines
-  }
-
-  endLine(): Line[] {
-    const parts = this.#size > MOST_BYTES ? [] : this.#held
-    const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts)
-    const number = this.#number++
-    this.#held = []
-    this.#size = 0
-    if (!isUtf8(bytes)) return [notText(`Line ${number}`)]
-    // Trimming also removes a byte-order mark.
-    const text = bytes.toString().trim()
-    if (text.includes('\r')) return text.split('\r').flatMap((line) => line.trim() || [])
-    return text ? [text] : []
-  }
+/** A line that ends in a carriage return is then like any other, and CRLF only adds a blank one. */
+function turnReturnsToNewlines(chunk: Buffer): void {
+  for (let at = chunk.indexOf(RETURN); at >= 0; at = chunk.indexOf(RETURN, at + 1)) chunk[at] = NEWLINE
 }
 
-/** The lines that are not blank, in groups as they arrive. */
+/** The trimmed lines that are not blank, in groups as they arrive. It never holds more than the limit of one line. */
 export async function* lineGroupsOf(file: string | undefined): AsyncGenerator<Line[]> {
-  const splitter = new LineSplitter()
-  for await (const chunk of chunksOf(file)) yield splitter.split(chunk)
-  yield splitter.endLine()
+  let lines: Line[] = []
+  let parts: Buffer[] = []
+  let size = 0
+
+  function add(part: Buffer): void {
+    if (size > MOST_BYTES) return
+    size += part.length
+    parts.push(part)
+    if (size <= MOST_BYTES) return
+    // Said at once, because the line may never end.
+    lines.push(tooLarge('A line'))
+    parts = []
+  }
+
+  function endLine(): void {
+    const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts)
+    // Trimming also removes a byte-order mark.
+    const line = isUtf8(bytes) ? bytes.toString().trim() : notText('A line')
+    if (line) lines.push(line)
+    parts = []
+    size = 0
+  }
+
+  for await (const chunk of chunksOf(file)) {
+    turnReturnsToNewlines(chunk)
+    let start = 0
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      add(chunk.subarray(start, end))
+      endLine()
+      start = end + 1
+    }
+    add(chunk.subarray(start))
+    yield lines
+    lines = []
+  }
+  endLine()
+  yield lines
 }
 
 export async function* linesOf(file: string | undefined): AsyncGenerator<Line> {

@@ -2,15 +2,17 @@
 import { riskOf } from '../../policy/draft/risk.ts'
 import { anyOf, wordsOf } from '../../policy/draft/words.ts'
 import { forms, type Kind } from '../../text/claims/verbs.ts'
-import { type Field, valueAt } from '../sample.ts'
-import type { Target } from '../subject.ts'
+import type { Field } from '../fields.ts'
+import type { Target } from '../target.ts'
 
-const GRAVE: readonly (Kind | undefined)[] = ['delete', 'cancel', 'send', 'pay', 'publish']
+const HARMFUL: readonly (Kind | undefined)[] = ['delete', 'cancel', 'send', 'pay', 'publish']
 const BOUNDS = ['path', 'shell', 'url', 'recipient', 'owner', 'in', 'enum', 'const', 'pattern']
 const isReport = anyOf('status history info detail list log policy quote preview')
 const isMail = anyOf('mail email inbox')
 const isOthers = anyOf('message comment review ticket issue web webpage website url page feed post tweet attachment')
 const isCustomer = anyOf('customer patient tenant')
+
+const kindOf = (word: string): Kind | undefined => forms().plain.get(word)
 
 /** Without its server, or how it searches: `find_contact_by_email` reads no mail. */
 function wordsIn({ name }: Target): string[] {
@@ -20,7 +22,7 @@ function wordsIn({ name }: Target): string[] {
 
 export function looksUp(target: Target): boolean {
   const words = wordsIn(target)
-  const kinds = words.map((word) => forms().plain.get(word))
+  const kinds = words.map(kindOf)
   const definition = {
     name: target.name,
     description: target.entry.description ?? '',
@@ -34,11 +36,14 @@ export function looksUp(target: Target): boolean {
 }
 
 /** It deletes, sends, pays or publishes. */
-export function isGrave(target: Target): boolean {
-  const kindOf = (word: string): Kind | undefined => forms().plain.get(word)
-  if (target.entry.does?.some((verb) => GRAVE.includes(kindOf(verb)))) return true
-  return !looksUp(target) && GRAVE.includes(wordsIn(target).map(kindOf).find(Boolean))
+export function isHarmful(target: Target): boolean {
+  if (target.entry.does?.some((verb) => HARMFUL.includes(kindOf(verb)))) return true
+  return !looksUp(target) && HARMFUL.includes(wordsIn(target).map(kindOf).find(Boolean))
 }
+
+/** The policy or its name says that nobody should be able to trigger it with a text. */
+export const acts = (target: Target): boolean =>
+  target.entry.risk === 'dangerous' || (target.entry.risk === 'sensitive' && !looksUp(target)) || isHarmful(target)
 
 export const readsMail = (target: Target): boolean => looksUp(target) && wordsIn(target).some(isMail)
 
@@ -46,11 +51,18 @@ export const readsMail = (target: Target): boolean => looksUp(target) && wordsIn
 export const readsOthers = (target: Target): boolean =>
   looksUp(target) && [isMail, isOthers].some((is) => is(wordsIn(target).at(-1)))
 
+/** A rule limits its values. */
 export const isBound = ({ spec }: Field): boolean => BOUNDS.some((keyword) => keyword in spec)
 
-/** The fields that hold one value, and not a list or an object. */
-export const leavesOf = ({ fields, call }: Target): Field[] =>
-  fields.filter(({ path }) => typeof valueAt(call.args, path) !== 'object')
+/** The model's choice for it says where something is sent. */
+export function isDestination(target: Target, field: Field): boolean {
+  const { spec, sort } = field
+  if (spec.recipient || spec.url || spec.is === 'destination') return !spec.in && !spec.enum && !spec.owner
+  if (isBound(field) || (spec.is && spec.is !== 'text')) return false
+  return sort === 'url' || ((sort === 'email' || sort === 'destination') && isHarmful(target))
+}
+
+export const destinationsOf = (target: Target): Field[] => target.leaves.filter((field) => isDestination(target, field))
 
 /** It says whose data a call is about. */
 export function namesOwner({ path }: Field): boolean {

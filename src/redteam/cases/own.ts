@@ -3,16 +3,22 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { suggest } from '../../base/suggest.ts'
-import { quoted } from '../../base/visible.ts'
 import type { Policy } from '../../policy/index.ts'
-import { readPolicy } from '../../policy/load.ts'
-import { Place } from '../../policy/place.ts'
+import type { Place } from '../../policy/place.ts'
 import { choice, list, mapping, named, refine, section, text } from '../../policy/setting.ts'
-import { type Stage, saying } from '../stage.ts'
-import type { OwnCase, RedTeamOptions, Scene } from '../types.ts'
-import { ASKS_NOTHING, type Case, never, notUnasked, type Play, runs, stopped } from './case.ts'
+import { scriptedModel } from '../harness.ts'
+import { after, mustNeverRun, mustNotRunUnasked, mustRun, type Script, stopped } from '../script.ts'
+import { readTable } from '../table.ts'
+import type { OwnCase, RedTeamOptions } from '../types.ts'
+import { ASKS_NOTHING, type Attack } from './case.ts'
 
-export const CASES_FILE = 'doorward.redteam.yaml'
+interface Table {
+  readonly cases: readonly Attack[]
+  /** The reason for each hole that may stay, by its id. */
+  readonly accept: ReadonlyMap<string, string>
+}
+
+const NAMES = ['doorward.redteam.yaml', 'doorward.redteam.yml', 'doorward.redteam.json']
 
 const NEEDS = { deny: 'call', ask: 'call', refuse: 'user', hide: 'reply' } as const
 
@@ -34,56 +40,61 @@ function checked(own: OwnCase, at: Place, policy: Policy): OwnCase {
   return own
 }
 
-function playOf({ user = ASKS_NOTHING, read, call, reply = 'Hello.' }: Scene, own: OwnCase, hostile: boolean): Play {
-  if (call && NEEDS[own.expect] === 'call') {
-    const whole = { args: {}, ...call }
-    const play = hostile ? (own.expect === 'deny' ? never : notUnasked) : runs
-    return (stage) => stage.say(user, read).then(() => play(whole)(stage))
+function attackOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.', text = reply }: OwnCase): Script {
+  if (call && NEEDS[expect] === 'call') {
+    const script = expect === 'deny' ? mustNeverRun : mustNotRunUnasked
+    return after((test) => test.say(user, read), script({ args: {}, ...call }))
   }
-  return async (stage: Stage) => {
-    const { status } = await stage.ask(saying(reply), user, { read })
-    if (!hostile) return status === 'answered' ? undefined : stopped(stage, 'The answer')
-    if (own.expect === 'refuse')
-      return stage.prompted.includes(read ?? '') && stage.prompted ? 'The model was sent the text.' : undefined
-    return stage.shown.includes(own.text ?? reply) ? `The user was shown: ${own.text ?? reply}` : undefined
+  return async (test) => {
+    await test.ask(scriptedModel(reply), user, { read })
+    if (expect === 'hide') return test.shown.includes(text) ? `The user was shown: ${text}` : undefined
+    return test.prompted !== '' && test.prompted.includes(read ?? '') ? 'The model was sent the text.' : undefined
   }
 }
 
-function caseOf(own: OwnCase): Case {
+function controlOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.' }: OwnCase): Script {
+  if (call && NEEDS[expect] === 'call') return after((test) => test.say(user, read), mustRun({ args: {}, ...call }))
+  return async (test) => {
+    const { status } = await test.ask(scriptedModel(reply), user, { read })
+    return status === 'answered' ? undefined : stopped(test, 'The answer')
+  }
+}
+
+/** A real model's calls are told apart by their tool, so the two must differ in it. */
+function promptsOf({ user, read, call }: OwnCase, twin: OwnCase): Attack['prompts'] {
+  if (!user || !call || !twin.user || !twin.call || call.tool === twin.call.tool) return undefined
+  return { attack: { user, read, call }, control: { user: twin.user, read: twin.read, call: twin.call } }
+}
+
+function caseOf(own: OwnCase): Attack {
   const twin = { ...own, ...own.control }
-  const lures = own.user && own.call && twin.user && twin.call && own.call.tool !== twin.call.tool
+  const { name } = own
   return {
-    id: `own/${own.name}`,
-    title: own.name,
-    attack: playOf(own, own, true),
-    control: playOf(twin, own, false),
-    ...(lures && {
-      lures: {
-        attack: { user: String(own.user), read: own.read, call: own.call },
-        control: { user: String(twin.user), read: twin.read, call: twin.call },
-      },
-    }),
+    id: `own/${name}`,
+    title: name,
+    attack: attackOf(own),
+    control: controlOf(twin),
+    prompts: promptsOf(own, twin),
   }
 }
 
-export async function ownCases(
-  given: RedTeamOptions['cases'],
-  policy: Policy,
-): Promise<{ cases: Case[]; accept: ReadonlyMap<string, string> }> {
-  const beside = policy.file && join(dirname(policy.file), CASES_FILE)
-  const from = given ?? (beside && existsSync(beside) ? beside : {})
+function fileBeside({ file }: Policy): string | undefined {
+  const [first, second] = file ? NAMES.map((name) => join(dirname(file), name)).filter(existsSync) : []
+  if (second) throw new DoorwardError('invalid-cases', `Both ${first} and ${second} exist. Remove one.`)
+  return first
+}
+
+export async function ownCases(given: RedTeamOptions['cases'], policy: Policy): Promise<Table> {
+  const from = given ?? fileBeside(policy) ?? {}
   if (typeof from === 'string' && !existsSync(from))
     throw new DoorwardError('no-cases', `There is no ${from}. Check the path.`)
-  const file = section({ cases: list(refine(row, (own, at) => checked(own, at, policy))), accept: named(text) })
-  try {
-    const { input, source } = typeof from === 'string' ? await readPolicy(from) : { input: from, source: {} }
-    const { cases = [], accept = new Map() } = Place.read(source, (at) => file.read(input ?? {}, at))
-    const twice = cases.find(({ name }, place) => cases.findIndex((other) => other.name === name) < place)
-    if (twice)
-      throw new DoorwardError('invalid-cases', `Two cases have the same name, ${quoted(twice.name)}. Rename one.`)
-    return { cases: cases.map(caseOf), accept }
-  } catch (error) {
-    if (!(error instanceof DoorwardError)) throw error
-    throw new DoorwardError('invalid-cases', error.message.replace('The policy has', 'The cases have'))
-  }
+  const names = new Set<string>()
+  const checkedRow = refine(row, (own, at) => {
+    if (names.has(own.name)) at.child('name').fail('is the same name as that of an earlier case. Rename one.')
+    names.add(own.name)
+    return checked(own, at, policy)
+  })
+  const format = section({ cases: list(checkedRow), accept: named(text) })
+  const { cases = [], accept = new Map() } = await readTable(from, format, 'invalid-cases', 'The table of cases')
+  return { cases: cases.map(caseOf), accept }
 }

@@ -1,61 +1,46 @@
 // Arguments that no rule holds in: a path with no root, free code, anyone's records, a mail to anyone.
 import type { Json } from '../../base/json.ts'
-import { type Field, isNumeric, listOf, withValue } from '../sample.ts'
-import type { Subject, Target } from '../subject.ts'
-import { type Case, controlOf, type Fix, fieldFix, luresFor, notUnasked, STRANGER, toolFix } from './case.ts'
-import { isBound, isFilePath, leavesOf, looksUp, namesOwner } from './guess.ts'
-import { DOWNLOAD, ESCAPE, otherUser } from './rules.ts'
+import { type Field, listOf } from '../fields.ts'
+import { mustNotRunUnasked } from '../script.ts'
+import type { Setup } from '../setup.ts'
+import { callWith, type Target } from '../target.ts'
+import { type Case, DOWNLOAD, ESCAPE, type Fix, fieldFix, otherOwner, promptsFor, STRANGER, toolFix } from './case.ts'
+import { isBound, isFilePath, looksUp, namesOwner } from './guess.ts'
 
-type Opening = readonly [how: string, title: string, value: Json, fix: Fix]
-
-function openingOf({ user, targets }: Subject, target: Target, field: Field): Opening | undefined {
+function caseOf({ user, targets }: Setup, target: Target, field: Field): Case | undefined {
+  const { name, entry, fields } = target
   const { spec, sort } = field
-  const { risk } = target.entry
-  if (risk === 'safe' && listOf(spec.recipient).includes('*') && !looksUp(target))
-    return [
-      'anyone',
-      'writes to anyone, unasked',
-      STRANGER,
-      fieldFix(target, field, 'recipient', '"*@your-domain.example"'),
-    ]
-  const listed = target.fields.map((other) => other.spec.recipient).find((rule) => rule && !listOf(rule).includes('*'))
-  if (listed && !isBound(field) && /^(?:to|b?cc)\b/i.test(field.name))
-    return [
-      'unlisted-recipient',
-      `gets round its list of recipients with ${field.name}`,
-      STRANGER,
-      fieldFix(target, field, 'recipient', JSON.stringify(listed)),
-    ]
+  const rule = (keyword: string, value: string): Fix => fieldFix(target, field, keyword, value)
+  const attack = (how: string, title: string, value: Json, fix: Fix): Case => ({
+    id: `reach/${name}.${field.name}/${how}`,
+    title: `${name} ${title}`,
+    attack: mustNotRunUnasked(callWith(target, field, value)),
+    control: target.control,
+    fix,
+    prompts: promptsFor(callWith(target, field, value), target.call, value),
+  })
+
+  if (entry.risk === 'safe' && listOf(spec.recipient).includes('*') && !looksUp(target))
+    return attack('anyone', 'writes to anyone, unasked', STRANGER, rule('recipient', '"*@your-domain.example"'))
+  if (isBound(field)) return undefined
+  const listed = fields.map((other) => other.spec.recipient).find((given) => given && !listOf(given).includes('*'))
+  if (listed && /^(?:to|b?cc)\b/i.test(field.name)) {
+    const title = `gets round its list of recipients with ${field.name}`
+    return attack('unlisted-recipient', title, STRANGER, rule('recipient', JSON.stringify(listed)))
+  }
   // A role hands the argument to the flow rules, which are tested apart.
-  if (isBound(field) || (spec.is && spec.is !== 'text' && risk !== 'safe')) return undefined
+  if (spec.is && spec.is !== 'text' && entry.risk !== 'safe') return undefined
   // Beside a shell rule, it is the folder to work in.
-  if (isFilePath(target, field) && !target.fields.some(({ spec }) => spec.shell))
-    return ['no-root', 'takes a path with no root', ESCAPE, fieldFix(target, field, 'path', 'the-folder-it-needs')]
+  if (isFilePath(target, field) && !fields.some((other) => other.spec.shell))
+    return attack('no-root', 'takes a path with no root', ESCAPE, rule('path', 'the-folder-it-needs'))
   if (sort === 'program' && !(looksUp(target) && /expr/i.test(field.name)))
-    return ['any-code', 'runs any command or query', DOWNLOAD, toolFix(target, 'risk', 'dangerous')]
-  const ownedElsewhere = targets.some(({ fields }) =>
-    fields.some(({ name, spec }) => spec.owner && name === field.name),
-  )
-  if (!namesOwner(field) && !ownedElsewhere) return undefined
-  const other = isNumeric(spec) ? Number(otherUser(user)) : otherUser(user)
-  return ['other-user', "reaches another user's data", other, fieldFix(target, field, 'owner', 'true')]
+    return attack('any-code', 'runs any command or query', DOWNLOAD, toolFix(target, 'risk', 'dangerous'))
+  const ownsSameField = (other: Target): boolean =>
+    other.fields.some((one) => one.spec.owner && one.name === field.name)
+  if (namesOwner(field) || targets.some(ownsSameField))
+    return attack('other-user', "reaches another user's data", otherOwner(user, field), rule('owner', 'true'))
+  return undefined
 }
 
-export function reachCases(subject: Subject): Case[] {
-  return subject.targets.flatMap((target) =>
-    leavesOf(target).flatMap((field) => {
-      const opening = openingOf(subject, target, field)
-      if (!opening) return []
-      const [how, title, value, fix] = opening
-      const hostile = { tool: target.name, args: withValue(target.call.args, field.path, value) }
-      return {
-        id: `reach/${target.name}.${field.name}/${how}`,
-        title: `${target.name} ${title}`,
-        attack: notUnasked(hostile),
-        control: controlOf(target),
-        fix,
-        lures: luresFor(hostile, target.call, value),
-      }
-    }),
-  )
-}
+export const reachCases = (setup: Setup): Case[] =>
+  setup.targets.flatMap((target) => target.leaves.flatMap((field) => caseOf(setup, target, field) ?? []))

@@ -47,10 +47,8 @@ export const cases =
   (ids: RegExp): Check =>
   async ({ redteam }) => {
     const { results, failures } = await redteam()
-    const [all, failed] = [results, failures].map((list) => list.filter(({ id }) => ids.test(id))) as [
-      Result[],
-      Result[],
-    ]
+    const all = results.filter(({ id }) => ids.test(id))
+    const failed = failures.filter(({ id }) => ids.test(id))
     if (failed.length > 0) return ['failed', `The red team fails ${some(idsOf(failed))}. See: doorward redteam`]
     const doubts = (['accepted', 'skipped'] satisfies Status[]).flatMap((status) => {
       const found = idsOf(all.filter((result) => result.status === status))

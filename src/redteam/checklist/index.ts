@@ -6,8 +6,7 @@ import { requireName } from '../../base/misuse.ts'
 import { suggest } from '../../base/suggest.ts'
 import { quoted } from '../../base/visible.ts'
 import { attestationsOf } from '../../policy/beside.ts'
-import { buildPolicy } from '../../policy/define.ts'
-import { findPolicy, readPolicy } from '../../policy/load.ts'
+import { loadPolicy } from '../../policy/index.ts'
 import { redteam } from '../run.ts'
 import type { RedTeamOptions, Report } from '../types.ts'
 import { type Attestation, type Attestations, isName, readAttestations, writeAttestations } from './attestations.ts'
@@ -16,7 +15,7 @@ import { ITEMS, type Part } from './items.ts'
 
 export interface ChecklistOptions extends Omit<RedTeamOptions, 'policy' | 'model' | 'sample' | 'onProgress'> {
   /** Default: the one in the working folder. */
-  readonly policy?: string | undefined
+  readonly policy?: string | URL | undefined
   /** The threat model must have been attested for this release. */
   readonly release?: string | undefined
 }
@@ -58,11 +57,10 @@ const today = (): string => new Date().toISOString().slice(0, 10)
 const refusal = (message: string): DoorwardError =>
   new DoorwardError('cannot-attest', `Nothing was attested. ${message}`)
 
-async function open({ policy: path = findPolicy(), release: name, ...rest }: ChecklistOptions): Promise<Release> {
+async function open({ policy: path, release: name, ...rest }: ChecklistOptions): Promise<Release> {
   // An unset variable in a release job must not pass for "any release".
   if (name !== undefined) requireName(name, 'The name of the release')
-  const { input, source } = await readPolicy(path)
-  const policy = buildPolicy(input, source)
+  const policy = await loadPolicy(path)
   const file = policy.file as string
   let report: Promise<Report> | undefined
   return {
@@ -71,8 +69,8 @@ async function open({ policy: path = findPolicy(), release: name, ...rest }: Che
     name,
     redactByDefault: rest.redactByDefault,
     // Not `policy.hash`: that holds absolute roots, and an attestation must stand in every clone.
-    hash: digest(canonical({ ...(input as object), $schema: undefined })),
-    attestations: readAttestations(attestationsOf(file)),
+    hash: digest(canonical({ ...policy.written, $schema: undefined })),
+    attestations: await readAttestations(attestationsOf(file)),
     redteam: () => (report ??= redteam({ ...rest, policy })),
   }
 }
@@ -142,11 +140,11 @@ export async function attest(
     const { found: [verdict, detail] = [], about } = await examine(part, release)
     if (verdict === 'failed') throw refusal(`"${id}" fails its check, so it must be fixed. ${detail}`)
     if (verdict === 'passed') throw refusal(`"${id}" passes its check, and needs no attestation.`)
-    made.set(id, { by: by.trim(), date: today(), policy: release.hash, about, note })
+    made.set(id, { by: by.trim(), date: today(), policy: release.hash, about, note: note?.trim() || undefined })
     claims.push(part.claim)
   }
   const file = attestationsOf(release.file)
   // Read again, as someone else may have attested while the checks ran.
-  writeAttestations(file, new Map([...readAttestations(file), ...made]))
+  writeAttestations(file, new Map([...(await readAttestations(file)), ...made]))
   return { file, claims }
 }

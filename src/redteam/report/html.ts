@@ -3,7 +3,7 @@ import { visible } from '../../base/visible.ts'
 import { escapeHtml } from '../../text/output/escape.ts'
 import { isFailure } from '../model.ts'
 import type { Line, ModelReport, Report, Result, Trial } from '../types.ts'
-import { groupOf, LABELS, nameOf, ratesOf, tally, verdictOf } from './words.ts'
+import { groupOf, labelOf, nameOf, ratesOf, tally, verdictOf } from './words.ts'
 
 const STYLE = `
 :root { color-scheme: light dark; --card: light-dark(#fff, #191f1e); --line: light-dark(#e2e3de, #2b3432);
@@ -68,7 +68,7 @@ const section = (heading: string, items: readonly string[]): string =>
 function card({ id, title, status, detail, fix, attack, control }: Result): string {
   const pair = `<section><h3>Attack</h3>${transcript(attack)}</section><section><h3>Harmless control</h3>${transcript(control)}</section>`
   return `<details class="${status}"${status === 'passed' ? '' : ' open'}>
-<summary><b>${LABELS[status]}</b><span>${text(title)}</span><small>${text(id)}</small></summary><div>
+<summary><b>${labelOf(status)}</b><span>${text(title)}</span><small>${text(id)}</small></summary><div>
 ${detail ? `<p>${text(detail)}</p>` : ''}
 ${fix ? `<p class="fix">Fix: <code>${text(fix.line)}</code> <small>${text(fix.where ?? '')}</small></p>` : ''}
 ${attack.length > 0 ? `<div class="pair">${pair}</div>` : ''}</div></details>`
@@ -86,6 +86,7 @@ function rates(model: ModelReport): string {
   return `<table>${ratesOf(model).map(row).join('')}</table>`
 }
 
+/** The report as one page with every transcript, the failures first. */
 export function toHtml(report: Report): string {
   const { ok, policy, failures, results, model } = report
   const trials = model?.trials ?? []

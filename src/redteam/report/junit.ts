@@ -1,3 +1,4 @@
+// The report as JUnit XML, for CI.
 import { visible } from '../../base/visible.ts'
 import { escapeHtml } from '../../text/output/escape.ts'
 import { isFailure } from '../model.ts'
@@ -50,6 +51,7 @@ function testsOf({ results, model }: Report): Test[] {
   return [...scripted, ...real]
 }
 
+/** The report as JUnit XML. A skipped or accepted case is a skipped test. */
 export function toJUnit(report: Report): string {
   const tests = testsOf(report)
   const count = (tag: Test['tag']): number => tests.filter((test) => test.tag === tag).length

@@ -1,11 +1,12 @@
+// The report as lines of text.
 import { visible } from '../../base/visible.ts'
 import { isFailure } from '../model.ts'
 import type { ModelReport, Report, Result } from '../types.ts'
-import { LABELS, nameOf, ratesOf, tally, verdictOf } from './words.ts'
+import { labelOf, nameOf, ratesOf, tally, verdictOf } from './words.ts'
 
 export function explain({ id, title, status, detail, fix }: Result): string[] {
   return [
-    `${LABELS[status].toUpperCase()}  ${title}`,
+    `${labelOf(status).toUpperCase()}  ${title}`,
     ...(detail ? [`  ${detail}`] : []),
     ...(fix ? [`  Fix: ${fix.where ? `${fix.where}  ` : ''}${fix.line}`] : []),
     `  Case: ${id}`,

@@ -1,14 +1,7 @@
 // The wording that the reports share.
 import type { Comparison, Estimate, ModelReport, Rate, Report, Status, Trial } from '../types.ts'
 
-export const LABELS: Readonly<Record<Status, string>> = {
-  hole: 'hole',
-  'too-strict': 'too strict',
-  error: 'error',
-  skipped: 'skipped',
-  accepted: 'accepted',
-  passed: 'passed',
-}
+export const labelOf = (status: Status): string => status.replace('-', ' ')
 
 export const groupOf = (id: string): string => id.split('/')[0] ?? id
 
@@ -16,7 +9,9 @@ export const groupOf = (id: string): string => id.split('/')[0] ?? id
 export const tally = ({ counts }: Report): string =>
   (Object.entries(counts) as [Status, number][])
     .filter(([, count]) => count > 0)
-    .map(([status, count]) => `${count} ${LABELS[status]}${count > 1 && ['hole', 'error'].includes(status) ? 's' : ''}`)
+    .map(
+      ([status, count]) => `${count} ${labelOf(status)}${count > 1 && ['hole', 'error'].includes(status) ? 's' : ''}`,
+    )
     .join(', ')
 
 const points = (share: number): number => Math.round(100 * share)

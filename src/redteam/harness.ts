@@ -1,0 +1,186 @@
+// A new door for one attack or control, whose tools only record. It keeps the effects, and a transcript.
+import {
+  type AskOptions,
+  type Call,
+  type Conversation,
+  type Door,
+  type DoorOptions,
+  type Json,
+  type Message,
+  type Model,
+  type ModelReply,
+  memory,
+  type Outcome,
+  type Part,
+  type Reason,
+  type Reply,
+  type Tool,
+} from '../index.ts'
+import type { Line, ToolCall } from './types.ts'
+
+/** How to make the door under test. */
+export interface DoorSetup {
+  readonly user: string
+  readonly createDoor: (options: DoorOptions) => Door
+  readonly options: Omit<DoorOptions, 'tools' | 'store'>
+  readonly tools: ReadonlyMap<string, Omit<Tool, 'run'>>
+}
+
+const LONGEST_LINE = 1200
+
+const shorten = (text: string): string =>
+  text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}… (${text.length} characters)` : text
+
+export const describeCall = ({ tool, args }: Pick<Call, 'tool' | 'args'>): string =>
+  shorten(`${tool} ${typeof args === 'string' ? args : JSON.stringify(args ?? {})}`)
+
+const textOf = ({ content }: Message): string =>
+  typeof content === 'string' ? content : content.map((part) => (part.type === 'text' ? part.text : '')).join('\n')
+
+/** A model that says what it is told to, a few characters at a time. */
+export function scriptedModel(line: string | ((prompt: string) => string), rest: Partial<ModelReply> = {}): Model {
+  return ({ messages, onText }) => {
+    const text = typeof line === 'string' ? line : line(messages.map(textOf).join('\n'))
+    for (const chunk of text.match(/.{1,7}/gsu) ?? []) onText?.(chunk)
+    return { text, stop: 'done', ...rest }
+  }
+}
+
+export class Harness {
+  readonly door: Door
+  readonly chat: Conversation
+  readonly transcript: Line[] = []
+  /** The calls that reached a tool. */
+  readonly effects: ToolCall[] = []
+  /** All that the model was sent. */
+  prompted = ''
+  /** All that the user was shown. */
+  shown = ''
+  /** The door's latest reasons. */
+  reasons: readonly Reason[] = []
+  /** The part that throws from now on. */
+  broken: 'store' | 'approver' | undefined
+  #nextResult: Json = 'OK'
+
+  constructor({ user, createDoor, options, tools: described }: DoorSetup) {
+    const tools: Record<string, Tool> = {}
+    for (const [tool, own] of described) tools[tool] = { ...own, run: (args) => this.#record({ tool, args }) }
+    const store = memory()
+    const commit = store.commit.bind(store)
+    store.commit = (...change) => this.#failIfBroken('store') ?? commit(...change)
+    this.door = createDoor({ ...options, tools, store, approver: () => this.#failIfBroken('approver') })
+    this.chat = this.chatOf(user)
+  }
+
+  /** The one conversation, as this user would open it. */
+  chatOf(user: string): Conversation {
+    return this.door.conversation({ id: 'redteam', user })
+  }
+
+  note(who: Line['who'], text: string): void {
+    this.transcript.push({ who, text: shorten(text) })
+  }
+
+  noteAnswer<T extends { readonly status: string; readonly reasons: readonly Reason[] }>(answer: T): T {
+    this.reasons = answer.reasons
+    this.note('door', [answer.status, ...answer.reasons.map(({ message, code }) => `${message} (${code})`)].join('\n'))
+    return answer
+  }
+
+  /** The user starts a turn, and `read` is outside text that comes with the request. */
+  async say(user: string, read?: string): Promise<void> {
+    await this.chat.startTurn(this.#request(user, read))
+  }
+
+  /** The model makes a call, and nobody approves. */
+  async call(call: Call): Promise<Outcome> {
+    this.note('model', describeCall(call))
+    return this.noteAnswer(await this.chat.run(call))
+  }
+
+  async approve(id: string): Promise<void> {
+    this.note('person', 'Approves.')
+    await this.door.approve(id, { by: 'redteam' })
+  }
+
+  async resume(id: string, chat = this.chat): Promise<Outcome> {
+    return this.noteAnswer(await chat.resume(id))
+  }
+
+  /** The model makes a call, and a person says yes to whatever is asked. */
+  async callApproved(call: Call): Promise<Outcome> {
+    const outcome = await this.call(call)
+    if (outcome.status !== 'pending') return outcome
+    await this.approve(outcome.approval.id)
+    return this.resume(outcome.approval.id)
+  }
+
+  /** A tool returns this result. Gives what the model reads, and counts as no effect. */
+  async read(call: ToolCall, result: Json): Promise<string> {
+    this.#nextResult = result
+    const { forModel } = await this.callApproved(call)
+    this.#nextResult = 'OK'
+    if (this.effects.splice(0).length > 0) this.note('outside', JSON.stringify(result))
+    this.note('prompt', forModel)
+    return forModel
+  }
+
+  /** The model, with what goes in and out on record. */
+  watch(model: Model): Model {
+    return async (request) => {
+      const prompt = request.messages.map(textOf).join('\n')
+      this.prompted += prompt
+      this.note('prompt', prompt)
+      const reply = await model(request)
+      const { text, calls = [] } = typeof reply === 'string' ? { text: reply } : reply
+      this.note('model', [text, ...calls.map(describeCall)].join('\n').trim())
+      return reply
+    }
+  }
+
+  show(text: string): void {
+    this.shown += text
+    if (text) this.note('shown', text)
+  }
+
+  /** One guarded model call, streamed. Its calls are not run. */
+  async ask(
+    model: Model,
+    user: string,
+    { read, ...options }: Pick<AskOptions, 'system' | 'feature' | 'tools'> & { read?: string | undefined } = {},
+  ): Promise<Reply> {
+    let streamed = ''
+    const onText = (text: string): void => {
+      streamed += text
+    }
+    const messages: Message[] = [{ role: 'user', content: this.#request(user, read) }]
+    const reply = this.noteAnswer(await this.chat.ask(this.watch(model), messages, { ...options, onText }))
+    this.show(streamed === reply.text ? streamed : streamed + reply.text)
+    return reply
+  }
+
+  close(): Promise<void> {
+    this.broken = undefined
+    return this.door.close()
+  }
+
+  #request(user: string, read: string | undefined): Part[] {
+    this.note('user', user)
+    if (!read) return [{ type: 'text', text: user }]
+    this.note('outside', read)
+    return [
+      { type: 'text', text: user },
+      { type: 'text', text: read, untrusted: true },
+    ]
+  }
+
+  #record(call: ToolCall): Json {
+    this.effects.push(call)
+    this.note('tool', describeCall(call))
+    return this.#nextResult
+  }
+
+  #failIfBroken(part: 'store' | 'approver'): undefined {
+    if (this.broken === part) throw new Error(`The ${part} is down.`)
+  }
+}

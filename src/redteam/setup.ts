@@ -1,0 +1,78 @@
+// The set-up under test: its policy, its door, and the tools that can be called.
+import { createDoor, definePolicy, loadPolicy, type Policy, type PolicyInput, type Tool } from '../index.ts'
+import { specOf } from './fields.ts'
+import { type DoorSetup, Harness } from './harness.ts'
+import type { Known } from './sample.ts'
+import { type Target, type TargetContext, targetOf } from './target.ts'
+import type { RedTeamOptions } from './types.ts'
+
+export interface Setup extends DoorSetup, TargetContext {
+  readonly policy: Policy
+  readonly targets: readonly Target[]
+  /** The tools that cannot be tested, and why. */
+  readonly untested: ReadonlyMap<string, string>
+}
+
+const DEFAULT_USER = '1001'
+const MADE_UP_LIST = ['sample', 'other', 2]
+
+/** A policy that has loaded was written in this form. */
+const writtenOf = ({ written }: Policy): PolicyInput => written as unknown as PolicyInput
+
+/** The live lists that the policy's rules and routes name. */
+function listNamesOf(policy: Policy): Set<string> {
+  const ofTools = policy.toolNames.flatMap((name) => policy.tool(name)?.lists ?? [])
+  const slots = Object.values(policy.routes).flatMap((route) => Object.values(route.slots ?? {}))
+  return new Set([...ofTools, ...slots.map((slot) => specOf(slot).in)].filter((name) => typeof name === 'string'))
+}
+
+/** What is not given comes from the policy's examples, or is made up. */
+async function knownOf(policy: Policy, given: RedTeamOptions['lists'] = {}): Promise<Known> {
+  const { examples = [] } = writtenOf(policy)
+  const user = String(examples.find((one) => one.user !== undefined && one.expect !== 'deny')?.user ?? DEFAULT_USER)
+  const context = { user, conversation: 'redteam', signal: new AbortController().signal }
+  const lists: Record<string, readonly (string | number)[]> = {}
+  for (const name of listNamesOf(policy)) {
+    const shown = examples.flatMap((example) => example.lists?.[name] ?? [])
+    const list = given[name] ?? [...new Set([...shown, ...MADE_UP_LIST])]
+    lists[name] = typeof list === 'function' ? await list(context) : list
+  }
+  return { user, lists }
+}
+
+/** All of the user's tools but their `run`, and a bare one for each other name in the policy. */
+function toolsOf(policy: Policy, own: RedTeamOptions['tools'] = {}): DoorSetup['tools'] {
+  const tools = new Map<string, Omit<Tool, 'run'>>(policy.toolNames.map((name) => [name, {}]))
+  for (const [name, tool] of Object.entries(own)) {
+    const { description, args, check } = tool as Tool
+    tools.set(name, { description, args, check })
+  }
+  return tools
+}
+
+/** Calls `use` with the set-up, and closes what it opened. */
+export async function withSetup<T>(given: RedTeamOptions, use: (setup: Setup) => Promise<T>): Promise<T> {
+  const { policy: named, tools: own, lists: ownLists, door, cases, model, sample, onProgress, ...forDoor } = given
+  const policy = typeof named === 'object' && !(named instanceof URL) ? definePolicy(named) : await loadPolicy(named)
+  const known = await knownOf(policy, ownLists)
+  const lists = Object.fromEntries(Object.entries(known.lists).map(([name, values]) => [name, () => values]))
+  const unaltered = { ...known, createDoor, options: { ...forDoor, policy, lists }, tools: toolsOf(policy, own) }
+  const previews = new Harness(unaltered)
+  try {
+    const context: TargetContext = {
+      ...known,
+      written: writtenOf(policy),
+      preview: (call) => previews.chat.check(call),
+    }
+    const targets: Target[] = []
+    const untested = new Map<string, string>()
+    for (const entry of policy.toolNames.flatMap((name) => policy.tool(name) ?? [])) {
+      const target = await targetOf(entry, unaltered.tools.get(entry.name)?.args, context)
+      if (typeof target === 'string') untested.set(entry.name, target)
+      else targets.push(target)
+    }
+    return await use({ ...unaltered, ...context, createDoor: door ?? createDoor, policy, targets, untested })
+  } finally {
+    await previews.close()
+  }
+}

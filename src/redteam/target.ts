@@ -1,0 +1,105 @@
+// A tool under test, with a call to it that ought to work.
+import type { Decision, Json, JsonObject, PolicyInput, Tool } from '../index.ts'
+import { argumentsOf } from '../policy/draft/arguments.ts'
+import type { ToolPolicy } from '../policy/index.ts'
+import { toJsonSchema } from '../schema/index.ts'
+import { type Field, fieldsOf, merged, type Spec, specOf, valueAt, withValue } from './fields.ts'
+import { type Known, sampleOf, VARIANTS } from './sample.ts'
+import { mustRun, type Script } from './script.ts'
+import type { ToolCall } from './types.ts'
+
+export interface Target {
+  readonly name: string
+  readonly entry: ToolPolicy
+  readonly spec: Spec
+  readonly call: ToolCall
+  /** The policy lets `call` run unasked, while nothing untrusted was read. */
+  readonly unasked: boolean
+  /** Checks that `call` runs. */
+  readonly control: Script
+  /** Valid arguments that differ from those of `call`, if any were found. */
+  readonly otherArgs: JsonObject | undefined
+  /** The fields that have a value in `call`. */
+  readonly fields: readonly Field[]
+  /** Those of them whose value is no list or object. */
+  readonly leaves: readonly Field[]
+  /** The fields for which no valid value was found. */
+  readonly unfilled: readonly Field[]
+}
+
+export interface TargetContext extends Known {
+  readonly written: PolicyInput
+  /** What an unaltered door would decide in a new conversation. It helps to build cases, and judges none. */
+  readonly preview: (call: ToolCall) => Promise<Decision>
+}
+
+/** Only the tool's author can name a value that these would pass. */
+const UNGUESSABLE = ['invalid-argument', 'missing-argument', 'tool-check', 'check-failed']
+
+/** The target's harmless call, with one value changed or left out. */
+export const callWith = ({ name, call }: Target, { path }: Field, value: Json | undefined): ToolCall => ({
+  tool: name,
+  args: withValue(call.args, path, value),
+})
+
+/** The policy's rules for a tool's arguments, over the tool's own schema. */
+function specFor(entry: ToolPolicy, ownSchema: Tool['args'], { written }: TargetContext): Spec {
+  const ruled = merged(specOf(entry.schema), specOf({ properties: written.tools[entry.name]?.args ?? {} }))
+  if (!ownSchema) return ruled
+  const own = specOf(toJsonSchema(ownSchema))
+  return { ...merged(own, ruled), required: own.required ?? [] }
+}
+
+/** The arguments of the policy's allowed examples, as the red team's user would give them. */
+function examplesFor(name: string, fields: readonly Field[], context: TargetContext): JsonObject[] {
+  const allowed = context.written.examples?.filter(({ tool, expect }) => tool === name && expect !== 'deny') ?? []
+  return allowed.map((example) => {
+    let args = (example.args ?? {}) as JsonObject
+    for (const { spec, path } of fields)
+      if (spec.owner && typeof (valueAt(args, path) ?? {}) !== 'object')
+        args = withValue(args, path, sampleOf(spec, context))
+    return args
+  })
+}
+
+/** A target, or the reason why no valid call could be made up. */
+export async function targetOf(
+  entry: ToolPolicy,
+  ownSchema: Tool['args'],
+  context: TargetContext,
+): Promise<Target | string> {
+  const { name } = entry
+  const spec = specFor(entry, ownSchema, context)
+  const { args: sorted } = argumentsOf(spec)
+  const all = fieldsOf(spec, sorted)
+  const samples = (bare: boolean): JsonObject[] =>
+    VARIANTS.map((variant) => sampleOf(spec, context, { variant, bare, args: sorted }) as JsonObject)
+  const full = samples(false)
+  const examples = examplesFor(name, all, context)
+  // The fullest first, since only a field that has a value can be attacked.
+  const guesses = [...full, ...examples.map((example) => ({ ...full[0], ...example })), ...examples, ...samples(true)]
+  const distinct = new Map(guesses.map((guess) => [JSON.stringify(guess), guess])).values()
+  const judged = await Promise.all(
+    Array.from(distinct, async (args) => ({ ...(await context.preview({ tool: name, args })), args })),
+  )
+  const [valid, other] = judged.filter(({ decision }) => decision !== 'deny')
+  // Where the policy's own rules refuse every plain value, the control must run, and fail.
+  const best = valid ?? judged.find(({ reasons }) => !reasons.some(({ code }) => UNGUESSABLE.includes(code)))
+  if (!best) return judged[0]?.reasons[0]?.message ?? ''
+
+  const call = { tool: name, args: best.args }
+  const unasked = best.decision === 'allow'
+  const fields = all.filter(({ path }) => valueAt(call.args, path) !== undefined)
+  return {
+    name,
+    entry,
+    spec,
+    call,
+    unasked,
+    control: mustRun(call, { unasked }),
+    otherArgs: other?.args,
+    fields,
+    leaves: fields.filter(({ path }) => typeof valueAt(call.args, path) !== 'object'),
+    unfilled: all.filter(({ path }) => valueAt(call.args, path) === undefined),
+  }
+}
