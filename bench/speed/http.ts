@@ -1,91 +1,130 @@
-// The API beside a service that a team would write by hand: Hono, casbin, and one durable SQLite row for each decision.
-// That service checks no types, masks nothing, chains no records and knows no retries. The client shares this process.
+// `doorward serve` beside the same routes written by hand. Each server has a process of its own, and the client writes
+// to bare sockets, so that it costs far less than either.
+import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { Agent, createServer, type RequestListener, request } from 'node:http'
-import { createRequire } from 'node:module'
-import type { AddressInfo } from 'node:net'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { text } from 'node:stream/consumers'
-import { getRequestListener } from '@hono/node-server'
-import { Hono } from 'hono'
-import { bearerAuth } from 'hono/bearer-auth'
-import Database from 'libsql'
-import { createApi } from '../../dist/http.js'
-import { createDoor } from '../../dist/index.js'
-import { sqlite } from '../../dist/sqlite.js'
 import { compare, type Row } from '../measure.ts'
 
-const { newEnforcer, newModelFromString }: typeof import('casbin') = createRequire(import.meta.url)('casbin')
-
-const TOKEN = crypto.randomUUID()
+const TOKENS = { agent: crypto.randomUUID(), approver: crypto.randomUUID() }
 const TOOLS = Array.from({ length: 20 }, (_, i) => `tool_${i}`)
-const MODEL = `
-[request_definition]
-r = tool, value
-[policy_definition]
-p = tool, limit
-[policy_effect]
-e = some(where (p.eft == allow))
-[matchers]
-m = r.tool == p.tool && r.value <= p.limit`
+const CALLERS = 64
+const NOTE = 'Write to kim@example.com: the harbour office opens at nine, and the ferry timetable changes in spring.\n'
+const LONG = NOTE + 'The pilot boat leaves from the north quay, unless the wind has turned by noon.\n'.repeat(13_000)
 
-async function byHand(file: string): Promise<RequestListener> {
-  const enforcer = await newEnforcer(newModelFromString(MODEL))
-  await enforcer.addPolicies(TOOLS.map((tool) => [tool, '200']))
-  const db = new Database(file)
-  db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (record TEXT)')
-  const insert = db.prepare('INSERT INTO log VALUES (?)')
-  const app = new Hono().use(bearerAuth({ token: TOKEN })).post('/v1/:route', async (c) => {
-    const call = await c.req.json()
-    const decision = enforcer.enforceSync(call.tool, call.args.value) ? 'allow' : 'deny'
-    if (c.req.param('route') === 'check') return c.json({ decision })
-    insert.run(JSON.stringify({ ...call, decision }))
-    return c.json({ status: decision === 'allow' ? 'started' : 'denied' })
+/** Sends one request on an open connection. It gives the body, which must hold `expected`. */
+type Send = (route: string, body: object | undefined, expected: string) => Promise<string>
+
+function connection(port: number, approver: string): Send {
+  const socket = connect({ host: '127.0.0.1', port, noDelay: true }).setEncoding('latin1').unref()
+  let onBody = (_: string): void => {}
+  let onError = (_: Error): void => {}
+  let received = ''
+  let length: number | undefined
+  socket.on('error', (error) => onError(error)).on('close', () => onError(new Error('The server hung up.')))
+  socket.on('data', (chunk: string) => {
+    received += chunk
+    if (length === undefined) {
+      const end = received.indexOf('\r\n\r\n')
+      if (end < 0) return
+      length = Number(/content-length: (\d+)/i.exec(received)?.[1])
+      received = received.slice(end + 4)
+    }
+    if (received.length < length) return
+    onBody(received)
+    received = ''
+    length = undefined
   })
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false })
+  return async (route, body, expected) => {
+    const json = body ? JSON.stringify(body) : ''
+    socket.write(
+      `${body ? 'POST' : 'GET'} /v1/${route} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n` +
+        `Authorization: Bearer ${body ? TOKENS.agent : approver}\r\nContent-Length: ${json.length}\r\n\r\n${json}`,
+    )
+    const answer = await new Promise<string>((resolve, reject) => {
+      onBody = resolve
+      onError = reject
+    })
+    if (answer.includes(expected)) return answer
+    throw new Error(`/v1/${route} answered ${answer.slice(0, 300)}`)
+  }
 }
 
-async function clientOf(listener: RequestListener): Promise<(route: string, callers: number) => Promise<unknown>> {
-  const server = createServer(listener).listen(0, '127.0.0.1').unref()
-  server.on('connection', (socket) => socket.unref())
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' }
-  const options = { host: '127.0.0.1', port, method: 'POST', headers, agent: new Agent({ keepAlive: true }) }
-  let sent = 0
-  async function post(route: string): Promise<void> {
-    const id = String(++sent)
-    const call = { user: 'ana', conversation: id, id, tool: TOOLS[sent % TOOLS.length], args: { value: 50 } }
-    const [response] = await once(request({ ...options, path: `/v1/${route}` }).end(JSON.stringify(call)), 'response')
-    const { decision, status } = JSON.parse(await text(response))
-    if (decision !== 'allow' && status !== 'started') throw new Error('Wrong decision')
-  }
-  return (route, callers) => Promise.all(Array.from({ length: callers }, () => post(route)))
+let calls = 0
+function newCall(): { user: string; conversation: string; id: string; tool: string | undefined; args: object } {
+  const id = String(++calls)
+  return { user: 'ana', conversation: id, id, tool: TOOLS[calls % TOOLS.length], args: { value: 50 } }
+}
+const newTalk = (): object => ({ user: 'ana', conversation: String(++calls) })
+
+const check = (send: Send): Promise<unknown> => send('check', newCall(), '"allow"')
+const start = (send: Send): Promise<unknown> => send('start', newCall(), '"started"')
+const screen = (value: string) => (send: Send) => send('screen', { ...newTalk(), value }, 'EMAIL')
+const readLog = (send: Send): Promise<unknown> => send('log', undefined, '"records"')
+
+async function startAndReport(send: Send): Promise<void> {
+  const { user, conversation, ...call } = newCall()
+  const { handle } = JSON.parse(await send('start', { user, conversation, ...call }, '"started"'))
+  await send('report', { user, conversation, handle, result: NOTE }, 'EMAIL')
+}
+
+async function promptAndAnswer(send: Send): Promise<void> {
+  const { handle } = JSON.parse(await send('prompt', { ...newTalk(), input: NOTE }, 'EMAIL'))
+  await send('answer', { handle, text: 'I have noted the new times.', stop: 'done' }, '"answered"')
+}
+
+const GUARDED = 'Hono, Mastra, secretlint, aidefence'
+const JOBS: [job: string, callers: number, peer: string, work: (send: Send) => Promise<unknown>][] = [
+  ['Check a call', 1, 'Hono, casbin', check],
+  ['Check a call', CALLERS, 'Hono, casbin', check],
+  ['Start a call', 1, 'Hono, casbin, a SQLite row', start],
+  ['Start a call', CALLERS, 'Hono, casbin, a SQLite row', start],
+  ['Start and report', CALLERS, `${GUARDED}, casbin, SQLite rows`, startAndReport],
+  ['Prompt and answer', CALLERS, `${GUARDED}, SQLite rows`, promptAndAnswer],
+  ['Screen 100 B', CALLERS, GUARDED, screen(NOTE)],
+  ['Screen 1 MB', 1, GUARDED, screen(LONG)],
+  ['Read 100 records', 1, 'Hono, a SQLite query', readLog],
+]
+
+function launch(args: string[]): ChildProcess {
+  const env = { DOORWARD_AGENT_TOKEN: TOKENS.agent, DOORWARD_APPROVERS: `ana=${TOKENS.approver}` }
+  return spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] })
+}
+
+async function portOf({ stdout }: ChildProcess): Promise<number> {
+  return Number(/127\.0\.0\.1:(\d+)/.exec(String(await once(stdout as NodeJS.ReadableStream, 'data')))?.[1])
+}
+
+/** Connections for one job: a server closes those that lie idle. */
+function load(port: number, approver: string, callers: number, work: (send: Send) => unknown): () => Promise<unknown> {
+  const connections = Array.from({ length: callers }, () => connection(port, approver))
+  return () => Promise.all(connections.map(work))
 }
 
 export async function* rows(): AsyncGenerator<Row> {
   const folder = mkdtempSync(join(tmpdir(), 'doorward-bench-'))
-  const each = <const T>(value: T): Record<string, T> => Object.fromEntries(TOOLS.map((tool) => [tool, value]))
-  const door = createDoor({
-    policy: { version: 1, tools: each({ risk: 'safe', args: { value: { maximum: 200 } } }) },
-    tools: each({ external: true }),
-    store: sqlite(join(folder, 'door.db')),
-  })
-  const ours = await clientOf(createApi({ door, tokens: { agents: [TOKEN] }, rate: 1e6 }).listener)
-  const theirs = await clientOf(await byHand(join(folder, 'peer.db')))
+  const policy = join(folder, 'doorward.json')
+  const entry = { risk: 'safe', args: { value: { maximum: 200 } } }
+  writeFileSync(policy, JSON.stringify({ version: 1, tools: Object.fromEntries(TOOLS.map((tool) => [tool, entry])) }))
+  const flags = ['--policy', policy, '--store', join(folder, 'door.db'), '--port', '0', '--rate', '1000000']
+  const servers = [
+    launch(['dist/cli.js', 'serve', ...flags]),
+    launch(['--import', 'tsx', 'bench/peers/hono.ts', folder, TOKENS.agent, ...TOOLS]),
+  ]
   try {
-    for (const route of ['check', 'start'])
-      for (const callers of [1, 64])
-        yield await compare(
-          `POST /v1/${route}, ${callers} at once`,
-          () => ours(route, callers),
-          route === 'check' ? 'Hono and casbin' : 'Hono, casbin and a SQLite row',
-          () => theirs(route, callers),
-        )
+    const [ourPort = 0, theirPort = 0] = await Promise.all(servers.map(portOf))
+    for (const [job, callers, peer, work] of JOBS) {
+      const ours = load(ourPort, TOKENS.approver, callers, work)
+      const theirs = load(theirPort, TOKENS.agent, callers, work)
+      const match = { job: callers > 1 ? `${job}, ${callers} at once` : job, through: 'HTTP', peer } as const
+      // Once for the compilers to warm up.
+      await compare(match, ours, theirs)
+      yield await compare(match, ours, theirs)
+    }
   } finally {
-    await door.close()
-    rmSync(folder, { recursive: true, force: true })
+    await Promise.all(servers.map((server) => server.kill() && once(server, 'close')))
+    rmSync(folder, { recursive: true })
   }
 }

@@ -1,19 +1,26 @@
-// The proxy beside a direct connection to the filesystem server. `npx tsx bench/speed/mcp.ts` also follows its memory.
+// `doorward mcp` in front of the filesystem server, beside Civic's proxy and beside no proxy at all.
+// Run this file itself to see the proxy's memory over 100,000 calls.
 import { execFileSync } from 'node:child_process'
-import { randomInt } from 'node:crypto'
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { sqlite } from '../../dist/sqlite.js'
-import { compare, type Row } from '../measure.ts'
+import { compare, type Match, type Row } from '../measure.ts'
+import { openLog } from '../peers/guards.ts'
 
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
+const PASSTHROUGH = resolve('bench/peers/passthrough.mjs')
 const LINE = 'The harbour office opens at nine, and the ferry timetable changes in spring.\n'
-const TERMS = { conversation: 1, by: null, user: 1, tool: 1, codes: '1', event: 'ran' }
+const GUARDED = "Civic's passthrough, Mastra, secretlint, aidefence, SQLite rows"
 
-async function connect(args: string[]) {
+interface Connection {
+  readonly pid: number | null
+  read(path: string): Promise<void>
+  close(): Promise<void>
+}
+
+async function connect(args: string[]): Promise<Connection> {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args,
@@ -32,78 +39,85 @@ async function connect(args: string[]) {
   return { read, pid: transport.pid, close: () => client.close() }
 }
 
-async function setUp() {
+/** A folder with a policy and two files, and the arguments that start the proxy in front of it. */
+function setUp(): { folder: string; small: string; large: string; proxy: string[] } {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'doorward-bench-')))
-  const [small, large, policy] = ['small.txt', 'large.txt', 'doorward.json'].map((name) => join(folder, name)) as [
-    string,
-    string,
-    string,
-  ]
-  writeFileSync(small, LINE)
-  writeFileSync(large, LINE.repeat(5e6 / LINE.length))
-  const tools = { read_text_file: { risk: 'safe', args: { path: { path: '.' } } } }
-  writeFileSync(policy, JSON.stringify({ version: 1, repeats: 1e9, tools }))
-  const direct = await connect([SERVER, folder])
-  const proxied = await connect([
-    resolve('dist/cli.js'),
-    'mcp',
-    '--policy',
-    policy,
-    '--',
-    process.execPath,
-    SERVER,
-    folder,
-  ])
-  const store = sqlite(join(folder, 'floor.db'))
-  async function close(): Promise<void> {
-    await Promise.all([direct.close(), proxied.close(), store.close()])
-    rmSync(folder, { recursive: true })
+  function save(name: string, text: string): string {
+    writeFileSync(join(folder, name), text)
+    return join(folder, name)
   }
-  return { small, large, direct, proxied, store, close }
+  const tools = { read_text_file: { risk: 'safe', args: { path: { path: '.' } } } }
+  const policy = save('doorward.json', JSON.stringify({ version: 1, repeats: 1e9, tools }))
+  const proxy = ['dist/cli.js', 'mcp', '--policy', policy, '--', process.execPath, SERVER, folder]
+  return { folder, small: save('small.txt', LINE), large: save('large.txt', LINE.repeat(5e6 / LINE.length)), proxy }
 }
 
+const times = (count: number, work: () => unknown): Promise<unknown> => Promise.all(Array.from({ length: count }, work))
+
 export async function* rows(): AsyncGenerator<Row> {
-  const { small, large, direct, proxied, store, close } = await setUp()
-  let seq = 0
-  const write = (): Promise<void> =>
-    store.commit(['head'], () => ({
-      put: ['head', `call:${crypto.randomUUID()}`].map((key) => ({ key, value: LINE, due: ++seq })),
-      remove: [],
-      append: [{ ...TERMS, id: seq, at: Date.now(), call: randomInt(2 ** 31), text: LINE.repeat(6) }],
-    }))
+  const { folder, small, large, proxy } = setUp()
+  const sides = await Promise.all([
+    connect(proxy),
+    connect(['--import', 'tsx', PASSTHROUGH, SERVER, folder, '--guard']),
+    connect([SERVER, folder]),
+  ])
+  const [ours, guarded, direct] = sides
+  const log = openLog(join(folder, 'floor.db'))
+  const logged: Connection = {
+    ...direct,
+    async read(path) {
+      log.write({ path })
+      await direct.read(path)
+      log.write({ path })
+    },
+  }
+  const beside = <Side>(
+    match: Omit<Match, 'through'>,
+    [a, b]: [Side, Side],
+    work: (side: Side) => unknown,
+    rounds?: number,
+  ) =>
+    compare(
+      { ...match, through: 'MCP' },
+      () => work(a),
+      () => work(b),
+      rounds,
+    )
+  const floor = { peer: 'a direct call and two SQLite rows', floor: true } as const
   try {
-    for (let i = 0; i < 1000; i++) await Promise.all([proxied.read(small), direct.read(small)])
-    yield await compare(
-      'MCP: a small call',
-      () => proxied.read(small),
-      'a direct call',
-      () => direct.read(small),
+    for (let i = 0; i < 20; i++) await Promise.all(sides.map((side) => times(50, () => side.read(small))))
+    yield await beside({ job: 'A small call', peer: GUARDED }, [ours, guarded], (side) => side.read(small))
+    yield await beside({ job: 'A small call', ...floor }, [ours, logged], (side) => side.read(small))
+    yield await beside({ job: '64 small calls at once', peer: GUARDED }, [ours, guarded], (side) =>
+      times(64, () => side.read(small)),
     )
-    yield await compare(
-      'MCP: a small call',
-      () => proxied.read(small),
-      'a direct call and two durable writes',
-      () => direct.read(small).then(write).then(write),
-    )
-    yield await compare(
-      'MCP: a 5 MB result',
-      () => proxied.read(large),
-      'a direct call',
-      () => direct.read(large),
+    yield await beside({ job: 'A 5 MB result', peer: GUARDED }, [ours, guarded], (side) => side.read(large), 3)
+    yield await beside({ job: 'A 5 MB result', ...floor }, [ours, logged], (side) => side.read(large), 3)
+    const bare = { job: 'Start, call once and stop', peer: "Civic's passthrough with no hook" }
+    yield await beside(
+      bare,
+      [proxy, [PASSTHROUGH, SERVER, folder]],
+      async (args) => {
+        const side = await connect(args)
+        await side.read(small).finally(side.close)
+      },
+      5,
     )
   } finally {
-    await close()
+    await Promise.all(sides.map((side) => side.close()))
+    rmSync(folder, { recursive: true })
   }
 }
 
 if (process.argv[1] === import.meta.filename) {
-  for await (const row of rows()) console.log(row)
-  const { small, proxied, close } = await setUp()
+  const { folder, small, proxy } = setUp()
+  const { read, pid, close } = await connect(proxy)
   for (let calls = 50; calls <= 100_000; calls += 50) {
-    await Promise.all(Array.from({ length: 50 }, () => proxied.read(small)))
+    await times(50, () => read(small))
     if (calls % 10_000 > 0) continue
-    const kilobytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(proxied.pid)]))
+    const kilobytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]))
     console.log(`${calls} calls: ${Math.round(kilobytes / 1024)} MB`)
   }
   await close()
+  rmSync(folder, { recursive: true })
 }

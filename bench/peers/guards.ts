@@ -1,0 +1,41 @@
+// What a team would put together from other packages to guard a service: masking, a scan and a durable log.
+// It chains no records, encrypts nothing, restores no value and knows no retries.
+import { createThreatDetectionService } from '@claude-flow/aidefence'
+import { lintSource } from '@secretlint/core'
+import { creator } from '@secretlint/secretlint-rule-preset-recommend'
+import Database from 'libsql'
+
+process.env.MASTRA_TELEMETRY_DISABLED = '1'
+const { RegexFilterProcessor } = await import('@mastra/core/processors')
+
+const personal = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact' })
+const secrets = { config: { rules: [{ id: 'recommend', rule: creator }] } }
+const scanner = createThreatDetectionService()
+
+/** Masks a text, and throws if it holds a secret or an attack. */
+export async function screen(text: string): Promise<string> {
+  const found = await lintSource({
+    source: { content: text, filePath: 'a.txt', contentType: 'text' },
+    options: secrets,
+  })
+  if (found.messages.length > 0 || !scanner.detect(text).safe) throw new Error('Refused')
+  const messages = [{ id: '1', role: 'user', content: { format: 2, parts: [{ type: 'text', text }] } }]
+  const [masked] = personal.processInput({ messages } as never) as unknown as typeof messages
+  return masked?.content.parts[0]?.text ?? ''
+}
+
+export interface Log {
+  write(record: object): void
+  newest(limit: number): unknown[]
+}
+
+export function openLog(file: string): Log {
+  const db = new Database(file)
+  db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE IF NOT EXISTS log (record TEXT)')
+  const insert = db.prepare('INSERT INTO log VALUES (?)')
+  const select = db.prepare('SELECT record FROM log ORDER BY rowid DESC LIMIT ?').pluck()
+  return {
+    write: (record) => void insert.run(JSON.stringify({ at: new Date(), ...record })),
+    newest: (limit) => select.all(limit).map((record) => JSON.parse(String(record))),
+  }
+}
