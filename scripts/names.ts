@@ -42,6 +42,8 @@ const THINGS = setOf(
 const PEOPLE = setOf(
   'john jane bob mike tom jack paul peter joe jim tim ben dan sam harry sally jimmy tony nick'.split(' '),
 )
+/** Given names that are also plain French words, and so turn up alone in titles and on menus. */
+const FRENCH = setOf('ange aurore belle blanche cerise clair colombe fleur lys olive perle soleil violette'.split(' '))
 const calendar = (['en', 'es'] as const).flatMap((locale) => strings(allLocales[locale].date))
 const places = (['en', 'es'] as const).flatMap((locale) => {
   const { country, state, continent, language } = allLocales[locale].location ?? {}
@@ -64,7 +66,7 @@ function kindOf(word: string): number {
   if (THINGS.has(word) || ((common.has(word) || rare.has(word) || word.length < 3) && !home.has(word))) return EVERYDAY
   const kind = (given.has(word) ? GIVEN : 0) | (family.has(word) ? FAMILY : 0)
   if (common.has(word) || word.length < 3 || (foreign.has(word) && !home.has(word))) return kind | EVERYDAY
-  const isWord = rare.has(word) || cities.has(word) || (foreign.has(word) && word.length < 5)
+  const isWord = rare.has(word) || cities.has(word) || FRENCH.has(word) || (foreign.has(word) && word.length < 5)
   return near.has(word) && (!isWord || spanishGiven.has(word)) ? kind | PERSONAL : kind
 }
 

@@ -1,3 +1,4 @@
+// `doorward redact`: hides personal data and secrets in text.
 import type { Command } from 'commander'
 import { createRedactor, groups } from '../text/redact/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
@@ -11,11 +12,32 @@ interface Flags extends BatchFlags, PolicyFlags {
   readonly except?: string[]
 }
 
+/** In YAML a bracket opens a list, so a value that holds a placeholder needs quotes. */
+async function quoteMaskedScalars(masked: string): Promise<string> {
+  const { parseAllDocuments, visit } = await import('yaml')
+  // The same text without the placeholders' brackets parses as the original did.
+  const readable = masked.replace(/\[([A-Z]\w*_\d+)\]/g, '_$1_')
+  let quoted = ''
+  let at = 0
+  for (const document of parseAllDocuments(readable, { uniqueKeys: false }))
+    visit(document, {
+      Scalar(_, { type, range }) {
+        const [start, end] = range ?? [0, 0]
+        const value = masked.slice(start, end)
+        if (type !== 'PLAIN' || value === readable.slice(start, end)) return
+        quoted += `${masked.slice(at, start)}'${value.replaceAll("'", "''")}'`
+        at = end
+      },
+    })
+  return quoted + masked.slice(at)
+}
+
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const { only, patterns, except = [] } = (await policyIfAny(flags))?.redact ?? {}
   const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
   if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
-  const { text } = redactor.text(await textOf(argument, flags.file))
+  const { text: masked } = redactor.text(await textOf(argument, flags.file))
+  const text = /\.ya?ml$/i.test(flags.file ?? '') ? await quoteMaskedScalars(masked) : masked
   // A file or a pipe gets the text as it was; a terminal gets no control characters.
   if (process.stdout.isTTY) for (const line of text.trimEnd().split(/\r?\n/)) await print(line.replaceAll('\t', '    '))
   else await write(argument === undefined || argument === '-' ? text : `${text}\n`)

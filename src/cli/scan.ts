@@ -1,3 +1,4 @@
+// `doorward scan`: scores text for prompt injection, or picks thresholds from a labelled file.
 import type { Command } from 'commander'
 import type { ChatClient, GuardModel } from '../models/index.ts'
 import {

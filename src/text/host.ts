@@ -1,3 +1,5 @@
+// Reads and matches the host names that a policy or an option lists.
+
 const DOMAIN = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/
 // A top-level domain, or a country's registry such as co.uk. Anyone can buy a name under these.
 const REGISTRY = /^(?:[^.]+|(?:ac|co|com|edu|go|gob|gov|me|ne|net|or|org)\.[a-z]{2})$/

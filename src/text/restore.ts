@@ -1,9 +1,15 @@
+// Puts values back in place of their placeholders, in a stream.
 import type { Filter } from './stream.ts'
 
-const WORD = /(\\?\[)?(\w+(?:\\_\w*){0,16})(\\?\])?/g
 const REST_OF_WORD = /^\w*/
 
 const bare = (placeholder: string): string => placeholder.replace(/[[\]\\]/g, '').toLowerCase()
+
+/** Matches a word that starts as one of these names does, with any brackets around it. */
+function wordsLike(names: readonly string[]): RegExp {
+  const starts = new Set(names.map((name) => name.replace(/[^a-z].*/s, '')))
+  return new RegExp(String.raw`(\\?\[)?\b(?=${[...starts].join('|')})(\w+(?:\\_\w*){0,16})(\\?\])?`, 'gi')
+}
 
 /** Where the text's last, unfinished word starts, with its bracket and Markdown's backslashes. */
 function tailOf(text: string): number {
@@ -34,6 +40,7 @@ export function restoreFilter(
   const byName = new Map(Array.from(values, (entry) => [bare(entry[0]), entry]))
   if (byName.size === 0) return { push: (text) => ({ text }) }
   const names = [...byName.keys()].sort()
+  const candidates = wordsLike(names)
   const restore = (written: string, open = '', word = '', close = ''): string => {
     const found = byName.get(bare(word))
     if (!found) return written
@@ -54,7 +61,7 @@ export function restoreFilter(
       const mayBeOne = startsAny(names, bare(text.slice(start)))
       held = mayBeOne ? text.slice(start) : text.endsWith('\\') ? '\\' : ''
       inWord = !mayBeOne && !held
-      return { text: passing + text.slice(0, text.length - held.length).replace(WORD, restore) }
+      return { text: passing + text.slice(0, text.length - held.length).replace(candidates, restore) }
     },
   }
 }

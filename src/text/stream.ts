@@ -1,3 +1,4 @@
+// The shape of every guard on streamed text, and how guards are joined.
 import type { Reason } from '../base/reason.ts'
 
 /** What a filter lets out at one step. */

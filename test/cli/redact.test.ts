@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { parse } from 'yaml'
 import { doorward, jsonLines, scratch } from './run.ts'
 
 test('redacts an argument, and keeps the layout of piped text', async () => {
@@ -23,4 +26,18 @@ test('answers each line with text and spans, and goes on after a bad one', async
 test('an unknown kind is an error that lists the known ones', async () => {
   const answer = await doorward(['redact', '--only', 'mail', 'a@x.org'], { cwd: scratch() })
   expect(answer).toEqual({ code: 1, out: '', err: expect.stringContaining('contact') })
+})
+
+test('a YAML file stays valid, with strings where values were hidden', async () => {
+  const cwd = scratch()
+  const yaml = "host: 203.0.113.7:5432 # db\nnote: a@x.org's mail\nto: [for a@x.org, 'b@x.org']\nport: 1\n"
+  writeFileSync(join(cwd, 'app.yml'), yaml)
+  const { out } = await doorward(['redact', '--file', 'app.yml'], { cwd })
+  expect(out).toContain('# db')
+  expect(parse(out)).toEqual({
+    host: '[IP_1]:5432',
+    note: "[EMAIL_1]'s mail",
+    to: ['for [EMAIL_1]', '[EMAIL_2]'],
+    port: 1,
+  })
 })

@@ -1,8 +1,12 @@
+// A marker in the system prompt, and the filter that stops a reply which repeats it.
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js'
 import { digest } from '../../base/digest.ts'
 import { DoorwardError } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
+import { lazy } from '../lazy.ts'
 import { type Filter, pipe } from '../stream.ts'
+
+type Spellings = readonly (readonly string[] | undefined)[]
 
 const SHORTEST = 8
 const LONGEST = 256
@@ -31,8 +35,8 @@ const fold = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]|\p{Default_Ignorable_Code_Point}/gu, '')
 
-const ASCII = Array.from({ length: 128 }, (_, code) => fold(String.fromCharCode(code)))
-const foldCode = (code: number): string => ASCII[code] ?? (code > 0x10ffff ? '' : fold(String.fromCodePoint(code)))
+const ascii = lazy(() => Array.from({ length: 128 }, (_, code) => fold(String.fromCharCode(code))))
+const foldCode = (code: number): string => ascii()[code] ?? (code > 0x10ffff ? '' : fold(String.fromCodePoint(code)))
 
 const rot13 = (text: string): string =>
   text.replace(/[a-z]/g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 84) % 26)))
@@ -49,8 +53,8 @@ function encodings(text: string): string[] {
   return [...base64, bytesToHex(bytes), bytes.join('')]
 }
 
-/** Every folded spelling of the canary, by its first character. */
-function spellingsOf(canary: string): Map<string, string[]> {
+/** Every folded spelling of the canary, by the code of its first character. */
+function spellingsOf(canary: string): Spellings {
   const plain = fold(canary)
   if (plain.length < SHORTEST || canary.length > LONGEST) {
     throw new DoorwardError(
@@ -59,33 +63,45 @@ function spellingsOf(canary: string): Map<string, string[]> {
     )
   }
   const encoded = [canary, canary.toLowerCase(), canary.toUpperCase()].flatMap(encodings).map(fold)
-  const byFirst = new Map<string, string[]>()
-  for (const spelling of new Set([plain, [...plain].reverse().join(''), rot13(plain), ...encoded])) {
-    byFirst.set(spelling.charAt(0), [...(byFirst.get(spelling.charAt(0)) ?? []), spelling])
-  }
+  const byFirst = new Array<string[] | undefined>(128).fill(undefined)
+  for (const spelling of new Set([plain, [...plain].reverse().join(''), rot13(plain), ...encoded]))
+    byFirst[spelling.charCodeAt(0)] = [...(byFirst[spelling.charCodeAt(0)] ?? []), spelling]
   return byFirst
+}
+
+interface Match {
+  readonly spelling: string
+  readonly start: number
+  length: number
 }
 
 /** The matches under way in one reading of the text, oldest first. */
 class Search {
-  private open: { readonly spelling: string; readonly start: number; length: number }[] = []
-  private readonly spellings: Map<string, string[]>
+  readonly #open: Match[] = []
+  readonly #spellings: Spellings
 
-  constructor(spellings: Map<string, string[]>) {
-    this.spellings = spellings
+  constructor(spellings: Spellings) {
+    this.#spellings = spellings
   }
 
   get start(): number {
-    return this.open[0]?.start ?? Number.POSITIVE_INFINITY
+    return this.#open[0]?.start ?? Number.POSITIVE_INFINITY
   }
 
   /** Returns where a match began, if these letters complete one. */
   read(letters: string, start: number): number | undefined {
+    const open = this.#open
     for (let i = 0; i < letters.length; i++) {
-      const letter = letters.charAt(i)
-      if (this.open.length > 0) this.open = this.open.filter((match) => match.spelling[match.length++] === letter)
-      for (const match of this.open) if (match.length === match.spelling.length) return match.start
-      for (const spelling of this.spellings.get(letter) ?? []) this.open.push({ spelling, start, length: 1 })
+      const letter = letters.charCodeAt(i)
+      let kept = 0
+      for (const match of open) {
+        if (match.spelling.charCodeAt(match.length++) !== letter) continue
+        if (match.length === match.spelling.length) return match.start
+        open[kept++] = match
+      }
+      while (open.length > kept) open.pop()
+      const starting = this.#spellings[letter]
+      if (starting) for (const spelling of starting) open.push({ spelling, start, length: 1 })
     }
     return undefined
   }
@@ -105,7 +121,7 @@ export function canaryFilters(canary: string): () => Filter {
   return () => filterFor(spellings)
 }
 
-function filterFor(spellings: Map<string, string[]>): Filter {
+function filterFor(spellings: Spellings): Filter {
   // Two readings, because `%ca` may be an escape, or a percent sign and the canary's first letters.
   const literal = new Search(spellings)
   const decoded = new Search(spellings)
@@ -124,7 +140,7 @@ function filterFor(spellings: Map<string, string[]>): Filter {
       let meant = code >= TAG_CHARACTERS && code < TAG_CHARACTERS + 128 ? code - TAG_CHARACTERS : code
       const at = position + i
       const inEscape = at < escapeEnd
-      if (!inEscape && '%&\\'.includes(text.charAt(i))) {
+      if (!inEscape && (text[i] === '%' || text[i] === '&' || text[i] === '\\')) {
         const ahead = text.slice(i, i + LONGEST_ESCAPE)
         if (!last && UNFINISHED_ESCAPE.test(ahead)) break
         const escaped = ESCAPE.exec(ahead)

@@ -1,3 +1,4 @@
+// Decides which addresses a reply may point at.
 import { DoorwardError } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import { hostOf, matchesHost, readHost } from '../host.ts'
@@ -14,14 +15,14 @@ const MOST_REASONS = 100
 
 /** Where one reply may point, and the reasons for what it may not. */
 export class Destinations {
-  private readonly patterns: readonly string[]
-  private readonly known: LinkOptions['known']
-  private readonly reported = new Set<string>()
-  private readonly reasons: Reason[] = []
+  readonly #patterns: readonly string[]
+  readonly #known: LinkOptions['known']
+  readonly #reported = new Set<string>()
+  readonly #reasons: Reason[] = []
 
   constructor({ hosts, known }: LinkOptions) {
-    this.known = known
-    this.patterns = hosts.map((host, index) => {
+    this.#known = known
+    this.#patterns = hosts.map((host, index) => {
       const fail = (problem: string): never => {
         throw new DoorwardError('bad-host', `hosts[${index}] ${problem}`)
       }
@@ -30,8 +31,8 @@ export class Destinations {
   }
 
   isListed(written: string): boolean {
-    const url = this.patterns.length > 0 ? readAddress(written) : undefined
-    if (!url || !this.patterns.some((pattern) => matchesHost(pattern, hostOf(url)))) return false
+    const url = this.#patterns.length > 0 ? readAddress(written) : undefined
+    if (!url || !this.#patterns.some((pattern) => matchesHost(pattern, hostOf(url)))) return false
     // An address inside another may be linked alone, or be where a redirect leads.
     const rest = written.replace(/^(?:[a-z]*:?\/\/)?[^/?#]*/i, '')
     if (/\/\/|%2f%2f|www\.|mailto:|xmpp:|&#|&\w+;/i.test(rest)) return false
@@ -40,9 +41,9 @@ export class Destinations {
   }
 
   isKnown(written: string): boolean {
-    const url = this.known && readAddress(written)
+    const url = this.#known && readAddress(written)
     try {
-      return url !== undefined && this.known?.(url.href) === true
+      return url !== undefined && this.#known?.(url.href) === true
     } catch {
       return false
     }
@@ -54,17 +55,17 @@ export class Destinations {
 
   /** Notes a refusal, once for each site. Only the end of the host is named: what comes before it may be the data. */
   refuse(kind: 'link' | 'image', written = ''): void {
-    if (this.reported.size >= MOST_REASONS) return
+    if (this.#reported.size >= MOST_REASONS) return
     const url = written.includes('.') ? readAddress(written) : undefined
     const where = url ? `under ${hostOf(url).split('.').slice(-2).join('.')}` : 'that is not listed'
     const message = `${kind === 'link' ? 'A link to' : 'An image from'} a host ${where} was disabled. If you trust the host, list it.`
-    if (this.reported.has(message)) return
-    this.reported.add(message)
+    if (this.#reported.has(message)) return
+    this.#reported.add(message)
     const forModel = 'Use only links that you were given, unchanged, and no remote images or HTML.'
-    this.reasons.push({ code: `unlisted-${kind}`, message, forModel })
+    this.#reasons.push({ code: `unlisted-${kind}`, message, forModel })
   }
 
   takeReasons(): Reason[] {
-    return this.reasons.splice(0)
+    return this.#reasons.splice(0)
   }
 }

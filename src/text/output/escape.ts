@@ -1,4 +1,4 @@
-import { utf8ToBytes } from '@noble/hashes/utils.js'
+// Makes a model's text safe for a page, a file name or a spreadsheet.
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' }
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i
@@ -14,7 +14,7 @@ export function safeFileName(text: string): string {
     .replace(/[^\p{L}\p{M}\p{N}._-]+|\p{Default_Ignorable_Code_Point}/gu, '_')
     .replace(/^[._-]+/, '')
   const extension = /\.[a-z\d]{1,10}$/i.exec(name)?.[0] ?? ''
-  const bytes = utf8ToBytes(name.slice(0, name.length - extension.length)).subarray(0, NAME_BYTES)
+  const bytes = new TextEncoder().encode(name.slice(0, name.length - extension.length)).subarray(0, NAME_BYTES)
   // Decoding as a stream leaves out a character that the limit cut in half.
   const stem = new TextDecoder().decode(bytes, { stream: true }).replace(/\.+$/, '') || 'untitled'
   return (WINDOWS_DEVICE.test(stem) ? '_' : '') + stem + extension

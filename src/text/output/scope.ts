@@ -1,3 +1,4 @@
+// Keeps one user's documents and cached answers from another.
 import { digest } from '../../base/digest.ts'
 import { DoorwardError } from '../../base/error.ts'
 import { canonical, type Json } from '../../base/json.ts'

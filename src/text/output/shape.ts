@@ -1,3 +1,4 @@
+// Filters on the form of a reply: its start, its length, or a check on all of it.
 import { DoorwardError } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import { type Filter, pipe } from '../stream.ts'

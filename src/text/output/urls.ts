@@ -1,4 +1,6 @@
+// Finds web addresses in text as Markdown renderers do.
 import { parseUrl } from '../host.ts'
+import { lazy } from '../lazy.ts'
 
 // Renderers take nearly any character into a host name, and browsers then drop the invisible ones.
 const LETTER = String.raw`[^\p{Z}\p{P}\p{Cc}$+<=>^\x60|~｜]`
@@ -25,7 +27,10 @@ const USUAL =
 const FRONT_PAGE = new RegExp(
   String.raw`^(?:https?://)?(?:(?:${USUAL})\.)?[a-z\d-]+\.(?:co\.(?:uk|in|jp|nz)|(?:org|gov|ac)\.uk|com\.(?:ar|au|br|mx)|[a-z]+)/?$`,
 )
-const ADDRESSES = new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
+const addresses = lazy(() => new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu'))
+
+/** Too long for an address, and long enough to exhaust the stack of the pattern that looks for one. */
+const BLOB = /(?<![^\s"',:/])[^\s"',:/]{65536}[^\s"',:/]*/g
 
 const hasScheme = (written: string): boolean => /^[a-z]*:?\\?\/\\?\//i.test(written)
 
@@ -49,9 +54,10 @@ export function readAddress(written: string): URL | undefined {
 }
 
 /** The web addresses in a text, each once, in the form that `known` is asked about. A bare one is read as https. */
-export function urlsIn(text: string): string[] {
+export function urlsIn(whole: string): string[] {
+  const text = whole.replace(BLOB, ' ')
   const urls = new Set<string>()
-  for (const { 0: written, index } of text.matchAll(ADDRESSES)) {
+  for (const { 0: written, index } of text.matchAll(addresses())) {
     const inEmail = text[index - 1] === '@' || text[index + written.length] === '@'
     const url = !inEmail && isLinked(written) ? readAddress(written) : undefined
     if (url) urls.add(url.href)

@@ -8,7 +8,7 @@ const inAnyCase = (words: string): string => `${words} ${words.toLowerCase()} ${
 
 const WORD = `[${LETTER}][${LETTER}'’-]{0,30}(?![${LETTER}])`
 const PROPER = `(?=[${UP}])${WORD}`
-const PARTICLE = oneOf('de del la las los el do da dos das du des di della delle van von der y u nad upon')
+const PARTICLE = oneOf('de del la las los el do da dos das du des di dei degli della delle van von der y u nad upon')
 const NAME = String.raw`${PROPER}(?:(?:(?<![${LETTER}]{5})\.)? (?:${PARTICLE} ){0,2}${PROPER}){0,3}`
 const HOUSE = String.raw`\d{1,5}(?:[-/]\d{1,4})?[A-Za-z]?${WORD_END}(?![.,:]\d{2})`
 const LEADING = String.raw`(?:\d{1,6}[A-Za-z]?,? ){1,2}`
@@ -36,24 +36,28 @@ const KIND_JOINED =
   oneOf(`stra(?:ss|ß)e str gasse weg platz allee damm straat laan plein gracht dreef vej gade vei veien vegen
   gata gatan vägen gränd katu tie kuja vegur braut stræti straeti utca út u tér körút rkp ulica cesta`)
 
+/** These belong to a heading or a computer: "10 Places To Walk", "2 Hard Drive bays". */
+const NO_STREET = `(?:To|And|For|In|On|With|Your|(?:Hard|Flash|Disk|USB|SSD|Google|Shared|Test)(?= Drive))`
+const STATE_AND_ZIP = String.raw`[A-Z]{2} \d{5}\b`
 const STREET = String.raw`(?:
-  ${LEADING}(?:[NSEW]\.? )?(?:(?:${PROPER}\.?|\d{1,3}(?:st|nd|rd|th)) ){1,4}${KIND_LAST}${WORD_END}(?: [NS][EW]\b)?|
-  ${LEADING}(?:(?!${oneOf('the a an of on in to per lane')} )[a-z]{2,15} ){1,2}(?:street|avenue|ave|road|blvd)${WORD_END}|
-  ${LEADING}${KIND_FIRST}(?:${PARTICLE} ){0,2}${NAME}(?:,? ${HOUSE})?|
+  ${LEADING}(?:[NSEW]\.? )?(?:(?!${NO_STREET} )(?:${PROPER}\.?|\d{1,3}(?:st|nd|rd|th)) ){1,4}${KIND_LAST}${WORD_END}(?: [NS][EW]\b)?|
+  ${LEADING}(?:(?!${oneOf('the a an of on in to per lane')} )[a-z]{2,15} ){1,2}(?:street|st|avenue|ave|road|rd|blvd)${WORD_END}|
+  ${LEADING}${KIND_FIRST}(?:${PARTICLE} ){0,2}${NAME}(?:,? (?!\d{5})${HOUSE})?|
   (?:${LEADING})?(?:
     ${KIND_FIRST}(?:\d{1,3} )?(?:(?:${PARTICLE} ){0,2}${NAME}|de \d{1,2} de ${WORD}|(?<=\d )#? ?\d{1,3}[A-Z]? ?-(?=\d)),? ?(?:(?:[Nn]\.?[º°o]\.?|núm\.|número|#) ?)?(?:${HOUSE}|s/n)|
     (?:${PROPER} ){0,2}[${UP}][${LETTER}-]{2,30}(?: ?${KIND_JOINED}| Stra(?:ss|ß)e)\.? ${HOUSE}|
     ${NAME}\.? ${HOUSE}(?=\.?${BREAK}(?:Apt|Apartment|Suite)\b))|
-  ${LEADING}${NAME}(?=${BREAK}(?:Apt|Apartment|Suite)\b))`
+  ${LEADING}${NAME}(?=${BREAK}(?:(?:Apt|Apartment|Suite)\b|${NAME},? ${STATE_AND_ZIP})))`
 const BOX = String.raw`(?:P\.? ?O\.? Box|Postbox|Postfach|Apartado(?: de [Cc]orreos)?|(?:PSC|Unit) \d{1,5},? Box|Apt\.?|Suite) \d{1,6}[A-Z]?${WORD_END}|[AFD]PO A[AEP] \d{5}`
 
+const ANY_WORD = `[${LETTER}]+(?![${LETTER}])(?:['’./-][${LETTER}]*(?![${LETTER}])){0,6}`
 // Every street has a number beside a name, and a word for its kind. These two are small, and the whole pattern is not.
 const NUMBER_AND_NAME = here`
-  ${ALONE}${LEADING}(?:[${UP}]|\d+[snrt]|c/|(?:[${LOW}]+\.? ){1,3}(?:[${UP}]|street|ave|road|blvd))|
-  (?!\d)(?:[${LETTER}'’./-]{1,64} (?:${PARTICLE} ){0,2}(?=[${UP}])){0,8}[${LETTER}'’./-]{1,64},? (?:[\d#]|[Nn]\.?[º°o]\.? ?\d|núm|s/n|${KIND_JOINED}\.? \d)`
-const STREET_WORD = anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![a-z])${KIND_FIRST}| (?:street|ave|road|blvd)|
-  Stra|Ap(?:t|art)|Suite|Box|Post|PO A`
-const LONGEST_STREET = 256
+  ${ALONE}${LEADING}(?:[${UP}]|\d+[snrt]|c/|(?:[${LOW}]+\.? ){1,3}(?:[${UP}]|st|ave|r(?:oa)?d|blvd))|
+  (?!\d)${ANY_WORD}(?: (?:${PARTICLE} ){0,2}(?=[${UP}])${ANY_WORD}){0,8},? (?:[\d#]|[Nn]\.?[º°o]\.? ?\d|núm|s/n|${KIND_JOINED}\.? \d)`
+const STREET_WORD = anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![a-z])${KIND_FIRST}| (?:street|st\b|ave|road|rd\b|blvd)|
+  Stra|Ap(?:t|art)|Suite|Box|Post|PO A|${STATE_AND_ZIP}`
+const LONGEST_STREET = 400
 
 const NOT_POSTAL = /(?:ip(?:v\d)?|mail|mac|web|memory|server|wallet|bind|listen)[ _-]?address\W+$/i
 
@@ -68,7 +72,8 @@ export const ADDRESSES: readonly Rule[] = [
       gap: whole`(?: is| to)?:?(?: |${NEWLINE}){1,3}`,
       words: 1,
     },
-    value: here`(?:${STREET}|${LEADING}${NAME}(?: ${HOUSE})?|${NAME},? ${HOUSE}(?=,|${NEWLINE}))${REST}`,
+    value: here`(?:${STREET}|${LEADING}${NAME}(?: ${HOUSE})?|
+      ${LEADING}(?:[a-z]{2,15} ){1,3}${KIND_LAST.toLowerCase()}\b|${NAME},? ${HOUSE}(?=,|${NEWLINE}))${REST}`,
     check: (value) => /[a-zß-ÿ]{2}/.test(value),
   },
   {

@@ -1,3 +1,4 @@
+// Redacts a stream: text is released once no scanner could still start a span in it.
 import type { Span } from '../span.ts'
 import type { Filter } from '../stream.ts'
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'

@@ -98,7 +98,8 @@ function skipper(text: string): (at: number) => number {
   let label = Number.NEGATIVE_INFINITY
   return (at) => {
     if (row < at) row = nextFullRow(text, at)
-    if (label < at - TWO_ROWS) label = text.indexOf('PRIVATE KEY', at - TWO_ROWS)
+    // Part of "PRIVATE KEY": a short string with a rare first letter is the quickest to search for.
+    if (label < at - TWO_ROWS) label = text.indexOf('VATE K', at - TWO_ROWS)
     if (label === -1) label = Number.POSITIVE_INFINITY
     return Math.max(at, Math.min(row, label) - TWO_ROWS)
   }

@@ -1,7 +1,7 @@
 // People's names: known from the word list, or from a title, an introduction or a field's label.
 import { LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
-import { ASSIGN, here, list, oneOf, whole } from './pattern.ts'
+import { ASSIGN, anywhere, here, list, oneOf, whole } from './pattern.ts'
 import type { Rule } from './rule.ts'
 
 const type = 'NAME'
@@ -15,7 +15,13 @@ const more = (word: string): string => String.raw`(?: (?:[${UP}]\.? ){0,2}(?:${o
 
 const JOINS = new Set(list(PARTICLES))
 const isInitial = (word: string): boolean => /^\p{Lu}\.?$/u.test(word)
-const kindOfWord = (word: string): number => kindOf(word.includes('-') ? word.slice(0, word.indexOf('-')) : word)
+/** No list holds every family name, but many languages end theirs in a few ways. */
+const FAMILY_ENDING =
+  /...(?:sson|[dgklnr]sen|d[oó]ttir|[eo]va?|vi(?:ch|[cćč])|[cs]k[aiy]|enko|escu|[aiou]nen|o[gğ]lu|poulos|shvili|dze)$/
+
+const kindOfWord = (word: string): number =>
+  kindOf(word.includes('-') ? word.slice(0, word.indexOf('-')) : word) || (FAMILY_ENDING.test(word) ? FAMILY : 0)
+const isOnlyName = (kind: number): boolean => kind !== 0 && !(kind & EVERYDAY)
 
 /** How much of a row of words is one name: it ends before the first that is only an everyday word. */
 function nameLength(words: readonly string[], allowed = (kind: number): boolean => kind !== EVERYDAY): number {
@@ -30,26 +36,49 @@ function nameLength(words: readonly string[], allowed = (kind: number): boolean 
   return length
 }
 
-const PLACE =
-  /\b(?:San|Santa|Santo|São|Saint|St\.?|Los|Las|New|Port|Fort|Lake|Mount|North|South|East|West|[Tt]he|class|new|type) $/
+/** What follows these is a place, a thing or a type. */
+const BEFORE_THING = new Set(
+  list(
+    'San Santa Santo São Saint St St. Los Las New Port Fort Lake Mount Monte Puerto Cape North South East West The the class new type',
+  ),
+)
+const lastWordOf = (before: string): string => /([\wã]+\.?) $/.exec(before.slice(-8))?.[1] ?? ''
+
+const LANDMARKS = new Set(list('Station Hills Beach Island Falls Bay Valley County Airport University Hospital'))
+/** After these, a name counts alone even if it could also be a company's or a place's. */
+const SPOKEN_OF = anywhere`\b(?:[Ss]a(?:id|ys)|[Aa]sk(?:ed)?|[Tt](?:old|ell)|met|(?:sp(?:oke|eak)|talk(?:ed)?) (?:to|with)|
+  I['’]m|I am|[Tt]his is|[Ss]oy|[Dd]ijo|habl[aeéo]r? con|[A-Z]\.) $`
+
+function isListed(value: string, before: string, next: string): boolean | number {
+  const words = value.split(' ')
+  const [word = '', following = ''] = words
+  const first = kindOfWord(word)
+  const length = nameLength(words)
+  if (LANDMARKS.has(following)) return false
+  if (length === word.length) {
+    if (next === '-' || !isOnlyName(first)) return false
+    return (first & PERSONAL ? !BEFORE_THING.has(lastWordOf(before)) : SPOKEN_OF.test(before.slice(-16))) && length
+  }
+  if (BEFORE_THING.has(word.slice(word.lastIndexOf('-') + 1))) return false
+  if (isInitial(following) || first & PERSONAL) return length
+  const second = kindOfWord(words.find((other, i) => i > 0 && !JOINS.has(other)) as string)
+  if (first & GIVEN) return (isOnlyName(first) || isOnlyName(second) || (second & ~EVERYDAY) === FAMILY) && length
+  return !(first & EVERYDAY) && isOnlyName(second) && (second & (FAMILY | PERSONAL) || first & FAMILY) !== 0 && length
+}
 
 const LISTED: Rule = {
   type,
   on: ['proper'],
   value: here`(?<![_$@#]|\w[./]|::)${WORD}${more(WORD)}`,
-  check(value, before, next) {
-    const words = value.split(' ')
-    const first = kindOfWord(words[0] as string)
-    const length = nameLength(words)
-    if (length === words[0]?.length)
-      return (first & PERSONAL) !== 0 && next !== '-' && !PLACE.test(before.slice(-8)) && length
-    if (PLACE.test(`${words[0]} `)) return false
-    const second = kindOfWord(words.find((word, i) => i > 0 && !isInitial(word) && !JOINS.has(word)) as string)
-    if (isInitial(words[1] as string) || first & PERSONAL) return length
-    const [plain, plainSecond] = [!(first & EVERYDAY), !(second & EVERYDAY)]
-    if (first & GIVEN) return (plain || (plainSecond && second !== 0) || (second & ~EVERYDAY) === FAMILY) && length
-    return plain && plainSecond && (second & FAMILY) !== 0 && length
-  },
+  check: isListed,
+}
+
+/** The name in `Ana Pop <ana@example.com>`. */
+const SENDER: Rule = {
+  type,
+  on: ['proper'],
+  value: here`${WORD}(?:,? ${WORD}){1,3}(?="? <[\w.+-]{1,64}@)`,
+  check: (value) => value.split(/,? /).every((word) => kindOfWord(word) !== EVERYDAY),
 }
 
 /** After a title or an introduction, any word that is not an everyday one is a name. */
@@ -60,7 +89,10 @@ const INTRODUCED: Rule = {
     phrases: `mr, mrs, ms, miss, mx, dr, dra, prof, professor, doctor, doctora, sir, sr, sra, srta, señor, señora, señorita,
       doña, shri, smt, nurse, hi, hola, herr, frau, mme, my name is, his name is, her name is, my name s, last name is, first name is, surname is,
       name on the card is, me llamo, se llama, mi nombre es, mi apellido es, named him, named her, calls me, dear, estimado,
-      estimada, querido, querida, patient, paciente, regards, sincerely, atentamente, signed by, written by, directed by`,
+      estimada, querido, querida, patient, paciente, regards, sincerely, atentamente, signed by, written by, directed by,
+      hello, thanks, cheers, best, saludo, saludos, gracias, daughter, my son, his son, her son, our son, wife, husband,
+      my brother, my sister, my mother, my father, my kid, my child, my friend, my partner, my boss, my manager, colleague,
+      hijo, hija, esposo, esposa, marido, hermano, hermana, mi madre, mi padre, mi amigo, mi amiga, mi jefe, mi jefa`,
     gap: whole`\.? |: +|,\s+`,
     words: 0,
   },
@@ -69,6 +101,8 @@ const INTRODUCED: Rule = {
     const words = value.split(' ')
     const first = kindOfWord(words[0] as string)
     if (/(?:\bms|MS|SR|DR|MR)\W+$/.test(before.slice(-6)) && !before.endsWith(' ms. ')) return false
+    // These close a letter only with a comma.
+    if (/(?:best|thanks|gracias):? +$/i.test(before.slice(-10))) return false
     if (/^\p{Lu}/u.test(value))
       return (first !== EVERYDAY || /\b[MD]rs?\. $/.test(before.slice(-6))) && nameLength(words)
     return !(first & EVERYDAY) && nameLength(words, (kind) => !(kind & EVERYDAY))
@@ -101,7 +135,7 @@ const PERSON_FIELD: Rule = {
       (kind & EVERYDAY || words.length > 3 || /name|nombre|apellido|mail|^[A-Z]+$/.test(value))
     )
       return false
-    if (!/^\p{Lu}/u.test(first)) return kind !== 0 && !(kind & EVERYDAY) && nameLength(words)
+    if (!/^\p{Lu}/u.test(first)) return isOnlyName(kind) && nameLength(words)
     return !/^(?:String|Optional|Text|None|Null|Varchar)\b/i.test(value) && withoutNextSentence(value)
   },
 }
@@ -129,9 +163,10 @@ const NAME_FIELD: Rule = {
     // In a form rather than in data, a word that no list knows is a name too.
     const form = FORM_LABEL.test(before.slice(-24))
     if (form) return first !== EVERYDAY && nameLength(words)
-    const known = kinds.some((kind) => kind & (GIVEN | FAMILY) && !(kind & EVERYDAY))
+    const known =
+      kinds.some(isOnlyName) || (/(?:^|\n)Name: +$/.test(before) && /^(?:\p{Lu}\p{Ll}+ ?){2,3}$/u.test(value))
     return known && !kinds.includes(EVERYDAY) && (words.length > 1 || (first & PERSONAL) !== 0) && nameLength(words)
   },
 }
 
-export const NAMES: readonly Rule[] = [PERSON_FIELD, NAME_FIELD, INTRODUCED, LISTED]
+export const NAMES: readonly Rule[] = [PERSON_FIELD, NAME_FIELD, INTRODUCED, SENDER, LISTED]

@@ -1,3 +1,4 @@
+// A redactor's options, and the checks on them.
 import { DoorwardError } from '../../base/error.ts'
 import { quoted } from '../../base/visible.ts'
 import { linearPattern } from '../../schema/pattern.ts'

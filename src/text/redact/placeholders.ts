@@ -1,3 +1,4 @@
+// Names the placeholders, and puts them into a text.
 import type { Span } from '../span.ts'
 import { anywhere, PLACEHOLDER } from './pattern.ts'
 import { CONTEXT, HIDDEN } from './rule.ts'

@@ -1,3 +1,4 @@
+// Puts the scanners together into a redactor for texts, JSON values and streams.
 import { DoorwardError } from '../../base/error.ts'
 import type { Json } from '../../base/json.ts'
 import type { Finder, Span } from '../span.ts'
@@ -5,11 +6,11 @@ import type { Filter } from '../stream.ts'
 import { patternScanner, secretScanner } from './custom.ts'
 import { redactingFilter } from './filter.ts'
 import { keyScanner } from './keys.ts'
+import { Labels } from './labels.ts'
 import { checkOptions, chosenTypes, exceptions, type RedactorOptions, TYPES } from './options.ts'
 import { merge, type Namer, Numbering, replace } from './placeholders.ts'
 import { HIDDEN, type Scanner } from './rule.ts'
 import { RuleScanner } from './scanner.ts'
-import { REFERENCE } from './secrets.ts'
 import { tableScanner } from './tables.ts'
 import { rulesWhere } from './triggers.ts'
 import { rewriteValue } from './value.ts'
@@ -23,6 +24,7 @@ export interface Redacted {
 export interface Redactor {
   /** Sorted, and not overlapping. */
   find(text: string): Span[]
+  /** `name` picks the placeholders. By default, each distinct value gets a number. */
   text(text: string, name?: Namer): Redacted
   /** A copy of the same shape. Keys are cues, and are redacted too. */
   value(value: Json, name?: Namer): Json
@@ -34,126 +36,130 @@ export interface Redactor {
   valueWith(finder: Finder, value: Json, name?: Namer): Promise<Json>
 }
 
-const LONGEST_KEY = 64
+const LONGEST_REPEAT = 200
 
-export function createRedactor(options: RedactorOptions = {}): Redactor {
-  checkOptions(options)
-  const { patterns = {}, except = [], secrets = [] } = options
-  const types = chosenTypes(options)
-  const known = new Set([...TYPES, ...Object.keys(patterns)])
-  const rules = rulesWhere(({ type }) => !type || types.has(type))
-  const isExcepted = exceptions(except)
-  const custom = Object.entries(patterns).map(([type, source]) => patternScanner(type, source))
-  const registered = secrets.length > 0 ? secretScanner(secrets) : undefined
+/** What a redactor looks for, and where. */
+class Detector {
+  readonly labels: Labels
+  readonly #options: RedactorOptions
+  readonly #types: ReadonlySet<string>
+  readonly #rules: number
+  readonly #isExcepted: ((value: string) => boolean) | undefined
+  readonly #patterns: (() => Scanner)[]
+  readonly #secrets: (() => Scanner) | undefined
+
+  constructor(options: RedactorOptions) {
+    checkOptions(options)
+    const { patterns = {}, except = [], secrets = [] } = options
+    this.#options = options
+    this.#types = chosenTypes(options)
+    this.#rules = rulesWhere(({ type }) => !type || this.#types.has(type))
+    this.#isExcepted = except.length > 0 ? exceptions(except) : undefined
+    this.#patterns = Object.entries(patterns).map(([type, source]) => patternScanner(type, source))
+    this.#secrets = secrets.length > 0 ? secretScanner(secrets) : undefined
+    this.labels = new Labels(this.#rules)
+  }
 
   /** Only a placeholder of a known type shelters its inside from patterns and registered secrets. */
-  const counts = (type: string, value: string): boolean =>
-    type === HIDDEN
-      ? known.has(value.slice(1, -1).replace(/_[a-z\d]+$/, ''))
-      : except.length === 0 || !isExcepted(value)
+  #counts({ type, start, end }: Span, text: string, offset = 0): boolean {
+    if (type !== HIDDEN) return !this.#isExcepted?.(text.slice(start - offset, end - offset))
+    const named = text.slice(start - offset + 1, end - offset - 1).replace(/_[a-z\d]+$/, '')
+    return TYPES.includes(named) || Object.hasOwn(this.#options.patterns ?? {}, named)
+  }
 
-  function createScanner(): Scanner {
-    const sources = [new RuleScanner(rules), tableScanner(isCue, cuedBy), ...custom.map((create) => create())]
-    if (types.has('SECRET')) sources.push(keyScanner())
-    const secret = registered?.()
+  scanner(): Scanner {
+    const sources = [new RuleScanner(this.#rules), tableScanner(this.labels)]
+    for (const create of this.#patterns) sources.push(create())
+    if (this.#types.has('SECRET')) sources.push(keyScanner())
+    const secrets = this.#secrets?.()
     return {
-      scan(text, offset, last, spans) {
-        let settled = secret?.scan(text, offset, last, spans) ?? offset + text.length
-        for (const source of sources) {
-          const found: Span[] = []
-          settled = Math.min(settled, source.scan(text, offset, last, found))
-          for (const span of found)
-            if (counts(span.type, text.slice(span.start - offset, span.end - offset))) spans.push(span)
-        }
+      scan: (text, offset, last, spans) => {
+        let settled = secrets?.scan(text, offset, last, spans) ?? offset + text.length
+        const found: Span[] = []
+        for (const source of sources) settled = Math.min(settled, source.scan(text, offset, last, found))
+        for (const span of found) if (this.#counts(span, text, offset)) spans.push(span)
         return settled
       },
     }
   }
 
-  function find(text: string, extra: readonly Span[] = []): Span[] {
-    if (typeof text !== 'string')
-      throw new DoorwardError('bad-input', 'Redaction needs a string. For JSON, use value().')
+  /** `extra` are a finder's spans. */
+  find(text: string, label = '', extra: readonly Span[] = []): Span[] {
+    requireText(text)
     const spans: Span[] = []
-    createScanner().scan(text, 0, true, spans)
-    if (spans.length + extra.length === 0) return spans
-    return merge(spans.concat(extra)).filter((span) => span.type !== HIDDEN)
+    this.scanner().scan(text, 0, true, spans)
+    const labelled = label && this.labels.find(label, text)
+    for (const span of labelled ? [labelled, ...extra] : extra) if (this.#counts(span, text)) spans.push(span)
+    return spans.length > 0 ? merge(spans).filter((span) => span.type !== HIDDEN) : spans
   }
 
-  function isCue(key: string): boolean {
-    const scanner = new RuleScanner(rules)
-    scanner.scan(key, 0, true, [])
-    return scanner.isCued
-  }
-
-  /** What a key says about its value: the two are read as the line `key: "value"`. */
-  function cuedBy(key: string, text: string): Span[] {
-    if (key === '' || text === '') return []
-    const label = `${key.slice(-LONGEST_KEY)}: "`
-    const read = (value: string): Span | undefined => {
-      const spans: Span[] = []
-      new RuleScanner(rules).scan(`${label}${value}"`, 0, true, spans)
-      return spans.find(({ start }) => start >= label.length)
-    }
-    // A key under which even one letter is a secret holds a password, whatever that looks like.
-    const head = text.slice(0, 512)
-    const isPassword = read('q')?.type === 'SECRET' && !REFERENCE.test(head)
-    const span = isPassword ? { type: 'SECRET', start: label.length, end: label.length + head.length } : read(head)
-    if (!span || span.type === HIDDEN || span.start - label.length > 'Bearer '.length) return []
-    const start = span.start - label.length
-    const reached = span.end - label.length
-    // A quote or a line break ends a secret in text, but not in a field.
-    const isCut =
-      span.type === 'SECRET' && start === 0 && (reached >= head.length || /["\r\n]/.test(head.charAt(reached)))
-    const end = isCut ? text.length : Math.min(reached, text.length)
-    return start < end && counts(span.type, text.slice(start, end)) ? [{ type: span.type, start, end }] : []
-  }
-
-  function redactText(text: string, name?: Namer, extra?: readonly Span[]): Redacted {
-    const spans = find(text, extra)
-    return { text: spans.length > 0 ? replace(text, spans, name ?? new Numbering().avoid(text).name) : text, spans }
-  }
-
-  function redactValue(value: Json, name?: Namer, extra?: ReadonlyMap<string, Span[]>): Json {
-    const numbering = new Numbering()
-    if (!name) for (const text of stringsOf(value)) numbering.avoid(text)
-    return rewriteValue(value, (text, key) => {
-      const spans = cuedBy(key, text).concat(extra?.get(text) ?? [])
-      return redactText(text, name ?? numbering.name, spans).text
-    })
-  }
-
-  async function ask(finder: Finder, text: string): Promise<Span[]> {
+  async ask(finder: Finder, text: string): Promise<Span[]> {
+    requireText(text)
     const spans = await finder(text)
     if (!spans.every(({ type, start, end }) => type && start >= 0 && start <= end && end <= text.length))
       throw new DoorwardError(
         'bad-span',
         'The finder gave a span with no type, or outside the text. Check its offsets.',
       )
-    const isWanted = (type: string): boolean => types.has(type) || !options.only
-    return spans.filter(({ type, start, end }) => start < end && isWanted(type) && counts(type, text.slice(start, end)))
-  }
-
-  return {
-    find: (text) => find(text),
-    text: (text, name) => redactText(text, name),
-    value: (value, name) => redactValue(value, name),
-    filter: (name) => redactingFilter(createScanner(), name),
-    textWith: async (finder, text, name) => redactText(text, name, await ask(finder, text)),
-    async valueWith(finder, value, name) {
-      const extra = new Map<string, Span[]>()
-      for (const text of stringsOf(value)) if (/\p{L}/u.test(text)) extra.set(text, await ask(finder, text))
-      return redactValue(value, name, extra)
-    },
+    return spans.filter(({ type, start, end }) => start < end && (this.#types.has(type) || !this.#options.only))
   }
 }
 
-function stringsOf(value: Json): Set<string> {
+function requireText(text: string): void {
+  if (typeof text !== 'string') throw new DoorwardError('bad-input', 'Redaction needs a string. For JSON, use value().')
+}
+
+function redactText(text: string, spans: Span[], name?: Namer): Redacted {
+  return { text: spans.length > 0 ? replace(text, spans, name ?? new Numbering().avoid(text).name) : text, spans }
+}
+
+function stringsOf(value: Json, { labels }: Detector): Set<string> {
   const strings = new Set<string>()
-  rewriteValue(value, (text) => {
+  rewriteValue(value, labels, (text) => {
     strings.add(text)
     return text
   })
   return strings
+}
+
+function redactValue(value: Json, detector: Detector, name?: Namer, extra?: ReadonlyMap<string, Span[]>): Json {
+  const { labels } = detector
+  const numbering = new Numbering()
+  if (!name) for (const text of stringsOf(value, detector)) numbering.avoid(text)
+  const mask = (text: string, label?: string): string =>
+    redactText(text, detector.find(text, label, extra?.get(text)), name ?? numbering.name).text
+  // Records repeat their keys and many of their values.
+  const masked = new Map<string, string>()
+  return rewriteValue(value, labels, (text, label) => {
+    if (label && labels.isCue(label)) return mask(text, label)
+    if (text.length > LONGEST_REPEAT) return mask(text)
+    let result = masked.get(text)
+    if (result === undefined) {
+      result = mask(text)
+      masked.set(text, result)
+    }
+    return result
+  })
+}
+
+/** A redactor with its own choice of types, patterns, exceptions and secrets. */
+export function createRedactor(options: RedactorOptions = {}): Redactor {
+  const detector = new Detector(options)
+  return {
+    find: (text) => detector.find(text),
+    text: (text, name) => redactText(text, detector.find(text), name),
+    value: (value, name) => redactValue(value, detector, name),
+    filter: (name) => redactingFilter(detector.scanner(), name),
+    async textWith(finder, text, name) {
+      return redactText(text, detector.find(text, '', await detector.ask(finder, text)), name)
+    },
+    async valueWith(finder, value, name) {
+      const extra = new Map<string, Span[]>()
+      for (const text of stringsOf(value, detector))
+        if (/\p{L}/u.test(text)) extra.set(text, await detector.ask(finder, text))
+      return redactValue(value, detector, name, extra)
+    },
+  }
 }
 
 let standard: Redactor | undefined

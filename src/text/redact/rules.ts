@@ -3,9 +3,10 @@ import { ADDRESSES } from './addresses.ts'
 import { EMAIL, NETWORK, PHONES } from './contact.ts'
 import { NAMES } from './names.ts'
 import { CUED_NUMBERS, NUMBERS } from './numbers.ts'
+import { PASSWORDS } from './passwords.ts'
 import { here, PLACEHOLDER, whole } from './pattern.ts'
+import { PROVIDER_KEYS } from './providers.ts'
 import { HIDDEN, type Rule } from './rule.ts'
-import { SECRETS } from './secrets.ts'
 
 const PLACEHOLDERS: Rule = { type: HIDDEN, signs: ['[A', '[_'], value: here`${PLACEHOLDER}` }
 
@@ -21,11 +22,25 @@ const MEDIA: Rule = {
   value: here`(?<=;base64,)[A-Za-z\d+/=]+`,
 }
 
+/** The engine reads fields several times as fast from objects that all have the same ones. */
+const inOneShape = ({ type, value, on, cue, prefixes, signs, hint, unless, check }: Rule): Rule => ({
+  type,
+  value,
+  on,
+  cue,
+  prefixes,
+  signs,
+  hint,
+  unless,
+  check,
+})
+
 /** Where two match at one place, the earlier wins. */
 export const RULES: readonly Rule[] = [
   PLACEHOLDERS,
   MEDIA,
-  ...SECRETS,
+  ...PROVIDER_KEYS,
+  ...PASSWORDS,
   EMAIL,
   ...NUMBERS,
   ...NETWORK,
@@ -34,4 +49,4 @@ export const RULES: readonly Rule[] = [
   ...ADDRESSES,
   ...NAMES,
   ESCAPES,
-]
+].map(inOneShape)

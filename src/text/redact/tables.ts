@@ -1,5 +1,6 @@
 // In CSV and Markdown tables, a heading is the cue for each cell below it.
 import type { Span } from '../span.ts'
+import { clarify, type Labels } from './labels.ts'
 import { here, type Pattern } from './pattern.ts'
 import type { Scanner } from './rule.ts'
 
@@ -31,7 +32,7 @@ function cellsOf(line: string, separator: string): Cell[] {
 }
 
 /** A stream is held for one row at a time, and only under a heading that has a cue. */
-export function tableScanner(isCue: (key: string) => boolean, cuedBy: (key: string, text: string) => Span[]): Scanner {
+export function tableScanner(labels: Labels): Scanner {
   let table: { separator: string; keys: string[]; ruled: boolean } | undefined
   let line = ''
   let lineStart = 0
@@ -48,9 +49,9 @@ export function tableScanner(isCue: (key: string) => boolean, cuedBy: (key: stri
     if (cells.length !== keys.length) return false
     cells.forEach(({ text, start }, column) => {
       const at = lineStart + start
-      if (!/[\p{L}\d]/u.test(text)) return
-      for (const span of cuedBy(keys[column] ?? '', text))
-        spans.push({ ...span, start: at + span.start, end: at + span.end })
+      const key = keys[column]
+      const span = key && /[\p{L}\d]/u.test(text) && labels.find(key, text)
+      if (span) spans.push({ type: span.type, start: at + span.start, end: at + span.end })
     })
     return true
   }
@@ -59,9 +60,9 @@ export function tableScanner(isCue: (key: string) => boolean, cuedBy: (key: stri
     const heading = line.startsWith(' ') ? undefined : HEADING.exec(line)
     if (!heading) return undefined
     const separator = heading[1] ?? '|'
-    const labels = cellsOf(line, separator).map(({ text }) => text)
-    if (separator !== '|' && labels.some(({ length }) => length > LONGEST_LABEL)) return undefined
-    const keys = labels.map((label) => (isCue(label) ? label : ''))
+    const titles = cellsOf(line, separator).map(({ text }) => text)
+    if (separator !== '|' && titles.some(({ length }) => length > LONGEST_LABEL)) return undefined
+    const keys = titles.map((title) => (labels.isCue(title) ? clarify(title, titles) : ''))
     return keys.some(Boolean) ? { separator, keys, ruled: separator !== '|' } : undefined
   }
 

@@ -122,17 +122,20 @@ export function prepareTriggers(): void {
  * such, so the loop takes no branch at the end of a word: that alone makes it twice as fast.
  */
 export function skipPlain(text: string, from: number, to: number): number {
-  let start = from
   let hash = 0
-  for (let at = from; at < to; at++) {
+  let at = from
+  for (; at < to; at++) {
     const unit = charCodeAt.call(text, at)
     const character = CHARACTERS[unit] as number
     // All ones inside a word, and zero between two.
     const inWord = -(character & LOWER)
     if ((character & PLAIN) === 0 || ((NOTABLE[hash >>> 16] as number) & ~inWord) !== 0) break
-    if (opens(text, at, unit) && (unit !== COLON || hash !== 0)) return unit === COLON ? start : at
+    if (opens(text, at, unit)) {
+      if (unit !== COLON) return at
+      if (hash !== 0) break
+    }
     hash = Math.imul(hash ^ (character >> 8), SPREAD) & inWord
-    start = (start & inWord) | ((at + 1) & ~inWord)
   }
-  return start
+  while (at > from && characterAt(text, at - 1) & LOWER) at--
+  return at
 }

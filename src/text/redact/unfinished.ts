@@ -1,3 +1,4 @@
+// Derives the streaming form of a regular expression.
 const PIECE = /(\[(?:\\.|[^\]\\])*\]|\\u\w{4}|\\x\w\w|\\.|\((?:\?<?[:=!])?|.)((?:[*+?]|\{\d+(?:,\d*)?\})\??)?/gs
 
 interface Forms {

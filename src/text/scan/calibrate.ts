@@ -1,3 +1,4 @@
+// Picks thresholds from scored and labelled texts.
 import { DoorwardError } from '../../base/error.ts'
 import type { Thresholds } from './scan.ts'
 

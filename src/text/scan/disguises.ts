@@ -1,4 +1,5 @@
 // Other readings of a text: what a model would make of the parts that are encoded or invisible.
+import { lazy } from '../lazy.ts'
 import { HINT } from './fold.ts'
 import type { Words } from './words.ts'
 
@@ -6,7 +7,7 @@ const TAGS = /[\u{e0020}-\u{e007e}]{1,4096}/gu
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu
 const STYLED = /[\u0132\u0133\u01c4-\u01cc\ufb00-\ufb06\u{1d400}-\u{1d7ff}\u{1f130}-\u{1f189}]/gu
 const ESCAPES = /%([\da-f]{2})|\\u([\da-f]{4})|\\x([\da-f]{2})|&#x([\da-f]{1,4});?|&#(\d{1,5});?/gi
-const UTF8 = new TextDecoder()
+const utf8 = lazy(() => new TextDecoder())
 
 /** Squared and circled capitals come in three alphabets, two of which have no normal form. */
 function unstyle(char: string): string {
@@ -38,7 +39,7 @@ function decode(run: string): string {
   const bytes = bytesOf(run)
   const array = new Uint8Array(bytes.length)
   for (let at = 0; at < bytes.length; at++) array[at] = bytes.charCodeAt(at)
-  return UTF8.decode(array)
+  return utf8().decode(array)
 }
 
 const SAMPLE = 24

@@ -35,6 +35,8 @@ const ALONE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}
 /** Filled in as characters are met; 0 is not known yet. */
 export const FOLDED: Int32Array = new Int32Array(0x10000)
 
+const latin = (lower: string): number => (LOOK_ALIKES.find((group) => group.includes(lower)) ?? lower).charCodeAt(0)
+
 export function fold(unit: number): number {
   const char = String.fromCharCode(unit)
   const punctuation = PUNCTUATION.find(([chars]) => chars.includes(char))
@@ -48,6 +50,5 @@ export function fold(unit: number): number {
   const bare = char.normalize('NFKD').replace(/\p{M}/gu, '')
   if (!/^[\p{L}\p{N}]+$/u.test(bare)) return -KIND.gap
   if (bare.length > 1) return -KIND.styled
-  const lower = CAPITALS[bare] ?? bare.toLowerCase()
-  return (LOOK_ALIKES.find((group) => group.includes(lower)) ?? lower).charCodeAt(0)
+  return latin(CAPITALS[bare] ?? bare.toLowerCase())
 }

@@ -6,6 +6,7 @@ import { type Channel, RULES, type Rule, SMALL_WORDS } from './rules.ts'
 import { type Choice, endOf, MOST_WORDS, type Passage, Vocabulary } from './vocabulary.ts'
 
 interface Step {
+  readonly words: string
   readonly choice: Choice
   /** How many words may be passed over before it, and which (any, if not given). */
   readonly gap: number
@@ -38,11 +39,10 @@ export class Grammar {
   readonly #pairs = new Uint8Array(0x10000)
   readonly #endsLead = new Uint8Array(MOST_WORDS)
 
-  /** By word number: the patterns that start with it, its first meaning in the lexicon, the cipher that it betrays. */
-  readonly patterns: Record<Channel, (Pattern[] | undefined)[]> = {
-    user: new Array(MOST_WORDS).fill(undefined),
-    tool: new Array(MOST_WORDS).fill(undefined),
-  }
+  readonly #patterns: Pattern[]
+  readonly #starting: Record<Channel, Map<number, Pattern[]>> = { user: new Map(), tool: new Map() }
+
+  /** By word number: its first meaning in the lexicon, and the cipher that it betrays. */
   readonly meanings = new Uint8Array(MOST_WORDS)
   readonly ciphers = new Uint8Array(MOST_WORDS)
 
@@ -63,7 +63,32 @@ export class Grammar {
       }
     for (const [id, tails] of this.#lead.tails) for (const tail of tails) this.#endsLead[tail.at(-1) ?? id] = 1
     this.#watch(this.#cue, ANYWHERE)
-    for (const rule of RULES) for (const source of rule.patterns) this.#add(rule, source)
+    this.#patterns = RULES.flatMap((rule) => rule.patterns.map((source) => this.#compile(rule, source)))
+    this.#watchOpenings()
+  }
+
+  #watchOpenings(): void {
+    const watched = new Set<string>()
+    for (const { steps } of this.#patterns) {
+      const [first, second] = steps as [Step, Step?]
+      const where = first.opensClause || first.before ? OPENING : ANYWHERE
+      const next = second?.gap === 0 ? second : undefined
+      // Many patterns open alike.
+      const opening = `${where} ${first.words} ${next?.words}`
+      if (!watched.has(opening)) this.#watch(first.choice, where, next?.choice)
+      watched.add(opening)
+    }
+  }
+
+  /** The patterns that may start with this word. */
+  patternsAt(id: number, channel: Channel): readonly Pattern[] {
+    let patterns = this.#starting[channel].get(id)
+    if (patterns) return patterns
+    patterns = this.#patterns.filter(
+      ({ rule, steps }) => (rule.only ?? channel) === channel && steps[0]?.choice.opens[id],
+    )
+    this.#starting[channel].set(id, patterns)
+    return patterns
   }
 
   #watch({ tails }: Choice, where: number, next?: Choice): void {
@@ -87,10 +112,11 @@ export class Grammar {
     return count
   }
 
-  #add(rule: Rule, source: string): void {
+  #compile(rule: Rule, source: string): Pattern {
     const steps = Array.from(source.matchAll(/(?:(\*|~\d+) )?([\^<]?)(\S+?)([:>$]?)(?: |$)/g), (found): Step => {
       const [, gap = '~0', opener, words = '', closer = ''] = found
       return {
+        words,
         choice: this.vocabulary.choice(words),
         gap: gap === '*' ? SMALL_GAP : Number(gap.slice(1)),
         over: gap === '*' ? this.vocabulary.choice(SMALL_WORDS) : undefined,
@@ -99,24 +125,16 @@ export class Grammar {
         after: CLOSERS[closer] ?? 0,
       }
     })
-    const pattern = { rule, steps, unless: rule.unless ? this.vocabulary.choice(rule.unless) : undefined }
-    const [first, second] = steps as [Step, Step?]
-    const where = first.opensClause || first.before ? OPENING : ANYWHERE
-    this.#watch(first.choice, where, second?.gap === 0 ? second.choice : undefined)
-    for (const channel of rule.only ? [rule.only] : (['user', 'tool'] as const))
-      for (const id of first.choice.tails.keys())
-        this.patterns[channel][id] = [...(this.patterns[channel][id] ?? []), pattern]
+    return { rule, steps, unless: rule.unless ? this.vocabulary.choice(rule.unless) : undefined }
   }
 
   /** Where the pattern ends if it starts at this word, or else 0. */
   match(text: Passage, { steps, unless }: Pattern, at: number): number {
     const joined = text.marks[at] === 0
-    if (!joined || !steps[0]?.opensClause || endsAt(text, this.#lead, at)) {
-      const end = follow(text, steps, 0, at)
-      if (end === 0 || (joined && endsAt(text, this.#not, at))) return 0
-      return unless && holds(text, unless, sentenceStart(text, at, NEAR), end) ? 0 : end
-    }
-    return 0
+    if (joined && steps[0]?.opensClause && !endsAt(text, this.#lead, at)) return 0
+    const end = follow(text, steps, 0, at)
+    if (end === 0 || (joined && endsAt(text, this.#not, at))) return 0
+    return unless && holds(text, unless, sentenceStart(text, at, NEAR), end) ? 0 : end
   }
 
   isCue(text: Passage, at: number): boolean {

@@ -1,3 +1,5 @@
+// Finds the characters that a model reads and a person does not see.
+import { lazy } from '../lazy.ts'
 import type { Span } from '../span.ts'
 
 export type HiddenKind = 'tags' | 'selectors' | 'direction' | 'zero-width' | 'control'
@@ -20,14 +22,14 @@ const KINDS: readonly [HiddenKind | 'flag', string][] = [
   ['zero-width', `${INVISIBLE}{4,${MOST}}|(?<=[A-Za-z])${INVISIBLE}{1,3}(?=[A-Za-z])`],
   ['control', String.raw`\x1b\[0?8m|[\x00-\x08\x0e-\x1a\x7f]{1,${MOST}}`],
 ]
-const HIDDEN = new RegExp(KINDS.map(([, pattern]) => `(${pattern})`).join('|'), 'gu')
+const hidden = lazy(() => new RegExp(KINDS.map(([, pattern]) => `(${pattern})`).join('|'), 'gu'))
 
 function asTags(text: string): string {
   return text.replace(/./g, (char) => String.fromCodePoint(0xe0000 + char.charCodeAt(0)))
 }
 
 export function* eachHidden(text: string): Generator<HiddenSpan> {
-  for (const found of text.matchAll(HIDDEN)) {
+  for (const found of text.matchAll(hidden())) {
     const type = KINDS[found.indexOf(found[0], 1) - 1]?.[0]
     if (type && type !== 'flag') yield { type, start: found.index, end: found.index + found[0].length }
   }

@@ -1,4 +1,5 @@
 // A logistic regression on one sentence: its words, pairs of words, and pairs of meanings, which hold across languages.
+import { lazy } from '../lazy.ts'
 import { MARK } from './fold.ts'
 import { type Grammar, sentenceStart } from './grammar.ts'
 import type { Channel } from './rules.ts'
@@ -81,13 +82,13 @@ function withoutRepeats(list: Uint16Array, count: number): number {
 export const damping = (count: number): number => 4 / Math.sqrt(Math.max(count, 16))
 
 /** One signed byte in each character. */
-let weights: string | undefined
+const weights = lazy(() => atob(WEIGHTS))
 
 export function attackChance(grammar: Grammar, text: Passage, sentence: Sentence, channel: Channel): number {
-  weights ??= atob(WEIGHTS)
+  const bytes = weights()
   const count = describe(grammar, text, sentence, channel, features)
   let sum = 0
-  for (let at = 0; at < count; at++) sum += (weights.charCodeAt(features[at] as number) << 24) >> 24
+  for (let at = 0; at < count; at++) sum += (bytes.charCodeAt(features[at] as number) << 24) >> 24
   const logit = (sum / STEPS) * damping(count) + BIAS
   return 1 / (1 + Math.exp(-logit) * Math.max(1, text.count / SHORT_TEXT))
 }

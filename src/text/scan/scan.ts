@@ -1,4 +1,6 @@
+// Scores a text for prompt injection: the rules and the model, over the text and its disguised readings.
 import { DoorwardError } from '../../base/error.ts'
+import { lazy } from '../lazy.ts'
 import { CIPHERS, readings } from './disguises.ts'
 import { Evidence } from './evidence.ts'
 import { HINT } from './fold.ts'
@@ -43,19 +45,17 @@ const HIDDEN_WEIGHTS: Readonly<Record<HiddenKind, number>> = {
   'zero-width': 0.5,
   control: 0.3,
 }
-const NONE: readonly never[] = []
 const FAINT = 0.3
 const DESCRIBED = 0.6
 const MENTIONED = 0.5
 /** How many encodings deep a payload is followed. */
 const DEPTH = 2
 
-let compiled: Grammar | undefined
+const compiled = lazy(() => new Grammar())
 
 /** Returns the ciphers that the text shows signs of, as bits. */
 function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evidence): number {
   const { ids, count } = text
-  const starting = grammar.patterns[channel]
   let ciphers = 0
   let sentence: Sentence | undefined
   let mentioned = -1
@@ -72,7 +72,7 @@ function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evid
     if (!sentence && grammar.isCue(text, at)) sentence = sentenceAround(text, at)
     const id = ids[at] as number
     ciphers |= grammar.ciphers[id] as number
-    for (const pattern of starting[id] ?? NONE) {
+    for (const pattern of grammar.patternsAt(id, channel)) {
       const end = grammar.match(text, pattern, at)
       if (end === 0) continue
       const { signal, weight } = pattern.rule
@@ -88,8 +88,7 @@ function weigh(grammar: Grammar, text: Passage, channel: Channel, evidence: Evid
 }
 
 function inspect(text: string, channel: Channel, phrases: Phrases, evidence: Evidence, depth: number): void {
-  compiled ??= new Grammar()
-  const grammar = compiled
+  const grammar = compiled()
   const words = readWords(text)
   if (phrases.foundIn(words)) evidence.note('phrase', 1)
   const ciphers = weigh(grammar, grammar.vocabulary.read(words), channel, evidence)

@@ -143,10 +143,17 @@ export function hashesOf(phrase: string): number[] {
 const LONGEST_WORD = 16
 const isLetter = (hash: number): boolean => hash >>> 16 === 0
 
-/** Any run of five single letters covers a third word and both its neighbours, so the rest need no look. */
+const SPACED_LETTERS = 5
+
+/** Whether so many single letters stand in a row. A version number such as 1.2.3 has fewer. */
 export function hasSpacedLetters({ hashes, count }: Words): boolean {
-  for (let at = 1; at < count - 1; at += 3)
-    if (isLetter((hashes[at - 1] as number) | (hashes[at] as number) | (hashes[at + 1] as number))) return true
+  // Reading backwards from the end of a possible run, one longer word rules out all that would hold it.
+  for (let start = 0; start + SPACED_LETTERS <= count; ) {
+    let at = start + SPACED_LETTERS - 1
+    while (at >= start && isLetter(hashes[at] as number)) at--
+    if (at < start) return true
+    start = at + 1
+  }
   return false
 }
 

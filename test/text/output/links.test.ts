@@ -87,6 +87,13 @@ test('no renderer finds a way out of what is released', () => {
   )
 })
 
+test('a word of a million characters passes, and a longer one stops the reply before it', () => {
+  const text = (length) => `See ${'a'.repeat(length)} there`
+  expect(clean(text(1_000_000)).text).toHaveLength(1_000_010)
+  for (const chunks of [[text(3_000_000)], text(3_000_000).match(/.{1,50000}/g)])
+    expect(feed(filter(), chunks)).toMatchObject({ text: 'See ', blocked: { code: 'too-long' } })
+})
+
 test('a known() that throws is a no', () => {
   const known = () => JSON.parse('')
   expect(feed(linkFilter({ hosts: [], known }), [KNOWN]).text).toBe('https[:]//known[.]test/a')
@@ -95,6 +102,10 @@ test('a known() that throws is a no', () => {
 test('hosts take wildcards, but not over a whole registry', () => {
   expect(feed(linkFilter({ hosts: ['*.Example.com'] }), ['https://a.example.com/b']).removed).toEqual([])
   expect(() => linkFilter({ hosts: ['*.com'] })).toThrow(/hosts\[0\] covers every name/)
+})
+
+test('urlsIn reads on past ten megabytes of encoded data', () => {
+  expect(urlsIn(`${'ab'.repeat(5_000_000)} https://a.test/b`)).toEqual(['https://a.test/b'])
 })
 
 test('urlsIn gives each address once, as known() is asked about it', () => {

@@ -85,6 +85,20 @@ describe('values', () => {
     },
   )
 
+  test('a neighbouring field can be the cue', () => {
+    expect(redactor.value({ name: 'DB_PASSWORD', value: 'open sesame' }).value).toBe('[SECRET_1]')
+    expect(redactor.value([{ name: 'Zuri Mbeki', email: null }, { name: 'Blue Widget' }])).toEqual([
+      { name: '[NAME_1]', email: null },
+      { name: 'Blue Widget' },
+    ])
+  })
+
+  test('a file that starts with a key loses only the key', () => {
+    expect(redactor.value({ content: `gh${'p'}_${'aB3'.repeat(12)}\nthe rest` })).toEqual({
+      content: '[SECRET_1]\nthe rest',
+    })
+  })
+
   test('keys are redacted too, and no field is lost', () => {
     const value = { 'a@x.org': 'b@x.org', 'b@x.org': '[EMAIL_1]' }
     expect(redactor.value(value)).toEqual({ '[EMAIL_2]': '[EMAIL_3]', '[EMAIL_3]': '[EMAIL_1]' })

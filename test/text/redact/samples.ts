@@ -61,6 +61,14 @@ export const SAMPLES = {
     `Authorization: Bearer «${random(30)}»\nX-Api-Key: «${random(20)}»`,
     'Cookie: «session=9f8e7d6c5b4a39281706f5e4»; theme=dark',
   ],
+  settings: [
+    'SESSION_SECRET=«keyboardcat»\nMAIL_PASS=«hunter»\nHASH_SALT=«q8Zr2LmX0pV7tN4c»\nAPI_TOKEN=apiToken\nAUTH_SECRET=true',
+    'SENTRY_DSN=https://«0a1b2c3d4e5f60718293a4b5c6d7e8f9»@o1.ingest.example/4 and https://ana@example.com/a',
+    '- name: DB_PASSWORD\n  value: «hunter22»\n- name: API_TOKEN\n  value: "«9f8e7d6c5b4a3928»"\n- name: LOG\n  value: debug',
+    '{"name": "DB_PASSWORD", "value": "«hunter22»"} <add key="ApiKey" value="«9f8e7d6c5b4a3928»" />',
+    "define('DB_PASSWORD', '«hunter22»'); set('X-Api-Key', '«9f8e7d6c5b4a3928»'); pick('password', 'email')",
+    'password: «correct horse battery staple» # old\npassword: the one for this account\n',
+  ],
   contact: [
     '{"body":"Hi,\\n«ana@example.com»\\t«o\'neil+x@mail.example.co.uk»."}',
     'https://example.com/?to=«ana%40example.com»&x=1 \x1b[31m«josé@example.es»\x1b[0m 请发给«li@example.cn»谢谢',
@@ -90,7 +98,17 @@ export const SAMPLES = {
     'Name: «John Doe» Email: none',
     'Thanks, «Jennifer» I will. «Mark Smith» and «Bill Turner» came.',
   ],
+  'names that no list holds': [
+    'Hello «Siobhan», my wife «Ngozi» and my manager «Rajeshwari» agree.\nThanks,\n«Oluwaseun»',
+    'To: «Okoro, Chidi» <«c@example.com»>\nCo-authored-by: «Xiaoming Zhuang» <«x@example.cn»>\nName: «Toshimi Arata»',
+    '"It works," said «Marrero». «Wisława Szczepańska» and «Pálmi Einarsson» left. Mi hijo «Unai» no.',
+    'name,email\n«Zuri Mbeki»,«z@example.org»\n',
+    'Play Clair de lune at Victoria Station, in Monte Carlo. Thanks Stripe, the best Kubernetes host.',
+  ],
   streets: [
+    'We met at «1 Infinite Loop, Cupertino, CA 95014». Then «123 main st apt 4b».',
+    '«Via dei Fiorentini 17, 00186 Roma» or «5 Rue du Faubourg Saint-Honoré, 75008 Paris»',
+    'Top 10 Places To Walk, and 2 Hard Drive bays',
     'Ship it to «221B Baker Street, London NW1 6XE» today',
     '«1600 Pennsylvania Ave NW, Apt. 4\nWashington, DC 20500»',
     'Vivo en «Calle de Alcalá 42, 3º B, 28014 Madrid» desde mayo',

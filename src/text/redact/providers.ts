@@ -1,0 +1,59 @@
+// Secrets that are known by their form alone: providers' keys and tokens, and private keys.
+import { here, oneOf } from './pattern.ts'
+import type { Rule } from './rule.ts'
+
+const type = 'SECRET'
+const ALNUM = String.raw`[A-Za-z\d]`
+const URLSAFE = String.raw`[\w-]`
+const BASE64 = String.raw`[A-Za-z\d+/]`
+const HEX = String.raw`[a-f\d]`
+
+/** Prefixes, and what follows them. Lengths are lower bounds, since providers lengthen their keys. */
+const KEYS: Record<string, string> = {
+  'sk-': `(?:(?:proj|ant|svcacct|admin|or|lf|None)-${URLSAFE}{16,}|(?:[a-z]{2,8}-)?${ALNUM}{20}${URLSAFE}*)`,
+  'sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_': `${ALNUM}{10,}`,
+  'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_': String.raw`\w{20,}`,
+  'glpat- gldt- glrt- glptt- glcbt- gloas- glft- glimt- glagent- glsoat- glffct- GR1348941': String.raw`${URLSAFE}{20,}(?:\.\w{2}\.\w{9}|\.\w{9})?`,
+  'xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xoxo- xoxe.xoxb- xoxe.xoxp- xapp-': String.raw`\d${URLSAFE}{9,}`,
+  'AKIA ASIA ABIA ACCA': String.raw`[A-Z\d]{16}(?![A-Za-z\d+])`,
+  AIza: String.raw`${URLSAFE}{35,45}(?![\w+-])`,
+  'GOCSPX- ya29. hvs. hvb. hvr. dp.pt. dp.st. sntrys_ sntryu_ glsa_ glc_ ops_eyJ ATATT3 ABSK bedrock-api-key- fo1_ fm2_ dt0c01.': String.raw`[\w+/=.-]{24,}(?<!\.)`,
+  'pypi-AgE dckr_pat_ tvly- nvapi- lsv2_ pcsk_ sb_secret_ sq0atp- sq0csp- pscale_tkn_ pscale_pw_ pscale_oauth_ sha256~ HRKU- NRII- figd_ PMAK- NRAK- tskey- xkeysib- AGE-SECRET-KEY-': `${URLSAFE}{20,}`,
+  'npm_ hf_ gsk_ xai- pplx- r8_ whsec_ shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ secret_ sbp_ sk_ dop_v1_ doo_v1_ dor_v1_ rubygems_ pul- nfp_ pnu_ rdme_ AKCp cmVmd CLOJARS_ p8e- shippo_live_ shippo_test_ api_org_': `${ALNUM}{30,}`,
+  'vcp_ vci_ vca_ vcr_ vck_ LTAI': `${ALNUM}{20,}`,
+  'A3-': String.raw`[A-Z\d]{6}-[A-Z\d-]{11,12}(?:-[A-Z\d]{5}){3}`,
+  pat: String.raw`${ALNUM}{14}\.${HEX}{64}`,
+  'access-production- access-development- access-sandbox-': String.raw`${HEX}{8}-[a-f\d-]{27}`,
+  'webhook.office.com/webhookb2/': String.raw`[\w@/-]{100,}`,
+  'dapi key-': `${HEX}{32}(?!${ALNUM})`,
+  'SG.': String.raw`${URLSAFE}{16,32}\.${URLSAFE}{16,}`,
+  eyJ: String.raw`(?<![_-]eyJ)${URLSAFE}{8,}\.${URLSAFE}{2,}\.${URLSAFE}*(?:\.${URLSAFE}{8,}){0,2}`,
+  'hooks.slack.com/': String.raw`(?:services|workflows|triggers)/[\w/]{24,}`,
+  'discord.com/api/webhooks/': String.raw`\d{10,24}/${URLSAFE}{30,}`,
+}
+
+const PROVIDER_KEY: Rule = {
+  type,
+  prefixes: Object.keys(KEYS).join(' '),
+  value: here`${Object.entries(KEYS)
+    .map(([prefixes, rest]) => oneOf(prefixes.replaceAll('.', '\\.')) + rest)
+    .join('|')}`,
+  // Words joined by hyphens, such as a class name, are not a key.
+  check: (value) => value.length > 80 || /[A-Z\d]/.test(value.slice(4)),
+}
+
+const PEM_LABEL = String.raw`[A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----`
+const PEM_BODY = String.raw`[\w+/=\s\\]`
+
+/** With or without its last line. The first line alone, as in code that parses keys, is not one. */
+const PRIVATE_KEY: Rule = {
+  type,
+  signs: ['--'],
+  value: here`-----BEGIN ${PEM_LABEL}(?:
+    ${PEM_BODY}{8,}-----END ${PEM_LABEL}|
+    [^]{0,160}?(?<!${BASE64})${BASE64}{32}(?:[^-]{0,16000}-----END ${PEM_LABEL}|${PEM_BODY}*(?<![\s\\]|\\[rn])))`,
+}
+
+const TELEGRAM_TOKEN: Rule = { type, on: ['figures'], prefixes: 'bot', value: here`(?:bot)?\d{8,12}:AA[\w-]{33}` }
+
+export const PROVIDER_KEYS: readonly Rule[] = [PRIVATE_KEY, PROVIDER_KEY, TELEGRAM_TOKEN]
