@@ -31,16 +31,9 @@ const SEVERAL = 'several'
 function factIn(tx: Transaction, key: Key<FactRow>, batch: string | undefined): Fact | undefined {
   const row = tx.isDue(key) ? undefined : tx.get(key)
   if (!row) return undefined
-  const open = (): Seen[] =>
+  const seen = (): Seen[] =>
     (row.seen ? tx.unseal(key, row.seen) : []).filter((one) => batch === undefined || one.batch !== batch)
-  return {
-    approved: row.approved,
-    refused: row.refused,
-    grounds: row.admits ? open().filter(admits) : [],
-    get seen() {
-      return open()
-    },
-  }
+  return { approved: row.approved, refused: row.refused, grounds: row.admits ? seen().filter(admits) : [], seen }
 }
 
 /** The names of one conversation's rows. */
@@ -132,28 +125,56 @@ export class Memory {
 
   /** What the model knew when it wrote the calls of `batch`: none of their results. `keys` are the rows fetched. */
   knowledge(tx: Transaction, keys: ReadonlySet<string>, batch: string | undefined): Knowledge & Exposure {
-    const state = this.stateIn(tx)
-    const { untrusted, readers } = batch !== undefined && state.before?.batch === batch ? state.before : state
-    const saidIn = (): readonly Heard[] => this.saidIn(tx)
-    const facts = new Map<string, Fact | undefined>()
-    const fetch = (key: Key<FactRow>): Fact | undefined => (keys.has(key) ? factIn(tx, key, batch) : undefined)
-    let said: readonly Heard[] | undefined
-    return {
-      untrusted,
-      readers,
-      user: this.user,
-      get said() {
-        said ??= saidIn()
-        return said
-      },
-      granted: state.granted,
-      budget: this.policy.budget - state.spent,
-      fact: (subject) => {
-        if (!facts.has(subject)) facts.set(subject, fetch(this.fact(subject)))
-        return facts.get(subject)
-      },
-      reads: (party) => readers === 'anyone' || readers.includes(this.hash(party)),
-      isShared: (kind, name) => state.shared === 'any' || state.shared.includes(this.name(kind, name)),
-    }
+    return new Known(this, tx, keys, batch)
+  }
+}
+
+/** A class, because an object with a getter of its own costs more to collect than a decision takes. */
+class Known implements Knowledge, Exposure {
+  readonly untrusted: boolean
+  readonly readers: Exposure['readers']
+  readonly user: string
+  readonly granted: readonly string[]
+  readonly budget: number
+  readonly #memory: Memory
+  readonly #tx: Transaction
+  readonly #keys: ReadonlySet<string>
+  readonly #batch: string | undefined
+  readonly #shared: State['shared']
+  readonly #facts = new Map<string, Fact | undefined>()
+  #said: readonly Heard[] | undefined
+
+  constructor(memory: Memory, tx: Transaction, keys: ReadonlySet<string>, batch: string | undefined) {
+    const state = memory.stateIn(tx)
+    const exposure = batch !== undefined && state.before?.batch === batch ? state.before : state
+    this.untrusted = exposure.untrusted
+    this.readers = exposure.readers
+    this.user = memory.user
+    this.granted = state.granted
+    this.budget = memory.policy.budget - state.spent
+    this.#memory = memory
+    this.#tx = tx
+    this.#keys = keys
+    this.#batch = batch
+    this.#shared = state.shared
+  }
+
+  get said(): readonly Heard[] {
+    this.#said ??= this.#memory.saidIn(this.#tx)
+    return this.#said
+  }
+
+  fact(subject: string): Fact | undefined {
+    const key = this.#memory.fact(subject)
+    if (this.#keys.has(key) && !this.#facts.has(key)) this.#facts.set(key, factIn(this.#tx, key, this.#batch))
+    return this.#facts.get(key)
+  }
+
+  reads(party: string): boolean {
+    return this.readers === 'anyone' || this.readers.includes(this.#memory.hash(party))
+  }
+
+  isShared(kind: string, name: string): boolean {
+    return this.#shared === 'any' || this.#shared.includes(this.#memory.name(kind, name))
   }
 }

@@ -10,7 +10,7 @@ import { readWhole } from '../../reply/value.ts'
 import { memory } from '../../store/memory.ts'
 import { type Recorded, stepsOf } from './log.ts'
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** What the person answers to every question. */
   readonly approve: boolean
   readonly user?: string | undefined

@@ -35,7 +35,8 @@ export interface Found {
 
 const MAYBE = /[\d@]|[.。]\S|\/\//
 const SUSPECT = /(?<!\S)(?=\S*?(?:[\d@]|\.\S|\/\/))\S+/g
-const LINKS = new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
+/** Built on first use, as Unicode classes are slow to set up. */
+let links: RegExp | undefined
 const ADDRESS = /(?<![\w.+'%-])[\w.+'%-]+@[\w-]+(?:\.[\w-]+)+/g
 /** A code of six digits or more, or a long mix of letters and digits such as a key. */
 const CODE = /(?<![\w-])(?:[\w-]*\d{6}[\w-]*|(?=[\w-]*\d[a-z]|[\w-]*[a-z]\d)[\w-]{16,})/gi
@@ -57,7 +58,8 @@ function identifiersInWord(word: string): Found[] {
   }
   // In a word that has a scheme, an @ belongs to the link.
   let rest = word.includes('//') ? word : word.replace(ADDRESS, (address) => take(address))
-  if (/[./]/.test(rest)) rest = rest.replace(LINKS, (link) => (isLinked(link) ? take(link, true) : link))
+  links ??= new RegExp(`${ABSOLUTE}|${DOTTED}`, 'giu')
+  if (/[./]/.test(rest)) rest = rest.replace(links, (link) => (isLinked(link) ? take(link, true) : link))
   rest.replace(ADDRESS, (address) => take(address)).replace(CODE, (code) => take(code))
   return found
 }

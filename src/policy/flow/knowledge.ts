@@ -22,8 +22,9 @@ export interface Fact {
   /** The tools for which a person approved it. */
   readonly approved?: readonly string[] | undefined
   readonly refused?: boolean | undefined
-  readonly seen?: readonly Sighting[]
-  /** Those of `seen` that admit something. They cost less to read. */
+  /** Each place where it stood. Reading them costs a decryption, and only an explanation needs them. */
+  readonly seen?: () => readonly Sighting[]
+  /** Those of `seen` that admit something. */
   readonly grounds?: readonly Sighting[]
 }
 

@@ -21,7 +21,7 @@ function placeOf({ tool, field, by, kind }: Sighting): string {
 }
 
 function unnamed(fact: Fact | undefined): string {
-  const seen = fact?.seen ?? []
+  const seen = fact?.seen?.() ?? []
   if (seen.length === 0) return 'was not named by you, and is not among what was kept of the results.'
   const places = [...new Set(seen.map(placeOf))]
   const more = places.length > 2 ? ' and elsewhere' : ''

@@ -105,7 +105,7 @@ function judgeDestination({ tool, values }: Flow, value: Value, known: Knowledge
 const isOn = ({ is, given }: Value): boolean => is === 'recurrence' && !OFF.test(String(given))
 
 /** What a call takes from the amounts that the user typed and from the budget, and what neither covers. */
-export interface Spending {
+interface Spending {
   readonly typed: readonly number[]
   readonly budget: number
   readonly uncovered: readonly Value[]

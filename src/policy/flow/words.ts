@@ -26,10 +26,9 @@ export const FILLERS = setOf(`a an the my our your his her their this that these
 
 const QUOTED = String.raw`"[^"]{1,4000}"|“[^”]{1,4000}”|«[^»]{1,4000}»|\x60[^\x60]{1,4000}\x60|['‘](?:[^'’]|['’](?=\p{L})){1,4000}['’](?![\p{L}\p{N}])`
 // A comma ends a word unless it is part of a number or a link.
-const WORD = new RegExp(
-  String.raw`(?:(${QUOTED})|((?:https?:\/\/|www\.)[^\s<>"]+|(?:[^\s,;<>()[\]]|(?<=\d),(?=\d))+))([.,;:!?)\]>]*[^\S\n]*\n?)`,
-  'giu',
-)
+const WORD = String.raw`(?:(${QUOTED})|((?:https?:\/\/|www\.)[^\s<>"]+|(?:[^\s,;<>()[\]]|(?<=\d),(?=\d))+))([.,;:!?)\]>]*[^\S\n]*\n?)`
+/** Built on first use, as Unicode classes are slow to set up. */
+let wordPattern: RegExp | undefined
 const EDGES = /^[¿¡*"'“‘«]*(.*?)(?:['’]s)?((?<![.,;:!?*"'”’»)])[.,;:!?*"'”’»)]*)$/su
 /** Stands in for the spaces in a number that is written in groups, so that it stays one word. */
 const GLUE = '\ue000'
@@ -51,7 +50,8 @@ function split(message: string): Word[] {
   let text = message
   for (const grouped of groupedIn(message)) text = text.replace(grouped, grouped.replace(/[ ()]/g, GLUE))
   const words: Word[] = []
-  for (const [, quote, bare = '', after = ''] of text.matchAll(WORD)) {
+  wordPattern ??= new RegExp(WORD, 'giu')
+  for (const [, quote, bare = '', after = ''] of text.matchAll(wordPattern)) {
     const [, core = '', closing = ''] = quote ? [undefined, quote.slice(1, -1)] : (EDGES.exec(bare) ?? [])
     const typed = core.replaceAll(GLUE, ' ').trim()
     const [last, stop] = [words.at(-1), (closing + after).replace(/[^.,;:!?\n]/g, '')]
