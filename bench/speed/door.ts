@@ -89,7 +89,6 @@ async function* rowsIn(folder: string): AsyncGenerator<Row> {
   const together = (): unknown => Promise.all(Array.from({ length: 64 }, () => run(onDisk)))
   const commits = 'two durable commits'
 
-  yield await approval()
   yield await compare(floor('Check a call, in memory', 'the decision alone'), () => inMemory.check(call()), decision)
   yield await compare(floor('Run a call, in memory', 'the decision alone'), () => run(inMemory), decision)
   yield await compare(floor('Run a call, on SQLite', commits), () => run(onDisk), bare())
@@ -99,6 +98,8 @@ async function* rowsIn(folder: string): AsyncGenerator<Row> {
   const rejoin = (): unknown => run(onDisk, 'search', { rejoin: true })
   yield await compare(floor('Run with `rejoin` while 1,000 calls wait', commits), rejoin, bare())
   yield await compare(floor('Run a call that returns 5 MB', commits), () => run(onDisk, 'download'), bare(1, LARGE), 3)
+  // Last, since LangGraph turns on async hooks, which slow every promise in the process.
+  yield await approval()
 }
 
 export async function* rows(): AsyncGenerator<Row> {

@@ -62,11 +62,6 @@ export interface Core {
 
 /** JavaScript callers have no types, and a setting of the wrong type would silently protect nothing. */
 function checkOptions(options: CoreOptions<unknown>): void {
-  if (typeof options.store?.commit !== 'function')
-    throw new DoorwardError(
-      'no-store',
-      "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
-    )
   for (const name of ['approver', 'finder', 'onEvent'] as const)
     if (options[name] !== undefined && typeof options[name] !== 'function')
       throw new DoorwardError('bad-option', `\`${name}\` must be a function. If a promise gives it, await that first.`)

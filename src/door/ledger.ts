@@ -1,4 +1,5 @@
 // The one way in which the door writes to its store.
+import { DoorwardError } from '../base/error.ts'
 import type { DoorEvent } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { type Mask, type Transaction, transact } from '../store/transaction.ts'
@@ -12,6 +13,11 @@ export class Ledger {
   readonly #listener: Listener | undefined
 
   constructor(store: Store, mask: Mask, listener?: Listener) {
+    if (typeof store?.commit !== 'function')
+      throw new DoorwardError(
+        'no-store',
+        "A door needs a `store`: sqlite() from 'doorward/sqlite', or memory() for tests.",
+      )
     this.store = store
     this.#mask = mask
     this.#listener = listener

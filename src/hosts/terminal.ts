@@ -4,6 +4,7 @@ import { userInfo } from 'node:os'
 import { createInterface } from 'node:readline/promises'
 import { setTimeout } from 'node:timers/promises'
 import { ReadStream, WriteStream } from 'node:tty'
+import { DoorwardError } from '../base/error.ts'
 import { visible } from '../base/visible.ts'
 import type { Answer, Approval, Approver } from '../door/types.ts'
 import { readArguments } from '../reply/json.ts'
@@ -40,6 +41,15 @@ export function describeApproval(approval: Approval): string[] {
     row('expires', approval.expiresAt),
     ...approval.display.split('\n').map((line, place) => row(place ? '' : 'arguments', line)),
   ]
+}
+
+/** An account in a container often has none. */
+function loginName(): string {
+  try {
+    return userInfo().username
+  } catch {
+    throw new DoorwardError('bad-name', 'This account has no name for the log. Pass one as terminalApprover({ by }).')
+  }
 }
 
 /** The controlling terminal, not standard input: that may carry data, and data must never answer. */
@@ -131,7 +141,7 @@ export function terminalApprover({ by }: TerminalOptions = {}): Approver {
       const terminal = signal.aborted ? undefined : openTerminal()
       if (!terminal) return undefined
       try {
-        return await prompt(terminal, approval, by ?? userInfo().username, signal)
+        return await prompt(terminal, approval, by ?? loginName(), signal)
       } finally {
         terminal.input.destroy()
         terminal.output.destroy()

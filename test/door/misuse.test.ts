@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { memory } from '../../src/index.ts'
+import { createControl, memory } from '../../src/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { BOSS, brief, pay, read, scratchFile, setUp } from '../support/door.ts'
 
@@ -117,6 +117,10 @@ test('a misspelt option of a call is an error', async () => {
   await expect(chat.run(read(), { sigal: AbortSignal.abort() })).rejects.toThrow('Did you mean "signal"?')
   await expect(chat.report('handle', { rows: [] })).rejects.toThrow('no setting "rows"')
   expect(runs).toEqual([])
+})
+
+test('createControl says so if it is given the store itself', () => {
+  expect(() => createControl(memory())).toThrow('needs a `store`')
 })
 
 test('a report whose error is null is a success', async () => {

@@ -1,6 +1,6 @@
 // The transactions that let a call start. Each decides and writes in one step, so parallel calls cannot slip past it.
 import { originsOf } from '../../policy/flow/index.ts'
-import { SECRET_KEY, type Transaction } from '../../store/transaction.ts'
+import { type Key, SECRET_KEY, type Transaction } from '../../store/transaction.ts'
 import { grant, noteApproved, spend } from '../flow/learn.ts'
 import { because } from '../reasons.ts'
 import { countRepeat } from '../state.ts'
@@ -19,7 +19,7 @@ import {
   type Waiting,
   wait,
 } from './calls.ts'
-import type { Checked, Passed } from './check.ts'
+import type { Checked, Passed, Refused } from './check.ts'
 import { handleKey, hold } from './handles.ts'
 import { Case } from './judge.ts'
 import { charge } from './limits.ts'
@@ -39,8 +39,13 @@ const GRACE_MS = 30_000
 
 const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
 
-function keysFor({ core, ticket, external, handle = ticket.call }: Attempt): string[] {
-  return [...keysOf(ticket.call), SECRET_KEY, ...(external ? [handleKey(core, ticket, handle)] : [])]
+const caseOf = ({ core, ticket }: Attempt, checked: Checked): Case | Refused =>
+  'refusal' in checked ? checked : new Case(core, ticket, checked)
+
+function keysFor({ core, ticket, external, handle = ticket.call }: Attempt, at: Case | Refused): string[] {
+  const keys = [...keysOf(ticket.call), SECRET_KEY]
+  if ('refusal' in at) return keys
+  return [...keys, ...at.keys, ...(external ? [handleKey(core, ticket, handle)] : [])]
 }
 
 function start(tx: Transaction, attempt: Attempt, at: Case, grounds: Grounds): Permit {
@@ -93,37 +98,41 @@ function decide(tx: Transaction, attempt: Attempt, at: Case, waits: Standing | u
   return ask(tx, attempt, at, grounds)
 }
 
-/** A refusal needs no rows but the call's own. */
-const caseOf = ({ core, ticket }: Attempt, checked: Checked): Case | Exclude<Checked, Passed> =>
-  'refusal' in checked ? checked : new Case(core, ticket, checked)
+/** A retry says where it stands, but is never asked about again if it would now be denied. */
+function takeIn(tx: Transaction, attempt: Attempt, at: Case | Refused, asked: Key<string>): Step {
+  const { ticket } = attempt
+  tx.requireSecret()
+  const known = standing(tx, ticket.call)
+  if (known && ('ended' in known || known.waiting.approved)) return known
+  if ('refusal' in at) return end(tx, ticket, at.refusal, argumentsIn(at))
+  const step = decide(tx, attempt, at, known)
+  if ('waiting' in step) tx.set(asked, ticket.id, step.waiting.expiresAt)
+  return step
+}
 
-/**
- * Takes in a call from the model. A retry says where it stands, but is never asked about again if it would now be denied.
- * With `onlyToAsk`, a call that needs no person is left alone.
- */
-export function admit(attempt: Attempt, input: Input, checked: Checked): Promise<Step>
-export function admit(attempt: Attempt, input: Input, checked: Passed, onlyToAsk: true): Promise<Step | undefined>
-export function admit(attempt: Attempt, input: Input, checked: Checked, onlyToAsk = false): Promise<Step | undefined> {
-  const { core, ticket, signal } = attempt
+/** Denies a call from the model, lets it start, or makes it wait for a person. */
+export function admit(attempt: Attempt, input: Input, checked: Checked): Promise<Step> {
+  const { core, ticket } = attempt
   const at = caseOf(attempt, checked)
   const asked = askedKey(core, ticket, input)
-  return core.ledger.update([...keysFor(attempt), asked, ...('keys' in at ? at.keys : [])], (tx) => {
-    if (onlyToAsk && at instanceof Case && at.judge(tx, signal).decision !== 'ask') return undefined
-    tx.requireSecret()
-    const known = standing(tx, ticket.call)
-    if (known && ('ended' in known || known.waiting.approved)) return known
-    if ('refusal' in at) return end(tx, ticket, at.refusal, argumentsIn(at))
-    const step = decide(tx, attempt, at, known)
-    if ('waiting' in step) tx.set(asked, ticket.id, step.waiting.expiresAt)
-    return step
-  })
+  return core.ledger.update([...keysFor(attempt, at), asked], (tx) => takeIn(tx, attempt, at, asked))
+}
+
+/** As `admit`, but a call that needs no person is left alone. */
+export function admitToAsk(attempt: Attempt, input: Input, passed: Passed): Promise<Step | undefined> {
+  const { core, ticket, signal } = attempt
+  const at = new Case(core, ticket, passed)
+  const asked = askedKey(core, ticket, input)
+  return core.ledger.update([...keysFor(attempt, at), asked], (tx) =>
+    at.judge(tx, signal).decision === 'ask' ? takeIn(tx, attempt, at, asked) : undefined,
+  )
 }
 
 /** Uses up an approval whose arguments were just checked again. Of all who try at once, one gets to start. */
 export function claim(attempt: Attempt, checked: Checked): Promise<Step> {
   const { core, ticket, signal } = attempt
   const at = caseOf(attempt, checked)
-  return core.ledger.update([...keysFor(attempt), ...('keys' in at ? at.keys : [])], (tx) => {
+  return core.ledger.update(keysFor(attempt, at), (tx) => {
     const known = standing(tx, ticket.call)
     if (!known) return end(tx, ticket, denied(because.noApproval))
     if ('ended' in known || !known.waiting.approved) return known

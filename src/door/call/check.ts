@@ -25,7 +25,20 @@ export interface Passed extends Arguments {
   readonly notes: readonly Reason[]
 }
 
-export type Checked = Passed | ({ readonly refusal: Ending } & Arguments)
+export interface Refused extends Arguments {
+  readonly refusal: Ending
+}
+
+export type Checked = Passed | Refused
+
+type Parsed = { readonly args: JsonObject } | { readonly refusal: Ending }
+
+const refused = (given: JsonObject, refusal: Ending, restored: Arguments['restored'] = []): Refused => ({
+  args: given,
+  given,
+  restored,
+  refusal,
+})
 
 /**
  * How much of the tool's schema applies. Approved arguments have been through it, and a second pass could
@@ -45,7 +58,7 @@ export function contextOf({ user, conversation }: Who, deadline: Deadline, cance
   }
 }
 
-async function parse(tool: BoundTool, given: JsonObject): Promise<{ args: JsonObject } | { refusal: Ending }> {
+async function parse(tool: BoundTool, given: JsonObject): Promise<Parsed> {
   if (!tool.validate) return { args: given }
   const checked = await tool.validate(given)
   if ('problems' in checked) return { refusal: denied(...checked.problems.map(reasonFor)) }
@@ -72,67 +85,75 @@ async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<F
   return Object.fromEntries(await Promise.all(fetched))
 }
 
-/** `seen` is kept up to date, so that whoever catches a throw knows which values its message may quote. */
-async function inspect(
-  { policy, protectedPaths, masker }: Core,
-  tool: BoundTool,
-  seen: { -readonly [Key in keyof Arguments]: Arguments[Key] },
-  source: Source,
-  context: ToolContext,
-  cwd: string | undefined,
-): Promise<Checked> {
-  const { name } = tool.entry
-  const { given } = seen
-  const fromModel = source === 'model' || source === 'untyped'
-  const loose = source === 'untyped' || (fromModel && tool.entry.coerce)
-  const coerced = loose ? coerce(tool.definition.parameters, given) : undefined
-  const notes = coerced?.changed.length ? [because.coerced(coerced.changed)] : []
+/** One check of one call. */
+interface Checking {
+  readonly core: Core
+  readonly tool: BoundTool
+  readonly given: JsonObject
+  readonly source: Source
+  readonly context: ToolContext
+  readonly cwd: string | undefined
+  /** Set as soon as it is known, since the message of a later error may quote these values. */
+  restored: Arguments['restored']
+  readonly notes: Reason[]
+}
 
-  let parsed: Awaited<ReturnType<typeof parse>> = { args: given }
-  if (source !== 'approved') {
-    const real = await restoreArguments(tool, (coerced?.value as JsonObject) ?? given, masker, context)
-    if ('reasons' in real) return { ...seen, refusal: denied(...real.reasons) }
-    seen.restored = real.restored
-    parsed = await parse(tool, real.args)
-  }
-  if ('refusal' in parsed) return { ...seen, ...parsed }
+/** Reads quoted values as their types, restores placeholders, and applies the tool's schema. */
+async function settle(checking: Checking): Promise<Parsed> {
+  const { core, tool, given, source, context, notes } = checking
+  if (source === 'approved') return { args: given }
+  const loose = source === 'untyped' || (source === 'model' && tool.entry.coerce)
+  const coerced = loose ? coerce(tool.definition.parameters, given) : undefined
+  if (coerced?.changed.length) notes.push(because.coerced(coerced.changed))
+  const real = await restoreArguments(tool, (coerced?.value as JsonObject) ?? given, core.masker, context)
+  if ('reasons' in real) return { refusal: denied(...real.reasons) }
+  checking.restored = real.restored
+  return parse(tool, real.args)
+}
+
+async function inspect(checking: Checking): Promise<Checked> {
+  const { core, tool, given, source, context, cwd, notes } = checking
+  const { policy, protectedPaths } = core
+  const { name } = tool.entry
+  const parsed = await settle(checking)
+  const made = { given, restored: checking.restored }
+  if ('refusal' in parsed) return refused(given, parsed.refusal, made.restored)
 
   const lists = tool.lists.length ? await fetchLists(tool, context) : undefined
   const facts = { user: context.user, lists, ownSchema: Boolean(tool.validate), protectedPaths, cwd }
   const { args, reasons, asks } = checkArguments(policy, { tool: name, args: parsed.args }, facts)
-  if (reasons.length) return { ...seen, args, refusal: denied(...reasons) }
+  if (reasons.length) return { ...made, args, refusal: denied(...reasons) }
   // The policy may spell an edited path in full, which changes nothing. A schema's transform could change anything.
-  const settled = source === 'edited' ? parsed.args : args
-  if (!fromModel && canonical(settled) !== canonical(given))
-    return { ...seen, refusal: denied(because.argumentsChanged) }
+  const compared = source === 'edited' ? parsed.args : args
+  if ((source === 'approved' || source === 'edited') && canonical(compared) !== canonical(given))
+    return refused(given, denied(because.argumentsChanged), made.restored)
 
   const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
-  if ('refusal' in verdict) return { ...seen, args, ...verdict }
+  if ('refusal' in verdict) return { ...made, args, ...verdict }
   notes.push(...finishNotes(policy, { tool: name, args }, facts))
-  return { ...seen, tool, args, flow: flowOf(tool.entry, args), notes, asks: [...asks, ...verdict.asks] }
+  return { ...made, args, tool, flow: flowOf(tool.entry, args), notes, asks: [...asks, ...verdict.asks] }
 }
 
 async function check(core: Core, who: Caller, name: string, given: JsonObject, source: Source): Promise<Checked> {
   const tool = core.tools.get(name)
-  const seen = { args: given, given, restored: [] }
   if (!tool) {
     const unlisted = core.policy.tool(name) ? undefined : checkArguments(core.policy, { tool: name, args: given }, {})
-    return { ...seen, refusal: denied(...(unlisted?.reasons ?? [because.notProvided(name)])) }
+    return refused(given, denied(...(unlisted?.reasons ?? [because.notProvided(name)])))
   }
+  let checking: Checking | undefined
   try {
-    return await timed(tool.entry.timeout, (deadline) =>
-      inspect(core, tool, seen, source, contextOf(who, deadline), who.cwd),
-    )
+    return await timed(tool.entry.timeout, (deadline) => {
+      checking = { core, tool, given, source, context: contextOf(who, deadline), cwd: who.cwd, restored: [], notes: [] }
+      return inspect(checking)
+    })
   } catch (error) {
-    return { ...seen, refusal: { ...denied(because.checkFailed), error: messageOf(error) } }
+    return refused(given, { ...denied(because.checkFailed), error: messageOf(error) }, checking?.restored)
   }
 }
 
 /** Checks a call from the model. */
 export async function checkInput(core: Core, who: Caller, { tool, args, untyped, refusal }: Input): Promise<Checked> {
-  return refusal
-    ? { args: {}, given: {}, restored: [], refusal }
-    : check(core, who, tool, args, untyped ? 'untyped' : 'model')
+  return refusal ? refused({}, refusal) : check(core, who, tool, args, untyped ? 'untyped' : 'model')
 }
 
 /** Checks an approved call again, just before it runs. */

@@ -6,7 +6,7 @@ import type { Core } from '../core.ts'
 import { isSecret, typeOf } from '../mask/placeholder.ts'
 import { because } from '../reasons.ts'
 import type { Call, Proposal, Who } from '../types.ts'
-import { admit } from './admit.ts'
+import { admitToAsk } from './admit.ts'
 import { askApprover } from './approver.ts'
 import { readCall, ticketOf } from './attempt.ts'
 import { checkInput, type Passed } from './check.ts'
@@ -44,7 +44,7 @@ export async function propose(core: Core, who: Who, call: Call, signal?: AbortSi
   const shownInput = readCall(shown)
   const attempt = { core, ticket: ticketOf(core, who, shownInput), signal }
   const step = await failClosed(core, attempt.ticket, async () => {
-    const admitted = await admit(attempt, shownInput, checked, true)
+    const admitted = await admitToAsk(attempt, shownInput, checked)
     return admitted && 'waiting' in admitted ? askApprover(attempt, admitted.waiting) : admitted
   })
   if (!step || 'status' in step) return unasked
