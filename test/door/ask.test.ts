@@ -386,3 +386,11 @@ describe('limits', () => {
     expect([brief(reply), reply.calls.length]).toEqual([expected, ready])
   })
 })
+
+test.each([
+  [{ arguments: { text: 'a' } }, /^denied /],
+  [{ args: Array.from({ length: 10_000 }).reduce((text) => ({ text }), {}) }, /^denied invalid-arguments$/],
+])('a call whose arguments are misnamed or too deep is denied, not run without them (%#)', async (rest, expected) => {
+  const reply = await setUp().chat.ask(scripted({ calls: [{ id: 'c1', tool: 'read', ...rest }] }), 'Hi')
+  expect([reply.calls, reply.denied.map(brief)]).toEqual([[], [expect.stringMatching(expected)]])
+})

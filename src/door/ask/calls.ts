@@ -1,11 +1,11 @@
 // From a model's reply to calls that are ready to run, and from their outcomes back to messages.
-import { isObject, type JsonObject } from '../../base/json.ts'
+import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { callsIn } from '../../models/messages.ts'
 import type { Message, ModelCall } from '../../models/types.ts'
 import { readCalls } from '../../reply/calls.ts'
 import { hasCallTag } from '../../reply/hold.ts'
-import { readArguments } from '../../reply/json.ts'
+import { readCall } from '../call/attempt.ts'
 import { because } from '../reasons.ts'
 import type { Outcome } from '../types.ts'
 import { why } from './reasons.ts'
@@ -33,13 +33,11 @@ export function nativeCalls(
 ): Proposed[] {
   // Some servers number every reply's calls from zero, and a call under an old id would pass for a retry.
   const taken = new Set(callsIn(history).map(({ id }) => id))
-  return calls.map(({ id, tool, args = {} }) => {
-    const call = { id: id && !taken.has(id) ? id : newId(), tool, args: {} }
-    taken.add(call.id)
-    const read = typeof args === 'string' ? readArguments(args) : { value: args }
-    if ('refused' in read) return { ...call, fault: read.refused }
-    if (!isObject(read.value)) return { ...call, fault: because.notJson('it is not an object') }
-    return { ...call, args: read.value, ...(!offered.includes(tool) && { fault: why.notOffered(tool) }) }
+  return calls.map((call) => {
+    const id = call.id && !taken.has(call.id) ? call.id : newId()
+    taken.add(id)
+    const { tool, args, refusal } = readCall(call)
+    return { id, tool, args, fault: refusal?.reasons[0] ?? (offered.includes(tool) ? undefined : why.notOffered(tool)) }
   })
 }
 
