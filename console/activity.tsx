@@ -1,3 +1,4 @@
+// The activity view: a period, and its chart.
 import type { JSX } from 'preact'
 import { get } from './api.ts'
 import { Chart } from './chart.tsx'

@@ -20,15 +20,13 @@ function useRows(approvals: readonly Approval[], open: string | undefined): [App
   return [rows, tidy]
 }
 
-function Row({
-  approval,
-  open,
-  waits,
-}: {
+interface RowProps {
   readonly approval: Approval
   readonly open: boolean
   readonly waits: boolean
-}): JSX.Element {
+}
+
+function Row({ approval, open, waits }: RowProps): JSX.Element {
   const { id, tool, user, conversation, askedAt } = approval
   return (
     <li class={waits ? undefined : 'gone'}>

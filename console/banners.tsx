@@ -1,3 +1,4 @@
+// The warnings that stand above every view.
 import type { ComponentChildren, JSX } from 'preact'
 import type { Live } from './live.ts'
 import { Icon } from './parts.tsx'

@@ -1,3 +1,4 @@
+// The chart of decisions over time.
 import type { JSX } from 'preact'
 import type { Count } from '../src/store/counts.ts'
 import { Badge } from './parts.tsx'

@@ -1,3 +1,4 @@
+// The hooks that several views share: loading, acting, settling and focus.
 import type { RefObject } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { Refused } from './api.ts'

@@ -1,3 +1,4 @@
+// What the server says now, read once a second.
 // It polls: a browser gives a host six connections, and a stream in each of six tabs would leave none to answer with.
 import { useEffect, useState } from 'preact/hooks'
 import { get, type Queue, Refused, type State, type Switches } from './api.ts'
@@ -41,7 +42,8 @@ function failed(error: unknown, snapshot: Snapshot | undefined): Live {
 export function useLive(): Live {
   const [live, setLive] = useState<Live>({})
   useEffect(() => {
-    let [wanted, timer] = [true, 0]
+    let wanted = true
+    let timer = 0
     async function poll(old?: Snapshot): Promise<void> {
       const next = await read(old).catch((error) => failed(error, old))
       if (!wanted) return

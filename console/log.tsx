@@ -1,3 +1,4 @@
+// The log: search, verification and timelines.
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import { EVENTS } from '../src/store/record.ts'
@@ -88,15 +89,13 @@ function Verdict({ running, last }: State['verification']): JSX.Element {
   )
 }
 
-function Pages({
-  view,
-  query,
-  next,
-}: {
+interface PagesProps {
   readonly view: string
   readonly query: Place
   readonly next: string | undefined
-}): JSX.Element | null {
+}
+
+function Pages({ view, query, next }: PagesProps): JSX.Element | null {
   if (!next && !query.before) return null
   return (
     <nav class="row" aria-label="Pages">
@@ -114,16 +113,14 @@ function Pages({
   )
 }
 
-/** It holds still while it is read, and offers to load what has been written since. */
-function Results({
-  query,
-  head,
-  refresh,
-}: {
+interface ResultsProps {
   readonly query: Place
   readonly head: State['head']
   readonly refresh: () => void
-}): JSX.Element {
+}
+
+/** It holds still while it is read, and offers to load what has been written since. */
+function Results({ query, head, refresh }: ResultsProps): JSX.Element {
   const [loadedAt] = useState(head)
   const { value, problem } = useLoaded(() => get('log', { ...query, limit: PAGE }))
   const heading = useFocus<HTMLHeadingElement>(Object.keys(query).length > 0)
@@ -155,13 +152,12 @@ function Results({
   )
 }
 
-export function Log({
-  query,
-  state: { head, verification },
-}: {
+interface LogProps {
   readonly query: Place
   readonly state: State
-}): JSX.Element {
+}
+
+export function Log({ query, state: { head, verification } }: LogProps): JSX.Element {
   const [searches, setSearches] = useState(0)
   const { busy, problem, act } = useAction()
   const used = Object.keys(query).filter((name) => name !== 'before').length

@@ -1,3 +1,4 @@
+// The frame of the page: sign-in, tabs, and the view that the address names.
 import { type JSX, render } from 'preact'
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks'
 import { Activity } from './activity.tsx'
@@ -42,15 +43,13 @@ function SignIn({ detail, retry }: { readonly detail: string | undefined; readon
   )
 }
 
-function View({
-  place,
-  snapshot,
-  online,
-}: {
+interface ViewProps {
   readonly place: Place
   readonly snapshot: Snapshot
   readonly online: boolean
-}): JSX.Element {
+}
+
+function View({ place, snapshot, online }: ViewProps): JSX.Element {
   const { view, ...query } = place
   const { state, queue, switches } = snapshot
   // An edited log can hold anything, and must not take the banners and the switches down with it.

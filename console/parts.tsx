@@ -1,3 +1,4 @@
+// Small parts that several views share.
 import type { ComponentChildren, JSX } from 'preact'
 import type { Reason } from '../src/base/reason.ts'
 import type { AuditRecord } from '../src/store/record.ts'

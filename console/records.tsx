@@ -1,3 +1,4 @@
+// One record of the log, as a row or as a step in a timeline.
 import type { JSX } from 'preact'
 import type { LogRecord } from './api.ts'
 import { Badge, Icon, Reasons } from './parts.tsx'

@@ -1,3 +1,4 @@
+// The kill switches.
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Switch } from '../src/door/switches.ts'

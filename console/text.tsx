@@ -1,3 +1,4 @@
+// Shows text and values that others wrote, with nothing hidden.
 import type { JSX } from 'preact'
 import { useMemo } from 'preact/hooks'
 import type { Json } from '../src/base/json.ts'

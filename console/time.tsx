@@ -1,3 +1,4 @@
+// Shows times and distances in time.
 import type { JSX } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 

@@ -18,9 +18,9 @@ const OFF_LIMITS = 'The call names a file that is off limits: the policy, its lo
 
 function pathIn(text: string): string {
   try {
-    return fileURLToPath(text)
+    return /^file:/i.test(text) ? fileURLToPath(text) : text.replace(/^~(?=$|[\\/])/, () => homedir())
   } catch {
-    return text.replace(/^~(?=$|[\\/])/, homedir)
+    return text
   }
 }
 
