@@ -37,12 +37,12 @@ const hook = (name: string): UserConfig => ({
   alias,
   deps: { alwaysBundle: ['libsql'], neverBundle: [/\.node$/, /^@libsql\//], onlyBundle: false },
   plugins: [{ name: 'sqlite-beside', transform: findSqliteBeside }],
-  // Its first use loads a dozen of Node's modules.
-  define: { 'performance.now': 'Date.now' },
+  // The first use of either global loads more of Node's modules.
+  define: { 'performance.now': 'Date.now', 'crypto.randomUUID': 'require("node:crypto").randomUUID' },
   treeshake: { moduleSideEffects: false },
   inputOptions: { makeAbsoluteExternalsRelative: false },
   minify: true,
-  outputOptions: { chunkFileNames: 'hook/part-[name].cjs', comments: false },
+  outputOptions: { codeSplitting: false, comments: false },
   dts: false,
   checks: { pluginTimings: false },
 })

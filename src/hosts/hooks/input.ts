@@ -1,10 +1,19 @@
 // Reads the host's message. Not through `process.stdin`, whose streams take a tenth of the call to load.
 import { readSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
 import { badPayload } from './host.ts'
 
 /** Masking a longer message might outlast the host's time-out, and the host would then go on. */
 const MOST_MEGABYTES = 32
+/** From this many bytes on, it pays to have the optimiser that launch.ts turned off. */
+const LARGE = 50_000
+
+function textOf(chunks: readonly Buffer[]): string {
+  const bytes = Buffer.concat(chunks)
+  if (bytes.length > LARGE) setFlagsFromString('--opt')
+  return bytes.toString()
+}
 
 export async function readInput(): Promise<string> {
   const chunks: Buffer[] = []
@@ -13,7 +22,7 @@ export async function readInput(): Promise<string> {
     const chunk = Buffer.allocUnsafe(64 * 1024)
     try {
       const size = readSync(0, chunk)
-      if (size === 0) return Buffer.concat(chunks).toString()
+      if (size === 0) return textOf(chunks)
       chunks.push(chunk.subarray(0, size))
       total += size
     } catch (error) {

@@ -1,7 +1,13 @@
 // What a host starts. Compiling the hook would take longer than deciding, so V8's compiled code is kept between calls.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
+
+// Optimising would take longer than the call lasts, unless the message is large (see input.ts).
+// Node's own modules load more slowly once a flag is set, which is why node:crypto is loaded first.
+process.getBuiltinModule('node:crypto')
+setFlagsFromString('--no-opt')
 
 const words = process.argv.slice(2)
 const filename = join(__dirname, 'main.cjs')
