@@ -17,7 +17,8 @@ const UNITS = 'Apt Apartment Suite Ste Flat Unit Floor Piso Depto Dpto Apto'
 const UNIT = String.raw`(?:${oneOf(inAnyCase(UNITS))}\.? #?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]\d{0,4})${WORD_END}`
 /** Floor and door as Spain writes them: `3º B`, `bajo izquierda`. */
 const DOOR = String.raw`(?:\d\d?\.?[ºª°] ?[A-Z]?|\d\d? ?[A-Z]|${oneOf(inAnyCase('Bajo Ático Izquierda Izq Izda Derecha Dcha Der'))}(?: [A-Z])?)${WORD_END}`
-const BREAK = `(?:,? {0,2}${NEWLINE},? {0,4}|,? )`
+/** Between two parts of an address. A quoted mail starts each line with `>`. */
+const BREAK = `(?:,? {0,2}${NEWLINE}>{0,3},? {0,4}|,? )`
 const POSTCODE = String.raw`(?:\d{4,6}(?:-\d{3,4})?|[A-Z][A-Z\d]{1,3} \d[A-Z][A-Z\d])${WORD_END}(?![-.:/]\d)`
 /** Further lines count only if a postcode closes them. */
 const TOWN = `(?:(?:${BREAK}(?:${PARTICLE} )?${PROPER}){0,6}${BREAK}${POSTCODE}(?: ${PROPER}(?![:=]))?|(?:, ${NAME}(?![:=])){1,3})`
@@ -34,7 +35,7 @@ const KIND_FIRST = String.raw`(?:${oneOf(inAnyCase(KINDS_FIRST))}\.? |V[ií]a (?
 /** Languages that join the kind of street to its name, or put it after. */
 const KIND_JOINED =
   oneOf(`stra(?:ss|ß)e str gasse weg platz allee damm straat laan plein gracht dreef vej gade vei veien vegen
-  gata gatan vägen gränd katu tie kuja vegur braut stræti straeti utca út u tér körút rkp ulica cesta`)
+  gata gatan vägen gränd katu tie kuja vegur braut stræti straeti utca útja út u tér körút rkp ulica cesta`)
 
 /** These belong to a heading or a computer: "10 Places To Walk", "2 Hard Drive bays". */
 const NO_STREET = `(?:To|And|For|In|On|With|Your|(?:Hard|Flash|Disk|USB|SSD|Google|Shared|Test)(?= Drive))`

@@ -31,7 +31,7 @@ interface Block {
   readonly end: number
 }
 
-/** Two in five characters of random base64 are capitals. A path or a long name has far fewer, and a hash all or none. */
+/** About two in five characters of random base64 are capitals. A path has under one in five, and hex all or none. */
 const isRandom = (base64: string): boolean =>
   /[a-z]/.test(base64) && base64.replace(/[^A-Z]/g, '').length >= base64.length / 5
 

@@ -108,6 +108,7 @@ export const SAMPLES = {
   streets: [
     'We met at «1 Infinite Loop, Cupertino, CA 95014». Then «123 main st apt 4b».',
     '«Via dei Fiorentini 17, 00186 Roma» or «5 Rue du Faubourg Saint-Honoré, 75008 Paris»',
+    '> «17 Orchard Close\n> Reading\n> RG1 4QD»\n',
     'Top 10 Places To Walk, and 2 Hard Drive bays',
     'Ship it to «221B Baker Street, London NW1 6XE» today',
     '«1600 Pennsylvania Ave NW, Apt. 4\nWashington, DC 20500»',
