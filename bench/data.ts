@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 
 /** The rows of each `DATA/AREA/SOURCE.SPLIT.jsonl.gz`, by source. DATA is the script's first argument. */
-export function loadSets<Row>(area: string, split: string): Map<string, Row[]> {
-  const data = process.argv[2]
+export function loadSets<Row>(area: string, split: string, data = process.argv[2]): Map<string, Row[]> {
   if (!data) throw new Error('Name the data folder. docs/measurements.md describes its layout.')
   const ending = `.${split}.jsonl.gz`
   const files = readdirSync(join(data, area)).filter((file) => file.endsWith(ending))

@@ -3,7 +3,7 @@ import { DoorwardError } from '../base/error.ts'
 import { inLanguages, type RouteInput, SLOT, type SlotInput, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
 import { type Slot, slotOf } from './slots.ts'
-import { asks, split, type Vocabulary } from './words.ts'
+import { asks, split, type WordLists } from './words.ts'
 
 export type Slots = ReadonlyMap<string, Slot>
 
@@ -39,19 +39,19 @@ export const badRoute = (name: string, problem: string): DoorwardError =>
   new DoorwardError('bad-route', `routes.${name}: ${problem}`)
 
 /** Marks the words that do not matter. In "hello" or "thanks" alone, they do. */
-export function courtesyIn(words: readonly string[], { courtesy }: Vocabulary): boolean[] {
+export function courtesyIn(words: readonly string[], { courtesy }: WordLists): boolean[] {
   const marks = courtesy.cover(words)
   return marks.includes(false) ? marks : marks.fill(false)
 }
 
 /** The words, with each slot's value as `{name}` and without courtesy. `values` are in the same order. */
-export function abstract(
+export function termsOf(
   words: readonly string[],
   slots: Slots,
-  vocabulary: Vocabulary,
+  wordLists: WordLists,
   prefer: (before: string | undefined, term: string) => boolean = () => false,
 ): { terms: string[]; values: [slot: string, value: string | number][] } {
-  const skipped = courtesyIn(words, vocabulary)
+  const skipped = courtesyIn(words, wordLists)
   const terms: string[] = []
   const values: [string, string | number][] = []
   for (let at = 0; at < words.length; ) {
@@ -80,12 +80,12 @@ function formsOf(route: string, pattern: string): string[] {
 }
 
 /** Why these words never take the fast path, if they do not. */
-export function bar(words: readonly string[], vocabulary: Vocabulary): 'negation' | 'risk-word' | undefined {
-  if (vocabulary.negations.find(words)) return 'negation'
-  return vocabulary.risk.find(words) ? 'risk-word' : undefined
+export function barredFor(words: readonly string[], wordLists: WordLists): 'negation' | 'risk-word' | undefined {
+  if (wordLists.negations.find(words)) return 'negation'
+  return wordLists.risk.find(words) ? 'risk-word' : undefined
 }
 
-export function compile(name: string, input: RouteInput, vocabulary: Vocabulary): Route {
+export function compile(name: string, input: RouteInput, wordLists: WordLists): Route {
   const specs = new Map(
     Object.entries(input.slots ?? {}).map(([slot, spec]) => [
       slot,
@@ -98,7 +98,7 @@ export function compile(name: string, input: RouteInput, vocabulary: Vocabulary)
     const stray = words.map(slotIn).find((slot) => slot !== undefined && !specs.has(slot))
     if (stray) throw badRoute(name, `${quoted(text)} names the slot ${quoted(stray)}. Declare it under slots.`)
     if (words.length === 0) throw badRoute(name, `a phrase under ${kind} has no word in it.`)
-    const { terms } = abstract(words, kind === 'examples' ? slots : new Map(), vocabulary)
+    const { terms } = termsOf(words, kind === 'examples' ? slots : new Map(), wordLists)
     return { kind, text, language, terms }
   }
   const phrases = KINDS.flatMap((kind) =>
@@ -108,7 +108,7 @@ export function compile(name: string, input: RouteInput, vocabulary: Vocabulary)
         .map((text) => phraseOf(kind, text, language)),
     ),
   )
-  if (name !== STOP) requireReachable(name, phrases, vocabulary)
+  if (name !== STOP) requireReachable(name, phrases, wordLists)
   return {
     name,
     input,
@@ -122,12 +122,12 @@ export function compile(name: string, input: RouteInput, vocabulary: Vocabulary)
 }
 
 /** An example that is barred still teaches the classifier. Any other such phrase is a promise that is never kept. */
-function requireReachable(name: string, phrases: readonly Phrase[], vocabulary: Vocabulary): void {
+function requireReachable(name: string, phrases: readonly Phrase[], wordLists: WordLists): void {
   if (phrases.length === 0) throw badRoute(name, 'needs phrases under say, patterns or examples.')
-  const barred = phrases.filter(({ terms }) => bar(terms, vocabulary))
+  const barred = phrases.filter(({ terms }) => barredFor(terms, wordLists))
   const dead = barred.find(({ kind }) => kind !== 'examples' || barred.length === phrases.length)
   if (!dead) return
-  const word = vocabulary.negations.find(dead.terms) ?? vocabulary.risk.find(dead.terms) ?? ''
+  const word = wordLists.negations.find(dead.terms) ?? wordLists.risk.find(dead.terms) ?? ''
   throw badRoute(
     name,
     `${quoted(dead.text)} can never take the fast path, because ${quoted(word)} is a negation or a risk word. Reword it, or leave it to the model.`,

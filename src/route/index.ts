@@ -1,3 +1,4 @@
+// doorward/route: the router, and its classifier alone.
 export type { RouteInput, Routing, SlotInput } from '../base/routes.ts'
 export {
   type Classification,

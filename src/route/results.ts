@@ -5,6 +5,7 @@ import { inLanguages, SLOT } from '../base/routes.ts'
 import type { Route, Slots } from './compile.ts'
 import type { Values } from './read.ts'
 
+/** A request that takes a route. */
 export interface Match {
   readonly step: 'stop' | 'shortcut' | 'catalog' | 'intent'
   readonly route: string
@@ -25,6 +26,7 @@ export interface Open {
   readonly slot?: string
 }
 
+/** A request that takes no route. */
 export interface Miss {
   readonly step: 'none'
   readonly reason: Reason<keyof typeof MISSES>

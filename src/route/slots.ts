@@ -1,3 +1,4 @@
+// Finds a slot's values in a request: one of a closed list, or a number.
 import type { SlotInput, SlotValue } from '../base/routes.ts'
 import { Phrases, split } from './words.ts'
 

@@ -21,7 +21,8 @@ export function split(text: string): string[] {
 /** Finds phrases of one or more words. */
 export class Phrases<Value = true> {
   readonly #known = new Map<string, Value[]>()
-  #longest = 0
+  /** How many words the longest phrase has that starts with each word. */
+  readonly #longest = new Map<string | undefined, number>()
   /** Split on first use, so that loading this module costs nothing. */
   readonly #unread: [phrase: string, value: Value][] = []
 
@@ -35,14 +36,14 @@ export class Phrases<Value = true> {
     const key = words.join(' ')
     const known = this.#known.get(key) ?? []
     if (!known.includes(value)) this.#known.set(key, [...known, value])
-    this.#longest = Math.max(this.#longest, words.length)
+    this.#longest.set(words[0], Math.max(this.#longest.get(words[0]) ?? 0, words.length))
   }
 
   /** Those that start at `at`, longest first. Values that are spelled alike come together. */
   at(words: readonly string[], at: number): { length: number; values: readonly Value[] }[] {
     if (this.#unread.length > 0) for (const [phrase, value] of this.#unread.splice(0)) this.add(split(phrase), value)
     const found = []
-    for (let length = Math.min(this.#longest, words.length - at); length > 0; length--) {
+    for (let length = Math.min(this.#longest.get(words[at]) ?? 0, words.length - at); length > 0; length--) {
       const values = this.#known.get(words.slice(at, at + length).join(' '))
       if (values) found.push({ length, values })
     }
@@ -70,7 +71,7 @@ export class Phrases<Value = true> {
 
 const listOf = (text: string): string[] => text.split(/,\s*/)
 
-const BUILT_IN: Required<RoutingWords> = {
+const builtIn = (): Required<RoutingWords> => ({
   stop: listOf(`stop, stop it, stop that, stop everything, halt, abort, cancel, cancel that, cancel it, para, paralo,
     parate, parar, pare, para todo, para ya, alto, basta, basta ya, detente, detenlo, detener, cancela, cancelar,
     cancelalo`),
@@ -89,18 +90,20 @@ const BUILT_IN: Required<RoutingWords> = {
     right now, for me, can you, could you, would you, will you, do you know, i want to, i want you to, i need you to, id like to,
     id like you to, i would like to, go ahead and, el, la, los, las, un, una, mi, mis, por favor, porfa, gracias,
     muchas gracias, oye, hola, vale, ahora, ahora mismo, puedes, podrias, me puedes, me podrias, quiero, sabes`),
-}
+})
 
-export type Vocabulary = Readonly<Record<keyof RoutingWords, Phrases>>
+export type WordLists = Readonly<Record<keyof RoutingWords, Phrases>>
 
-export function vocabularyOf(own: RoutingWords): Vocabulary {
-  const names = Object.keys(BUILT_IN) as (keyof RoutingWords)[]
-  const lists = names.map((name) => [name, Phrases.of([...BUILT_IN[name], ...(own[name] ?? [])])])
+export function wordListsOf(own: RoutingWords): WordLists {
+  const lists = Object.entries(builtIn()).map(([name, words]) => [
+    name,
+    Phrases.of([...words, ...(own[name as keyof RoutingWords] ?? [])]),
+  ])
   return Object.fromEntries(lists)
 }
 
 /** Words that any route explains. */
-export const IDLE = new Set(listOf('of, me, de, del, al'))
+export const FILLER = new Set(listOf('of, me, de, del, al'))
 const QUESTION = new Set(
   listOf('what, whats, which, how, where, wheres, who, when, tell, que, cual, cuanto, cuanta, cuantos, donde, dime'),
 )
@@ -111,11 +114,11 @@ export const STATING = new Set(
 const POLITE = Phrases.of(listOf('can you, could you, would you, will you, please, puedes, podrias, por favor'))
 
 /** Whether it has a question mark that is not that of "could you…?". */
-export const wonders = (text: string): boolean => /[?¿？]/.test(text) && !POLITE.find(split(text))
+export const hasQuestionMark = (text: string): boolean => /[?¿？]/.test(text) && !POLITE.find(split(text))
 
 /** Whether a phrase asks to be told something. */
 export const asks = ({ text, terms: [first = ''] }: { text: string; terms: readonly string[] }): boolean =>
-  QUESTION.has(first) || STATING.has(first) || wonders(text)
+  QUESTION.has(first) || STATING.has(first) || hasQuestionMark(text)
 
 /** A route that is a question explains these. No other route does: "what is" never starts an action. */
 export const ASKING = new Set(
@@ -125,7 +128,7 @@ export const ASKING = new Set(
 )
 /** Words that carry no subject. A request that shares only these with a phrase is not near it. */
 export const GRAMMAR = new Set([
-  ...IDLE,
+  ...FILLER,
   ...QUESTION,
   ...ASKING,
   ...listOf(
@@ -135,7 +138,7 @@ export const GRAMMAR = new Set([
 export const YES = Phrases.of(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
 
 /** Whether `typed` is `word` after one slip of the fingers. A changed start or ending is another word, or another tense. */
-export function isSlip(typed: string, word: string): boolean {
+export function isTypo(typed: string, word: string): boolean {
   if (word.length < 4 || /\d/.test(typed + word)) return false
   let at = 0
   while (at < word.length && typed[at] === word[at]) at++

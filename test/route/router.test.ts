@@ -88,6 +88,7 @@ test.each([
   'turn on the oven',
   'set the volume to 5%',
   'the red block',
+  'the red block in the bin',
   'stop the trains',
   'find C#',
 ])('never acts on: %s', async (text) => expect((await router.route(text, { lists })).step).toBe('none'))
@@ -118,6 +119,15 @@ test('a list that fails is empty, and a shortcut does not wait for one', async (
   expect(await route('find red', { lists: { room: () => Promise.reject(new Error('down')) } })).toBe('unknown-slot')
   expect(await route('time', { lists: { room: () => new Promise(() => {}) } })).toBe('shortcut time')
 })
+
+test('values that are also courtesy words do not make the search explode', async () => {
+  const slots = Object.fromEntries([...'stuvwx'].map((name) => [name, ['A', 'B']]))
+  const seats = createRouter({ routes: { seat: { tool: 'seat', patterns: ['seat {s} {t} {u} {v} {w} {x}'], slots } } })
+  expect(brief(await seats.route(`seat ${'a '.repeat(240)}z`))).toBe('compound')
+})
+
+test('a request that is no string is an error that says so', () =>
+  expect(router.route(undefined)).rejects.toThrow(/as a string/))
 
 test('the word lists extend', async () => {
   const own = createRouter(policyWith({}, { routing: { stop: ['arrête'], risk: ['refund'], courtesy: ['svp'] } }))

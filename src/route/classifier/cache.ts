@@ -13,7 +13,7 @@ export interface Learned {
 
 const MARK = 'doorward-intents'
 /** Raise it with any change to features, learning or calibration. */
-const VERSION = 1
+const VERSION = 2
 
 /** One hash covers the examples and the body, so it shows a stale file and a damaged one alike. */
 function headerOf({ intents, rows }: Lesson, body: string): string {

@@ -1,6 +1,6 @@
 // Turns evidence into a chance of being right, by setting exams from the examples themselves.
 import type { Lesson } from './examples.ts'
-import { type Exams, type Marked, sitExams } from './exams.ts'
+import { type Marked, sitExams } from './exams.ts'
 import { chanceOf, fitLogistic, type Outcome } from './logistic.ts'
 import type { Evidence } from './model.ts'
 
@@ -17,25 +17,27 @@ export interface Calibration {
  */
 export const SIGNALS: readonly [name: keyof Evidence, usual: number, start: number, stiffness: number][] = [
   ['score', 0.7, 10, 0.7],
-  ['rivalScore', 0.2, -2, 0.7],
-  ['nearest', 0.5, 2, 0.7],
-  ['rivalNearest', 0.25, -3, 0.7],
-  ['covered', 0.6, 1.5, 0.7],
-  ['known', 0.75, 0.5, 0.7],
-  ['words', 2, 0, 20],
+  ['rivalScore', 0.2, -3, 0.7],
+  ['covered', 0.6, 2.2, 0.7],
+  ['rivalCovered', 0.4, -0.7, 0.7],
+  ['known', 0.75, 0.1, 0.7],
+  ['length', 2, 0, 5],
+  ['ownLength', 2, -0.8, 5],
   ['ownExamples', 3, -1.8, 20],
   ['examples', 5, 0.5, 1e6],
-  ['intents', 2, -0.7, 1e6],
+  ['intents', 2, -0.6, 1e6],
 ]
-// The first weight is the log-odds when every signal is as usual.
-const START = [1.5, ...SIGNALS.map(([, , start]) => start)]
+// The first weight is the log-odds when every signal is as usual. It is set below the fit, to err towards abstaining.
+const START = [1.8, ...SIGNALS.map(([, , start]) => start)]
 const STIFFNESS = [5, ...SIGNALS.map(([, , , stiffness]) => stiffness)]
 
-const THRESHOLD = { lowest: 0.82, usual: 0.86, highest: 0.97 }
-/** The share of answers that may be wrong, with no outsiders and with half of the traffic outsiders. */
-const BUDGET = { alone: 0.024, exposed: 0.045 }
+const THRESHOLD = { lowest: 0.81, usual: 0.86, highest: 0.97 }
+/** The share of answers that may be wrong: of those in scope, and of all, from no outsiders up to half of the traffic. */
+const BUDGET = { inScope: 0.016, least: 0.025, most: 0.045 }
 /** An exam's model knows fewer examples than the real one, so outsiders fool it less often. */
 const STAND_IN_MARKUP = 1.25
+/** With fewer examples than this, exams take most of the time and hardly move the weights. */
+const ENOUGH_FOR_EXAMS = 1000
 const FEW = 3
 
 export const signalsOf = (evidence: Evidence): number[] => [
@@ -57,41 +59,46 @@ function exposureOf({ intents, rows }: Lesson): number {
   return Math.max(0.05, (Math.min(1, 60 / intents.length) * Math.min(1, 2400 / rows.length)) ** 2)
 }
 
-function outcomesOf({ asked, standIns }: Exams, exposure: number, intents: number): Outcome[] {
-  // With no outsider to learn from, the exams would only teach it to say yes.
-  if (standIns.length === 0) return []
-  // A few intents are a poor sample of all that people may ask.
-  const trust = intents / (intents + 10)
-  const weigh = (answers: readonly Marked[], share: number): Outcome[] => {
-    const scale = (trust * share * asked.length) / answers.reduce((sum, { weight }) => sum + weight, 0)
-    return answers.map(({ evidence, right, weight }) => ({
-      signals: signalsOf(evidence),
-      right,
-      weight: weight * scale,
-    }))
-  }
-  return [...weigh(asked, 1), ...weigh(standIns, STAND_IN_MARKUP * exposure)]
+/** The answers as the regression takes them, with weights that add up to `total`. */
+function outcomesOf(answers: readonly Marked[], total: number): Outcome[] {
+  const scale = total / answers.reduce((sum, { weight }) => sum + weight, 0)
+  return answers.map(({ evidence, right, weight }) => ({ signals: signalsOf(evidence), right, weight: weight * scale }))
 }
 
 /** Answers from the surest down, for as long as the share that is wrong stays within the budget. */
-function thresholdOf(outcomes: readonly Outcome[], weights: readonly number[], budget: number): number {
+function thresholdOf(
+  outcomes: readonly Outcome[],
+  weights: readonly number[],
+  budget: number,
+  forecast: number,
+): number {
   const marked = outcomes.map((outcome) => ({ ...outcome, chance: chanceOf(weights, outcome.signals) }))
   let [threshold, answers, wrong] = [THRESHOLD.highest, 0, 0]
   for (const { chance, right, weight } of marked.sort((a, b) => b.chance - a.chance)) {
     answers += weight
-    // Half the count, which is noisy, and half the forecast, which is smooth.
-    wrong += weight * (1 - (chance + Number(right)) / 2)
+    // The count of errors is noisy and the forecast is smooth, so `forecast` says how much of it to mix in.
+    wrong += weight * (1 - forecast * chance - (1 - forecast) * Number(right))
     if (wrong <= budget * answers) threshold = Math.min(threshold, chance)
   }
   return threshold
 }
 
 export function calibrate(lesson: Lesson): Calibration {
+  if (lesson.rows.length < ENOUGH_FOR_EXAMS) return { weights: START, threshold: THRESHOLD.usual }
   const exposure = exposureOf(lesson)
-  const outcomes = outcomesOf(sitExams(lesson, exposure), exposure, lesson.intents.length)
-  const weights = fitLogistic(outcomes, START, STIFFNESS)
-  const found = thresholdOf(outcomes, weights, BUDGET.alone + (BUDGET.exposed - BUDGET.alone) * exposure)
+  const { asked, standIns } = sitExams(lesson, exposure)
+  // With no outsider to learn from, the exams would only teach it to say yes.
+  if (standIns.length === 0) return { weights: START, threshold: THRESHOLD.usual }
+  // A few intents are a poor sample of all that people may ask.
+  const total = (asked.length * lesson.intents.length) / (lesson.intents.length + 10)
+  const inScope = outcomesOf(asked, total)
+  const all = [...inScope, ...outcomesOf(standIns, total * STAND_IN_MARKUP * exposure)]
+  const weights = fitLogistic(all, START, STIFFNESS)
+  const found = Math.max(
+    thresholdOf(inScope, weights, BUDGET.inScope, 0),
+    thresholdOf(all, weights, BUDGET.least + (BUDGET.most - BUDGET.least) * exposure, 0.5),
+  )
   // A threshold found on few answers is mostly luck.
-  const share = lesson.rows.length / (lesson.rows.length + 1000)
+  const share = lesson.rows.length / (lesson.rows.length + ENOUGH_FOR_EXAMS)
   return { weights, threshold: Math.max(THRESHOLD.lowest, share * found + (1 - share) * THRESHOLD.usual) }
 }

@@ -3,6 +3,7 @@
 import { DoorwardError } from '../../base/error.ts'
 import { hashOf, wordsOf } from './features.ts'
 
+/** A sentence, and what it asks for. */
 export interface Example {
   readonly text: string
   /** `null` marks a request that is about something else. */
@@ -10,6 +11,7 @@ export interface Example {
 }
 
 const MOST_EXAMPLES = 100_000
+const MOST_CHARACTERS = 4_000_000
 const MOST_INTENTS = 1000
 /** In UTF-16 units, of an example and of a request. */
 export const LONGEST_TEXT = 2000
@@ -46,6 +48,8 @@ export function lessonOf(examples: readonly Example[]): Lesson {
     const fault = faultOf(example ?? {})
     if (fault) throw bad(`Example ${at + 1} ${fault}`)
   }
+  if (examples.reduce((sum, { text }) => sum + text.normalize('NFKD').length, 0) > MOST_CHARACTERS)
+    throw bad(`The examples have more than ${MOST_CHARACTERS} characters in all. Give fewer.`)
   const names = new Set<string | null>(examples.map(({ intent }) => intent))
   const outOfScope = names.delete(null)
   if (names.size === 0) throw bad('No example has an intent. Give at least one.')
@@ -62,10 +66,9 @@ export function lessonOf(examples: readonly Example[]): Lesson {
     const known = exact.get(key) ?? []
     if (words.length === 0) throw bad(`Example ${at + 1} has no word in it.`)
     if (known.includes(intent)) continue
-    exact.set(
-      key,
-      [...known, intent].sort((a, b) => a - b),
-    )
+    known.push(intent)
+    known.sort((a, b) => a - b)
+    exact.set(key, known)
     rows.push({ words, intent, order: hashOf(key) })
   }
   // Learning needs the intents well mixed.

@@ -1,4 +1,6 @@
+// Learns intents from example sentences, and abstains rather than guess.
 import { DoorwardError } from '../../base/error.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import { readCache, writeCache } from './cache.ts'
 import { type Calibration, calibrate, confidenceOf } from './calibrate.ts'
 import { type Example, type Lesson, LONGEST_TEXT, lessonOf } from './examples.ts'
@@ -18,6 +20,7 @@ export interface Classification {
   readonly suggestions: string[]
 }
 
+/** What `learn` gives. */
 export interface Classifier {
   /** The least confidence at which it answers. */
   readonly threshold: number
@@ -54,8 +57,10 @@ function classifierOf(
   { intents, exact }: Lesson,
   calibration: Calibration,
   model: Model,
-  { threshold = calibration.threshold }: LearnOptions,
+  options: LearnOptions,
 ): Classifier {
+  requireKnown(options, ['threshold'], 'learn()')
+  const { threshold = calibration.threshold } = options
   if (!(threshold > 0 && threshold <= 1))
     throw new DoorwardError('bad-threshold', 'The threshold must be a number above 0 and at most 1, such as 0.9.')
   const namesOf = (places: readonly number[]): string[] => places.flatMap((place) => intents[place] ?? [])

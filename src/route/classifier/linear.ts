@@ -1,7 +1,7 @@
-// One linear scorer for each intent: a support vector machine, fitted by dual coordinate descent.
-// biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
+// Fits one linear scorer for each intent: a support vector machine, by dual coordinate descent.
 // It has no bias term, so a text that shares nothing with the examples scores 0 everywhere, which means no.
-import type { Sparse, Vector } from './features.ts'
+// biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
+import type { Vector } from './vocabulary.ts'
 
 export interface Sample {
   readonly vector: Vector
@@ -15,14 +15,17 @@ export type Pulls = [intent: number, pull: number][]
 const SLACK = 0.3
 /** An intent that scores above this on another's example is its rival, and is pushed back down to it. */
 const RIVAL = 0.2
-const NEW_RIVALS = 6
+const NEW_RIVALS = 4
 /** Scoring every intent is the costly part, so only the first rounds look for rivals. */
 const SEARCHING_ROUNDS = 3
-const ROUNDS = 7
+const ROUNDS = 6
 /** Pulls are whole numbers of this, so that they are saved briefly and exactly. */
 const STEP = 1 / 128
+/** It is above the limit on examples, so steps of any power of it visit each example once. */
+const PRIME = 100_003
 
 export class Linear {
+  /** A row for each feature, with a column for each intent. */
   readonly #weights: Float32Array
   readonly #scores: Float64Array
 
@@ -32,12 +35,12 @@ export class Linear {
   }
 
   /** Near 1 for the text's own intent and near 0 for the others. The next call reuses the array. */
-  scores({ ids, values }: Sparse): Float64Array {
+  scores({ ids, values }: Vector): Float64Array {
     const weights = this.#weights
     const scores = this.#scores.fill(0)
     const width = scores.length
     let i = 0
-    // Four features at a time halves the time of the loop in which learning spends most of it.
+    // Four features at a time halves the time of the loop in which learning and classifying spend most of theirs.
     for (; i + 3 < ids.length; i += 4) {
       const a = ids[i]! * width,
         b = ids[i + 1]! * width,
@@ -54,6 +57,18 @@ export class Linear {
     return scores
   }
 
+  fit(samples: readonly Sample[]): Pulls[] {
+    const pulls = samples.map(({ intent }): Pulls => [[intent, 0]])
+    // Each round takes the examples in another order, which settles sooner.
+    for (let round = 0, stride = 1; round < ROUNDS; round++, stride = (stride * PRIME) % samples.length)
+      for (let turn = 0; turn < samples.length; turn++) {
+        const at = (turn * stride) % samples.length
+        if (round < SEARCHING_ROUNDS) this.#addRivals(samples[at]!.vector, pulls[at]!)
+        this.#adjust(samples[at]!, pulls[at]!)
+      }
+    return pulls.map((own) => own.filter(([, pull]) => pull !== 0))
+  }
+
   /** Also run after `fit`, whose rounding differs, so that a model from the cache gives the very same answers. */
   restore(samples: readonly Sample[], pulls: readonly Pulls[]): void {
     this.#weights.fill(0)
@@ -62,36 +77,26 @@ export class Linear {
     })
   }
 
-  #add({ ids, values }: Vector, intent: number, pull: number): void {
-    const weights = this.#weights
-    const width = this.#scores.length
-    for (let i = 0; i < ids.length; i++) weights[ids[i]! * width + intent]! += pull * STEP * values[i]!
+  #addRivals(vector: Vector, pulls: Pulls): void {
+    const scores = this.scores(vector)
+    for (const pull of pulls) scores[pull[0]] = 0
+    for (let added = 0; added < NEW_RIVALS; added++) {
+      const rival = highest(scores)
+      if (scores[rival]! <= RIVAL) return
+      pulls.push([rival, 0])
+      scores[rival] = 0
+    }
   }
 
-  fit(samples: readonly Sample[]): Pulls[] {
-    const pulls = samples.map(({ intent }): Pulls => [[intent, 0]])
-    for (let round = 0; round < ROUNDS; round++)
-      samples.forEach(({ vector, intent }, i) => {
-        const own = pulls[i]!
-        const scores = round < SEARCHING_ROUNDS ? this.scores(vector) : undefined
-        if (scores) {
-          const rivals: number[] = []
-          for (let k = 0; k < scores.length; k++)
-            if (scores[k]! > RIVAL && !own.some(([known]) => known === k)) rivals.push(k)
-          for (const k of rivals.sort((a, b) => scores[b]! - scores[a]!).slice(0, NEW_RIVALS)) own.push([k, 0])
-        }
-        for (const entry of own) {
-          const [k, pull] = entry
-          const score = scores?.[k] ?? this.#score(vector, k)
-          const miss = (k === intent ? 1 : RIVAL) - score
-          const free = Math.round((pull + miss / STEP) / (1 + SLACK))
-          const next = k === intent ? Math.max(0, free) : Math.min(0, free)
-          if (next === pull) continue
-          this.#add(vector, k, next - pull)
-          entry[1] = next
-        }
-      })
-    return pulls.map((own) => own.filter(([, pull]) => pull !== 0))
+  #adjust({ vector, intent: own }: Sample, pulls: Pulls): void {
+    for (const entry of pulls) {
+      const intent = entry[0]
+      const before = entry[1]
+      const miss = (intent === own ? 1 : RIVAL) - this.#score(vector, intent)
+      const free = Math.round((before + miss / STEP) / (1 + SLACK))
+      entry[1] = (intent === own ? Math.max(0, free) : Math.min(0, free)) | 0
+      if (entry[1] !== before) this.#add(vector, intent, entry[1] - before)
+    }
   }
 
   #score({ ids, values }: Vector, intent: number): number {
@@ -101,4 +106,17 @@ export class Linear {
     for (let i = 0; i < ids.length; i++) score += values[i]! * weights[ids[i]! * width + intent]!
     return score
   }
+
+  #add({ ids, values }: Vector, intent: number, pull: number): void {
+    const weights = this.#weights
+    const width = this.#scores.length
+    for (let i = 0; i < ids.length; i++) weights[ids[i]! * width + intent]! += pull * STEP * values[i]!
+  }
+}
+
+/** The place of the highest score. */
+export function highest(scores: Float64Array): number {
+  let best = 0
+  for (let at = 1; at < scores.length; at++) if (scores[at]! > scores[best]!) best = at
+  return best
 }

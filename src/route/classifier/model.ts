@@ -1,24 +1,23 @@
 // Ranks the intents for a text, and gathers the evidence on whether the first of them is right.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 import type { Lesson } from './examples.ts'
-import { type Vector, Vocabulary } from './features.ts'
-import { Linear, type Pulls } from './linear.ts'
-import { Neighbours } from './neighbours.ts'
-import { Scorer } from './scorer.ts'
+import { featuresOf } from './features.ts'
+import { highest, Linear, type Pulls } from './linear.ts'
+import { Vocabulary } from './vocabulary.ts'
 
 /** Scores only say which intent fits best. The other signals say whether the text is like the examples at all. */
 export interface Evidence {
   /** The score of the best intent, and of the runner-up. */
   readonly score: number
   readonly rivalScore: number
-  /** The likeness to the nearest example of each. */
-  readonly nearest: number
-  readonly rivalNearest: number
-  /** The share of the text, by weight, that occurs in the best intent's examples, and in any example. */
+  /** The share of the text, by weight, that occurs in the examples of each. */
   readonly covered: number
+  readonly rivalCovered: number
+  /** The share that occurs in any example. */
   readonly known: number
-  /** Logarithms of counts. An intent with many examples scores well on anything, so its score means less. */
-  readonly words: number
+  /** Logarithms of counts. An intent with many or long examples scores well on anything, so its score means less. */
+  readonly length: number
+  readonly ownLength: number
   readonly ownExamples: number
   readonly examples: number
   readonly intents: number
@@ -30,63 +29,61 @@ export interface Guess {
   readonly evidence: Evidence
 }
 
-/** 64 MB. Past it the rarest features are left out. */
-const MOST_WEIGHTS = 2 ** 24
-
 export class Model {
   readonly pulls: readonly Pulls[]
   readonly #vocabulary: Vocabulary
-  readonly #scorer: Scorer
-  readonly #neighbours: Neighbours[]
-  readonly #taught: number[]
+  readonly #linear: Linear
+  /** How many examples each intent has, and how many words they have. */
+  readonly #sizes: { examples: number; words: number }[]
+  /** An exam leaves some intents without examples. */
+  readonly #untaught: number[]
   readonly #outOfScope: number
 
   /** Given the pulls of an earlier model of the same lesson, it becomes that model without learning. */
   constructor({ intents, rows }: Omit<Lesson, 'exact'>, pulls?: readonly Pulls[]) {
-    this.#vocabulary = new Vocabulary(
-      rows.map(({ words }) => words),
-      Math.floor(MOST_WEIGHTS / intents.length),
-    )
-    const { size, vectors } = this.#vocabulary
-    const samples = rows.map(({ intent }, at) => ({ intent, vector: vectors[at]! }))
-    const linear = new Linear(size, intents.length)
-    this.pulls = pulls ?? linear.fit(samples)
-    linear.restore(samples, this.pulls)
-    this.#scorer = new Scorer(this.#vocabulary, linear)
-    const grouped = intents.map((): Vector[] => [])
-    for (const { intent, vector } of samples) grouped[intent]!.push(vector)
-    this.#taught = [...intents.keys()].filter((intent) => grouped[intent]!.length > 0)
+    const texts = rows.map(({ words, intent }) => ({ features: featuresOf(words), intent }))
+    const vocabulary = new Vocabulary(texts, intents.length)
+    const samples = texts.map(({ features, intent }) => ({ vector: vocabulary.vectorOf(features), intent }))
+    this.#vocabulary = vocabulary
+    this.#linear = new Linear(vocabulary.size, intents.length)
+    this.pulls = pulls ?? this.#linear.fit(samples)
+    this.#linear.restore(samples, this.pulls)
+    this.#sizes = intents.map(() => ({ examples: 0, words: 0 }))
+    for (const { intent, words } of rows) {
+      this.#sizes[intent]!.examples++
+      this.#sizes[intent]!.words += words.length
+    }
+    this.#untaught = [...intents.keys()].filter((intent) => this.#sizes[intent]!.examples === 0)
     this.#outOfScope = intents.indexOf(null)
-    this.#neighbours = grouped.map((own) => new Neighbours(own))
   }
 
   guess(words: readonly string[]): Guess {
-    const vector = this.#vocabulary.vectorOf(words)
-    const ranked = this.#rank(this.#scorer.scores(words, vector))
+    const vector = this.#vocabulary.vectorOf(featuresOf(words))
+    const ranked = this.#rank(this.#linear.scores(vector))
     const [best, rival] = [ranked[0]!, ranked[1]]
-    const own = this.#neighbours[best.intent]!.likeness(vector)
+    const own = this.#sizes[best.intent]!
     const evidence = {
       score: best.score,
       rivalScore: rival?.score ?? 0,
-      nearest: own.nearest,
-      rivalNearest: rival ? this.#neighbours[rival.intent]!.likeness(vector).nearest : 0,
-      covered: own.covered,
+      covered: this.#vocabulary.covered(vector, best.intent),
+      rivalCovered: rival ? this.#vocabulary.covered(vector, rival.intent) : 0,
       known: vector.known,
-      words: Math.log(1 + words.length),
-      ownExamples: Math.log(this.#neighbours[best.intent]!.size),
+      length: Math.log(1 + words.length),
+      ownLength: Math.log(1 + own.words / own.examples),
+      ownExamples: Math.log(own.examples),
       examples: Math.log(this.pulls.length),
-      intents: Math.log(this.#taught.length),
+      intents: Math.log(this.#sizes.length - this.#untaught.length),
     }
     return { ranked, evidence }
   }
 
   #rank(scores: Float64Array): Guess['ranked'] {
-    const ranked: { intent: number; score: number }[] = []
-    for (const intent of this.#taught) {
-      const score = scores[intent]!
-      if (ranked[2] && score <= ranked[2].score) continue
-      ranked.splice(ranked.findLastIndex((other) => other.score >= score) + 1, 0, { intent, score })
-      if (ranked.length > 3) ranked.pop()
+    for (const intent of this.#untaught) scores[intent] = -Infinity
+    const ranked = []
+    while (ranked.length < Math.min(3, scores.length - this.#untaught.length)) {
+      const intent = highest(scores)
+      ranked.push({ intent, score: scores[intent]! })
+      scores[intent] = -Infinity
     }
     if (ranked[0]?.intent === this.#outOfScope) ranked.splice(1, 0, ranked.shift()!)
     return ranked

@@ -1,10 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { Vocabulary, wordsOf } from '../../../src/route/classifier/features.ts'
 import { learn } from '../../../src/route/classifier/index.ts'
-import { Linear } from '../../../src/route/classifier/linear.ts'
 import { chanceOf, fitLogistic } from '../../../src/route/classifier/logistic.ts'
-import { Scorer } from '../../../src/route/classifier/scorer.ts'
 import { SHOP, WORLD } from './bot.ts'
 
 const shop = learn(SHOP)
@@ -50,7 +47,7 @@ describe('a small bot', () => {
   })
 
   test('suggests when a request is near, and not when it is far', () => {
-    expect(shop.classify('I forgot my username')).toMatchObject({ intent: null, suggestions: ['password', 'track'] })
+    expect(shop.classify('I forgot my username')).toMatchObject({ intent: null, suggestions: ['password'] })
     expect(shop.classify('play some jazz').suggestions).toEqual([])
   })
 })
@@ -105,6 +102,7 @@ test.each([
   [[SHOP[0], { text: ' ', intent: 'a' }], /Example 2 needs "text"/],
   [[{ text: '\u200b', intent: 'a' }], /Example 1 has no word/],
   [[{ text: 'a'.repeat(2001), intent: 'a' }], /longer than 2000/],
+  [Array(2001).fill({ text: 'a'.repeat(2000), intent: 'a' }), /characters in all/],
 ])('refuses bad examples (%#)', (examples, message) => {
   expect(() => learn(examples)).toThrow(message)
 })
@@ -112,6 +110,7 @@ test.each([
 test('takes a threshold, if it is a chance', () => {
   expect(learn(SHOP, { threshold: 1 }).classify('please track my parcel').intent).toBeNull()
   for (const threshold of [0, 90, Number.NaN]) expect(() => learn(SHOP, { threshold })).toThrow(/threshold/)
+  expect(() => learn(SHOP, { treshold: 0.99 })).toThrow(/Did you mean "threshold"/)
 })
 
 test('the regression finds the true rate from a start that is far off', () => {
@@ -119,17 +118,13 @@ test('the regression finds the true rate from a start that is far off', () => {
   expect(chanceOf(fitLogistic(outcomes, [-12], [0.01]), [1])).toBeCloseTo(0.75, 3)
 })
 
-test('scoring by whole words agrees with scoring every feature', () => {
-  const texts = SHOP.map(({ text }) => wordsOf(text))
-  const vocabulary = new Vocabulary(texts, Infinity)
-  const linear = new Linear(vocabulary.size, 3)
-  linear.fit(vocabulary.vectors.map((vector, at) => ({ vector, intent: at % 3 })))
-  const scorer = new Scorer(vocabulary, linear)
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...texts.flat(), 'ordr', 'zebra')), (words) => {
-      const vector = vocabulary.vectorOf(words)
-      const plain = Array.from(linear.scores(vector), (score) => expect.closeTo(score, 9))
-      expect([...scorer.scores(words, vector)]).toEqual(plain)
-    }),
-  )
+test('a large set with wrong labels abstains where a clean one answers', () => {
+  const topicOf = (intent) => String.fromCharCode(97 + intent).repeat(5)
+  const examplesWith = (wrongEvery) =>
+    Array.from({ length: 1200 }, (_, at) => ({
+      text: `please ${topicOf(at % 20)} number ${at}`,
+      intent: `intent${(at % 20) + (at % wrongEvery === 0 ? 1 : 0)}`,
+    }))
+  const [clean, noisy] = [Infinity, 3].map((every) => learn(examplesWith(every)).classify(`please ${topicOf(7)} number 1207`))
+  expect([clean.intent, noisy.intent]).toEqual(['intent7', null])
 })
