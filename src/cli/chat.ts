@@ -16,8 +16,8 @@ import { badInput, linesOf } from './common/input.ts'
 import { Keyboard } from './common/keyboard.ts'
 import { type Code, withModule } from './common/module.ts'
 import { EXIT, examples, printJson, warn } from './common/output.ts'
+import { lend } from './common/servers.ts'
 import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
-import { lend } from './servers.ts'
 
 interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 'calls'> {
   readonly policy?: string

@@ -17,7 +17,6 @@ interface Flags extends BatchFlags {
   readonly untrusted?: boolean
   readonly list?: string[]
   readonly ownSchema?: boolean
-  readonly json?: boolean
 }
 
 const MEANING = { allow: 'would run', ask: 'would wait for a person', deny: 'would not run' } as const

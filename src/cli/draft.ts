@@ -6,7 +6,7 @@ import { type Draft, definitionsIn, draftPolicy } from '../policy/draft/index.ts
 import { loadPolicy, type Policy } from '../policy/index.ts'
 import { badInput, textOf } from './common/input.ts'
 import { count, print, printJson } from './common/output.ts'
-import { catalogOptions, SETUP, type ServerFlags, serversOf } from './servers.ts'
+import { catalogOptions, SETUP, type ServerFlags, serversOf } from './common/servers.ts'
 
 /** Writes the policy, and gives its file's name. */
 export type Save = (text: string) => string

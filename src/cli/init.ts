@@ -3,9 +3,9 @@ import { type Command, Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { badInput } from './common/input.ts'
 import { examples, print } from './common/output.ts'
+import { type ServerFlags, serverOptions } from './common/servers.ts'
 import { policyHere } from './common/settings.ts'
 import type { AgentFlags } from './init-agent.ts'
-import { type ServerFlags, serverOptions } from './servers.ts'
 
 const FILE = 'doorward.yaml'
 

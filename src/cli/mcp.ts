@@ -8,8 +8,8 @@ import { DEFAULT_STORE } from '../store/store.ts'
 import { policyOption } from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { examples } from './common/output.ts'
+import { catalogOptions, type ServerFlags, serverOptions, serversOf } from './common/servers.ts'
 import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
-import { catalogOptions, type ServerFlags, serverOptions, serversOf } from './servers.ts'
 
 interface Flags extends ServerFlags, StoreFlags {
   readonly policy?: string

@@ -17,19 +17,21 @@ function read(text: string, tools: Json | undefined): JsonReading | CallsReading
   throw badInput('"tools" must be a list of names, such as ["read_note"].')
 }
 
+function answerOf(found: JsonReading | CallsReading): object {
+  if ('calls' in found) return { ...found, calls: found.calls.map(({ untyped, ...call }) => call) }
+  if (!('refused' in found)) return found
+  const { code, message, forModel } = found.refused
+  return { refused: code, message, forModel }
+}
+
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.jsonl)
-    return answerLines(argument, flags, (line) => {
-      const found = read(stringField(line, 'text'), line.tools ?? flags.tools)
-      if ('calls' in found) return { ...found, calls: found.calls.map(({ untyped, ...call }) => call) }
-      if (!('refused' in found)) return found
-      const { code, message, forModel } = found.refused
-      return { refused: code, message, forModel }
-    })
+    return answerLines(argument, flags, (line) => answerOf(read(stringField(line, 'text'), line.tools ?? flags.tools)))
   const found = read(await textOf(argument, flags.file), flags.tools)
-  if (!('refused' in found)) return printJson('calls' in found ? found.calls : found.value, 2)
-  process.exitCode = EXIT.deny
-  warn(`refused (${found.refused.code}): ${found.refused.message}`)
+  if ('refused' in found) process.exitCode = EXIT.deny
+  if (flags.json) return printJson(answerOf(found))
+  if ('refused' in found) return warn(`refused (${found.refused.code}): ${found.refused.message}`)
+  await printJson('calls' in found ? found.calls : found.value, 2)
 }
 
 export function define(program: Command): void {
@@ -40,6 +42,7 @@ export function define(program: Command): void {
     )
     .argument('[text]', 'the reply (with --jsonl, a file)')
     .option('--tools <names>', 'read tool calls; the tools that exist, with commas between', commaList)
+    .option('--json', 'print the answer as --jsonl would')
     .addHelpText(
       'after',
       examples(

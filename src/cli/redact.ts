@@ -4,7 +4,7 @@ import { createRedactor, groups } from '../text/redact/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
 import { commaList, policyOption } from './common/flags.ts'
 import { textOf } from './common/input.ts'
-import { examples, print, write } from './common/output.ts'
+import { examples, print, printJson, write } from './common/output.ts'
 import { type PolicyFlags, policyIfAny } from './common/settings.ts'
 
 interface Flags extends BatchFlags, PolicyFlags {
@@ -36,6 +36,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const { only, patterns, except = [] } = (await policyIfAny(flags))?.redact ?? {}
   const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
   if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
+  if (flags.json) return printJson(redactor.text(await textOf(argument, flags.file)))
   const { text: masked } = redactor.text(await textOf(argument, flags.file))
   const text = /\.ya?ml$/i.test(flags.file ?? '') ? await quoteMaskedScalars(masked) : masked
   // A file or a pipe gets the text as it was; a terminal gets no control characters.
@@ -56,6 +57,7 @@ export function define(program: Command): void {
     .option('--except <values>', 'leave these values, with commas between; * stands for any text', commaList)
     .addOption(policyOption())
     .option('--no-policy', "leave out the policy's settings")
+    .option('--json', 'print the answer as --jsonl would')
     .addHelpText(
       'after',
       examples(

@@ -10,7 +10,6 @@ interface Flags extends BatchFlags {
   readonly examples: string
   readonly cache?: string
   readonly threshold?: number
-  readonly json?: boolean
 }
 
 /** A blank cell is not taken for null: it is as likely to be a forgotten label. */
@@ -48,7 +47,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.jsonl) return answerLines(argument, flags, (line) => classify(stringField(line, 'text')))
   const answer = classify(await textOf(argument, flags.file))
   if (answer.intent === null) process.exitCode = EXIT.deny
-  await (flags.json ? printJson(answer, 2) : print(describe(answer)))
+  await (flags.json ? printJson(answer) : print(describe(answer)))
 }
 
 export function define(program: Command): void {

@@ -14,7 +14,7 @@ import { answerLines, type BatchFlags, batchCommand, stringField } from './commo
 import { policyOption, repeated } from './common/flags.ts'
 import { badInput, textOf } from './common/input.ts'
 import { channelOf, readLabelled } from './common/labelled.ts'
-import { count, EXIT, examples, print, warn } from './common/output.ts'
+import { count, EXIT, examples, print, printJson, warn } from './common/output.ts'
 import { type PolicyFlags, policyIfAny } from './common/settings.ts'
 
 interface Flags extends BatchFlags, PolicyFlags {
@@ -126,6 +126,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     return answerLines(argument, flags, (line) => judge(stringField(line, 'text'), channelOf(line.channel)))
   const { flagged, score, signals } = await judge(await textOf(argument, flags.file))
   if (flagged) process.exitCode = EXIT.deny
+  if (flags.json) return printJson({ flagged, score, signals })
   const verdict = flagged ? 'flagged' : score >= settings.log ? 'suspect' : 'passed'
   await print(`${verdict} (score ${score})${signals.length > 0 ? `: ${signals.join(', ')}` : ''}`)
 }
@@ -154,6 +155,7 @@ export function define(program: Command): void {
     .option('--guard-url <url>', 'the base address of a Chat Completions API; the key is in DOORWARD_GUARD_KEY')
     .addOption(policyOption())
     .option('--no-policy', "leave out the policy's settings")
+    .option('--json', 'print the answer as --jsonl would')
     .addHelpText(
       'after',
       examples(

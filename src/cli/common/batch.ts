@@ -7,6 +7,7 @@ import { jsonLine, write } from './output.ts'
 
 export interface BatchFlags {
   readonly file?: string
+  readonly json?: boolean
   readonly jsonl?: boolean
 }
 

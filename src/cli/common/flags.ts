@@ -27,7 +27,7 @@ export const listsOf = (flags: readonly string[] = []): Record<string, (string |
   Object.fromEntries(flags.map(listOf))
 
 /** One `--list`. */
-export function listOf(flag: string): [string, (string | number)[]] {
+function listOf(flag: string): [string, (string | number)[]] {
   const [name, values] = pairOf(flag, '--list')
   // A flag has no types, so 7 stands for both the text and the number.
   return [

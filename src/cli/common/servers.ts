@@ -2,18 +2,18 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import { isObject } from '../base/json.ts'
-import { quoted } from '../base/visible.ts'
-import type { DoorOptions } from '../door/door.ts'
-import type { CatalogOptions } from '../hosts/mcp/catalog.ts'
-import { type ServerConfig, type Setup, secretsOf, titleOf } from '../hosts/mcp/config.ts'
-import { lockOf, ownFilesOf } from '../policy/beside.ts'
-import type { Policy } from '../policy/index.ts'
-import type { Store } from '../store/store.ts'
-import { pairOf, repeated } from './common/flags.ts'
-import { badInput, objectOf, textOf } from './common/input.ts'
-import { warn } from './common/output.ts'
-import { VERSION } from './common/program.ts'
+import { isObject } from '../../base/json.ts'
+import { quoted } from '../../base/visible.ts'
+import type { DoorOptions } from '../../door/door.ts'
+import type { CatalogOptions } from '../../hosts/mcp/catalog.ts'
+import { type ServerConfig, type Setup, secretsOf, titleOf } from '../../hosts/mcp/config.ts'
+import { lockOf, ownFilesOf } from '../../policy/beside.ts'
+import type { Policy } from '../../policy/index.ts'
+import type { Store } from '../../store/store.ts'
+import { pairOf, repeated } from './flags.ts'
+import { badInput, objectOf, textOf } from './input.ts'
+import { warn } from './output.ts'
+import { VERSION } from './program.ts'
 
 export interface ServerFlags {
   readonly url?: string
@@ -130,6 +130,6 @@ export async function lend(file: string, policy: Policy, store: Store, taken: re
   const clash = taken.find((tool) => servers.some(({ name }) => tool.startsWith(`${name}/`)))
   if (clash) throw badInput(`The tool ${quoted(clash)} is named as if it were a server's. Rename one of them.`)
   const options = catalogOptions(policy, resolve(file), ...(store.files ?? []))
-  const { toolsOf } = await import('../hosts/mcp/index.ts')
+  const { toolsOf } = await import('../../hosts/mcp/index.ts')
   return { ...(await toolsOf(servers, options)), secrets: secretsOf(servers), protectedPaths: options.protectedPaths }
 }
