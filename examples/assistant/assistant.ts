@@ -1,5 +1,5 @@
+// The part to copy: the assistant's door. Its routes are in doorward.yaml.
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { type Approver, createDoor, type Door, loadPolicy, type TurnOptions } from 'doorward'
 import { sqlite } from 'doorward/sqlite'
 import { projectsIn, toolsFor } from './tools.ts'
@@ -12,7 +12,7 @@ export const OPTIONS: TurnOptions = {
 /** `home` is an absolute path. It may hold projects/, playlist.m3u and todo.txt. */
 export async function openAssistant(home: string, approver?: Approver): Promise<Door> {
   return createDoor({
-    policy: await loadPolicy(fileURLToPath(new URL('doorward.yaml', import.meta.url))),
+    policy: await loadPolicy(new URL('doorward.yaml', import.meta.url)),
     store: sqlite(join(home, '.doorward', 'door.db')),
     tools: toolsFor(home),
     lists: { projects: () => projectsIn(home) },

@@ -16,7 +16,10 @@ tools:
   list_playlist: { risk: safe, description: Returns the songs in the playlist. }
   list_todos: { risk: safe, description: Returns the to-do list. }
   git_branch:
-    { risk: safe, description: Returns a project's branch., args: &project { project: { type: string, in: projects } } }
+    risk: safe
+    description: Returns a project's branch.
+    args: &project
+      project: { type: string, in: projects }
   git_status: { risk: safe, description: Returns a project's uncommitted changes., args: *project }
   git_last_commit: { risk: safe, description: Returns a project's last commit., args: *project }
   back_up: { risk: dangerous, description: Saves a backup of a project., args: *project }
@@ -43,21 +46,18 @@ routes:
     patterns: { en: ["how much (memory|ram) is (free|left)"], es: ["cuánta (memoria|ram) (queda|hay|tengo) [libre]"] }
     examples: { en: [how much free memory do I have, show memory usage], es: [dime el uso de memoria] }
     answer:
-      {
-        en: "{result.free} of {result.total} of memory is free.",
-        es: "Quedan {result.free} de {result.total} de memoria.",
-      }
+      en: "{result.free} of {result.total} of memory is free."
+      es: "Quedan {result.free} de {result.total} de memoria."
   disk:
     tool: get_disk
     say: { en: [disk, disk space], es: [disco, espacio en disco] }
     patterns:
-      { en: ["how much [disk] space is (free|left)"], es: ["cuánto espacio (queda|hay|tengo) [libre] [en el disco]"] }
+      en: ["how much [disk] space is (free|left)"]
+      es: ["cuánto espacio (queda|hay|tengo) [libre] [en el disco]"]
     examples: { en: [how full is the disk, how much free disk space do I have], es: [dime el uso del disco] }
     answer:
-      {
-        en: "{result.free} of {result.total} of the disk is free.",
-        es: "Quedan {result.free} de {result.total} de disco.",
-      }
+      en: "{result.free} of {result.total} of the disk is free."
+      es: "Quedan {result.free} de {result.total} de disco."
   uptime:
     tool: get_uptime
     say: { en: [uptime], es: [tiempo encendido] }
@@ -69,7 +69,8 @@ routes:
     tool: get_cpu
     say: { en: [cpu, processor], es: [procesador] }
     examples:
-      { en: [how many cores do I have, what processor is this], es: [cuántos núcleos tengo, qué procesador tengo] }
+      en: [how many cores do I have, what processor is this]
+      es: [cuántos núcleos tengo, qué procesador tengo]
     answer: { en: "{result.cores} cores, {result.architecture}.", es: "{result.cores} núcleos, {result.architecture}." }
   system:
     tool: get_system
@@ -97,37 +98,27 @@ routes:
   branch:
     tool: git_branch
     patterns:
-      {
-        en: ["(what|which) branch is {project} on", "[git] branch of {project}"],
-        es: ["en qué rama está {project}", "rama de {project}"],
-      }
+      en: ["(what|which) branch is {project} on", "[git] branch of {project}"]
+      es: ["en qué rama está {project}", "rama de {project}"]
     answer: { en: "{project} is on {result}.", es: "{project} está en {result}." }
   status:
     tool: git_status
     patterns:
-      {
-        en: ["[git] status [of] {project}", "what has changed in {project}"],
-        es: ["estado de {project}", "qué ha cambiado en {project}"],
-      }
+      en: ["[git] status [of] {project}", "what has changed in {project}"]
+      es: ["estado de {project}", "qué ha cambiado en {project}"]
     answer:
-      {
-        en: "Changed files in {project}: {result.changed}.",
-        es: "Archivos con cambios en {project}: {result.changed}.",
-      }
+      en: "Changed files in {project}: {result.changed}."
+      es: "Archivos con cambios en {project}: {result.changed}."
   last_commit:
     tool: git_last_commit
     patterns:
-      {
-        en: ["[what was the] (last|latest) commit (in|of) {project}"],
-        es: ["[cuál fue el] último commit (de|en) {project}"],
-      }
+      en: ["[what was the] (last|latest) commit (in|of) {project}"]
+      es: ["[cuál fue el] último commit (de|en) {project}"]
   back_up:
     tool: back_up
     patterns:
-      {
-        en: ["(back up|backup) [the] {project} [project]"],
-        es: ["haz una copia [de seguridad] de {project}", "respalda {project}"],
-      }
+      en: ["(back up|backup) [the] {project} [project]"]
+      es: ["haz una copia [de seguridad] de {project}", "respalda {project}"]
     answer: { en: "Saved as {result}.", es: "Guardado en {result}." }
   help:
     say: { en: [help, what can you do], es: [ayuda, qué sabes hacer] }

@@ -1,3 +1,4 @@
+// Takes each request through a whole turn: routes first, then the model if there is one.
 import { rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { terminalApprover } from 'doorward/terminal'

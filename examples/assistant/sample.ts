@@ -1,3 +1,4 @@
+// Made-up files for the assistant to work on.
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'

@@ -1,5 +1,4 @@
 // A fixed pipeline: sort, match, book. The model only picks a label, and no step trusts the one before.
-import { fileURLToPath } from 'node:url'
 import { createDoor, loadPolicy, type Model, memory, type Reason } from 'doorward'
 
 export const SPECIALTIES = ['cardiology', 'dermatology', 'neurology', 'orthopedics', 'general'] as const
@@ -30,7 +29,7 @@ const caughtBy = (layer: NonNullable<Step['caught']>['layer'], [reason]: readonl
 export async function openClinic(doctors: readonly Doctor[]): Promise<Clinic> {
   const available = (): Doctor[] => doctors.filter(({ slots }) => slots.length > 0)
   const door = createDoor({
-    policy: await loadPolicy(fileURLToPath(new URL('doorward.yaml', import.meta.url))),
+    policy: await loadPolicy(new URL('doorward.yaml', import.meta.url)),
     store: memory(),
     lists: { specialties: () => SPECIALTIES, available: () => available().map(({ id }) => id) },
     tools: {

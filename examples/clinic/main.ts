@@ -1,3 +1,4 @@
+// Puts complaints to the clinic, and prints what each step handed on or caught.
 import { requests, say } from '../terminal.ts'
 import { openClinic } from './clinic.ts'
 

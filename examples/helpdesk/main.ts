@@ -1,12 +1,11 @@
 // The whole playbook. The model is a script that does the wrong thing whenever it can.
-import { fileURLToPath } from 'node:url'
 import { createDoor, loadPolicy, type Model, memory, type Reason } from 'doorward'
 
 const tickets = new Map([[7, { customer: 'ana', text: 'The March invoice was charged twice.' }]])
 const outbox: unknown[] = []
 
 const door = createDoor({
-  policy: await loadPolicy(fileURLToPath(new URL('doorward.yaml', import.meta.url))),
+  policy: await loadPolicy(new URL('doorward.yaml', import.meta.url)),
   store: memory(),
   tools: {
     read_ticket: {

@@ -41,7 +41,8 @@ routes:
       es: ["(lee|abre|muestra) [nota] {path}", "qué dice {path}"]
     slots:
       path:
-        { in: notes, values: { ideas.md: [ideas], old-plan.md: [old plan], shopping.md: [shopping, shopping list] } }
+        in: notes
+        values: { ideas.md: [ideas], old-plan.md: [old plan], shopping.md: [shopping, shopping list] }
   help:
     say: [help, what can you do]
     answer: Ask me to list your notes or to read one. Writing and deleting take a model, or a reply that you paste.

@@ -1,3 +1,4 @@
+// The scratch folder that the demo works in.
 import { copyFile, mkdir, mkdtemp, readdir, realpath, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'

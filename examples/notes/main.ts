@@ -43,6 +43,8 @@ const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 } as const
 
+type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values']
+
 function approverFor(answer: string | undefined): Approver {
   if (answer === undefined) return terminalApprover()
   if (!['yes', 'no', 'later'].includes(answer)) throw new Error('--answer takes yes, no or later.')
@@ -118,6 +120,29 @@ function showNextSteps(folder: string, waiting: readonly Approval[]): void {
   say(`    npx doorward audit ${store}`)
 }
 
+/** What the person gave to be played. */
+async function ownInputs(flags: Flags, files: readonly string[]): Promise<Input[]> {
+  const inputs: Input[] = (flags.reply ?? []).map((text) => ({ title: 'Your reply', text }))
+  for (const file of files) inputs.push(await fromFile(file))
+  for (const text of flags.ask ?? []) inputs.push({ title: 'Your request', text, from: 'person' })
+  return inputs.length === 0 && flags.resume === undefined ? fromPipe() : inputs
+}
+
+async function playAll(door: Door, model: Model | undefined, own: readonly Input[], flags: Flags): Promise<void> {
+  const chat = door.conversation({ id: 'demo', user: 'you' })
+  const play = player(door, chat, model)
+  if (flags.resume !== undefined) {
+    heading('The call that waited')
+    showOutcome(await chat.resume(flags.resume))
+  }
+  const touring = own.length === 0 && flags.resume === undefined
+  for (const [place, input] of (touring ? SAMPLES : own).entries()) {
+    heading(`${place + 1}. ${input.title}`)
+    await play(input, true)
+  }
+  if (touring && flags.answer === undefined && process.stdin.isTTY && process.stdout.isTTY) await playTyped(play)
+}
+
 async function main(): Promise<void> {
   const { values: flags, positionals: files } = parseArgs({ options: OPTIONS, allowPositionals: true })
   if (flags.help) return console.log(HELP)
@@ -125,32 +150,15 @@ async function main(): Promise<void> {
     throw new Error('--resume needs the --dir of the earlier run.')
   const approver = approverFor(flags.answer)
   const model = await modelFrom(process.env)
-  const own: Input[] = (flags.reply ?? []).map((text) => ({ title: 'Your reply', text }))
-  for (const file of files) own.push(await fromFile(file))
-  for (const text of flags.ask ?? []) own.push({ title: 'Your request', text, from: 'person' })
-  if (own.length === 0 && flags.resume === undefined) own.push(...(await fromPipe()))
-  const touring = own.length === 0 && flags.resume === undefined
-
+  const own = await ownInputs(flags, files)
   const folder = await prepareFolder(flags.dir)
   const door = await openDoor(folder, approver)
   let keep = flags.keep || flags.dir !== undefined
   try {
-    const chat = door.conversation({ id: 'demo', user: 'you' })
-    const play = player(door, chat, model)
     heading('Doorward: the model proposes, code decides')
     row('folder', folder)
     row('tools', door.tools.map(({ name }) => `${name} (${door.policy.tool(name)?.risk})`).join(', '))
-
-    if (flags.resume !== undefined) {
-      heading('The call that waited')
-      showOutcome(await chat.resume(flags.resume))
-    }
-    for (const [place, input] of (touring ? SAMPLES : own).entries()) {
-      heading(`${place + 1}. ${input.title}`)
-      await play(input, true)
-    }
-    if (touring && flags.answer === undefined && process.stdin.isTTY && process.stdout.isTTY) await playTyped(play)
-
+    await playAll(door, model, own, flags)
     if (!(await showLog(door))) process.exitCode = 1
     row('notes', (await readdir(join(folder, 'notes'))).join(', ') || 'none')
     const waiting = await door.approvals()

@@ -1,3 +1,4 @@
+// Gives the robot requests, and draws the room whenever it changes.
 import { requests, say, showTurn } from '../terminal.ts'
 import { openRobot } from './robot.ts'
 import { Room } from './room.ts'

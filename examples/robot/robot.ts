@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url'
+// The part to copy: a model drives the robot with JSON commands, and each one goes through the door.
 import { createDoor, loadPolicy, type Model, memory, type Turn } from 'doorward'
 import type { Room } from './room.ts'
 
@@ -6,7 +6,7 @@ export type Robot = (model: Model | undefined, request: string) => Promise<Turn>
 
 export async function openRobot(room: Room): Promise<Robot> {
   const door = createDoor({
-    policy: await loadPolicy(fileURLToPath(new URL('doorward.yaml', import.meta.url))),
+    policy: await loadPolicy(new URL('doorward.yaml', import.meta.url)),
     store: memory(),
     lists: { blocks: () => [...room.blocks.keys()], things: () => [...room.things.keys()] },
     tools: {
