@@ -1,4 +1,4 @@
-// A bound on the memory that work under way may hold.
+// Bounds on the memory that work under way may hold.
 
 /** What an item costs beyond its own text: the promises, timers and buffers around it. */
 const OVERHEAD = 4096
@@ -36,4 +36,29 @@ export function sizeOf(value: unknown): number {
     if (typeof item === 'object' && item) for (const [key, part] of Object.entries(item)) unseen.push(key, part)
   }
   return size
+}
+
+/** Once parsed, an empty object takes twenty times the room of its text. */
+export const MOST_VALUES = 1_000_000
+
+/** The place after the string that opens at `start`. */
+function pastString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end > 0; end = json.indexOf('"', end + 1)) {
+    let slashes = 0
+    while (json[end - slashes - 1] === '\\') slashes++
+    if (slashes % 2 === 0) return end + 1
+  }
+  return json.length
+}
+
+/** Whether JSON text holds too many values to be parsed. It counts the commas and brackets outside strings. */
+export function hasTooManyValues(json: string): boolean {
+  if (json.length <= MOST_VALUES) return false
+  const marks = /[",[{]/g
+  let count = 0
+  for (let mark = marks.exec(json); mark && count <= MOST_VALUES; mark = marks.exec(json)) {
+    if (mark[0] === '"') marks.lastIndex = pastString(json, mark.index)
+    else count++
+  }
+  return count > MOST_VALUES
 }

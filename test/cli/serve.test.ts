@@ -93,7 +93,8 @@ test.each([
 })
 
 test.skipIf(spawnSync('python3', ['-V']).status !== 0)("the manual's Python runs", async () => {
-  const { cwd } = folder()
+  const cwd = scratch()
+  await doorward(['init'], { cwd })
   const { url } = await serve(cwd)
   const blocks = [...readFileSync('docs/serve.md', 'utf8').matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code)
   const program = ['my_model = lambda messages: messages[-1]["content"]', ...blocks].join('\n')

@@ -5,7 +5,7 @@ import { quoted } from '../../base/visible.ts'
 import { readArguments } from '../../reply/index.ts'
 import { causeOf } from '../../reply/refusal.ts'
 import { coerce, compileJsonSchema } from '../../schema/index.ts'
-import { Budget, MEGABYTE } from '../budget.ts'
+import { Budget, hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
 import { Refusal } from './refusal.ts'
 import type { Context, Route } from './route.ts'
 
@@ -49,6 +49,7 @@ async function bodyOf(request: Request, hold: (size: number) => void): Promise<J
   } catch (error) {
     throw error instanceof Refusal ? error : bad('The body is not whole UTF-8 text, or was already read.')
   }
+  if (hasTooManyValues(text)) throw new Refusal(413, 'too-large', `A body may hold at most ${MOST_VALUES} values.`)
   const read = readArguments(text)
   if ('value' in read) return read.value
   const { code } = read.refused

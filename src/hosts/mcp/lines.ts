@@ -2,7 +2,7 @@
 // each message once more than its protocol does anyway.
 import type { Readable, Writable } from 'node:stream'
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
-import { Budget, MEGABYTE } from '../budget.ts'
+import { Budget, hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
 
 /** The longest message, in either direction. */
 export const MOST_BYTES = 64 * MEGABYTE
@@ -33,15 +33,12 @@ export class Lines implements Transport {
   }
 
   #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length; ) {
+    for (let start = 0; start < chunk.length && !this.#input.destroyed; ) {
       const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length
       this.#size += end - start
-      if (this.#size > MOST_BYTES) {
-        this.#cutOff(TOO_LONG)
-        return
-      }
       this.#line.push(chunk.subarray(start, end))
-      if (chunk[end - 1] === NEWLINE) this.#deliver()
+      if (this.#size > MOST_BYTES) this.#cutOff(TOO_LONG)
+      else if (chunk[end - 1] === NEWLINE) this.#deliver()
       start = end
     }
   }
@@ -51,7 +48,8 @@ export class Lines implements Transport {
     this.#line = []
     this.#size = 0
     try {
-      if (line) this.onmessage?.(JSON.parse(line))
+      if (hasTooManyValues(line)) this.#cutOff(`was cut off for sending a message of more than ${MOST_VALUES} values`)
+      else if (line) this.onmessage?.(JSON.parse(line))
     } catch (error) {
       this.onerror?.(error as Error)
     }

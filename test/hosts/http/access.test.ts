@@ -68,7 +68,10 @@ test('bodies are strict and bounded', async () => {
 
 test('bodies that are deep, wide or in endless crumbs are refused briefly', async () => {
   const { agent, api } = await setup()
-  expect(await agent('/v1/check', `{"args":${'['.repeat(1e6)}`)).toMatchObject({ http: 400, code: 'too-deep' })
+  expect(await agent('/v1/check', `{"args":${'['.repeat(1e5)}`)).toMatchObject({ http: 400, code: 'too-deep' })
+  expect(await agent('/v1/check', `{"args":[${'{},'.repeat(5e6)}1]}`)).toMatchObject({ http: 413 })
+  const quoted = { ...note, args: { id: `${'{"a":[]},'.repeat(6e5)}\\` } }
+  expect(await agent('/v1/check', quoted)).toMatchObject({ decision: 'allow' })
   const wide = await agent('/v1/check', Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => [`k${i}`, 1])))
   expect([wide.http, wide.message.length < 5000]).toEqual([400, true])
   const body = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array([32])) })

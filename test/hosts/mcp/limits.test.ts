@@ -87,6 +87,11 @@ test.each([
   expect(textOf(await client.call('a'))).toBe('done')
 })
 
+test('a server that sends millions of empty objects is cut off', async () => {
+  const { client } = await printing(resultOf(['{"a":['], ['{},'.repeat(1e5), 200], ['1]}']))
+  expect(textOf(await client.call('a'))).toContain('more than 1000000 values')
+})
+
 test('a server that sends an endless line is cut off', async () => {
   const { client } = await printing([[MEGABYTE, 1000]])
   expect(textOf(await client.call('a'))).toContain('more than 64 MB')
