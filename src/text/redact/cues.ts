@@ -75,7 +75,7 @@ export class Cues {
 
   /** Arms the rules for which this word is a cue, or ends one. */
   #hear(text: string, start: number, end: number, hash: number): void {
-    let rules = isNotable(hash) ? BY_PHRASE.get(hash) : 0
+    let rules = isNotable(hash, text, end) ? BY_PHRASE.get(hash) : 0
     let phrase = hash
     if (hash !== 0 && this.#inPhrase(start)) {
       const longer = hashOf(text, start, end, this.#phrase)

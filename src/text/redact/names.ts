@@ -151,7 +151,7 @@ const NAME_FIELD: Rule = {
   on: ['capital'],
   cue: {
     phrases: `name, full name, nombre, nome, nom, author, autor, patient, paciente, médico, customer, cliente, contact, owner,
-      from, to, cc, attn, sender, recipient, remitente, remitido por, responsable, signed off by, authored by`,
+      from:, to:, cc, attn, sender, recipient, remitente, remitido por, responsable, signed off by, authored by`,
     gap: LABELLED,
     words: 0,
   },

@@ -44,7 +44,10 @@ export type Shape =
 
 /** Words that announce a value, such as "passport". */
 export interface Cue {
-  /** With commas between. Case, accents and separators do not count: `api key` is also `apiKey`. */
+  /**
+   * With commas between. Case, accents and separators do not count: `api key` is also `apiKey`. A very common word is
+   * written with a colon, as `to:`, and then does not count before a space.
+   */
   readonly phrases: string
   /** All the text between the phrase and the value. */
   readonly gap: Pattern

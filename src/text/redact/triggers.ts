@@ -54,7 +54,7 @@ export const CUED: number = rulesWhere((rule) => rule.cue)
 export const BY_PHRASE: RulesByHash = new RulesByHash()
 const BY_PREFIX = new RulesByHash()
 const BY_SIGN = new Int32Array(128)
-/** By the top of its hash, whether a word may be in a phrase or be all the letters that a prefix starts with. */
+/** By the top of a word's hash: the kinds of character before which it may be in a phrase, or be a prefix's letters. */
 const NOTABLE = new Uint8Array(0x10000)
 /** By UTF-16 unit, the kinds of character before which a rule may start at it. */
 const OPENERS = new Uint8Array(0x10000)
@@ -65,7 +65,11 @@ const { charCodeAt } = String.prototype
 const prefixKey = (text: string, at: number, letters: number): number =>
   (text.charCodeAt(at) << 16) | (text.charCodeAt(at + 1) << 8) | (letters > 1 ? text.charCodeAt(at + 2) : 0) | 0x202020
 
-export const isNotable = (hash: number): boolean => NOTABLE[hash >>> 16] !== 0
+const ANY_END = KINDS & ~LOWER
+
+export const isNotable = (hash: number, text: string, end: number): boolean =>
+  NOTABLE[hash >>> 16] !== 0 &&
+  (end === text.length || ((NOTABLE[hash >>> 16] as number) & characterAt(text, end)) !== 0)
 
 /** Whether a rule may start at this sign, given the character after it or that none has come. */
 const opens = (text: string, at: number, unit: number): boolean =>
@@ -86,7 +90,7 @@ function addPhrases(phrases: string, rule: number): void {
     if (char !== ',' && char !== ' ') hash = mix(hash, characterAt(phrases, at))
     else if (hash !== 0) {
       BY_PHRASE.add(hash, char === ',' ? rule : GOES_ON)
-      NOTABLE[hash >>> 16] = 1
+      ;(NOTABLE[hash >>> 16] as number) |= phrases[at - 1] === ':' ? ANY_END & ~SPACE : ANY_END
       if (char === ',') hash = 0
     }
   }
@@ -103,7 +107,7 @@ function addRule({ prefixes, signs = [], cue }: Rule, index: number): void {
     const end = prefix.search(/[ ./_~-]/)
     BY_PREFIX.add(prefixKey(prefix, 0, end), rule)
     // A word with a digit is never skipped.
-    if (!/\d/.test(prefix.slice(0, end))) NOTABLE[hashOf(prefix, 0, end) >>> 16] = 1
+    if (!/\d/.test(prefix.slice(0, end))) NOTABLE[hashOf(prefix, 0, end) >>> 16] = ANY_END
   }
   if (cue) addPhrases(cue.phrases, rule)
 }
@@ -127,14 +131,13 @@ export function skipPlain(text: string, from: number, to: number): number {
   for (; at < to; at++) {
     const unit = charCodeAt.call(text, at)
     const character = CHARACTERS[unit] as number
-    // All ones inside a word, and zero between two.
-    const inWord = -(character & LOWER)
-    if ((character & PLAIN) === 0 || ((NOTABLE[hash >>> 16] as number) & ~inWord) !== 0) break
+    if ((character & PLAIN) === 0 || ((NOTABLE[hash >>> 16] as number) & character) !== 0) break
     if (opens(text, at, unit)) {
       if (unit !== COLON) return at
       if (hash !== 0) break
     }
-    hash = Math.imul(hash ^ (character >> 8), SPREAD) & inWord
+    // The mask is all ones inside a word, and zero between two.
+    hash = Math.imul(hash ^ (character >> 8), SPREAD) & -(character & LOWER)
   }
   while (at > from && characterAt(text, at - 1) & LOWER) at--
   return at
