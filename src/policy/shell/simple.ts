@@ -42,8 +42,9 @@ function expandWords({ name, args }: Command, state: State, shell: Shell): [word
 function assignPrefix({ prefix }: Command, words: readonly string[], state: State, shell: Shell): State {
   let next = state
   for (const part of prefix) {
-    if (part.type !== 'Assignment' || HARMLESS_ASSIGNMENT.test(part.text)) continue
-    if (words[0] === 'read' && part.text === 'IFS=') continue
+    if (part.type !== 'Assignment') continue
+    const harmless = HARMLESS_ASSIGNMENT.test(part.text) || (words[0] === 'read' && part.text === 'IFS=')
+    if (harmless && words.length > 0) continue
     const value = assignedValue(part, next, shell)
     if (words.length > 0) judgeExport(part.name, shell.findings)
     // Shells differ in whether a value that was meant for one command outlasts it.
