@@ -2,8 +2,7 @@
 import { unwatchFile, watchFile } from 'node:fs'
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import type { Json, JsonObject } from '../../base/json.ts'
-import type { Conversation } from '../../door/door.ts'
-import { createDoor, type Door } from '../../door/door.ts'
+import { type Conversation, createDoor, type Door } from '../../door/door.ts'
 import { protect } from '../../door/protect.ts'
 import type { Approval, Outcome, Tool } from '../../door/types.ts'
 import type { Store } from '../../store/store.ts'
@@ -122,12 +121,10 @@ export class Gateway {
     const elsewhere = (timeout?: number): Promise<boolean> => this.#door.answered(approval.id, { signal, timeout })
     warnOnce(`${approval.tool} waits for a person: ${approveWith(approval.id)}`)
     try {
-      if (!takesForms(caller)) await elsewhere(wait)
-      else
-        await Promise.race([
-          elicit(this.#door, approval, caller, user, signal).catch(() => elsewhere(wait)),
-          elsewhere(),
-        ])
+      if (takesForms(caller)) {
+        const form = elicit(this.#door, approval, caller, user, signal).catch(() => elsewhere(wait))
+        await Promise.race([form, elsewhere()])
+      } else await elsewhere(wait)
     } finally {
       over.abort()
     }

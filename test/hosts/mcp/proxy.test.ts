@@ -292,6 +292,12 @@ test('with no policy, no server or a newer lock, it says what to do and prints n
   await fails(words, 'newer Doorward')
 })
 
+test("a policy's routes do not keep the proxy from starting", async () => {
+  const policy = { routes: { time: { tool: 'clock', say: ['what time is it'] } } }
+  const { client } = await proxied({ tools: [tool('clock')] }, { clock: SAFE }, { policy })
+  expect(textOf(await client.call('clock'))).toBe('done')
+})
+
 test('doorward chat uses the tools of MCP servers', async () => {
   const cwd = scratch()
   const server = scripted(cwd, { tools: [tool('clock')] })
