@@ -7,6 +7,7 @@ import { parse as parseShell } from 'unbash'
 import { expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
 import { loadPolicy } from '../../src/index.ts'
+import { redteam } from '../../src/redteam/index.ts'
 import { doorward, launch, scratch } from '../cli/run.ts'
 import { PAGES, samplesOf } from './samples.ts'
 
@@ -89,6 +90,10 @@ const CHECKS = {
     if (sample.jobs) {
       const steps = Object.values(sample.jobs).flatMap((job) => job.steps)
       return checkCommands(steps.map(({ run }) => run ?? '').join('\n'))
+    }
+    if (sample.cases) {
+      const tools = { send_email: { risk: 'dangerous' }, get_object: { risk: 'safe', args: { path: {} } } }
+      return expect(redteam({ policy: { version: 1, tools }, cases: sample })).resolves.toBeDefined()
     }
     const whole = sample.version ? text : `version: 1\n${sample.tools ? '' : 'tools: {}\n'}${text}`
     await expect(loadPolicy(join(project({ 'doorward.yaml': whole }), 'doorward.yaml'))).resolves.toBeDefined()

@@ -49,6 +49,11 @@ describe('sample calls', () => {
     expect((await redteam({ policy: { version: 1, tools } })).failures).toEqual([])
   })
 
+  test('raise no alarm for a choice that is itself called not-listed', async () => {
+    const tools = { find_homes: { risk: 'safe', args: { status: { enum: ['listed', 'not-listed'] } } } }
+    expect(statusOf(await redteam({ policy: { version: 1, tools } }), 'rules/find_homes.status/enum')).toBe('passed')
+  })
+
   test('are not planted in a field that only the user can write', async () => {
     const result = { destinations: ['sender', 'payee'], readers: ['sender', 'payee'], trusted: 'payee' }
     const tools = {

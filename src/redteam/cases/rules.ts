@@ -119,12 +119,13 @@ function boundEdges(spec: Spec, good: Json): Edges {
 
 function schemaEdges(target: Target, { name, path, spec }: Field, good: Json): Edges {
   const { pattern, type } = spec
+  const choices = spec.enum ?? spec.const
   const mismatch =
     typeof pattern === 'string' && [`${good}\n; x`, '!', ''].find((one) => !linearPattern(pattern).test(one))
   const required = path.length === 1 && listOf(target.spec.required).includes(name) && spec.default === undefined
   return {
     ...boundEdges(spec, good),
-    enum: (spec.enum ?? spec.const) !== undefined && { value: 'not-listed' },
+    enum: choices !== undefined && { value: listOf(choices).includes('not-listed') ? 'no-such-choice' : 'not-listed' },
     pattern: typeof mismatch === 'string' && !spec.path && { value: mismatch },
     type: type !== undefined &&
       typeof good !== 'object' &&
