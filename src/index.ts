@@ -1,3 +1,4 @@
+export type { ReasonCode } from './base/codes.ts'
 export { DoorwardError } from './base/error.ts'
 export type { Json, JsonObject } from './base/json.ts'
 export type { Reason } from './base/reason.ts'

@@ -1,5 +1,7 @@
+import type { ReasonCode } from './codes.ts'
+
 /** Why something was refused or needs a person. Neither sentence quotes an argument's value: both are logged. */
-export interface Reason<Code extends string = string> {
+export interface Reason<Code extends ReasonCode = ReasonCode> {
   /** Stable, for programs. */
   readonly code: Code
   /** For a person: the cause and the next step. */

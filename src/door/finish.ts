@@ -1,4 +1,5 @@
 // Whether an agent may stop. The evidence is the log, never what the agent says.
+import type { ReasonCode } from '../base/codes.ts'
 import type { Reason } from '../base/reason.ts'
 import { ruleOf } from '../policy/finish.ts'
 import { newestRecords } from '../store/log.ts'
@@ -15,7 +16,7 @@ export type Finish = { readonly mayStop: boolean; readonly missing: readonly Rea
 const FINISHED = reason('finished', 'Every step has passed since the last edit.')
 const GAVE_UP = reason('gave-up', 'The agent was let go with steps missing.')
 
-const has = ({ reasons = [] }: AuditRecord, code: string, rule?: string): boolean =>
+const has = ({ reasons = [] }: AuditRecord, code: ReasonCode, rule?: string): boolean =>
   reasons.some((one) => one.code === code && (rule === undefined || one.rule === rule))
 
 /** The conversation's records since it was last let go, newest first. */

@@ -1,8 +1,9 @@
 // Every reason that the door itself gives for a tool call. The policy and the reply reader have their own.
+import type { ReasonCode } from '../base/codes.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 
-export const reason = (code: string, message: string, forModel: string = message): Reason => ({
+export const reason = (code: ReasonCode, message: string, forModel: string = message): Reason => ({
   code,
   message,
   forModel,
@@ -17,7 +18,7 @@ const MAY_HAVE_RUN = `It may or may not have taken effect. ${NO_RETRY}`
 
 export const because = {
   notJson: (cause: string): Reason =>
-    reason('invalid-arguments', `The arguments must be one plain JSON object, but ${cause}.`),
+    reason('invalid-call', `The arguments must be one plain JSON object, but ${cause}.`),
   schemaOutput: (cause: string): Reason =>
     reason(
       'check-failed',
@@ -51,7 +52,7 @@ export const because = {
   }),
   closed: reason('closed', 'The door was closed, and takes no more calls.', BROKEN),
   misnamed: (key: string): Reason =>
-    reason('invalid-arguments', `The call has ${quoted(key)} but no \`args\`. Pass it as { id, tool, args }.`, BROKEN),
+    reason('invalid-call', `The call has ${quoted(key)} but no \`args\`. Pass it as { id, tool, args }.`, BROKEN),
 
   disabled: (tool: string, by: string): Reason =>
     reason(

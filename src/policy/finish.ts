@@ -1,4 +1,5 @@
 // What must have passed before an agent may stop.
+import type { ReasonCode } from '../base/codes.ts'
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { checkArguments } from './decide.ts'
@@ -34,7 +35,7 @@ export function stepOf(policy: Policy, { command }: JsonObject): string | undefi
   return policy.finish?.run.find((step) => step === line || step === line.replace(HARMLESS_END, ''))
 }
 
-const note = (code: string, message: string, rule: string): Reason => ({ code, message, forModel: '', rule })
+const note = (code: ReasonCode, message: string, rule: string): Reason => ({ code, message, forModel: '', rule })
 
 export const ruleOf = (policy: Policy, step: string): string => `finish.run[${policy.finish?.run.indexOf(step)}]`
 

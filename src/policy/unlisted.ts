@@ -1,4 +1,5 @@
 // A host may add tools and arguments at any upgrade. With `unlisted`, they ask and do not stop the work.
+import type { ReasonCode } from '../base/codes.ts'
 import type { JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
@@ -9,7 +10,7 @@ import { Place } from './place.ts'
 import { tool } from './tool.ts'
 import type { ToolPolicy, Verdict } from './types.ts'
 
-const question = (code: string, message: string): Reason => ({
+const question = (code: ReasonCode, message: string): Reason => ({
   code,
   message,
   forModel: NEEDS_APPROVAL,

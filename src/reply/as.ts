@@ -1,4 +1,5 @@
 // Reads a reply against a schema or labels, with a fallback and a default.
+import type { ReasonCode } from '../base/codes.ts'
 import { timed, within } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { canonical, type Json } from '../base/json.ts'
@@ -46,7 +47,7 @@ const PROBLEMS_SHOWN = 5
  * Where a provider gave no usable text, pass the reason in its place.
  */
 export async function readAs<const S extends Shape>(
-  reply: string | Refused<string>,
+  reply: string | Refused<ReasonCode>,
   shape: S,
   options: ReadAsOptions = {},
 ): Promise<Answer<ValueOf<S>>> {

@@ -1,4 +1,5 @@
 // Why a reply is refused, in words for a person and for the model.
+import type { ReasonCode } from '../base/codes.ts'
 import { MAX_DEPTH, MAX_LENGTH } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 
@@ -32,7 +33,7 @@ const FAULTS = {
 const OPENING = 'Your reply '
 
 export type ReplyCode = keyof typeof FAULTS
-export type Refused<Code extends string = ReplyCode> = { refused: Reason<Code> }
+export type Refused<Code extends ReasonCode = ReplyCode> = { refused: Reason<Code> }
 
 /** `detail` may name a key, a tool or a place, but never a value. */
 export function reasonFor(code: ReplyCode, detail?: string): Reason<ReplyCode> {

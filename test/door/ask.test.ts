@@ -389,7 +389,7 @@ describe('limits', () => {
 
 test.each([
   [{ arguments: { text: 'a' } }, /^denied /],
-  [{ args: Array.from({ length: 10_000 }).reduce((text) => ({ text }), {}) }, /^denied invalid-arguments$/],
+  [{ args: Array.from({ length: 10_000 }).reduce((text) => ({ text }), {}) }, /^denied invalid-call$/],
 ])('a call whose arguments are misnamed or too deep is denied, not run without them (%#)', async (rest, expected) => {
   const reply = await setUp().chat.ask(scripted({ calls: [{ id: 'c1', tool: 'read', ...rest }] }), 'Hi')
   expect([reply.calls, reply.denied.map(brief)]).toEqual([[], [expect.stringMatching(expected)]])

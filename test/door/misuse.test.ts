@@ -32,7 +32,7 @@ test("a call's id in the log cannot be worked out from guessed arguments", async
 
 test('arguments under another name are refused, and arguments as text are read strictly', async () => {
   const { chat, runs } = setUp()
-  expect(brief(await chat.run({ tool: 'read', arguments: { text: 'a' } }))).toBe('denied invalid-arguments')
+  expect(brief(await chat.run({ tool: 'read', arguments: { text: 'a' } }))).toBe('denied invalid-call')
   expect(brief(await chat.run({ tool: 'read', args: '{"text": "a' }))).toBe('denied truncated')
   expect(brief(await chat.run(undefined))).toBe('denied unknown-tool')
   await chat.run({ tool: 'read', args: '{"text": "b"}' })

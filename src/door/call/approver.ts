@@ -34,7 +34,7 @@ async function hear(
 /** Gives an ending if the answer holds an edit that cannot be used. */
 async function record({ core, ticket }: Attempt, { approve: yes, ...answer }: Answer): Promise<Ending | undefined> {
   const done = await (yes ? approve : reject)(core.ledger, ticket.call, answer)
-  return 'refused' in done && done.refused.code === 'invalid-arguments' ? denied(done.refused) : undefined
+  return 'refused' in done && done.refused.code === 'invalid-call' ? denied(done.refused) : undefined
 }
 
 /** Gives where the call stands afterwards. The store has the last word, since another process may have answered first. */

@@ -1,4 +1,5 @@
 // Where a placeholder in a call's arguments turns back into its value. Anywhere else it denies the call.
+import type { ReasonCode } from '../../base/codes.ts'
 import { isObject, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { ArgumentPolicy } from '../../policy/index.ts'
@@ -27,7 +28,7 @@ const MAILBOX = /(?:"[^"]*"|[^,;])+/g
 /** A placeholder that the model miscopied or made up, such as `[EMAIL_1]`. */
 const LOOK_ALIKE = new RegExp(String.raw`\[(${TYPES.join('|')})\\{0,2}_(?=[a-z]*\d)[a-z\d]{1,16}\\?\]`, 'g')
 
-const fault = (code: string, arg: string, forModel: string, advice: string, rule?: string): Reason => ({
+const fault = (code: ReasonCode, arg: string, forModel: string, advice: string, rule?: string): Reason => ({
   code,
   message: `${arg} ${advice}`,
   forModel: `${arg} ${forModel}`,

@@ -23,7 +23,7 @@ const dateOf = (text: string | undefined): Date | undefined => (text === undefin
 function approvalOf(answered: Answered): { approval: Approval } {
   if ('approval' in answered) return answered
   const { code, message } = answered.refused
-  throw new Refusal(code === 'invalid-arguments' ? 400 : 404, code, message)
+  throw new Refusal(code === 'invalid-call' ? 400 : 404, code, message)
 }
 
 export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {

@@ -1,16 +1,17 @@
 // What every rule keyword compiles to.
+import type { ReasonCode } from '../../base/codes.ts'
 import type { Json } from '../../base/json.ts'
 import type { Facts } from '../types.ts'
 
 /** Why a rule refuses a value. Each part continues a sentence that starts with the argument's name. */
 export class Refusal {
-  readonly code: string
+  readonly code: ReasonCode
   /** What is wrong and what the model can do. It names neither the value nor what the policy lists. */
   readonly fault: string
   /** The next step for a person. */
   readonly advice: string
 
-  constructor(code: string, fault: string, advice = '') {
+  constructor(code: ReasonCode, fault: string, advice = '') {
     this.code = code
     this.fault = fault
     this.advice = advice

@@ -58,16 +58,17 @@ const CHECK_FAILED: Reason<'check-failed'> = {
   forModel: 'The reply could not be checked.',
 }
 
-/** Holds the whole reply for a check that needs all of it. A check that throws blocks. */
-export function wholeFilter(check: (text: string) => Reason | undefined): Filter {
+/** Holds the whole reply for a check that needs all of it. A check blocks by returning a sentence, or by throwing. */
+export function wholeFilter(check: (text: string) => string | undefined): Filter {
   let held = ''
   return pipe({
     push(chunk, last) {
       held += chunk
       if (!last) return { text: '' }
       try {
-        const blocked = check(held)
-        return blocked ? { text: '', blocked } : { text: held }
+        const message = check(held)
+        if (!message) return { text: held }
+        return { text: '', blocked: { code: 'guard', message, forModel: 'A guard withheld your reply.' } }
       } catch {
         // The error may quote the reply, and reasons are logged.
         return { text: '', blocked: CHECK_FAILED }

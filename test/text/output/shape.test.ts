@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { lengthFilter, prefixFilter, wholeFilter } from '../../../src/text/output/index.ts'
 import { feed, splitsOf } from '../split.ts'
 
-const refuse = (text) => (text.endsWith('!') ? { code: 'loud', message: '', forModel: '' } : undefined)
+const refuse = (text) => (text.endsWith('!') ? 'Too loud.' : undefined)
 
 test.each([
   [() => prefixFilter('OK: '), '\n OK: yes', '\n OK: yes', undefined],
@@ -11,7 +11,7 @@ test.each([
   [() => lengthFilter(3), 'a😀😀', 'a😀😀', undefined],
   [() => lengthFilter(2), 'a😀😀', 'a😀', 'too-long'],
   [() => wholeFilter(refuse), 'Hi! Bye.', 'Hi! Bye.', undefined],
-  [() => wholeFilter(refuse), 'Hi. Bye!', '', 'loud'],
+  [() => wholeFilter(refuse), 'Hi. Bye!', '', 'guard'],
   [() => wholeFilter(JSON.parse), 'Hi', '', 'check-failed'],
 ])('shape %#: the same at every split', (filter, text, released, code) => {
   for (const chunks of splitsOf(text)) {
