@@ -2,11 +2,15 @@
 // It chains no records, encrypts nothing, restores no value and knows no retries.
 import { createThreatDetectionService } from '@claude-flow/aidefence'
 import { lintSource } from '@secretlint/core'
+import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
 import Database from 'libsql'
 
 process.env.MASTRA_TELEMETRY_DISABLED = '1'
 const { RegexFilterProcessor } = await import('@mastra/core/processors')
+
+// Its profiler keeps every mark, which would make each call slower than the last.
+secretLintProfiler.mark = () => {}
 
 const personal = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact' })
 const secrets = { config: { rules: [{ id: 'recommend', rule: creator }] } }

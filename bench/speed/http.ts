@@ -120,7 +120,7 @@ export async function* rows(): AsyncGenerator<Row> {
       const theirs = load(theirPort, TOKENS.agent, callers, work)
       const match = { job: callers > 1 ? `${job}, ${callers} at once` : job, through: 'HTTP', peer } as const
       // Once for the compilers to warm up.
-      await compare(match, ours, theirs)
+      await compare(match, ours, theirs, 4)
       yield await compare(match, ours, theirs)
     }
   } finally {
