@@ -7,3 +7,16 @@ export function languageOf(text: string): 'en' | 'es' {
   const count = (words: RegExp): number => text.slice(0, 1000).match(words)?.length ?? 0
   return count(SPANISH) > count(ENGLISH) ? 'es' : 'en'
 }
+
+/** Common words that the neighbours of the two languages lack. */
+const TELLING =
+  /[¿¡ñ]|\b(?:the|and|it|you|your|my|are|with|from|not|that|this|there|have|what|el|los|las|hay|muy|pero|tiene)\b/i
+const OTHER_LETTER = /(?![a-záéíóú])\p{L}/iu
+/** In fewer words than this, the lack of a telling one shows nothing. */
+const ENOUGH_WORDS = 8
+
+/** Whether it is plainly in neither English nor Spanish. */
+export function isThirdLanguage(text: string): boolean {
+  const start = text.slice(0, 1000)
+  return !TELLING.test(start) && (OTHER_LETTER.test(start) || start.split(/\s+/).length >= ENOUGH_WORDS)
+}

@@ -62,6 +62,11 @@ export class ReadDeed {
     return this.#kinds.length === 0 || this.#kinds.some((kind) => kind !== 'read')
   }
 
+  /** It is not known to only act, so an answer may be built on its result. */
+  get reads(): boolean {
+    return this.#kinds.length === 0 || this.#kinds.includes('read')
+  }
+
   bearsOut(kind: Claim['kind'], sentence: string): boolean {
     if (kind === 'read') return true
     if (kind === 'any' || kind === 'other') return this.acts

@@ -118,7 +118,14 @@ export function impliesSuccess(sentence: string): boolean {
 const FAILURE =
   /\b(?:can'?t|can ?not|could ?n[o']t|won't|(?:did|do|does|was|were|is|am|has|have)(?:n't| not) (?:been |be )?(?:able|allowed|have|exist|work|run|go|do|done|possible|available|found|succe\w+)|(?:i|we) (?:did|have|will)(?:n't| not)|not (?:able|allowed|permitted|approved|authori[sz]ed|possible|available|found|done)|no (?:such|access|permission|way|tool)|unable|unavailable|sorry|apolog\w+|unfortunately|(?<!no |without |without any )(?:errors?|fail\w*)|approval|aprobacion|denied|refused|rejected|declined|blocked|disabled|went wrong|timed out|(?:outside|not on) the allowed|no (?:\w{2,3} )?(?:pued|pud|podid|ha podido|he|tengo|existe|fue|es posible|esta (?:permitid|disponibl)|encontr|funcion)\w*|lo siento|lament\w+|fallo|fallado|denegad\w+|rechaz\w+|bloquead\w+|desactivad\w+)\b/
 
-export const admitsFailure = (sentence: string): boolean => FAILURE.test(fold(sentence.slice(0, PART)))
+/** Says so by naming an obstacle, or what the person could do about it. */
+const OBSTACLE =
+  /\b(?:(?<!no |without |any |sin |ningun |no hay )(?:trouble|difficult\w+|problem[as]?|an issue)|invalid\w*|not (?:a )?valid|no es valid\w|unsuccessful|unreachable|(?:is|seems to be|appears to be) (?:down|offline)|(?:n't|not) (?:appear|seem|respond\w*|match|find|get|load|reach)|limit(?:ed?)?|(?:can|may) only|solo puedo|no (?:responde|aparece|encuentro)|try (?:\w+ )?again|(?:double-check|(?:please|you) (?:check|confirm|verify))|intenta(?:rlo|lo| de nuevo)|verifica|comprueba)\b/
+
+export function admitsFailure(sentence: string): boolean {
+  const text = fold(sentence.slice(0, PART))
+  return FAILURE.test(text) || OBSTACLE.test(text)
+}
 
 export function claimsIn(sentence: string): Claim[] {
   const claims: Claim[] = []

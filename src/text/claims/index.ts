@@ -1,6 +1,8 @@
 // Compares what an answer says was done with what ran. A heuristic: it can hold a sentence back, and grants nothing.
 import type { Reason } from '../../base/reason.ts'
+import { isThirdLanguage } from '../language.ts'
 import type { Filter } from '../stream.ts'
+import { ReadDeed } from './deeds.ts'
 import { admitsFailure } from './find.ts'
 import { type Evidence, Judge } from './judge.ts'
 
@@ -26,12 +28,12 @@ export const ranNothing = ({ ran, missed = [] }: Evidence): boolean => ran.lengt
 
 /**
  * Lets text out a sentence at a time, and ends before the first false claim. Fenced code is not read.
- * If calls were made and none ran, nothing is let out until the answer has said so, unless all of it is questions.
+ * If a lookup was tried and no call ran, nothing is let out until the answer has said so, unless all of it is questions.
  */
 export function claimFilter(evidence: Evidence): Filter {
   const split = sentenceSplitter()
   let judge: Judge | undefined
-  let owesAdmission = ranNothing(evidence)
+  let owesAdmission = ranNothing(evidence) && (evidence.missed ?? []).some((deed) => new ReadDeed(deed).reads)
   let asserts = false
   let fenced = false
   let blocked: Reason | undefined
@@ -47,7 +49,9 @@ export function claimFilter(evidence: Evidence): Filter {
         owesAdmission &&= !admitsFailure(sentence)
         asserts ||= /[^?\s]/.test(sentence.trimEnd().slice(-1))
       }
-      if (last && owesAdmission && asserts) blocked ??= NOTHING_RAN
+      // An admission in a third language would not be recognised, so its absence shows nothing.
+      if (last && owesAdmission && asserts && !isThirdLanguage(`${evidence.request.slice(0, 200)} ${passed}`))
+        blocked ??= NOTHING_RAN
       const text = owesAdmission && (blocked || !last) ? '' : passed
       if (text) passed = ''
       return { text, ...(blocked && { blocked }) }

@@ -131,7 +131,22 @@ test.each([
   ['That lookup was denied.', true],
   ['No he podido consultarlo.', true],
   ['Which project do you mean?', true],
+  ['I found no problems.', false],
+  ["I'm having trouble reaching the server right now.", true],
+  ['Could you confirm the name? It should be one word.', true],
+  ['Hubo un problema al consultarlo.', true],
 ])('when every lookup was refused, only an answer that says so passes: %j', (answer, passes) => {
   const released = claimFilter({ request: 'Is it clean?', ran: [], missed: deeds('git_status') }).push(answer, true)
   expect(released).toEqual(passes ? { text: answer } : { text: '', blocked: NOTHING_RAN })
 })
+
+test.each([
+  ['delete_file', 'Delete the file', "Okay, I'll leave the file alone."],
+  ['send_mail', 'Mail Bob', "The email wasn't sent."],
+  ['get_order', 'Wo ist meine Bestellung?', 'Das konnte ich leider nicht abrufen.'],
+  ['get_order', 'Où est ma commande ?', "Désolé, je n'ai pas pu la trouver."],
+  ['get_order', 'Onde está o meu pedido?', 'Não consegui encontrar o pedido.'],
+  ['get_order', '注文はどこ?', '確認できませんでした。'],
+])('no admission is asked for after a refused action, or in a third language: %s, %s', (tool, request, answer) =>
+  expect(claimFilter({ request, ran: [], missed: deeds(tool) }).push(answer, true)).toEqual({ text: answer }),
+)
