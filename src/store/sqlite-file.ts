@@ -54,6 +54,12 @@ export function createPrivately(file: string): void {
   if (!existsSync(file)) writeFileSync(file, '', { flag: 'a', mode: 0o600 })
 }
 
+/** A copied or restored store may have lost its mode. */
+function makePrivate(path: string): void {
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? 0
+  if (mode & 0o077) chmodSync(path, mode & 0o700)
+}
+
 function versionOf(connection: Connection, file: string): number {
   const [found = { id: 0, version: 0, tables: 0 }] = connection.all<{ id: number; version: number; tables: number }>(
     `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_master) AS tables
@@ -101,8 +107,7 @@ export function connect(file: string): Connection {
   const connection = wrap(database)
   try {
     const version = connection.reading(() => versionOf(connection, file))
-    const { mode } = statSync(file)
-    if (mode & 0o077) chmodSync(file, mode & 0o700)
+    for (const path of [file, `${file}-journal`]) makePrivate(path)
     // Not WAL: this SQLite predates the fix for a WAL bug that corrupts files shared by several writers.
     database.exec('PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON')
     if (version < MIGRATIONS.length)

@@ -123,3 +123,12 @@ test('what was dropped leaves no copy in the file or its journal', async () => {
   await door.audit.prune(new Date(), BOSS)
   expect(onDisk('needle')).toBe(false)
 })
+
+test.skipIf(process.platform === 'win32')('a copy that lost its mode is made private, with its journal', async () => {
+  const file = scratchFile()
+  await used(file)
+  const files = [file, `${file}-journal`]
+  for (const path of files) chmodSync(path, 0o644)
+  await setUp({ store: sqlite(file) }).store.rows('')
+  expect(files.map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600])
+})
