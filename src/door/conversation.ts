@@ -38,7 +38,7 @@ export interface CoreConversation {
   start(call: Call, options?: StartOptions): Promise<Started | Outcome>
   /** Ends a started call, once, from any process. Give the model the outcome, and not the result. */
   report(handle: string, report?: Report): Promise<Outcome>
-  /** Runs the calls of one model message, in order, until one does not run. None is judged by the results of the others. */
+  /** Runs the calls of one model message, in order. None is judged by the results of the others, but one that does not run holds up the rest. */
   runAll(calls: readonly Call[], options?: RunAllOptions): Promise<Outcome[]>
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>

@@ -92,6 +92,12 @@ test("a raw reply's calls run in order and once; a cut-off reply runs none", asy
   expect(runs).toHaveLength(1)
 })
 
+test('a safe call that fails stops no other safe call, but does stop the others', async () => {
+  const { chat } = setUp()
+  const outcomes = await chat.runAll([read(7), read('a'), { tool: 'post' }, read('b')])
+  expect(outcomes.map(brief).slice(1)).toEqual(['ran safe', 'denied skipped', 'denied skipped'])
+})
+
 test('the calls after one that waits are skipped, and run when the reply is sent again after a yes', async () => {
   const { door, chat, runs, log } = setUp()
   const reply = [pay(), read()]

@@ -366,10 +366,56 @@ describe('when every call was refused or failed', () => {
 
 test.each([
   ['is cut off', { tool: 'put', args: '{"object":"re' }],
-  ['is denied', { tool: 'put', args: { object: 'pink' } }],
+  ['is denied', { tool: 'delete_file', args: { name: 7 } }],
   ['waits', { tool: 'delete_file', args: { name: 'a' } }],
 ])('no call runs after one that %s', async (_, first) => {
   const { chat, runs } = open()
   const turn = await chat.turn(scripted({ calls: [first, { tool: 'clock' }] }, 'I could not.'), 'Do both')
   expect([runs, turn.outcomes[1].reasons[0].code]).toEqual([[], 'skipped'])
+})
+
+describe('several calls in one reply', () => {
+  const remove = (name) => ({ tool: 'delete_file', args: { name } })
+  const results = ({ messages }) => messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
+
+  test('a safe one that is denied stops no other safe one', async () => {
+    const calls = [{ tool: 'put', args: { object: 'pink' } }, { tool: 'clock' }]
+    const turn = await open().chat.turn(scripted({ calls }, 'Noon.'), 'Do both')
+    expect([turn.answer, turn.receipts.map(({ tool }) => tool)]).toEqual(['Noon.', ['clock']])
+  })
+
+  test('all get done, in order and once, as their approvals come', async () => {
+    const { chat, door, runs } = open()
+    const model = scripted(
+      { calls: [remove('a'), { tool: 'clock' }, remove('b'), { tool: 'halt' }] },
+      'I deleted both.',
+    )
+    let turn = await chat.turn(model, 'Delete a and b')
+    while (turn.status === 'pending') {
+      await door.approve(turn.approvals[0].id, BOSS)
+      turn = await chat.resumeTurn(model)
+    }
+    expect(runs.map(({ tool, args }) => args.name ?? tool)).toEqual(['a', 'clock', 'b', 'halt'])
+    expect([turn.answer, results(model.requests[1])]).toEqual([
+      'I deleted both.',
+      ['done 1', 'done 2', 'done 3', 'done 4'],
+    ])
+    expectValid(model.requests[1])
+  })
+
+  test.each([
+    ['a rejection', ({ door }, id) => door.reject(id, BOSS), []],
+    [
+      'the talk has moved on',
+      ({ door, chat }, id) => chat.turn(() => 'Hi.', 'Hi').then(() => door.approve(id, BOSS)),
+      ['delete_file'],
+    ],
+  ])('the rest stay skipped after %s', async (_, answer, ran) => {
+    const opened = open()
+    const model = scripted({ calls: [remove('a'), { tool: 'clock' }] }, 'I could not do both.')
+    await answer(opened, (await opened.chat.turn(model, 'Delete a')).approvals[0].id)
+    await opened.chat.resumeTurn(model)
+    expect(opened.runs.map(({ tool }) => tool)).toEqual(ran)
+    expect(results(model.requests[1])[1]).toContain('skipped')
+  })
 })

@@ -1,6 +1,6 @@
 // What a caller gives to `ask`, and gets back.
 import type { Reason } from '../../base/reason.ts'
-import type { Message, Model, ToolDefinition } from '../../models/types.ts'
+import type { Message, Model, ModelCall, ToolDefinition } from '../../models/types.ts'
 import type { ReadAsOptions, Source, ValueOf } from '../../reply/index.ts'
 import type { Schema } from '../../schema/index.ts'
 import type { Call, Outcome, ToolContext } from '../types.ts'
@@ -56,7 +56,7 @@ export interface Reply<Value = unknown> {
   /** For the user: guarded, and with its values restored. */
   readonly text: string
   /** Ready for `run`. There are none unless the status is `answered`. */
-  readonly calls: readonly Call[]
+  readonly calls: readonly (Call & ModelCall)[]
   /** The model's calls that can never run. Each still needs its result in the history. */
   readonly denied: readonly Outcome[]
   /** With a schema or labels: the checked value, if the model, the fallback or the default gave one. */

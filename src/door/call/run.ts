@@ -112,21 +112,27 @@ function skip(core: Core, who: Who, call: Call): Promise<Outcome> {
   })
 }
 
-/** A later call may count on an earlier one, as "delete the file" does on "back it up". So the first that does not run ends it. */
+/** Whether an earlier call of the same message keeps `tool` from running. One safe call that went wrong stops no other. */
+function holdsUp({ policy }: Core, earlier: Outcome, tool: string): boolean {
+  const bothSafe = [earlier.tool, tool].every((name) => policy.tool(name)?.risk === 'safe')
+  return earlier.status === 'pending' || !bothSafe
+}
+
+/** A later call may count on an earlier one, as "delete the file" does on "back it up". If that did not run, it is skipped. */
 export async function runAll(
   core: Core,
   who: Who,
   calls: readonly Call[],
-  options: RunAllOptions = {},
+  { signal, independent }: RunAllOptions = {},
 ): Promise<Outcome[]> {
-  const { signal, independent } = options
   const batch = crypto.randomUUID()
   const outcomes: Outcome[] = []
-  let stopped = false
+  const missed: Outcome[] = []
   for (const call of calls) {
-    const outcome: Outcome = stopped ? await skip(core, who, call) : await run(core, who, call, { signal, batch })
+    const skips = missed.some((earlier) => holdsUp(core, earlier, textOf(call?.tool)))
+    const outcome = skips ? await skip(core, who, call) : await run(core, who, call, { signal, batch })
     outcomes.push(outcome)
-    stopped = outcome.status !== 'ran' && !independent
+    if (outcome.status !== 'ran' && !independent) missed.push(outcome)
   }
   return outcomes
 }

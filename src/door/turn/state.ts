@@ -1,7 +1,8 @@
 // One turn under way: what it works with, and what it has said and done so far.
 import { messageOf } from '../../base/error.ts'
-import type { Json } from '../../base/json.ts'
+import type { Json, JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
+import type { ModelCall } from '../../models/types.ts'
 import { answerOf, type Match } from '../../route/index.ts'
 import { newId } from '../ask/calls.ts'
 import { why } from '../ask/reasons.ts'
@@ -78,6 +79,22 @@ export class TurnState {
     const outcomes = await this.time('tools', () => runAll(rules, who, fresh, { signal }))
     for (const [at, outcome] of outcomes.entries()) this.addOutcome(outcome, calls[at]?.args as Json)
     return outcomes
+  }
+
+  /** Runs the calls of a reply that the transcript holds, and enters their results. */
+  async runProposed(calls: readonly ModelCall[]): Promise<Outcome[]> {
+    const outcomes = await this.run(calls)
+    for (const [at, call] of calls.entries()) {
+      const outcome = outcomes[at] as Outcome
+      this.transcript.addResult(call, outcome, this.matchOf(call), calls.slice(at + 1))
+    }
+    return outcomes
+  }
+
+  /** A model that only gives commands writes no answer, so the tool's route does. */
+  matchOf({ tool, args }: ModelCall): Match | undefined {
+    if (this.options.calls !== 'command') return undefined
+    return this.rules.router.matchFor(tool, args as JsonObject, this.transcript.entry.language)
   }
 
   addOutcome(outcome: Outcome, args: Json): void {

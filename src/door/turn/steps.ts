@@ -1,16 +1,13 @@
 // The model's part of a turn: ask, run its calls, ask again. Its text joins the answer only as far as the receipts bear it out.
-import type { JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { callsIn } from '../../models/messages.ts'
 import type { Message, Model } from '../../models/types.ts'
-import type { Match } from '../../route/index.ts'
 import { claimFilter, type Deed, type Evidence, NOTHING_RAN, ranNothing } from '../../text/claims/index.ts'
 import { ask } from '../ask/ask.ts'
 import { isBroken } from '../ask/reasons.ts'
 import type { Reply } from '../ask/types.ts'
 import { eventOf } from '../call/calls.ts'
 import { wordsIn } from '../flow/hear.ts'
-import type { Outcome } from '../types.ts'
 import { type Ending, why } from './sentences.ts'
 import type { TurnState } from './state.ts'
 import { givingCommands, NO_COMMAND, writingCalls } from './text-calls.ts'
@@ -125,21 +122,18 @@ async function askModel(
 }
 
 async function runCalls(turn: TurnState, reply: Reply, message: Reply['message']): Promise<Step> {
-  const { rules, options, transcript } = turn
-  const calls = message.calls ?? []
+  const { transcript } = turn
   transcript.entry.messages.push(message)
   // The calls that `ask` denied all come after those that are ready.
-  const outcomes = [...(await turn.run(reply.calls)), ...reply.denied]
-  for (const refusal of reply.denied) turn.addOutcome(refusal, {})
-  let match: Match | undefined
-  for (const [at, call] of calls.entries()) {
-    if (options.calls === 'command')
-      match = rules.router.matchFor(call.tool, call.args as JsonObject, transcript.entry.language)
-    transcript.addResult(call, outcomes[at] as Outcome, match)
+  const outcomes = [...(await turn.runProposed(reply.calls)), ...reply.denied]
+  for (const refusal of reply.denied) {
+    turn.addOutcome(refusal, {})
+    transcript.addResult({ ...refusal, args: {} }, refusal)
   }
-  const missed = outcomes.find(({ status }) => status !== 'ran')
-  if (missed?.status === 'pending') return { status: 'pending' }
-  if (missed?.status === 'denied') return { status: 'denied', ...RECOVERABLE }
+  if (outcomes.some(({ status }) => status === 'pending')) return { status: 'pending' }
+  if (outcomes.find(({ status }) => status !== 'ran')?.status === 'denied') return { status: 'denied', ...RECOVERABLE }
+  const last = reply.calls.at(-1)
+  const match = last && turn.matchOf(last)
   return match && turn.endWithRoute(match, outcomes.at(-1))
 }
 

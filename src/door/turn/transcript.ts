@@ -5,7 +5,7 @@ import type { Match, Open } from '../../route/index.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import { languageOf } from '../../text/language.ts'
-import { newId, toolMessage } from '../ask/calls.ts'
+import { newId } from '../ask/calls.ts'
 import { type Request, wordsIn } from '../flow/hear.ts'
 import { Memory } from '../flow/memory.ts'
 import type { Vault } from '../mask/vault.ts'
@@ -30,6 +30,8 @@ export interface Paused {
   readonly call: ModelCall
   /** Set if a route is to answer, rather than the model. */
   readonly match?: Match | undefined
+  /** The later calls of the same reply, which run once it has. */
+  readonly rest?: readonly ModelCall[] | undefined
 }
 
 interface Kept {
@@ -157,20 +159,19 @@ export class Transcript {
     this.addResult(call, outcome, match)
   }
 
-  addResult(call: ModelCall, outcome: Outcome, match: Match | undefined): void {
-    const { id: entry, messages, ran } = this.entry
-    messages.push(toolMessage({ ...outcome, id: call.id }))
+  /** `rest` are the calls that follow it in its reply. */
+  addResult(call: ModelCall, outcome: Outcome, match?: Match, rest?: readonly ModelCall[]): void {
+    const { id: entry, ran } = this.entry
+    this.putResult(entry, call, outcome.forModel)
     if (outcome.status === 'ran') ran.push(call.id)
-    if (outcome.status === 'pending') this.kept.paused.push({ approval: outcome.approval.id, entry, call, match })
+    if (outcome.status === 'pending') this.kept.paused.push({ approval: outcome.approval.id, entry, call, match, rest })
   }
 
-  /** Puts a paused call's result in the place of its notice. */
-  replaceResult({ entry: id, call }: Paused, content: string, ran: boolean): void {
-    const entry = this.kept.entries.find((one) => one.id === id)
-    const place = entry?.messages.findIndex((message) => message.role === 'tool' && message.id === call.id) ?? -1
-    if (!entry || place < 0) return
-    entry.messages[place] = { role: 'tool', id: call.id, tool: call.tool, content }
-    if (ran) entry.ran.push(call.id)
+  /** Writes a call's result into an entry, in the place of the notice that it had while it waited. */
+  putResult(entry: string, { id, tool }: ModelCall, content: string): void {
+    const messages = this.kept.entries.find((one) => one.id === entry)?.messages ?? []
+    const place = messages.findIndex((message) => message.role === 'tool' && message.id === id)
+    messages[place < 0 ? messages.length : place] = { role: 'tool', id, tool, content }
   }
 
   /** Saves it and lets the next turn in. */

@@ -104,16 +104,20 @@ export async function resumeTurn(turn: TurnState, model: Model | undefined): Pro
 
 async function resumeCall(turn: TurnState, paused: Paused): Promise<Outcome> {
   const { rules, who, signal, transcript } = turn
-  const { approval, call, match } = paused
+  const { approval, call, match, rest = [] } = paused
   const outcome = await turn.time('tools', () => resume(rules, who, approval, undefined, signal))
   turn.addOutcome(outcome, call.args)
   turn.path = match?.step ?? 'model'
   turn.route = match?.route || undefined
   if (outcome.status === 'pending') return outcome
   transcript.kept.paused = transcript.kept.paused.filter((other) => other !== paused)
-  if (paused.entry === transcript.entry.id) transcript.replaceResult(paused, outcome.forModel, outcome.status === 'ran')
-  // The talk has moved on since, so the call is told again where it really ran.
-  else await transcript.addCall(call, outcome, match)
+  if (paused.entry !== transcript.entry.id) {
+    // The talk has moved on, so the call is told again where it really ran. The model may have made the rest again.
+    await transcript.addCall(call, outcome, match)
+    return outcome
+  }
+  transcript.addResult(call, outcome)
+  if (outcome.status === 'ran') await turn.runProposed(rest)
   return outcome
 }
 
@@ -126,7 +130,7 @@ export async function recordStop(
   const no = { by: who.user, reason: 'The user said stop.' }
   for (const paused of transcript.kept.paused.splice(0)) {
     const answer = await reject(rules.ledger, paused.approval, no)
-    if (!('refused' in answer)) transcript.replaceResult(paused, `Nothing ran. ${no.reason}`, false)
+    if (!('refused' in answer)) transcript.putResult(paused.entry, paused.call, `Nothing ran. ${no.reason}`)
   }
   transcript.kept.open = undefined
   const outcome = await running
