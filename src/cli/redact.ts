@@ -12,11 +12,14 @@ interface Flags extends BatchFlags, PolicyFlags {
   readonly except?: string[]
 }
 
+const NUMBERED = /\[([A-Z]\w*_\d+)\]/g
+
 /** In YAML a bracket opens a list, so a value that holds a placeholder needs quotes. */
-async function quoteMaskedScalars(masked: string): Promise<string> {
+async function quoteMaskedScalars(original: string, masked: string): Promise<string> {
   const { parseAllDocuments, visit } = await import('yaml')
-  // The same text without the placeholders' brackets parses as the original did.
-  const readable = masked.replace(/\[([A-Z]\w*_\d+)\]/g, '_$1_')
+  // Without the placeholders' brackets, it parses as the original did. A list such as [STAGE_1] is no placeholder.
+  const lists = new Set(original.match(NUMBERED))
+  const readable = masked.replace(NUMBERED, (written, name) => (lists.has(written) ? written : `_${name}_`))
   let quoted = ''
   let at = 0
   for (const document of parseAllDocuments(readable, { uniqueKeys: false }))
@@ -36,9 +39,10 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const { only, patterns, except = [] } = (await policyIfAny(flags))?.redact ?? {}
   const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
   if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
-  if (flags.json) return printJson(redactor.text(await textOf(argument, flags.file)))
-  const { text: masked } = redactor.text(await textOf(argument, flags.file))
-  const text = /\.ya?ml$/i.test(flags.file ?? '') ? await quoteMaskedScalars(masked) : masked
+  const original = await textOf(argument, flags.file)
+  const masked = redactor.text(original)
+  if (flags.json) return printJson(masked)
+  const text = /\.ya?ml$/i.test(flags.file ?? '') ? await quoteMaskedScalars(original, masked.text) : masked.text
   // A file or a pipe gets the text as it was; a terminal gets no control characters.
   if (process.stdout.isTTY) for (const line of text.trimEnd().split(/\r?\n/)) await print(line.replaceAll('\t', '    '))
   else await write(argument === undefined || argument === '-' ? text : `${text}\n`)

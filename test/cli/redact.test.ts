@@ -30,7 +30,8 @@ test('an unknown kind is an error that lists the known ones', async () => {
 
 test('a YAML file stays valid, with strings where values were hidden', async () => {
   const cwd = scratch()
-  const yaml = "host: 203.0.113.7:5432 # db\nnote: a@x.org's mail\nto: [for a@x.org, 'b@x.org']\nport: 1\n"
+  const yaml =
+    "host: 203.0.113.7:5432 # db\nnote: a@x.org's mail\nto: [for a@x.org, 'b@x.org']\nneeds: [STAGE_1]\nport: 1\n"
   writeFileSync(join(cwd, 'app.yml'), yaml)
   const { out } = await doorward(['redact', '--file', 'app.yml'], { cwd })
   expect(out).toContain('# db')
@@ -38,6 +39,7 @@ test('a YAML file stays valid, with strings where values were hidden', async () 
     host: '[IP_1]:5432',
     note: "[EMAIL_1]'s mail",
     to: ['for [EMAIL_1]', '[EMAIL_2]'],
+    needs: ['STAGE_1'],
     port: 1,
   })
 })

@@ -1,4 +1,5 @@
 // Street addresses: a number, a name and a kind of street, with the unit and town that follow.
+import { KEYWORD } from './blanks.ts'
 import { LETTER, LOW, UP } from './letters.ts'
 import { ALONE, ASSIGN, anywhere, here, NEWLINE, oneOf, WORD_END, whole } from './pattern.ts'
 import type { Rule } from './rule.ts'
@@ -61,6 +62,17 @@ const STREET_WORD = anywhere`${KIND_JOINED}\.? \d|${KIND_LAST}(?![a-z])|(?<![a-z
 const LONGEST_STREET = 400
 
 const NOT_POSTAL = /(?:ip(?:v\d)?|mail|mac|web|memory|server|wallet|bind|listen)[ _-]?address\W+$/i
+const STREET_LABEL =
+  /(?:domicilio|calle)\W+$|(?:^|\W)street(?:[ _]?(?:name|address))?(?:["']?: ?["']|>|\**:\** )$|street\w*["']: ?["']$/i
+
+const isNumberedAddress = (value: string, before: string): boolean =>
+  /\d/.test(value) &&
+  /\p{L}{3}.* | \p{L}{3}/u.test(value) &&
+  /^\p{Lu}|^\d+\w?,? |^\D{3,40} \d+\b/u.test(value) &&
+  !NOT_POSTAL.test(before.slice(-24))
+
+const isStreetName = (value: string, before: string): boolean =>
+  /^\p{Lu}/u.test(value) && STREET_LABEL.test(before) && !KEYWORD.test(value) && !/^street$/i.test(value)
 
 export const ADDRESSES: readonly Rule[] = [
   {
@@ -94,14 +106,6 @@ export const ADDRESSES: readonly Rule[] = [
       words: 0,
     },
     value: here`[${LETTER}\d](?:[${LETTER}\d ,./ºª°#’´-]|'(?=[${LETTER}])|\\u00\w\w){2,120}(?<![ ,.])(?![\w(@:=])`,
-    check: (value, before) =>
-      (/\d/.test(value) &&
-        /\p{L}{3}.* | \p{L}{3}/u.test(value) &&
-        /^\p{Lu}|^\d+\w?,? |^\D{3,40} \d+\b/u.test(value) &&
-        !NOT_POSTAL.test(before.slice(-24))) ||
-      (/^\p{Lu}/u.test(value) &&
-        /(?:domicilio|calle)\W+$|(?:^|\W)street(?:[ _]?(?:name|address))?(?:["']?: ?["']|>|\**:\** )$|street\w*["']: ?["']$/i.test(
-          before,
-        )),
+    check: (value, before) => isNumberedAddress(value, before) || isStreetName(value, before),
   },
 ]

@@ -1,6 +1,6 @@
 // What a label says about its value: a key in JSON, or a heading in a table. The two are read as `label: "value"`.
 import type { Span } from '../span.ts'
-import { REFERENCE } from './passwords.ts'
+import { REFERENCE } from './blanks.ts'
 import { HIDDEN } from './rule.ts'
 import { RuleScanner } from './scanner.ts'
 

@@ -1,4 +1,5 @@
 // People's names: known from the word list, or from a title, an introduction or a field's label.
+import { KEYWORD } from './blanks.ts'
 import { LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
 import { ASSIGN, anywhere, here, list, oneOf, whole } from './pattern.ts'
@@ -44,7 +45,6 @@ const BEFORE_THING = new Set(
 )
 const lastWordOf = (before: string): string => /([\wã]+\.?) $/.exec(before.slice(-8))?.[1] ?? ''
 
-const LANDMARKS = new Set(list('Station Hills Beach Island Falls Bay Valley County Airport University Hospital'))
 /** After these, a name counts alone even if it could also be a company's or a place's. */
 const SPOKEN_OF = anywhere`\b(?:[Ss]a(?:id|ys)|[Aa]sk(?:ed)?|[Tt](?:old|ell)|met|(?:sp(?:oke|eak)|talk(?:ed)?) (?:to|with)|
   I['’]m|I am|[Tt]his is|[Ss]oy|[Dd]ijo|habl[aeéo]r? con|[A-Z]\.) $`
@@ -54,7 +54,6 @@ function isListed(value: string, before: string, next: string): boolean | number
   const [word = '', following = ''] = words
   const first = kindOfWord(word)
   const length = nameLength(words)
-  if (LANDMARKS.has(following)) return false
   if (length === word.length) {
     if (next === '-' || !isOnlyName(first)) return false
     return (first & PERSONAL ? !BEFORE_THING.has(lastWordOf(before)) : SPOKEN_OF.test(before.slice(-16))) && length
@@ -81,6 +80,8 @@ const SENDER: Rule = {
   check: (value) => value.split(/,? /).every((word) => kindOfWord(word) !== EVERYDAY),
 }
 
+const GREETED = /(?:hello|thanks|cheers|best|gracias),? $/i
+
 /** After a title or an introduction, any word that is not an everyday one is a name. */
 const INTRODUCED: Rule = {
   type,
@@ -97,12 +98,15 @@ const INTRODUCED: Rule = {
     words: 0,
   },
   value: here`(?:[${UP}]\. ){0,2}${WORD}${more(WORD)}|(?<=(?:name is|llamo|nombre es|\b[md]rs?\.) )${ANY_WORD}${more(ANY_WORD)}`,
-  check(value, before) {
+  check(value, before, next) {
     const words = value.split(' ')
     const first = kindOfWord(words[0] as string)
     if (/(?:\bms|MS|SR|DR|MR)\W+$/.test(before.slice(-6)) && !before.endsWith(' ms. ')) return false
     // These close a letter only with a comma.
     if (/(?:best|thanks|gracias):? +$/i.test(before.slice(-10))) return false
+    // Programs and products are greeted and thanked too, so an unknown word must close the phrase, as in a letter.
+    if (first === 0 && words.length === 1 && GREETED.test(before.slice(-12)) && !/^[,.\r\n\\]?$/.test(next))
+      return false
     if (/^\p{Lu}/u.test(value))
       return (first !== EVERYDAY || /\b[MD]rs?\. $/.test(before.slice(-6))) && nameLength(words)
     return !(first & EVERYDAY) && nameLength(words, (kind) => !(kind & EVERYDAY))
@@ -136,7 +140,7 @@ const PERSON_FIELD: Rule = {
     )
       return false
     if (!/^\p{Lu}/u.test(first)) return isOnlyName(kind) && nameLength(words)
-    return !/^(?:String|Optional|Text|None|Null|Varchar)\b/i.test(value) && withoutNextSentence(value)
+    return !KEYWORD.test(first) && withoutNextSentence(value)
   },
 }
 

@@ -139,7 +139,7 @@ export const CUED_NUMBERS: readonly Rule[] = [
     type: 'ACCOUNT',
     on: ['numbered', 'capital'],
     cue: {
-      phrases: `account, accountnum, acct, acc no, c no, bank account, routing, aba, sort code, bsb, iban, bban, clabe, cbu, cuenta, cuenta bancaria,
+      phrases: `account, account num, acct, acc no, c no, bank account, routing, aba, sort code, bsb, iban, bban, clabe, cbu, cuenta, cuenta bancaria,
         cuenta corriente, ccc, conta, konto, kontonummer`,
       gap: NEXT,
       words: 5,
@@ -159,7 +159,7 @@ export const CUED_NUMBERS: readonly Rule[] = [
         nif, curp, cuit, cuil, cpf, cnpj, cédula, pasaporte, passaporte, passeport, reisepass, seguridad social, seguro social,
         nass, nuss, nss, nhc, historia clínica, tarjeta sanitaria, documento de identidad, licencia de conducir,
         permiso de conducir, carnet de conducir, póliza, codice fiscale, steuernummer, steuer id, pesel, bsn, personnummer,
-        idcardnum, taxnum, socialnum, driverlicensenum, ni number, pps, ppsn, gstin, uidai, nric, hetu, cnp, personalausweis,
+        id card num, tax num, social num, driver license num, ni number, pps number, pps no, ppsn, gstin, uidai, nric, hetu, cnp, personalausweis,
         sécurité sociale, identificación fiscal, número de documento, d n i, n i f, n i e`,
       gap: NEAR,
       words: 5,

@@ -1,19 +1,14 @@
 // Secrets that are known by the words before them: passwords, tokens and PINs.
+import { CODE, KEYWORD, REFERENCE } from './blanks.ts'
 import { EVERYDAY, kindOf } from './lexicon.ts'
-import { ASSIGN, here, oneOf, PLACEHOLDER, whole } from './pattern.ts'
+import { ASSIGN, here, oneOf, whole } from './pattern.ts'
 import type { Rule } from './rule.ts'
 
 const type = 'SECRET'
 
-/** A variable, a template or a blank to fill in. Hiding one sends an agent to repair what is not broken. */
-export const REFERENCE = here`(?:\$[{(]|\$[A-Z_]+\d?$|\$env:|[#%]?\{|<.*>$|%[\w(]+(?:%|\)s)$|%s$|[*x.•…_-]+$|YOUR|[Yy]our[-_ ]|[a-z_-]+\.\.\.$|%s\W|${PLACEHOLDER})`
-/** An expression or a type, where a value could have stood. */
-const CODE =
-  /^[!&*@+-]{0,2}[A-Za-z_$][\w$]*(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#]+\d{0,2}(?:$|[.([!?]))|^(?:[[(/~=>|]|\.\.?\/|\w+:\/\/)/
-const NOT_A_VALUE = whole`${oneOf(`true false null nil none undefined yes no on off string str text number int bool boolean any
-  unknown bytes required optional empty await new this self function async typeof include omit same-origin hidden`)}`
 /** Says where a value comes from. A placeholder in its place would also break the file. */
 const YAML_TAG = /^!(?:![a-z]+|vault|secret|env_var|Ref|Sub|GetAtt|ImportValue)$/
+const CALL = /^[\w.]+[([]/
 const NAMES_ITSELF = /^\D*(?:pass|pwd|secret|token|key|contraseña|clave)\D*$/i
 
 /** "Incorrect" or "expired", rather than a word that someone chose. */
@@ -39,38 +34,47 @@ const isArgument = (value: string, before: string): boolean =>
   /\(["'][\w-]+["'], ?["']$/.test(before) && isRandom(value)
 const followsString = (before: string): boolean => /["'], ?["']$/.test(before.slice(-4))
 
+/** A longer value is hidden unread. */
 const LONG = 200
 
 function isPassword(value: string, before: string, next: string): boolean {
   if (value.length > LONG) return true
-  if (YAML_TAG.test(value) || REFERENCE.test(value) || NOT_A_VALUE.test(value) || !/[\p{L}\d]/u.test(value))
-    return false
-  if (/identified by [^'"]?$/i.test(before.slice(-16)) || (/^`/.test(next) && / `$/.test(before) && !/\d/.test(value)))
-    return false
+  if (YAML_TAG.test(value) || REFERENCE.test(value) || KEYWORD.test(value) || !/[\p{L}\d]/u.test(value)) return false
+  const isProse = /identified by [^'"]?$/i.test(before.slice(-16))
+  const isCodeSpan = next === '`' && before.endsWith(' `') && !/\d/.test(value)
+  if (isProse || isCodeSpan) return false
   if (followsString(before)) return isArgument(value, before)
-  const assigned = /[:=>]\W{0,8}$/.test(before.slice(-9))
-  if (/["'`]$/.test(before))
-    // Not a label in a translation file, nor the code between two strings.
-    return !(NAMES_ITSELF.test(value) && /^[A-Z]| /.test(value)) && !/^[,;)+] |^\)|^\D* \D* \D*[.?!:]$/.test(value)
+  return /["'`]$/.test(before) ? isQuotedPassword(value) : isBarePassword(value, before, next)
+}
+
+function isQuotedPassword(value: string): boolean {
+  const isLabel = NAMES_ITSELF.test(value) && /^[A-Z]| /.test(value)
+  const isSentence = /^\D* \D* \D*[.?!:]$/.test(value)
+  const isBetweenStrings = /^[,;+] |^\)/.test(value)
+  return !isLabel && !isSentence && !isBetweenStrings
+}
+
+function isBarePassword(value: string, before: string, next: string): boolean {
   if (value.length < 3 || /^[\w$.]+=$/.test(value)) return false
+  const assigned = /[:=>]\W{0,8}$/.test(before.slice(-9))
   // With nothing but a space after the cue, it is more often a sentence going on.
   if (!assigned && !/ (?:is|was|es|era|será|to|as|now) $/.test(before.slice(-8)))
     return isRandom(value) && !CODE.test(value)
-  if (/[A-Z]=$/.test(before)) return !/^[/~(]|^[\w.]+[([]/.test(value)
+  // In an environment variable any value counts, but for a path and a call.
+  if (/[A-Z]=$/.test(before)) return !/^[/~(]/.test(value) && !CALL.test(value)
   if (CODE.test(value) || /^\$[a-z_]+$/i.test(value)) return false
   if (value.includes(' ')) return true
-  if (/\d|[^\s\p{L}_$!?*/|'’-]|\p{L}[$!*]\p{L}/u.test(value)) return !NAMES_ITSELF.test(value) || /[@#$]/.test(value)
-  // A plain word counts only as all that is left of a line of settings.
+  const isWord = !/\d|[^\s\p{L}_$!?*/|'’-]|\p{L}[$!*]\p{L}/u.test(value)
+  if (!isWord) return !NAMES_ITSELF.test(value) || /[@#$]/.test(value)
+  if (NAMES_ITSELF.test(value) || /^[a-z]+[A-Z]|^[A-Z_]+$/.test(value)) return false
+  return assigned ? isSetting(value, before, next) : !isEveryday(value)
+}
+
+/** A plain word counts only as all that is left of a line of settings. In a program it is a variable. */
+function isSetting(word: string, before: string, next: string): boolean {
   const isLast = /^[\r\n\\&<]?$/.test(next)
-  const setting = assigned
-    ? isLast || (next === ' ' && /(?:^|\n)[ \t-]*\w+: $/.test(before) && !isEveryday(value))
-    : !isEveryday(value)
-  return (
-    setting &&
-    !(/ = $/.test(before) && isEveryday(value)) &&
-    !NAMES_ITSELF.test(value) &&
-    !/^[a-z]+[A-Z]|^[A-Z_]+$/.test(value)
-  )
+  if (before.endsWith(' = ')) return isLast && !isEveryday(word) && !/(?: {4}|self\.|this\.)\w+ = $/.test(before)
+  return isLast || (next === ' ' && /(?:^|\n)[ \t-]*\w+: $/.test(before) && !isEveryday(word))
 }
 
 const SAID = String.raw`(?: (?:for|to|of|de|del|para)(?: \S+){1,3})?(?: (?:is|was|es|era|será|to|as))?(?: now)?:? ["'\x60]?`
@@ -94,18 +98,29 @@ const PAGING = /(?:page|next|continuation|cursor|sync|public|publishable|idempot
 const PLAIN_KEY =
   /(?:(?<!(?:api|access|private|account|auth|app|license|signing|encryption|master|subscription)[ _-]?)key|session)\d*(?:\W+|\W(?:is|es)\W+)$/i
 
+/** Words and numbers with signs between, as in `uploads/2024/report-v2`, that say nothing of a secret. */
+function isDescriptive(value: string): boolean {
+  const parts = value.split(/[/=_-]/)
+  return (
+    parts.length > 1 &&
+    parts.every((part) => /^[a-z]*\d*$/.test(part)) &&
+    parts.some((part) => /^[a-z]{4,}$/.test(part) && kindOf(part) & EVERYDAY) &&
+    !/pass|secret|token|key|live|test|prod/.test(value)
+  )
+}
+
 function isToken(value: string, before: string): boolean | number {
   const unbroken = value.search(/\s|$/)
   if (value.length > LONG) return unbroken >= 8 && unbroken
   const label = before.slice(-32)
   if (unbroken < value.length || value.length < (/_(?:PASS|SECRET)=["']?$/.test(label) ? 4 : 8)) return false
-  if (PLAIN_KEY.test(label)) return /^[\w+/=-]{20,}$/.test(value) && isRandom(value)
-  if (REFERENCE.test(value) || NOT_A_VALUE.test(value) || /:\/\/|^\.{0,2}\/[a-z]+\/|^~|\]\(|^[A-Z_]+=./.test(value))
+  if (PLAIN_KEY.test(label)) return /^[\w+/=-]{20,}$/.test(value) && isRandom(value) && !isDescriptive(value)
+  if (REFERENCE.test(value) || KEYWORD.test(value) || /:\/\/|^\.{0,2}\/[a-z]+\/|^~|\]\(|^[A-Z_]+=./.test(value))
     return false
-  if (followsString(before)) return isArgument(value, before)
+  if (followsString(before)) return isArgument(value, before) && !isDescriptive(value)
   // In a variable or a header any value counts, but for a call and the name of another variable.
   if (/[A-Z]=["']?$|[Aa]uthorization\W{1,6}\w+ $/.test(label))
-    return !(NAMES_ITSELF.test(value) && /[A-Z_.]|^(?:token|key)$/.test(value)) && !/^[\w.]+[([]/.test(value)
+    return !(NAMES_ITSELF.test(value) && /[A-Z_.]|^(?:token|key)$/.test(value)) && !CALL.test(value)
   const quoted = /["']$/.test(label)
   return isRandom(value) && (quoted || !CODE.test(value)) && (value.length >= 16 || /[:=]\W{0,3}$/.test(label))
 }
@@ -163,8 +178,13 @@ const FLAG_PASSWORD: Rule = {
     gap: here`(?: [^|;&\n]*)? -(?:p ["']?)?$`,
     words: 10,
   },
-  value: here`(?<=(?:mysql|mariadb).{0,80} -)p(?:[^\s"'\\]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass|login.{0,80}) -p ["']?)[^\s"'\\]{1,128}`,
-  check: (value) => !/^p?["']?[$<[{]|^p(?:ass)?word$/i.test(value),
+  value: here`(?<=(?:mysql|mariadb).{0,80} -)p(?:[^\s"'\\;]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass|login.{0,80}) -p ["']?)[^\s"'\\]{1,128}`,
+  check(value, before) {
+    // After a folder or a container named mysql, it is another program's option: `-print`, `-p3306:3306`.
+    const isOption =
+      before.endsWith('-') && (/^p\d+:\d+$/.test(value) || (/^[a-z]+$/.test(value) && kindOf(value) === EVERYDAY))
+    return !isOption && !/^p?["']?[$<[{]|^p(?:ass)?word$/i.test(value)
+  },
 }
 
 export const PASSWORDS: readonly Rule[] = [URL_PASSWORD, FLAG_PASSWORD, PASSWORD, TOKEN, PIN]

@@ -103,7 +103,7 @@ export const SAMPLES = {
     'To: «Okoro, Chidi» <«c@example.com»>\nCo-authored-by: «Xiaoming Zhuang» <«x@example.cn»>\nName: «Toshimi Arata»',
     '"It works," said «Marrero». «Wisława Szczepańska» and «Pálmi Einarsson» left. Mi hijo «Unai» no.',
     'name,email\n«Zuri Mbeki»,«z@example.org»\n',
-    'Play Clair de lune at Victoria Station, in Monte Carlo. Thanks Stripe, the best Kubernetes host.',
+    '«Michael» Bay and «Sarah» Beach play Clair de lune in Monte Carlo. Thanks Stripe, the best Kubernetes host.',
   ],
   streets: [
     'We met at «1 Infinite Loop, Cupertino, CA 95014». Then «123 main st apt 4b».',
@@ -126,6 +126,15 @@ export const SAMPLES = {
     'seen by Nurse «Kowalski» and Shri «Venkataraman»',
     'mysql -u root -«pS3cret99» db; sshpass -p «hunter2» ssh -p 2222 a; mysql -p app; mkdir -p a/b',
     'password: !vault |\n  a\npassword: !Ref DbPassword',
+  ],
+  'code and settings that hold no value': [
+    'salt: Uint8Array | undefined, client_secret: z.ZodOptional<z.ZodString>;',
+    'self.password = plaintext\n    password = cfg\npassword: «Dragon64Fire»',
+    'street: String\nstreet: Street\n<street>Required</street>\nlast_name: Required',
+    'S3_KEY=uploads/2024/report-final-v2\nPARTITION_KEY=tenant_1234567890_orders\nJWT_KEY=«super-secret-value-2024»',
+    "emit('token', 'utf8-string'); headers.set('Cookie', 'theme=dark2')",
+    'find /var/lib/mysql -print; docker run --name mysql -p3306:3306 mysql:8; mysql -«ppurple» app',
+    '<h1>Hello Hono!</h1> Thanks, Terraform works at 1200000 pps 4500000 bps',
   ],
   'everyday material': [
     'commit 4c4ed34f8a1b2c3d4e5f60718293a4b5c6d7e8f9 at 2026-03-01T12:30:45.123Z, 550e8400-e29b-41d4-a716-446655440000',
