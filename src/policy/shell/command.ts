@@ -1,15 +1,16 @@
 // Judges one program with its arguments, and whatever it runs in turn.
 import { builtin } from '../../base/builtin.ts'
 import type { Question } from '../rules/rule.ts'
+import { foundBy, runByFind, runByXargs } from './find.ts'
 import type { Findings } from './findings.ts'
 import { isHarmlessVariable, isPlainScript } from './harmless.ts'
-import type { Value } from './invocation.ts'
-import { FOUND, isKnown, UNKNOWN } from './marks.ts'
-import { type Command, type CommandRule, catches, permits, readCommand } from './match.ts'
+import { isKnown } from './marks.ts'
+import { type CommandRule, catches, permits } from './match.ts'
 import { changesGuard } from './own.ts'
-import { judgeFiles, judgePath, judgeRead, samplesOf } from './paths.ts'
+import { judgeFiles, judgePath, judgeRead, judgeToolWord } from './paths.ts'
 import { isEveryday, rewrites } from './preset.ts'
 import { PROJECT_PYTHON, SHELL_STATE } from './programs/index.ts'
+import { type Command, readCommand, type Value } from './read.ts'
 import { because } from './reasons.ts'
 import type { Shell } from './state.ts'
 
@@ -44,19 +45,19 @@ function isRisky({ kind, word }: Value, cwd: string, findings: Findings): boolea
 }
 
 /** Whether a word that decides what it does is known only when it runs. */
-function isUnresolved(command: Command, words: readonly string[], { settings: { deny, ask } }: Findings): boolean {
-  if (words.every(isKnown)) return false
+function isUnresolved(command: Command, { settings: { deny, ask } }: Findings): boolean {
+  if (command.words.every(isKnown)) return false
   const matters = ({ kind, word }: Value): boolean => !['any', 'list', 'search'].includes(kind) && !isKnown(word)
   // Any value might be the very one that a rule names.
   const namesValue = ({ command: { name, flags } }: CommandRule): boolean =>
     name[0] === command.name[0] && [...flags].some((flag) => flag.includes('='))
-  return !isKnown(command.written) || command.values.some(matters) || deny.some(namesValue) || ask.some(namesValue)
+  return !isKnown(command.words[0]) || command.values.some(matters) || deny.some(namesValue) || ask.some(namesValue)
 }
 
 /** It does nothing but run another command, which is judged in its place. */
-function isTransparent({ program, written, path, risks, inner, flags }: Command, { shell, fetched }: Context): boolean {
+function isTransparent({ program, words, path, risks, inner, flags }: Command, { shell, fetched }: Context): boolean {
   if (program?.group !== 'wrapping' || fetched || risks.length > 0) return false
-  if (path !== undefined && !(shell.findings.settings.coding && PROJECT_PYTHON.test(written))) return false
+  if (path !== undefined && !(shell.findings.settings.coding && PROJECT_PYTHON.test(words[0]))) return false
   return inner.length > 0 && inner.every(({ kind }) => kind !== 'program' && (kind !== 'script' || flags.has('-c')))
 }
 
@@ -79,25 +80,6 @@ function denyWithin(words: readonly string[], cwd: string, findings: Findings): 
     findings.spend(words.length - i)
     denyByRule(readCommand(words.slice(i), catalog, cwd), findings)
   }
-}
-
-/** What `{}` stands for, and what `find` prints. */
-function foundBy({ operands, flags }: Command): string[] {
-  const starts = operands.filter((word) => !/^[()!,]$/.test(word))
-  const leavesOut = flags.has('-not') || flags.has('-prune') || operands.includes('!')
-  const sought = leavesOut ? [] : [...flags].flatMap((flag) => /^-i?name=([^/]*)$/s.exec(flag)?.[1] ?? [])
-  const names = [...sought.flatMap(samplesOf).filter((name) => !/^\.*$/.test(name)), FOUND]
-  return (starts.length > 0 ? starts : ['.']).flatMap((start) => names.map((name) => `${start}/${name}`))
-}
-
-const filledIn = (words: string[], slot: string, item: string): string[] =>
-  words.map((word) => word.replaceAll(slot, () => item))
-
-/** The words of each command that xargs would run. Without -0, a file's name may split into any words. */
-function runByXargs(words: string[], { flags }: Command, input: string | undefined): string[][] {
-  const items = input?.endsWith(FOUND) && flags.has('-0') && !flags.has('-a') ? input.split('\n') : [UNKNOWN]
-  const slot = [...flags].findLast((flag) => flag.startsWith('-I='))?.slice(3)
-  return items.map((item) => (slot ? filledIn(words, slot, item) : [...words, item, item]))
 }
 
 /** Judges a command that a wrapper runs. Assignments may come first, as they do after env. */
@@ -125,9 +107,12 @@ function judgeInner(command: Command, context: Context): void {
       if (!isKnown(source)) shell.findings.doubt()
       shell.script(source, cwd)
     } else if (kind === 'program' || kind === 'script') {
-      for (const word of words) judgeRead(word, cwd, shell.findings)
+      for (const word of words) {
+        judgeRead(word, cwd, shell.findings)
+        judgeToolWord(word, cwd, shell.findings)
+      }
     } else if (kind === 'exec') {
-      for (const file of foundBy(command)) judgeWrapped(filledIn(words, '{}', file), { ...context, input: undefined })
+      for (const run of runByFind(words, command)) judgeWrapped(run, { ...context, input: undefined })
     } else if (command.name[0] === 'xargs') {
       for (const run of runByXargs(words, command, input)) judgeWrapped(run, { ...context, input: undefined })
     } else judgeWrapped(words, { ...context, fetched: kind === 'package' })
@@ -135,10 +120,10 @@ function judgeInner(command: Command, context: Context): void {
 }
 
 /** What a command prints, for the few where that is certain. */
-function outputOf(command: Command, words: readonly string[], { cwd, input }: Context): string | undefined {
+function outputOf(command: Command, { cwd, input }: Context): string | undefined {
+  const { words, inner, flags } = command
   if (words.length === 1 && words[0] === 'pwd') return cwd
   if (words.length === 1 && words[0] === 'cat') return input
-  const { inner, flags } = command
   const listsFiles = words[0] === 'find' && inner.length === 0 && !flags.has('-printf') && !flags.has('-ls')
   return listsFiles ? foundBy(command).join('\n') : undefined
 }
@@ -161,7 +146,7 @@ export function judgeCommand(words: readonly string[], context: Context): string
 
   const cwd = judgeFiles(command, context.cwd, findings)
   if (rewrites(command)) judgePath('.', 'write', cwd, findings)
-  if (isUnresolved(command, words, findings)) findings.doubt()
+  if (isUnresolved(command, findings)) findings.doubt()
   for (const value of values) if (isRisky(value, cwd, findings)) risks.push(`${name.join(' ')} ${value.word}`)
 
   const allowed = allow.find((rule) => permits(rule, command))
@@ -171,11 +156,11 @@ export function judgeCommand(words: readonly string[], context: Context): string
     isTransparent(command, context) ||
     (context.vouched && risks.length === 0) ||
     (coding && isEveryday(command, fetched, catalog))
-  if (!covered && isKnown(command.written)) findings.doubt(questionFor(command))
+  if (!covered && isKnown(command.words[0])) findings.doubt(questionFor(command))
 
   if (inner.length > 0) {
     const vouched = Boolean(allowed?.command.inner.length) && inner.length === 1
     findings.nested(() => judgeInner(command, { shell, cwd, input, vouched }))
   } else if (input !== undefined && catalog.usageOf(program).operands[0] === 'script') shell.script(input, cwd)
-  return outputOf(command, words, context)
+  return outputOf(command, context)
 }

@@ -25,6 +25,8 @@ export class Findings {
   readonly questions = new Map<string, Question>()
   /** The names that a bare `*` stood for. */
   readonly swept = new Set<string>()
+  /** How many entries have been looked through in whole folders. */
+  entriesSeen = 0
   /** Where each folder that the line names leads. Its files mostly share a few. */
   readonly #folders = new Map<string, string>()
   #steps = 0

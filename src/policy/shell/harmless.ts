@@ -54,8 +54,8 @@ export const FIXING_TASK = /(?:^|:)(?:fmt|format|fix)$/
 /** A list of packages that the agent cannot change unasked. */
 export const MANIFEST = /^(?:requirements[\w.-]*\.txt|\.(?:\[[\w,-]+\])?)$/
 
-/** What a build tool would fetch or run in place of a file: a URL, inline data or a Go module's version. */
-export const REMOTE = /^data:|[a-z]:\/\/|^[\w-]+\.[\w.-]+\/[^@]*@/i
+/** What a build tool would fetch or run in place of a file: a URL, inline data, a package or a Go module's version. */
+export const REMOTE = /(?:^|=)\s*(?:data|npm|jsr):|[a-z]:\/\/|^[\w-]+\.[\w.-]+\/[^@]*@/i
 
 /** Tools empty the folder that such a flag names, and a script hands it on to them. */
 export const WIPING_FLAG = /^--(?:basetemp|(?:cache|coverage|out)Dir(?:ectory)?|emptyOutDir)\b/

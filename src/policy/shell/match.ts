@@ -1,32 +1,12 @@
 // A rule is written as a command, and is read just as commands are.
-import { builtin } from '../../base/builtin.ts'
 import { linearPattern } from '../../schema/index.ts'
 import type { Catalog } from './catalog.ts'
-import { type Invocation, readInvocation } from './invocation.ts'
-
-export interface Command extends Invocation {
-  /** The program as the line spells it. */
-  readonly written: string
-  /** The absolute path of a program that the shell would not find by that name alone. */
-  readonly path: string | undefined
-}
+import { type Command, readCommand } from './read.ts'
 
 export interface CommandRule {
   readonly written: string
   readonly command: Command
   readonly words: readonly ((word: string) => boolean)[]
-}
-
-const SYSTEM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
-
-/** `./RM.exe` and `rm@2` are read as `rm`, so that its deny rules hold. They get a `path`, so its allow rules do not. */
-export function readCommand([first = '', ...rest]: readonly string[], catalog: Catalog, cwd: string): Command {
-  const base = first.slice(first.lastIndexOf('/') + 1)
-  const name = base.toLowerCase().replace(/(?<=.)(?:\.exe|\.cmd|@[^@]*)$/, '')
-  const plain = name === first || (name === base && SYSTEM.test(first))
-  let path: string | undefined
-  if (!plain) path = first === base ? first : builtin('node:path').resolve(cwd, first)
-  return Object.assign(readInvocation(name, rest, catalog), { written: first, path })
 }
 
 /** All but its flags. */

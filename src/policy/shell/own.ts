@@ -1,7 +1,7 @@
 // An agent must not answer its own requests, or switch off what guards it.
 import { builtin } from '../../base/builtin.ts'
 import type { Findings } from './findings.ts'
-import type { Command } from './match.ts'
+import type { Command } from './read.ts'
 
 const CHANGES = /^(?:approve|reject|accept|attest|enable|disable|init|hook|serve|prune)$/
 const BY_NAME = /(?:^|\/)doorward(?:@[^/]*|\.cmd)?(?:\/dist\/cli\.js)?$/i
@@ -23,10 +23,11 @@ function isDoorward(word: string, cwd: string, findings: Findings): boolean {
   }
 }
 
-export function changesGuard({ written, operands, inner, values }: Command, cwd: string, findings: Findings): boolean {
+export function changesGuard(command: Command, cwd: string, findings: Findings): boolean {
+  const { operands, inner, values } = command
   // A wrapped command is judged as itself.
   const handed = inner.flatMap(({ kind, words }) => (kind === 'program' ? words : []))
-  const words = [written, ...operands, ...handed]
+  const words = [command.words[0], ...operands, ...handed]
   const last = words.findLastIndex((word) => CHANGES.test(word))
   if (words.slice(0, Math.max(last, 0)).some((word) => isDoorward(word, cwd, findings))) return true
   return values.some(({ kind, word }) => (kind === 'read' || kind === 'none') && IN_CODE.test(word))

@@ -2,10 +2,12 @@
 import { builtin } from '../../base/builtin.ts'
 import type { Access } from '../rules/files.ts'
 import { Question } from '../rules/rule.ts'
+import { samplesOf, withoutFound } from './find.ts'
 import type { Findings } from './findings.ts'
-import type { Invocation, Value } from './invocation.ts'
-import { FOUND, isKnown } from './marks.ts'
-import { because, MOST_MOVED } from './reasons.ts'
+import { folderAt, judgeLinks, judgeMoved } from './folders.ts'
+import { isKnown, UNKNOWN } from './marks.ts'
+import type { Command, Value } from './read.ts'
+import { because } from './reasons.ts'
 
 const SINK = /^\/dev\/(?:null|stdout|stderr|fd\/[12])$/
 /** Writing to one of these would reach the file that is open there. */
@@ -29,26 +31,35 @@ export function judgePath(word: string, access: Access, cwd: string, findings: F
   if (!location || (access === 'write' && /\/-[^/]*$/.test(location.named))) findings.doubt()
 }
 
+/** After one of these a path may start within a word: a sign, a flag, or the rest of a URL. */
+const BEFORE_PATH = /:\/\/[^/][^\s,;]*|[=:@,;"'{]\s*|(?<![^\s=,])-[\w-]+\s*/
+
+/** Programs find a path in many a word: `HEAD:.env`, `if=.env`, `@.env`, `html:~/x`, `-o /etc/x`, `{"dir":"/etc"}`. */
+const pathsWithin = (word: string): string[] =>
+  word
+    .split(BEFORE_PATH)
+    .filter((part) => part !== '')
+    .map((part) => part.replace(/^~(?=\/|$)/, () => builtin('node:os').homedir()))
+
 /** For what may not be a file at all, and so can only deny. */
 function judgeGuess(word: string, cwd: string, findings: Findings): void {
   findings.spend(1)
-  const path = word.startsWith('~/') ? builtin('node:os').homedir() + word.slice(1) : word
-  const location = path && findings.locate(path, cwd)
-  const objection = location ? findings.files(location, 'read') : undefined
+  const location = findings.locate(word, cwd)
+  const objection = location && findings.files(location, 'read')
   if (!(objection instanceof Question) && objection?.code !== 'path-outside-root') findings.object(objection)
 }
 
-/** Names that a pattern is after, such as `.env` for `.env*`. One that starts with `!` leaves files out. */
-export const samplesOf = (pattern: string): string[] =>
-  pattern.startsWith('!') ? [] : [...new Set(['', 'x'].map((text) => pattern.replace(/\*+\/|\*+/g, text)))]
-
-/** Programs find a path in many a word: `HEAD:.env`, `if=.env`, `@.env`, `.env:/app/x`, `--out=/etc/x`. */
 export function judgeRead(word: string, cwd: string, findings: Findings): void {
-  if (/[=:@,]/.test(word) && !/^https?:/.test(word))
-    for (const part of word.split(/[=:@,]/)) judgeGuess(part, cwd, findings)
+  for (const part of pathsWithin(word)) if (part !== word) judgeGuess(part, cwd, findings)
   judgePath(word, 'read', cwd, findings)
   const value = /^--[\w.-]+=(.+)/s.exec(word)?.[1]
   if (value) judgePath(value, 'read', cwd, findings)
+}
+
+/** A build tool has too many flags to list, so nothing in its words may lead outside. It may expand `~user` and `$NAME`. */
+export function judgeToolWord(word: string, cwd: string, findings: Findings): void {
+  for (const part of pathsWithin(word))
+    judgePath(/^~[a-z]|^\$[A-Z{]/.test(part) ? UNKNOWN : part, 'list', cwd, findings)
 }
 
 /** `grep x *` means what `grep -r x .` does, and the policy lies in that folder. */
@@ -57,27 +68,7 @@ function sweepsPolicy(word: string, cwd: string, findings: Findings): boolean {
   return builtin('node:fs').lstatSync(`${cwd}/${word}`, { throwIfNoEntry: false })?.isFile() === true
 }
 
-/** The folder that a word leads to, if it is one. */
-function folderAt(word: string, cwd: string, findings: Findings): string | undefined {
-  const target = findings.locate(word, cwd)?.target
-  return target && builtin('node:fs').statSync(target, { throwIfNoEntry: false })?.isDirectory() ? target : undefined
-}
-
-/** Whether all that lies in a folder may be read. Copied or moved, it would have names that no rule knows. */
-function isOpenFolder(folder: string, findings: Findings): boolean {
-  const folders = [folder]
-  let seen = 0
-  for (const parent of folders)
-    for (const entry of builtin('node:fs').readdirSync(parent, { withFileTypes: true })) {
-      const location = findings.locate(entry.name, parent)
-      if (++seen > MOST_MOVED || !location || findings.files(location, 'read')) return false
-      if (entry.isDirectory()) folders.push(location.named)
-    }
-  findings.spend(seen)
-  return true
-}
-
-function judgeCopy(target: string, sources: readonly string[], cwd: string, findings: Findings): void {
+function judgeCopy(target: string, sources: string[], cwd: string, findings: Findings): void {
   const intoFolder = folderAt(target, cwd, findings)
   if (!intoFolder) judgePath(target, 'remove', cwd, findings)
   // The folder may be made earlier in the same line.
@@ -85,9 +76,8 @@ function judgeCopy(target: string, sources: readonly string[], cwd: string, find
   for (const source of sources) {
     if (mayBeFolder) judgePath(`${target}/${builtin('node:path').basename(source)}`, 'remove', cwd, findings)
     if (isStream(source, 'read')) findings.doubt(because.empties)
-    const folder = folderAt(source, cwd, findings)
-    if (folder && !isOpenFolder(folder, findings)) findings.doubt(because.uncovers)
   }
+  judgeMoved(sources, cwd, findings)
 }
 
 function judgeInPlace(word: string, ending: string, cwd: string, findings: Findings): void {
@@ -96,17 +86,15 @@ function judgeInPlace(word: string, ending: string, cwd: string, findings: Findi
 }
 
 function judgeValue({ kind, word }: Value, cwd: string, findings: Findings): void {
-  // Whatever `find` comes upon is judged as the folder that it starts in.
-  const start = word.endsWith(`/${FOUND}`) ? word.slice(0, -2) : word
   switch (kind) {
     case 'names':
       for (const sample of samplesOf(word)) judgeGuess(sample, cwd, findings)
       break
     case 'search':
-      if (!sweepsPolicy(word, cwd, findings)) judgePath(start, 'read', cwd, findings)
+      if (!sweepsPolicy(word, cwd, findings)) judgePath(withoutFound(word), 'read', cwd, findings)
       break
     case 'list':
-      judgePath(start, kind, cwd, findings)
+      judgePath(withoutFound(word), kind, cwd, findings)
       break
     case 'write':
     case 'remove':
@@ -129,7 +117,9 @@ function judgePathspec(value: Value, cwd: string, findings: Findings): void {
 }
 
 /** Judges every file, and gives the folder that the program works in. */
-export function judgeFiles({ name, values, operands }: Invocation, start: string, findings: Findings): string {
+export function judgeFiles(command: Command, start: string, findings: Findings): string {
+  const { name, program, values, operands } = command
+  const isTool = program?.group === 'building' || program?.group === 'packaged'
   const ending = values.findLast(({ kind }) => kind === 'backup')?.word
   let cwd = start
   for (const { kind, word } of values) {
@@ -143,6 +133,8 @@ export function judgeFiles({ name, values, operands }: Invocation, start: string
     else if (kind === 'read' && ending !== undefined) judgeInPlace(word, ending, cwd, findings)
     else if (name[0] === 'git' && (kind === 'read' || kind === 'search')) judgePathspec(value, cwd, findings)
     else judgeValue(value, cwd, findings)
+    if (isTool && kind !== 'any' && kind !== 'folder') judgeToolWord(word, cwd, findings)
   }
+  judgeLinks(command, cwd, findings)
   return cwd
 }

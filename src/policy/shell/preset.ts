@@ -1,9 +1,9 @@
 // What `preset: coding` takes for everyday work.
 import type { Catalog } from './catalog.ts'
 import { FIXING_TASK, isEverydayTask, MANIFEST, REMOTE, WIPING_FLAG } from './harmless.ts'
-import type { Value } from './invocation.ts'
-import { type Command, permits, readRule } from './match.ts'
+import { permits, readRule } from './match.ts'
 import { ALSO_EVERYDAY, PROJECT_BIN, PROJECT_PYTHON, REWRITING } from './programs/index.ts'
+import type { Command, Value } from './read.ts'
 
 function onlyAsksAbout({ name, flags, operands, inner }: Command): boolean {
   const asks = flags.size === 1 && (flags.has('--version') || flags.has('--help'))
@@ -20,13 +20,14 @@ function isEverydayValue({ kind, word }: Value, isTool: boolean): boolean {
 
 /** With `fetched`, a package runner gets the program by name, so `cat` is not the system's. */
 export function isEveryday(command: Command, fetched: boolean, catalog: Catalog): boolean {
-  const { program, written, path, values, risks } = command
+  const { program, words, path, values, risks } = command
   if (!program) return false
   const isTool = program.group === 'packaged' || (program.group === 'building' && !fetched)
-  const genuine = path === undefined ? isTool || !fetched : (isTool ? PROJECT_BIN : PROJECT_PYTHON).test(written)
+  const genuine = path === undefined ? isTool || !fetched : (isTool ? PROJECT_BIN : PROJECT_PYTHON).test(words[0])
   if (!genuine) return false
   const plain = risks.length === 0 && (isTool || program.group === 'everyday')
   if ((plain && values.every((value) => isEverydayValue(value, isTool))) || onlyAsksAbout(command)) return true
+  if (words.some((word) => REMOTE.test(word))) return false
   const forms = ALSO_EVERYDAY.filter((form) => form.startsWith(`${program.name} `))
   return forms.some((form) => permits(readRule(form, catalog, '/'), command))
 }

@@ -7,8 +7,8 @@ export const DEEPEST = 40
 export const LONGEST_WILDCARD = 1000
 export const MOST_STATES = 64
 export const MOST_VARIABLES = 200
-/** A folder with more entries is not looked through, so copying or moving it asks. */
-export const MOST_MOVED = 2000
+/** In the folders that a line copies or searches through links. Past this, it asks. */
+export const MOST_ENTRIES = 100_000
 /** Commands judged, words made and files looked at, all together. */
 export const MOST_STEPS = 20_000
 
@@ -28,6 +28,11 @@ export const because = {
   unresolved: new Question('command-unresolved', 'has a part whose effect is known only when it runs.'),
   empties: new Question('command-risky', 'empties a file.'),
   uncovers: new Question('command-risky', 'copies or moves a folder that may hold a file which is off limits.'),
+  follows: new Question(
+    'command-risky',
+    'follows links that may lead outside the allowed folder, or to a file that is off limits.',
+    'grep -r, rg and find -type f follow none.',
+  ),
   redirects: new Question('command-unlisted', 'writes to a file.', 'To allow that, list tee.'),
   variable: new Question(
     'command-variable',

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs'
+import { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { scratch } from '../helpers.ts'
 import cases from './cases.json' with { type: 'json' }
 import { coding, lines, root, shell } from './helpers.ts'
 
@@ -93,7 +94,7 @@ test.each(lines`
   make -j§(nproc)
   npm test | tail -5; echo §{PIPESTATUS[0]}
   rg x -g '!.env' -g '*.ts'
-  find . -not -name .env -exec grep -l x {} +
+  find . -not -name .env -type f -exec grep -l x {} +
   find . -name '.env*'
   jq --arg n react '.dependencies[§n]' package.json
   git symbolic-ref --short HEAD && git diff-index --quiet HEAD
@@ -106,9 +107,13 @@ test.each(lines`
   NODE_OPTIONS=--max-old-space-size=4096 npm run build
   node --test --test-reporter=spec --test-name-pattern=parses
   uv run --package core python -W error -m pytest && pre-commit run --all-files
-  RUSTFLAGS="-D warnings" cargo +nightly check && cargo clean
+  RUSTFLAGS="-D warnings" cargo +nightly check
   gh issue list --label bug --assignee @me
-  ps aux | grep node
+  pgrep -f vite
+  pytest --cov=src --cov-report=html:out/cov 'tests/test_api.py::test_get[/users]'
+  npm test -- -t 'GET /users' 'app/(auth)/[id]/page.test.tsx'
+  npx prettier --check 'src/{a,b}/**/*.ts' && pnpm --filter @shop/web build
+  cmake --build out -j 4 && ctest -j4
   mkdir -p lib/a && cp -r lib copy
   npm run build \␤  && npm test; exit §{PIPESTATUS[0]}
   echo "costs \§a:b" 'or §a[1]' >&2
@@ -273,6 +278,29 @@ test.each(lines`
   pylint --init-hook 'import os' a.py
   go list -m -versions example.com/data
   echo x > package-lock.json
+  pytest --cov-report=html:/etc/x
+  pytest --cov-report xml:../x
+  pytest --cov-report=html:~/x
+  pytest --cov-report=html:keys/out/x
+  pytest --junitxml='§HOME/x'
+  python manage.py test --report=html:/etc/x
+  go test -outputdir=/etc ./...
+  go build -gcflags='-o /etc/x'
+  dotnet test --logger 'trx;LogFileName=/etc/x'
+  jest --config '{"rootDir": "/etc"}'
+  prettier --write '{src,/etc}/x'
+  npm test -- -o/etc/x
+  npm test -w ../other
+  nx build core -- --outputPath=/etc/x
+  node --test --test-reporter='data:text/javascript,1'
+  deno test npm:other
+  cmake --build out -j --target=install
+  ctest -j -Sscript.cmake
+  gh run list -a --repo=example.com/a/b
+  cargo clean
+  go mod vendor
+  ps aux
+  pgrep -af .
 `)('asks about %s', (command) => expect(coding(command)).toBe('ask'))
 
 test.each(lines`
@@ -340,6 +368,45 @@ test.each(lines`
   CI=.env; export CI=a.txt <missing; cat §CI
   git grep --untracked '' -- '.env*'
 `)('denies %s', (command) => expect(coding(command)).toBe('deny'))
+
+test.each([
+  ...lines`
+    grep -R x
+    grep -nR x lib
+    grep --dereference-r x .
+    rg -L x
+    rg --follow x lib
+    ls -RL
+    du -L lib
+    diff -r src lib
+    find -L . -type f
+    find . -follow
+    find . -exec grep x {} +
+    find . -name '*.cfg' -print0 | xargs -0 wc
+    find . ! -type f -exec grep x {} +
+    find . -type f -o -exec grep x {} +
+    find . -exec grep x {} + -type f
+    find . ! -path -name -true -exec grep x {} +
+    find . -type d -exec grep -R x {} +
+    cp -r lib copy
+  `.map((command) => [command, 'ask']),
+  ...lines`
+    grep -R x src
+    grep -r x .
+    rg x
+    ls -R
+    diff src/a.ts src/b.ts
+    find . -name '*.cfg'
+    find . -name '*.ts' -exec grep x {} +
+    find . -type f -print0 | xargs -0 wc
+  `.map((command) => [command, 'allow']),
+])('where links lead out of the project, %s gets %s', (command, decision) => {
+  const top = scratch({ 'src/a.ts': '', 'lib/b.ts': '', 'tools/c.ts': '' })
+  symlinkSync('.', join(top, 'src/loop'))
+  symlinkSync('../tools', join(top, 'lib/tools'))
+  symlinkSync(join(root, 'a.txt'), join(top, 'tools/far.cfg'))
+  expect(shell({ root: top, preset: 'coding' })(command)).toBe(decision)
+})
 
 test('a search of * may pass over the policy, and nothing else may', () => {
   writeFileSync(join(root, 'doorward.yaml'), '')

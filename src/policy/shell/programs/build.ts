@@ -1,5 +1,5 @@
 // The tools that build, test and package code.
-const NPM = `-s|--silent -w|--workspace=text --workspaces --if-present --prefix|-C|--dir|--cwd=folder -F|--filter=text
+const NPM = `-s|--silent -w|--workspace=list --workspaces --if-present --prefix|-C|--dir|--cwd=folder -F|--filter=list
   -r|--recursive -g|--global! --script-shell=text! --node-options=text! --registry=text! --userconfig=read!`
 const CARGO =
   '-* --config=text! -Z=text! --target-dir=write -p|--package=text --all --allow-dirty! --allow-no-vcs! --open!'
@@ -49,10 +49,10 @@ export const PACKAGED = {
   'biome check,lint,format,ci': '-* --write|--fix=backup',
   'playwright test': '-* -g|--grep=text --output=remove!',
   'vite,next,astro build': '-* --outDir=remove!',
-  'next lint': '-* --fix=backup',
+  'next lint': '-* -o|--output-file=write --fix=backup',
   turbo: '-F|--filter=text --force --continue task',
   'turbo run': '-F|--filter=text --force --continue task',
-  nx: '--skip-nx-cache task text',
+  nx: '--skip-nx-cache task read',
 }
 
 export const BUILDING = {
@@ -68,7 +68,7 @@ export const BUILDING = {
     --debug=write -o|--override-ini=text!`,
   'tox,nox': '-q -e|-s=text none',
   'mypy,pyright,flake8,pylint,black,isort,py_compile,compileall':
-    '-* --install-types! --init-hook=text! --junit-xml=write --output-file=write --output=write',
+    '-* --install-types! --init-hook=text! --evaluation=text! --junit-xml=write --output-file=write --output=write',
   'ruff check,format': '-* --fix=backup -o|--output-file=write',
   'coverage report': '-*',
   'coverage html,xml': 'none',
@@ -82,11 +82,10 @@ export const BUILDING = {
   'poetry install,check,show': '--no-root --tree --with=text none',
   'cargo build|b,check|c,test|t,clippy,fmt,doc,bench,tree,metadata,fetch': CARGO,
   'cargo nextest run,list': CARGO,
-  'cargo clean': '--release -p|--package=text none',
   'rustup show': 'none',
   'go build,test,vet,fmt,list,doc,version': GO,
   'go list': '-u! -versions!',
-  'go mod tidy,download,verify,graph,vendor': '-v none',
+  'go mod tidy,download,verify,graph': '-v none',
   'go mod why': '-m text',
   'go env': '-json text',
   'go tool cover': '-func=read -html=read -o=write none',
@@ -94,21 +93,21 @@ export const BUILDING = {
   rustfmt: '--check --edition=text',
   staticcheck: '-*',
   'golangci-lint run,fmt': '-*',
-  'mvn|mvnw': `-q|--quiet -B|--batch-mode -o|--offline -e -U -am -ntp -pl=text -T=text -f=read -Dtest=text -DskipTests
+  'mvn|mvnw': `-q|--quiet -B|--batch-mode -o|--offline -e -U -am -ntp -pl=list -T=text -f=read -Dtest=text -DskipTests
     -v|--version task`,
   'gradle|gradlew': `-q|--quiet -i|--info -s|--stacktrace --offline --no-daemon --continue --parallel --tests=text
     --console=text -x=text -p=folder task`,
   'dotnet build,test,restore,format,clean': '-* -o|--output=write --filter=text -p|--property=text! -s|--source=text!',
   'rspec,rubocop,phpunit,pest,phpstan,phpcs,shellcheck': '-*',
-  ctest: '-V -j=text -R=text --test-dir=list --output-on-failure none',
+  ctest: '-V -j=number -R=text --test-dir=list --output-on-failure none',
   'rake,just': '-l|--list task',
-  cmake: '--build=list -j|--parallel=text --config=text none',
+  cmake: '--build=list -j|--parallel=number --config=text none',
   'rails test': '-*',
   'bundle install,check,list': '--quiet none',
   'composer install,validate,show,test': '-n|--no-interaction --no-dev none',
   'php artisan test': '-*',
   'make|gmake': '-j|--jobs -k -s|--silent -n|--dry-run -B -C|--directory=folder -0 -1 -2 -3 -4 -5 -6 -7 -8 -9 task',
-  'swift,mix,zig build,compile,test': '-*',
+  'swift,mix,zig build,compile,test': '-* --test-cmd=text!',
   'docker ps,images,logs,version': `${DOCKER} -f|--filter=text text`,
   'docker compose ps,logs': '-* text',
 }

@@ -7,7 +7,7 @@ const HISTORY = `-* --output=write! --ext-diff! -S=text -G=text -L=read -n=text 
 const MESSAGE = '-m|--message=text -F|--file=read'
 const MERGING = '--no-verify! -s|--strategy=text! --abort! --skip!'
 const GH_READING = `--json=text -q|--jq=jq -L|--limit=text -s|--state=text -c|--comments --log --log-failed
-  -l|--label=text -a|--assignee=text -A|--author=text -b|--branch=text --name-only none`
+  -l|--label=text --assignee=text -A|--author=text -b|--branch=text --name-only none`
 const GH = '-* -R|--repo=text -q|--jq=jq --json=text -t|--title=text -b|--body=text -F|--body-file=read'
 
 export const GIT = {

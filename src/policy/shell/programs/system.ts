@@ -1,6 +1,6 @@
 // The system's own programs.
 const GREP = `-e|--regexp=text+ -f|--file=read+ -m|--max-count=text -A|--after-context=text -B|--before-context=text
-  -C|--context=text -r|-R|--recursive -n|--line-number -i|--ignore-case -v -l -c -o -w -x -q -s -h -H -E -F -P -a`
+  -C|--context=text -r|-R|--recursive|--dereference-recursive -n|--line-number -i|--ignore-case -v -l -c -o -w -x -q -s -h -H -E -F -P -a`
 
 export const EVERYDAY = {
   'echo,true,false,:,basename,dirname,sleep,seq,tr,expr,which,type,uname,whoami,id,nproc,uptime,df,free': '-* any',
@@ -8,15 +8,14 @@ export const EVERYDAY = {
   exit: 'any',
   read: '-r text',
   hostname: '-s -f none',
-  ps: '-a -A -f -u -x -w -p=text none',
-  'ps aux': 'none',
-  pgrep: '-a -f -l -x text',
+  pgrep: '-f -x text',
   cd: 'text',
   'set pipefail': '-e -u -x none',
   printf: '-* -v=text! printf any',
   'test|[': '-* -z=text -n=text -v! -R! --! text',
   date: '-u|--utc -R -I|--iso-8601 -Iseconds -d|--date=text -r=list text',
-  'ls,stat,realpath,readlink': '-* list',
+  'stat,realpath,readlink': '-* list',
+  ls: '-* -I|--ignore|--hide=text list',
   du: '-* -d|--max-depth=text --exclude=text --files0-from=read! -X|--exclude-from=read list',
   tree: '-a -d -f -F -i -h -s -p -C -L=text -I=text -P=text --dirsfirst --gitignore --prune --noreport -o=write! list',
   wc: '-* --files0-from=read! search',
@@ -35,6 +34,7 @@ export const EVERYDAY = {
     --exclude-dir=text --exclude-from=read --binary-files=text --group-separator=text text search`,
   rg: `-* ${GREP} -r|--replace=text -E|--encoding=text -g|--glob=names --iglob=names -t|--type=text -T|--type-not=text
     -d|--max-depth=text -M|--max-columns=text -j|--threads=text --color=text --sort=text --type-add=text --files+
+    --context-separator=text --field-context-separator=text --field-match-separator=text --pre-glob=text
     --ignore-file=read --pre=text! --hostname-bin=text! -z|--search-zip! text search`,
   'fd|fdfind': `-H|--hidden -I|--no-ignore -u -i -s -g|--glob -F -a -p|--full-path -l -0 -e|--extension=text
     -t|--type=text -d|--max-depth=text -E|--exclude=text -x|--exec|-X|--exec-batch=command! text list`,

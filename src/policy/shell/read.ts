@@ -1,4 +1,5 @@
 // Reads a command's words as its program would: subcommands, flags in any spelling, and what each value is.
+import { builtin } from '../../base/builtin.ts'
 import type { Catalog, Program } from './catalog.ts'
 import { isEverydayTask } from './harmless.ts'
 import { isKnown } from './marks.ts'
@@ -9,7 +10,11 @@ export interface Value {
   readonly word: string
 }
 
-export interface Invocation {
+export interface Command {
+  /** As the line spells them, with the program first. */
+  readonly words: readonly [string, ...string[]]
+  /** The absolute path of a program that the shell would not find by that name alone. */
+  readonly path: string | undefined
   program: Program | undefined
   /** The program and its subcommands. */
   name: string[]
@@ -26,35 +31,28 @@ export interface Invocation {
 /** From such an operand on, the words belong to something else. */
 const HANDS_OVER: readonly Kind[] = ['command', 'package', 'program', 'script', 'code']
 
+const SYSTEM_BIN = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
 const TOOLCHAIN = /^\+(?:stable|beta|nightly|[\d.]+)$/
 
 class Reader {
-  readonly call: Invocation
+  readonly #command: Command
   readonly #catalog: Catalog
   readonly #words: readonly string[]
   #usage: Usage
-  #at = 0
+  #at = 1
   #replaced = false
   /** The last flag is not in the catalog, so the next word may really be its value. */
   #unsure = false
 
-  constructor(name: string, words: readonly string[], catalog: Catalog) {
-    const program = catalog.find(name)
-    this.call = {
-      program,
-      name: [program?.name ?? name],
-      flags: new Set(),
-      operands: [],
-      values: [],
-      risks: [],
-      inner: [],
-    }
+  constructor(command: Command, catalog: Catalog) {
+    this.#command = command
     this.#catalog = catalog
-    this.#words = words
-    this.#usage = catalog.usageOf(program)
+    this.#words = command.words
+    this.#usage = catalog.usageOf(command.program)
   }
 
-  read(): Invocation {
+  /** Fills in the command from its words. */
+  read(): void {
     let flagsEnded = false
     while (this.#at < this.#words.length) {
       const word = this.#words[this.#at++] as string
@@ -64,33 +62,32 @@ class Reader {
       else if (word !== '--' || this.#usage.flags.has(word)) this.#flags(word, unsure)
       else flagsEnded = !unsure
     }
-    const { operands, values } = this.call
+    const { operands, values } = this.#command
     const kinds = this.#usage.operands.slice(this.#replaced && this.#usage.operands.length > 1 ? 1 : 0)
     const into = kinds.at(-1) === 'into' && kinds.length > 1 ? kinds.pop() : undefined
     for (const [i, word] of operands.entries()) {
       const kind = into && i > 0 && i === operands.length - 1 ? into : (kinds[Math.min(i, kinds.length - 1)] as Kind)
       values.push({ kind, word })
     }
-    return this.call
   }
 
   #operand(word: string): void {
-    const { call } = this
-    if (this.#enter(word) || (call.program?.name === 'cargo' && TOOLCHAIN.test(word))) return
-    const kind = this.#usage.operands[call.operands.length]
+    const command = this.#command
+    if (this.#enter(word) || (command.program?.name === 'cargo' && TOOLCHAIN.test(word))) return
+    const kind = this.#usage.operands[command.operands.length]
     // `pnpm test:unit` is short for `pnpm run test:unit`.
     const isScript = kind === 'package' && isEverydayTask(word) && this.#enter('run')
     if (kind && HANDS_OVER.includes(kind) && !isScript) this.#handOver(kind, word)
-    else call.operands.push(word)
+    else command.operands.push(word)
   }
 
   /** Moves on to the subcommand of this name, if there is one. */
   #enter(word: string): boolean {
-    const { call } = this
-    const sub = call.program && call.operands.length === 0 && this.#catalog.find(word, call.program)
+    const command = this.#command
+    const sub = command.program && command.operands.length === 0 && this.#catalog.find(word, command.program)
     if (!sub) return false
-    call.program = sub
-    call.name = sub.name.split(' ')
+    command.program = sub
+    command.name = sub.name.split(' ')
     this.#usage = this.#catalog.usageOf(sub)
     return true
   }
@@ -98,7 +95,7 @@ class Reader {
   #handOver(kind: Kind, first: string): void {
     const words = [first, ...this.#words.slice(this.#at)]
     this.#at = this.#words.length
-    this.call.inner.push({ kind, words })
+    this.#command.inner.push({ kind, words })
   }
 
   #flags(word: string, unsure: boolean): void {
@@ -106,7 +103,7 @@ class Reader {
     const split = word.indexOf('=')
     const spelling = split < 0 ? word : word.slice(0, split)
     const attached = split < 0 ? undefined : word.slice(split + 1)
-    if (!isKnown(spelling)) this.call.values.push({ kind: 'text', word })
+    if (!isKnown(spelling)) this.#command.values.push({ kind: 'text', word })
     const exact = spelling.length > 2 || split < 0 ? flags.get(spelling) : undefined
     if (exact) this.#take(exact, attached, unsure)
     else if (word.startsWith('--')) this.#abbreviated(spelling, attached)
@@ -120,7 +117,7 @@ class Reader {
       if (!full.startsWith(spelling)) continue
       this.#note(flag, attached)
       const word = flag.kind === 'backup' ? (attached ?? '') : (attached ?? this.#words[this.#at])
-      if (flag.kind && flag.kind !== 'text' && word !== undefined) this.call.values.push({ kind: flag.kind, word })
+      if (flag.kind && flag.kind !== 'text' && word !== undefined) this.#command.values.push({ kind: flag.kind, word })
     }
   }
 
@@ -144,7 +141,7 @@ class Reader {
 
   #unlisted(name: string, attached: string | undefined): void {
     this.#note({ name, kind: undefined, risky: !this.#usage.open, replaces: false }, attached)
-    if (attached) this.call.values.push({ kind: 'read', word: attached })
+    if (attached) this.#command.values.push({ kind: 'read', word: attached })
     this.#unsure = attached === undefined
   }
 
@@ -152,11 +149,11 @@ class Reader {
     const { kind } = flag
     const word = kind && kind !== 'exec' ? (attached ?? this.#nextValue(kind, unsure)) : attached
     this.#note(flag, word)
-    if (kind === 'exec') this.call.inner.push({ kind, words: this.#upToSemicolon() })
+    if (kind === 'exec') this.#command.inner.push({ kind, words: this.#upToSemicolon() })
     else if (!kind || word === undefined) return
     else if (kind === 'command') this.#handOver(kind, word)
-    else if (kind === 'code') this.call.inner.push({ kind, words: [word] })
-    else this.call.values.push({ kind: kind === 'text' ? 'any' : kind, word })
+    else if (kind === 'code') this.#command.inner.push({ kind, words: [word] })
+    else this.#command.values.push({ kind: kind === 'text' ? 'any' : kind, word })
   }
 
   #nextValue(kind: Kind, unsure: boolean): string | undefined {
@@ -178,21 +175,43 @@ class Reader {
 
   #note({ name, risky, replaces }: Flag, value: string | undefined): void {
     const full = value ? `${name}=${value}` : name
-    this.call.flags.add(name).add(full)
-    if (risky) this.call.risks.push(`${this.call.name.join(' ')} ${full}`)
+    this.#command.flags.add(name).add(full)
+    if (risky) this.#command.risks.push(`${this.#command.name.join(' ')} ${full}`)
     this.#replaced ||= replaces
   }
 }
 
-export function readInvocation(name: string, words: readonly string[], catalog: Catalog): Invocation {
-  const call = new Reader(name, words, catalog).read()
-  const group = call.program?.group
-  if (group === 'risky' || group === 'sending') call.risks.push(call.name.join(' '))
-  for (const { kind, word } of call.values) {
-    const implied = kind === 'refspec' && (word.startsWith('+') ? '--force' : word.startsWith(':') && '--delete')
-    if (!implied) continue
-    call.flags.add(implied)
-    call.risks.push(`${call.name.join(' ')} ${implied}`)
+/** A subcommand may be a risk in itself, and a refspec may stand for a risky flag. */
+function addImpliedRisks({ program, name, values, flags, risks }: Command): void {
+  if (program?.group === 'risky' || program?.group === 'sending') risks.push(name.join(' '))
+  for (const { kind, word } of values) {
+    if (kind !== 'refspec' || !/^[+:]/.test(word)) continue
+    const flag = word.startsWith('+') ? '--force' : '--delete'
+    flags.add(flag)
+    risks.push(`${name.join(' ')} ${flag}`)
   }
-  return call
+}
+
+/** `./RM.exe` and `rm@2` are read as `rm`, so that its deny rules hold. They get a `path`, so its allow rules do not. */
+export function readCommand([first = '', ...rest]: readonly string[], catalog: Catalog, cwd: string): Command {
+  const base = first.slice(first.lastIndexOf('/') + 1)
+  const name = base.toLowerCase().replace(/(?<=.)(?:\.exe|\.cmd|@[^@]*)$/, '')
+  const plain = name === first || (name === base && SYSTEM_BIN.test(first))
+  let path: string | undefined
+  if (!plain) path = first === base ? first : builtin('node:path').resolve(cwd, first)
+  const program = catalog.find(name)
+  const command: Command = {
+    words: [first, ...rest],
+    path,
+    program,
+    name: [program?.name ?? name],
+    flags: new Set(),
+    operands: [],
+    values: [],
+    risks: [],
+    inner: [],
+  }
+  new Reader(command, catalog).read()
+  addImpliedRisks(command)
+  return command
 }
