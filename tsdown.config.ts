@@ -8,7 +8,7 @@ const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk']
 const BUNDLED =
   `@modelcontextprotocol/client @modelcontextprotocol/core @modelcontextprotocol/server @opentelemetry/api zod
   cross-spawn eventsource-parser isexe path-key pkce-challenge shebang-command shebang-regex which
-  @hono/node-server hono @noble/ciphers @noble/hashes ipaddr.js jsonc-parser unbash yaml`.split(/\s+/)
+  commander @hono/node-server hono @noble/ciphers @noble/hashes ipaddr.js jsonc-parser unbash yaml`.split(/\s+/)
 
 /** Their ES module builds, which import nothing of Node's. */
 const alias = {
@@ -59,6 +59,7 @@ const PARTS = {
   store: /src.store.(?:store|transaction|log)\.ts/,
   policy: /src.policy.(?!draft)/,
   door: /src.door./,
+  commands: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
 }
 const groups = Object.entries(PARTS).map(([name, part]) => ({
   name,
