@@ -91,7 +91,8 @@ async function* classifierRows(name: string, examples: Example[], requests: Exam
 
 /** The whole way from a request to a route with its slots, which nlp.js calls `process`. */
 async function* routerRows(examples: Example[]): AsyncIterable<Row> {
-  const textsOf = (name: string | null): string[] => examples.flatMap(({ text, intent }) => (intent === name ? text : []))
+  const textsOf = (name: string | null): string[] =>
+    examples.flatMap(({ text, intent }) => (intent === name ? text : []))
   const routes = Object.fromEntries(examples.map(({ intent }) => [intent, { tool: 'tool', examples: textsOf(intent) }]))
   const router = createRouter({ routes })
   const [nlp] = await taughtNlp(examples)

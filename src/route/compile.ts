@@ -1,9 +1,9 @@
 // From a route as it is written to the phrases that requests are compared with.
 import { DoorwardError } from '../base/error.ts'
-import { inLanguages, type RouteInput, SLOT, type SlotInput, STOP } from '../base/routes.ts'
+import { inLanguages, type RouteInput, SLOT, type SlotInput, type SlotValue, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
 import { type Slot, slotOf } from './slots.ts'
-import { asks, split, type WordLists } from './words.ts'
+import { asks, GRAMMAR, split, type WordLists } from './words.ts'
 
 export type Slots = ReadonlyMap<string, Slot>
 
@@ -13,6 +13,7 @@ export interface Phrase {
   readonly language: string | undefined
   /** Its words without courtesy. A slot stands as `{name}`. */
   readonly terms: readonly string[]
+  readonly subject: readonly string[]
 }
 
 export interface Route {
@@ -33,7 +34,7 @@ const KINDS = ['say', 'patterns', 'examples'] as const
 const MOST_FORMS = 1000
 const CHOICE = /\(([^()[\]]*\|[^()[\]]*)\)|\[([^()[\]]*)\]/
 
-export const slotIn = (term: string): string | undefined => (term.startsWith('{') ? term.slice(1, -1) : undefined)
+export const slotIn = (term: string): string | undefined => (term[0] === '{' ? term.slice(1, -1) : undefined)
 
 export const badRoute = (name: string, problem: string): DoorwardError =>
   new DoorwardError('bad-route', `routes.${name}: ${problem}`)
@@ -44,25 +45,37 @@ export function courtesyIn(words: readonly string[], { courtesy }: WordLists): b
   return marks.includes(false) ? marks : marks.fill(false)
 }
 
-/** The words, with each slot's value as `{name}` and without courtesy. `values` are in the same order. */
+/** The words without courtesy, and with each slot's value as `{name}`. `twice` says that a slot has two values. */
 export function termsOf(
   words: readonly string[],
+  skipped: readonly boolean[],
   slots: Slots,
-  wordLists: WordLists,
   prefer: (before: string | undefined, term: string) => boolean = () => false,
-): { terms: string[]; values: [slot: string, value: string | number][] } {
-  const skipped = courtesyIn(words, wordLists)
+): { terms: string[]; values: Record<string, SlotValue>; twice: boolean } {
+  if (slots.size === 0) return { terms: words.filter((_, at) => !skipped[at]), values: {}, twice: false }
   const terms: string[] = []
-  const values: [string, string | number][] = []
+  const values: Record<string, SlotValue> = {}
+  let twice = false
   for (let at = 0; at < words.length; ) {
-    const found = [...slots].flatMap(([name, slot]) => slot.at(words, at).map((mention) => ({ name, ...mention })))
+    const found = []
+    for (const [name, slot] of slots) for (const mention of slot.at(words, at)) found.push({ name, ...mention })
     found.sort((a, b) => b.length - a.length)
     const best = found.find(({ name }) => prefer(terms.at(-1), `{${name}}`)) ?? found[0]
-    if (best) values.push([best.name, best.value])
-    if (best || !skipped[at]) terms.push(best ? `{${best.name}}` : (words[at] as string))
+    if (best) {
+      twice ||= Object.hasOwn(values, best.name)
+      values[best.name] = best.value
+      terms.push(`{${best.name}}`)
+    } else if (!skipped[at]) terms.push(words[at] as string)
     at += best?.length ?? 1
   }
-  return { terms, values }
+  return { terms, values, twice }
+}
+
+/** The terms that say what a phrase is about. */
+function subjectOf(terms: readonly string[]): string[] {
+  const words = terms.filter((term) => !slotIn(term))
+  const telling = words.filter((word) => !GRAMMAR.has(word))
+  return telling.length > 0 ? telling : words
 }
 
 function formsOf(route: string, pattern: string): string[] {
@@ -98,8 +111,8 @@ export function compile(name: string, input: RouteInput, wordLists: WordLists): 
     const stray = words.map(slotIn).find((slot) => slot !== undefined && !specs.has(slot))
     if (stray) throw badRoute(name, `${quoted(text)} names the slot ${quoted(stray)}. Declare it under slots.`)
     if (words.length === 0) throw badRoute(name, `a phrase under ${kind} has no word in it.`)
-    const { terms } = termsOf(words, kind === 'examples' ? slots : new Map(), wordLists)
-    return { kind, text, language, terms }
+    const { terms } = termsOf(words, courtesyIn(words, wordLists), kind === 'examples' ? slots : new Map())
+    return { kind, text, language, terms, subject: subjectOf(terms) }
   }
   const phrases = KINDS.flatMap((kind) =>
     inLanguages(input[kind]).flatMap(([language, texts]) =>

@@ -1,6 +1,7 @@
 // The last step of routing: the classifier proposes a route, and the route's own phrases must bear it out.
 import { SLOT } from '../base/routes.ts'
-import type { Classification, Example } from './classifier/index.ts'
+import { languageOf } from '../text/language.ts'
+import { type Classification, type Classifier, type Example, learn, learnCached } from './classifier/index.ts'
 import { barredFor, type Phrase, type Route, slotIn } from './compile.ts'
 import { isOnlyAsking, nearestTo, onlyAnswers, type Reading, type Request, read } from './read.ts'
 import { miss, question, type Routed, resultOf } from './results.ts'
@@ -12,12 +13,10 @@ const ANY_SLOT = '¤'
 
 const textOf = (terms: readonly string[]): string => terms.map((term) => (slotIn(term) ? ANY_SLOT : term)).join(' ')
 
-export const examplesOf = ({ name, phrases }: Route): Example[] =>
-  phrases.map(({ terms }) => ({ text: textOf(terms), intent: name }))
-
 function isCompound(text: string, terms: readonly string[], { courtesy, joiners }: WordLists): boolean {
-  const clauses = text.split(CLAUSE_END).filter((part) => courtesy.cover(split(part)).includes(false))
-  return clauses.length > 1 || joiners.find(terms) !== undefined
+  if (joiners.find(terms)) return true
+  const parts = text.split(CLAUSE_END)
+  return parts.length > 1 && parts.filter((part) => courtesy.cover(split(part)).includes(false)).length > 1
 }
 
 /** The words before a phrase's first slot hold its verb. "The red block" has none of them, and only names a thing. */
@@ -60,14 +59,32 @@ function matchOrAsk(reading: Reading, nearest: Phrase, sure: boolean, spoken: st
   })
 }
 
-/** `known` are the words of all routes. */
-export function byIntent(
-  { text, words, slots: all, language }: Request,
-  wordLists: WordLists,
-  known: ReadonlySet<string>,
-  classify: (text: string) => Classification,
-): Routed {
-  const readings = [...all].map(([route, slots]) => read(route, words, slots, wordLists, known))
+export interface Intents {
+  readonly routes: readonly Route[]
+  /** The words of all routes. */
+  readonly known: ReadonlySet<string>
+  classify(text: string): Classification
+}
+
+/** The classifier is learned when a request first needs it. */
+export function intentsOf(routes: readonly Route[], cache: string | undefined): Intents {
+  let classifier: Classifier | undefined
+  const examples = (): Example[] =>
+    routes.flatMap(({ name, phrases }) => phrases.map(({ terms }) => ({ text: textOf(terms), intent: name })))
+  return {
+    routes,
+    known: new Set(routes.flatMap(({ terms }) => [...terms])),
+    classify(text) {
+      classifier ??= cache ? learnCached(examples(), cache) : learn(examples())
+      return classifier.classify(text)
+    },
+  }
+}
+
+export function byIntent(request: Request, { routes, known, classify }: Intents, wordLists: WordLists): Routed {
+  const { text } = request
+  const language = languageOf(text)
+  const readings = routes.map((route) => read(route, request, known))
   // The classifier reads the wording that leaves the least unexplained.
   const unexplained = ({ leftover }: Reading): number => leftover.filter((term) => !slotIn(term)).length
   const { terms, values } = readings.reduce((a, b) => (unexplained(b) < unexplained(a) ? b : a))

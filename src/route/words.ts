@@ -15,7 +15,11 @@ export function split(text: string): string[] {
     .replace(/[−–](?=\d)/g, '-')
     .replace(APOSTROPHE, "'")
     .split(WHOLE)
-  return parts.flatMap((part, at) => (at % 2 ? part : wordsOf(part).filter((word) => !/^\p{P}+$/u.test(word))))
+  const words: string[] = []
+  for (const [at, part] of parts.entries())
+    if (at % 2) words.push(part)
+    else for (const word of wordsOf(part)) if (!/^\p{P}+$/u.test(word)) words.push(word)
+  return words
 }
 
 /** Finds phrases of one or more words. */
@@ -52,8 +56,8 @@ export class Phrases<Value = true> {
 
   /** The first one in `words`. */
   find(words: readonly string[]): string | undefined {
-    for (const at of words.keys()) {
-      const [found] = this.at(words, at)
+    for (let at = 0; at < words.length; at++) {
+      const found = this.at(words, at)[0]
       if (found) return words.slice(at, at + found.length).join(' ')
     }
     return undefined
@@ -137,13 +141,20 @@ export const GRAMMAR = new Set([
 ])
 export const YES = Phrases.of(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
 
+/** The one of `words` that `typed` is a typo of, or else `typed`. */
+export function corrected(typed: string, words: Iterable<string>): string {
+  for (const word of words) if (isTypo(typed, word)) return word
+  return typed
+}
+
 /** Whether `typed` is `word` after one slip of the fingers. A changed start or ending is another word, or another tense. */
-export function isTypo(typed: string, word: string): boolean {
-  if (word.length < 4 || /\d/.test(typed + word)) return false
+function isTypo(typed: string, word: string): boolean {
+  if (typed[0] !== word[0] || word.length < 4 || Math.abs(typed.length - word.length) > 1 || /\d/.test(typed + word))
+    return false
   let at = 0
   while (at < word.length && typed[at] === word[at]) at++
   const [left, right] = [typed.slice(at), word.slice(at)]
-  if (at === 0 || !left) return false
+  if (!left) return false
   const swapped = left === `${right[1]}${right[0]}${right.slice(2)}`
   const doubled = left === word.charAt(at - 1) + right
   const changed = word.length > 4 && right.length > 1 && [right, right.slice(1)].includes(left.slice(1))

@@ -25,7 +25,7 @@ export const SIGNALS: readonly [name: keyof Evidence, usual: number, start: numb
   ['ownLength', 2, -0.8, 5],
   ['ownExamples', 3, -1.8, 20],
   ['examples', 5, 0.5, 1e6],
-  ['intents', 2, -0.6, 1e6],
+  ['intents', 2, -0.7, 1e6],
 ]
 // The first weight is the log-odds when every signal is as usual. It is set below the fit, to err towards abstaining.
 const START = [1.8, ...SIGNALS.map(([, , start]) => start)]
@@ -33,11 +33,13 @@ const STIFFNESS = [5, ...SIGNALS.map(([, , , stiffness]) => stiffness)]
 
 const THRESHOLD = { lowest: 0.81, usual: 0.86, highest: 0.97 }
 /** The share of answers that may be wrong: of those in scope, and of all, from no outsiders up to half of the traffic. */
-const BUDGET = { inScope: 0.016, least: 0.025, most: 0.045 }
+const BUDGET = { inScope: 0.016, least: 0.028, most: 0.045 }
 /** An exam's model knows fewer examples than the real one, so outsiders fool it less often. */
 const STAND_IN_MARKUP = 1.25
 /** With fewer examples than this, exams take most of the time and hardly move the weights. */
-const ENOUGH_FOR_EXAMS = 1000
+const ENOUGH_FOR_EXAMS = 500
+/** With this many examples, the threshold that the exams find counts as much as the usual one. */
+const HALF_TRUSTED = 1000
 const FEW = 3
 
 export const signalsOf = (evidence: Evidence): number[] => [
@@ -99,6 +101,6 @@ export function calibrate(lesson: Lesson): Calibration {
     thresholdOf(all, weights, BUDGET.least + (BUDGET.most - BUDGET.least) * exposure, 0.5),
   )
   // A threshold found on few answers is mostly luck.
-  const share = lesson.rows.length / (lesson.rows.length + ENOUGH_FOR_EXAMS)
+  const share = lesson.rows.length / (lesson.rows.length + HALF_TRUSTED)
   return { weights, threshold: Math.max(THRESHOLD.lowest, share * found + (1 - share) * THRESHOLD.usual) }
 }

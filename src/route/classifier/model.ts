@@ -29,6 +29,9 @@ export interface Guess {
   readonly evidence: Evidence
 }
 
+/** Fewer intents make a guess surer, but only down to this: with one or two, outsiders have nowhere else to go. */
+const FEWEST_INTENTS = 3
+
 export class Model {
   readonly pulls: readonly Pulls[]
   readonly #vocabulary: Vocabulary
@@ -41,7 +44,8 @@ export class Model {
 
   /** Given the pulls of an earlier model of the same lesson, it becomes that model without learning. */
   constructor({ intents, rows }: Omit<Lesson, 'exact'>, pulls?: readonly Pulls[]) {
-    const texts = rows.map(({ words, intent }) => ({ features: featuresOf(words), intent }))
+    // Typed arrays lie outside the heap, which a large set would otherwise fill.
+    const texts = rows.map(({ words, intent }) => ({ features: new Int32Array(featuresOf(words)), intent }))
     const vocabulary = new Vocabulary(texts, intents.length)
     const samples = texts.map(({ features, intent }) => ({ vector: vocabulary.vectorOf(features), intent }))
     this.#vocabulary = vocabulary
@@ -72,7 +76,7 @@ export class Model {
       ownLength: Math.log(1 + own.words / own.examples),
       ownExamples: Math.log(own.examples),
       examples: Math.log(this.pulls.length),
-      intents: Math.log(this.#sizes.length - this.#untaught.length),
+      intents: Math.log(Math.max(FEWEST_INTENTS, this.#sizes.length - this.#untaught.length)),
     }
     return { ranked, evidence }
   }

@@ -4,14 +4,14 @@ import { weightOfKind } from './features.ts'
 
 /** Of unit length, counting the features that no example has: the stranger a text, the less of it is left. */
 export interface Vector {
-  readonly ids: readonly number[]
-  readonly values: readonly number[]
+  readonly ids: Int32Array
+  readonly values: Float64Array
   /** The share that is left. */
   readonly known: number
 }
 
 interface Text {
-  readonly features: readonly number[]
+  readonly features: Int32Array
   readonly intent: number
 }
 
@@ -62,7 +62,7 @@ export class Vocabulary {
     this.#taken = new Uint8Array(this.size)
   }
 
-  #count(keys: readonly number[], occurs: Uint8Array, uses: Int32Array, spread: Int32Array): void {
+  #count(keys: Int32Array, occurs: Uint8Array, uses: Int32Array, spread: Int32Array): void {
     for (let i = 0; i < keys.length; i++) {
       let id = this.#ids.get(keys[i]!)
       if (id === undefined) {
@@ -80,9 +80,8 @@ export class Vocabulary {
     return this.#ids.size
   }
 
-  vectorOf(keys: readonly number[]): Vector {
+  vectorOf(keys: ArrayLike<number>): Vector {
     const ids: number[] = []
-    const values: number[] = []
     let known = 0
     let unknown = 0
     for (let i = 0; i < keys.length; i++) {
@@ -92,16 +91,16 @@ export class Vocabulary {
         const weight = this.#weights[id]!
         this.#taken[id] = 1
         ids.push(id)
-        values.push(weight)
         known += weight * weight
       }
     }
     const scale = 1 / Math.sqrt(known + unknown)
+    const values = new Float64Array(ids.length)
     for (let i = 0; i < ids.length; i++) {
       this.#taken[ids[i]!] = 0
-      values[i]! *= scale
+      values[i] = this.#weights[ids[i]!]! * scale
     }
-    return { ids, values, known: known / (known + unknown) }
+    return { ids: new Int32Array(ids), values, known: known / (known + unknown) }
   }
 
   /** The share of a text, by weight, that occurs in the examples of an intent. */

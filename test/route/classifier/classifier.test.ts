@@ -125,6 +125,8 @@ test('a large set with wrong labels abstains where a clean one answers', () => {
       text: `please ${topicOf(at % 20)} number ${at}`,
       intent: `intent${(at % 20) + (at % wrongEvery === 0 ? 1 : 0)}`,
     }))
-  const [clean, noisy] = [Infinity, 3].map((every) => learn(examplesWith(every)).classify(`please ${topicOf(7)} number 1207`))
+  const [clean, noisy] = [Infinity, 3].map((every) =>
+    learn(examplesWith(every)).classify(`please ${topicOf(7)} number 1207`),
+  )
   expect([clean.intent, noisy.intent]).toEqual(['intent7', null])
 })

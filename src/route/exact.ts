@@ -1,0 +1,93 @@
+// Finds the declared phrases that a request is, word for word.
+import { languageOf } from '../text/language.ts'
+import { type Phrase, type Route, type Slots, slotIn } from './compile.ts'
+import { isOnlyAsking, type Request, type Values } from './read.ts'
+import { miss, type Routed, resultOf } from './results.ts'
+
+interface Fit {
+  readonly route: Route
+  readonly phrase: Phrase
+  readonly values: Values
+}
+
+/** In the order in which they are tried. */
+const STEPS = [
+  ['shortcut', 'say'],
+  ['catalog', 'patterns'],
+  ['intent', 'examples'],
+] as const
+
+/** The slots' values, if the request is this phrase and nothing more. */
+function fit({ terms }: Phrase, { words, skipped }: Request, slots: Slots): Values | undefined {
+  if (terms.some((term) => !slotIn(term) && !words.includes(term))) return undefined
+  // A courtesy word can also be a value, so there are many ways to one place. Each dead end is tried only once.
+  const deadEnds = new Set<number>()
+  const from = (term: number, at: number): Values | undefined => {
+    const wanted = terms[term]
+    if (at === words.length) return wanted === undefined ? {} : undefined
+    const place = term * words.length + at
+    if (deadEnds.has(place)) return undefined
+    const name = slotIn(wanted ?? '') ?? ''
+    for (const { length, value } of slots.get(name)?.at(words, at) ?? []) {
+      const rest = from(term + 1, at + length)
+      if (rest && (rest[name] ?? value) === value) return { [name]: value, ...rest }
+    }
+    const isWanted = words[at] === wanted
+    const values = isWanted || skipped[at] ? from(isWanted ? term + 1 : term, at + 1) : undefined
+    if (!values) deadEnds.add(place)
+    return values
+  }
+  return from(0, 0)
+}
+
+export class Phrasebook {
+  /** Each phrase under its first and last word, so that a request is compared with few. One that is all slots is under ''. */
+  readonly #byEnds = new Map<string, Map<string, Omit<Fit, 'values'>[]>>()
+
+  constructor(routes: readonly Route[]) {
+    for (const route of routes)
+      for (const phrase of route.phrases) {
+        const words = phrase.terms.filter((term) => !slotIn(term))
+        const [first = '', last = ''] = [words[0], words.at(-1)]
+        const byLast = this.#byEnds.get(first) ?? new Map()
+        if (!byLast.has(last)) byLast.set(last, [])
+        byLast.get(last).push({ route, phrase })
+        this.#byEnds.set(first, byLast)
+      }
+  }
+
+  match(request: Request): Routed | undefined {
+    const fits = this.#fits(request)
+    for (const [step, kind] of STEPS) {
+      const own = fits.filter(({ phrase }) => phrase.kind === kind)
+      if (own.length === 0) continue
+      const { route, phrase, values } = own.reduce((a, b) =>
+        Object.keys(b.values).length > Object.keys(a.values).length ? b : a,
+      )
+      if (own.some((other) => other.route !== route)) return miss('ambiguous')
+      return resultOf(step, route, request.slotsOf(route), values, phrase.language ?? languageOf(request.text))
+    }
+    return undefined
+  }
+
+  #fits(request: Request): Fit[] {
+    const fits: Fit[] = []
+    for (const { route, phrase } of this.#candidates(request.words)) {
+      const values = fit(phrase, request, request.slotsOf(route))
+      // With no verb before it, "kitchen light on?" asks whether it is.
+      if (values && !(slotIn(phrase.terms[0] ?? '') && isOnlyAsking(request.text, route)))
+        fits.push({ route, phrase, values })
+    }
+    return fits
+  }
+
+  #candidates(words: readonly string[]): Omit<Fit, 'values'>[] {
+    const ends = new Set(words).add('')
+    let found: Omit<Fit, 'values'>[] = []
+    for (const first of ends) {
+      const byLast = this.#byEnds.get(first)
+      if (byLast) for (const last of ends) if (byLast.has(last)) found = found.concat(byLast.get(last) ?? [])
+    }
+    return found
+  }
+}
