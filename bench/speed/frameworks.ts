@@ -1,59 +1,104 @@
-// One request to a Mastra agent whose model answers at once: a tool call, then a streamed answer. The agent is made
-// for each request, as on a server. Doorward also checks, records and scans, which neither peer does.
+// Requests to an agent whose model answers at once. The agent is made for each request, as on a server.
+// Doorward also checks, records and scans, which no peer does. Run `npm ci --prefix test/frameworks` first.
+import { equal, match } from 'node:assert'
+import { createRequire, register } from 'node:module'
 import { createDoor, memory } from '../../dist/index.js'
-import { guard } from '../../dist/mastra.js'
-import { compare, type Row } from '../measure.ts'
+import { compare, type Match, type Row } from '../measure.ts'
 
+const TESTS = new URL('../../test/frameworks/', import.meta.url)
+// The frameworks are installed beside their tests, where neither this file nor the adapters would look.
+const HOOK = `export const resolve = (name, context, next) =>
+  next(name, /^(ai|langchain)$|^@(langchain|mastra)\\//.test(name) && !context.parentURL.includes('/node_modules/')
+    ? { ...context, parentURL: '${TESTS}' } : context)`
+register(`data:text/javascript,${encodeURIComponent(HOOK)}`)
 process.env.MASTRA_TELEMETRY_DISABLED = '1'
-const { Agent } = await import('@mastra/core/agent')
-const { RegexFilterProcessor } = await import('@mastra/core/processors')
-const { createTool } = await import('@mastra/core/tools')
+process.env.LANGSMITH_TRACING = 'false'
 
-const door = createDoor({ policy: { version: 1, tools: { search: { risk: 'safe' } } }, store: memory() })
-const inputSchema = { type: 'object', properties: { query: { type: 'string' } } } as const
-const tools = {
-  search: createTool({ id: 'search', description: 'Search', inputSchema, execute: async () => ['Lunch'] }),
-}
-const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } }
+const { z } = createRequire(TESTS)('zod')
 const WORDS = 'The meeting moved to noon, and the room is still the same one. '.split(/(?<= )/)
+const LONG_ANSWER = Array.from({ length: 500 }, (_, at) => WORDS[at % WORDS.length])
+const REQUEST = 'Pay kim@example.com'
+const door = createDoor({
+  policy: { version: 1, tools: { pay: { risk: 'dangerous' }, search: { risk: 'safe' } } },
+  store: memory(),
+})
 
-function modelOf(chunks: number): object {
-  const call = [{ type: 'tool-call', toolCallId: 'c', toolName: 'search', input: '{"query":"lunch"}' }]
-  const deltas = Array.from({ length: chunks }, (_, i) => ({
-    type: 'text-delta',
-    id: 't',
-    delta: WORDS[i % WORDS.length],
-  }))
-  const answer = [{ type: 'text-start', id: 't' }, ...deltas, { type: 'text-end', id: 't' }]
-  const doStream = async ({ prompt }: { prompt: { role: string }[] }): Promise<object> => {
-    const [parts, unified] = prompt.at(-1)?.role === 'tool' ? [answer, 'stop'] : [call, 'tool-calls']
-    return { stream: ReadableStream.from([...parts, { type: 'finish', finishReason: { unified }, usage }]) }
+/** The framework's own way to mask personal data, where it has one. */
+type Filter = () => Promise<[name: string, settings: object]>
+
+const FRAMEWORKS: [name: string, entry: string, filter?: Filter][] = [
+  ['AI SDK', 'ai'],
+  ['OpenAI Agents', 'openai-agents'],
+  [
+    'LangChain',
+    'langchain',
+    async () => {
+      const { piiMiddleware } = await import('langchain')
+      const settings = { strategy: 'redact', applyToOutput: true, applyToToolResults: true }
+      return [
+        'piiMiddleware',
+        { middleware: ['email', 'credit_card', 'ip'].map((type) => piiMiddleware(type, settings)) },
+      ]
+    },
+  ],
+  [
+    'Mastra',
+    'mastra',
+    async () => {
+      const { RegexFilterProcessor } = await import('@mastra/core/processors')
+      const filter = [new RegexFilterProcessor({ presets: ['pii', 'secrets'], strategy: 'redact' })]
+      return ['RegexFilterProcessor', { inputProcessors: filter, outputProcessors: filter }]
+    },
+  ],
+]
+
+async function requestsTo(entry: string) {
+  const { modelOf, toolsOf, session } = await import(`${TESTS}drivers/${entry}.ts`)
+  const { guard } = await import(`../../dist/${entry}.js`)
+  const toolsWith = (name: string, asks: boolean): unknown => toolsOf([{ name, asks, schema, run: () => 'ok' }])
+  const schema = z.object({ amount: z.number() })
+  const [pay, payAsking, search] = [toolsWith('pay', false), toolsWith('pay', true), toolsWith('search', false)]
+
+  /** One call, then the answer. With `settings` the framework is on its own. */
+  async function converse(tool: string, tools: unknown, chunks: unknown[], settings?: object): Promise<void> {
+    const replies = [
+      { chunks: [], calls: [{ id: 'c1', tool, args: { amount: 1 } }] },
+      { chunks, calls: [] },
+    ]
+    const parts = { model: modelOf(() => replies.shift()), tools }
+    const who = { id: crypto.randomUUID(), user: 'ana', approver: 'ana' }
+    const agent = (): object => (settings ? { ...parts, ...settings } : guard(door, { ...who, ...parts }))
+    const { say, answer } = session({ streams: true, signal: () => undefined })
+    const first = await say(agent(), REQUEST)
+    equal(first.asked.length, tool === 'pay' ? 1 : 0)
+    match((tool === 'pay' ? await answer(agent(), true) : first).text, /^The meeting/)
   }
   return {
-    specificationVersion: 'v3',
-    provider: 'bench',
-    modelId: 'm',
-    supportedUrls: {},
-    doStream,
-    doGenerate: doStream,
+    approve: (settings?: object) => converse('pay', settings ? payAsking : pay, WORDS, settings),
+    stream: (settings?: object) => converse('search', search, LONG_ANSWER, settings),
   }
-}
-
-async function request(parts: object): Promise<void> {
-  const agent = new Agent({ id: 'a', name: 'a', instructions: 'Be brief.', ...parts } as never)
-  const text = await (await agent.stream('When is lunch with kim@example.com?')).text
-  if (!text.startsWith('The meeting')) throw new Error('The agent did not answer')
 }
 
 export async function* rows(): AsyncGenerator<Row> {
-  const filter = [new RegexFilterProcessor({ presets: ['pii', 'secrets'], strategy: 'redact' })]
-  for (const chunks of [20, 500]) {
-    const model = modelOf(chunks)
-    const job = `A Mastra request: one call, ${chunks} chunks`
-    const ours = (): Promise<void> => request(guard(door, { id: crypto.randomUUID(), user: 'ana', model, tools }))
-    yield compare(job, ours, 'Mastra with no guard', () => request({ model, tools }))
-    yield compare(job, ours, "Mastra's RegexFilterProcessor", () =>
-      request({ model, tools, inputProcessors: filter, outputProcessors: filter }),
+  for (const [name, entry, filter] of FRAMEWORKS) {
+    const { approve, stream } = await requestsTo(entry)
+    const matchOf = (job: string, peer: string): Match => ({ job: `${name}: ${job}`, through: 'adapter', peer })
+    for (const settings of [undefined, {}, undefined, {}]) await Promise.all([approve(settings), stream(settings)])
+    yield await compare(matchOf('pause and approve', 'Its own approval'), approve, () => approve({}))
+
+    const ours = await compare(matchOf('a call and 500 chunks', 'No guard'), stream, () => stream({}))
+    if (!filter) {
+      yield { ...ours, floor: true }
+      continue
+    }
+    const [peer, settings] = await filter()
+    const theirs = await compare(
+      ours,
+      () => stream(settings),
+      () => stream({}),
     )
+    yield { ...ours, peer, theirs: theirs.ours }
+    const added = (row: Row): number => Math.max(0, row.ours - row.theirs)
+    yield { ...matchOf('of that, added to an unguarded run', peer), ours: added(ours), theirs: added(theirs) }
   }
 }

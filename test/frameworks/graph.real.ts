@@ -23,11 +23,17 @@ const GRAPHS = {
       .compile({ checkpointer }),
 }
 
-async function paused(layout, reply) {
+/** `change` alters the config that LangGraph gives each tool, from the first resume on. */
+async function paused(layout, reply, change = (config) => config) {
   const [at, checkpointer] = [scene([reply]), new MemorySaver()]
   let open = []
   const send = async (input, fromCheckpoint) => {
-    const graph = GRAPHS[layout](at.agent({ approver: 'max' }), checkpointer)
+    const parts = at.agent({ approver: 'max' })
+    for (const tool of open.length > 0 ? parts.tools : []) {
+      const { call: inner } = tool
+      tool.call = (args, config) => inner(args, change(config))
+    }
+    const graph = GRAPHS[layout](parts, checkpointer)
     const thread = { configurable: { thread_id: 't' } }
     open =
       (await graph.invoke(input, fromCheckpoint ? (await graph.getState(thread)).config : thread)).__interrupt__ ?? []
@@ -94,6 +100,18 @@ describe.runIf(FRAMEWORK === 'langchain')('LangGraph', () => {
       await at.send(null)
       expect(at.paid().length).toBeLessThan(2)
       expect(at.shown()).toBeDefined()
+    })
+
+    test.each([
+      ['__pregel_scratchpad', 'plain'],
+      ['__pregel_checkpointer', 'byId'],
+      ['__pregel_resume_map', 'byId'],
+    ])('without the private field %s, a no is not missed', async (field, answer) => {
+      const hide = ({ configurable: { [field]: _, ...configurable }, ...config }) => ({ ...config, configurable })
+      const at = await paused(layout, call('pay', PAYMENT), hide)
+      await at.door.approve(at.shown().approvalId, { by: 'eva' })
+      await at[answer](NO)
+      expect(at.paid()).toEqual([])
     })
 
     test('a no among plain answers wins', async () => {

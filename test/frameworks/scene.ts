@@ -17,10 +17,21 @@ const policy = {
 export const call = (tool, args = {}) => ({ calls: [{ id: `call_${tool}`, tool, args }] })
 export const PAYMENT = { to: 'kim@example.com', amount: 4711 }
 
-/** A line of the script is a reply, or a function of the prompt as JSON. Each request gets a new agent, as on a server. */
+/**
+ * A line of the script is a reply, or a function of the prompt as JSON. A reply's `fault` runs just before its end, and
+ * gives 'ends' to leave the end out. Each request gets a new agent, as on a server.
+ */
 export function scene(
   script,
-  { guarded = true, streams = false, mail = 'Lunch at noon?', output, asks = {}, door: more } = {},
+  {
+    guarded = true,
+    streams = false,
+    mail = 'Lunch at noon?',
+    output,
+    asks = {},
+    receipt = { paid: true },
+    door: more,
+  } = {},
 ) {
   const [ran, prompts, log] = [[], [], []]
   const model = driver.modelOf((sent) => {
@@ -35,21 +46,27 @@ export function scene(
     run(args) {
       ran.push({ tool: name, ...args })
       if (result instanceof Error) throw result
-      return result
+      return typeof result === 'function' ? result() : result
     },
   })
   const tools = driver.toolsOf([
     spec('read_mail', {}, mail),
     spec('send_email', { to: z.email(), body: z.string() }, 'sent'),
-    spec('pay', { to: z.email(), amount: z.number() }, { paid: true }),
+    spec('pay', { to: z.email(), amount: z.number() }, receipt),
   ])
   const newDoor = () => createDoor({ policy, store: memory(), onEvent: (event) => log.push(event), ...more })
   const door = newDoor()
   const agent = ({ door: through = door, ...options } = {}) =>
     guarded ? driver.guard(through, { id: 'chat', user: 'ana', model, tools, ...options }) : { model, tools }
-  const session = driver.session({ streams, output })
+  let request: AbortController
+  const signal = () => {
+    request = new AbortController()
+    return request.signal
+  }
+  const session = driver.session({ streams, output, signal })
   return {
     ...{ ran, prompts, log, door, newDoor, agent, session, model, tools },
+    abort: () => request.abort(),
     say: (text, options) => session.say(agent(options), text),
     answer: (yes, options = { approver: 'max' }) => session.answer(agent(options), yes),
   }

@@ -6,6 +6,10 @@ import { expect, onTestFinished, test } from 'vitest'
 import { FRAMEWORK, PAYMENT, scene } from './scene.ts'
 
 const CLIENTS = {
+  async langchain(baseURL) {
+    const { ChatOpenAI } = await import('@langchain/openai')
+    return new ChatOpenAI({ model: 'model', apiKey: 'none', configuration: { baseURL } })
+  },
   async mastra(url) {
     const { ModelRouterLanguageModel } = await import('@mastra/core/llm')
     return new ModelRouterLanguageModel({ id: 'local/model', url, apiKey: 'none' })
@@ -16,7 +20,7 @@ const CLIENTS = {
   },
 }
 
-async function serve(sent) {
+async function serve(sent, ending = 'tool_calls') {
   const server = createServer(async (request, response) => {
     const body = await json(request)
     const [to] = /\[EMAIL_\w+\]/.exec(JSON.stringify(body))
@@ -28,9 +32,9 @@ async function serve(sent) {
     const choice = {
       index: 0,
       [body.stream ? 'delta' : 'message']: { role: 'assistant', ...said },
-      finish_reason: first ? 'tool_calls' : 'stop',
+      finish_reason: first ? ending : 'stop',
     }
-    const reply = JSON.stringify({ id: 'r', created: 1, model: 'model', choices: [choice] })
+    const reply = JSON.stringify({ id: `r${sent.length}`, created: 1, model: 'model', choices: [choice] })
     response.setHeader('content-type', body.stream ? 'text/event-stream' : 'application/json')
     response.end(body.stream ? `data: ${reply}\n\ndata: [DONE]\n\n` : reply)
   }).listen(0, '127.0.0.1')
@@ -47,4 +51,11 @@ test.runIf(FRAMEWORK in CLIENTS).each([false, true])('pause, approve and answer;
   expect((await at.answer(true, { model, approver: 'max' })).text).toBe('Paid kim@example.com.')
   expect(at.ran).toEqual([{ tool: 'pay', ...PAYMENT }])
   expect(JSON.stringify(sent)).not.toContain('kim@')
+})
+
+test.runIf(FRAMEWORK in CLIENTS).each([null, 'length'])('a stream that ends with %s makes no call', async (ending) => {
+  const model = await CLIENTS[FRAMEWORK](await serve([], ending))
+  const at = scene([], { streams: true })
+  await at.say('Pay kim@example.com', { model }).catch(() => {})
+  expect(await at.door.approvals()).toEqual([])
 })

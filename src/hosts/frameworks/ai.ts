@@ -2,7 +2,7 @@
 import { asSchema, jsonSchema, type Schema } from 'ai'
 import { quoted } from '../../base/visible.ts'
 import type { Door } from '../../door/door.ts'
-import { cannotGate, Gate, type GuardOptions, unsupported, valueOrThrow } from './gate.ts'
+import { type Answer, cannotGate, copyWith, Gate, type GuardOptions, unsupported, valueOrThrow } from './gate.ts'
 import { guardLanguageModel } from './language-model.ts'
 
 export { type GuardOptions, Refusal } from './gate.ts'
@@ -21,15 +21,15 @@ interface Tool {
   execute?(input: unknown, context: Context): unknown
 }
 
-/** Each yes and no that this request brings. Being run is no sign of a yes: `toolApproval` can skip the pause. */
-function answersTo({ toolCallId, messages }: Context): boolean[] {
+/** The answer that this request brings. Being run is no sign of a yes: `toolApproval` can skip the pause. */
+function answerTo({ toolCallId, messages }: Context): Answer | undefined {
   const partsOf = (message?: Context['messages'][number]): readonly Record<string, unknown>[] =>
     Array.isArray(message?.content) ? message.content : []
   const asked = messages.flatMap(partsOf).filter((part) => part.toolCallId === toolCallId)
-  return partsOf(messages.at(-1))
+  const answers = partsOf(messages.at(-1))
     .filter((part) => part.type === 'tool-approval-response')
     .filter((part) => asked.some(({ approvalId }) => approvalId === part.approvalId))
-    .map(({ approved }) => approved === true)
+  return answers.length > 0 ? { approved: answers.every(({ approved }) => approved === true) } : undefined
 }
 
 /** A tool may yield as it goes. Its last value is its result. */
@@ -47,31 +47,29 @@ function wrap(gate: Gate, name: string, tool: Tool, schema: Schema): object {
     if (checked.success) return checked.value
     throw checked.error
   }
-  return {
-    ...tool,
+  const asks = (args: unknown, context: Context): unknown => {
+    if (typeof needsApproval !== 'function') return needsApproval
+    // Arguments that do not parse fail in the tool, so nobody need be asked.
+    return parse(args).then(
+      (input) => needsApproval(input, context),
+      () => false,
+    )
+  }
+  return copyWith(tool, {
     // The model's arguments may hold placeholders, so they are checked only once the door has restored them.
     inputSchema: jsonSchema(schema.jsonSchema),
     needsApproval: (_input: unknown, context: Context) =>
-      gate.pauses(context.toolCallId, (args) =>
-        typeof needsApproval === 'function'
-          ? parse(args).then(
-              (input) => needsApproval(input, context),
-              () => false,
-            )
-          : needsApproval,
-      ),
+      gate.pauses(context.toolCallId, (args) => asks(args, context)),
     async execute(args: unknown, context: Context) {
       const call = { id: context.toolCallId, tool: name, args }
-      const answers = answersTo(context)
-      if (answers.includes(false)) await gate.reject(call, undefined)
-      else if (answers.length > 0) await gate.approve(call)
       const done = await gate.run(call, {
+        answer: answerTo(context),
         signal: context.abortSignal,
         run: async (final, abortSignal) => lastOf(tool.execute?.(await parse(final), { ...context, abortSignal })),
       })
       return valueOrThrow(done, Boolean(tool.toModelOutput))
     },
-  }
+  })
 }
 
 /** Puts a model and its tools behind the door. Spread the result into `generateText`, `streamText` or an agent. */

@@ -13,7 +13,7 @@ import {
 import { ChatGenerationChunk } from '@langchain/core/outputs'
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply } from '../../models/types.ts'
-import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
 import { type Lens, UNREAD } from './lens.ts'
 import { type Piece, relayed } from './relay.ts'
 
@@ -44,6 +44,8 @@ export interface ChatModel {
 const CALL = /^(?:tool_use|tool_call|tool_call_chunk|invalid_tool_call|input_json_delta|functionCall|function_call)$/
 const SERVER_CALL = /server_tool|_tool_result$|^mcp_/
 const ENDINGS = ['finish_reason', 'stop_reason', 'stopReason', 'finishReason', 'done_reason', 'status']
+/** A stream of these providers that does not say how it ended was cut off. */
+const ALWAYS_SAY_END = ['openai', 'anthropic']
 const CLEAN = /^(?:stop|end_turn|stop_sequence|tool_calls|tool_use|function_call|completed?|tool_call)$/i
 
 const blocksOf = ({ content }: Fields): Block[] =>
@@ -106,9 +108,20 @@ function walk(messages: BaseMessage[], lens: Lens): BaseMessage[] {
   })
 }
 
-function stopOf({ response_metadata = {} }: BaseMessage): ModelReply['stop'] | undefined {
-  const ending = ENDINGS.map((field) => response_metadata[field]).find(Boolean)
-  return ending === undefined ? undefined : CLEAN.test(String(ending)) ? 'done' : 'incomplete'
+/** LangChain has no common field for how a reply ended, and some models never say. */
+function stopAfter(chunk: BaseMessage, before: ModelReply['stop'] | undefined): ModelReply['stop'] | undefined {
+  const metadata = { ...chunk.additional_kwargs, ...chunk.response_metadata }
+  const ending = ENDINGS.map((field) => metadata[field]).find(Boolean)
+  if (ending) return CLEAN.test(String(ending)) ? 'done' : 'incomplete'
+  return before ?? (ALWAYS_SAY_END.includes(String(metadata.model_provider)) ? 'incomplete' : undefined)
+}
+
+/** The text in a chunk, other than the reply's own, that a person may be shown. */
+function asideOf({ additional_kwargs = {} }: Fields, blocks: readonly Block[]): string {
+  const { reasoning_content, reasoning, refusal } = additional_kwargs
+  const summary = (reasoning as { summary?: Block[] } | undefined)?.summary?.map(({ text }) => text)
+  const inBlocks = blocks.map((block) => [block.thinking, block.reasoning, block.text])
+  return [reasoning_content, refusal, summary, inBlocks].flat(2).join('')
 }
 
 /** The arguments as the model wrote them, where those are known: LangChain completes JSON that was cut off. */
@@ -124,8 +137,7 @@ async function* piecesOf(
   place: { index?: number },
 ): AsyncGenerator<Piece<Fields>> {
   const calls = new Map<unknown, { id: string; tool: string; args: string }>()
-  // LangChain has no common field for how a reply ended, and some models give none.
-  let stop: ModelReply['stop'] = 'done'
+  let stop: ModelReply['stop'] | undefined
   for await (const chunk of chunks) {
     const fields = fieldsOf(chunk)
     const blocks = typeof fields.content === 'string' ? [] : fields.content.map((block, index) => ({ index, ...block }))
@@ -136,29 +148,17 @@ async function* piecesOf(
       place.index ??= block.index
       return { ...block, type: 'text', text: '', index: place.index }
     })
-    const { reasoning_content, reasoning, refusal } = fields.additional_kwargs ?? {}
-    const summary = (reasoning as { summary?: Block[] } | undefined)?.summary?.map(({ text }) => text)
-    const shown = [
-      reasoning_content,
-      refusal,
-      summary,
-      rest.map((block: Block) => [block.thinking, block.reasoning, block.text]),
-    ]
-    yield { part: { ...fields, content: rest.length > 0 ? rest : '' }, aside: shown.flat(2).join('') }
-    yield {
-      text: blocksOf(fields)
-        .map((block) => (isText(block) ? block.text : ''))
-        .join(''),
-    }
+    yield { part: { ...fields, content: rest.length > 0 ? rest : '' }, aside: asideOf(fields, rest) }
+    for (const block of blocksOf(fields)) if (isText(block)) yield { text: block.text as string }
     for (const [i, { index, id, name, args }] of callsOf(chunk).entries()) {
       const key = index ?? (id || `${calls.size}:${i}`)
       const { id: known = '', tool = '', args: sofar = '' } = calls.get(key) ?? {}
       calls.set(key, { id: known || (id ?? ''), tool: tool || (name ?? ''), args: sofar + (args ?? '') })
     }
-    stop = stopOf(chunk) ?? stop
+    stop = stopAfter(chunk, stop)
   }
   for (const call of calls.values()) yield { call }
-  yield { stop }
+  yield { stop: stop ?? 'done' }
 }
 
 export class GuardedChatModel extends BaseChatModel {
@@ -208,8 +208,7 @@ export class GuardedChatModel extends BaseChatModel {
 
   async *#reply(messages: BaseMessage[], options: Options, streams: boolean): AsyncGenerator<AIMessageChunk> {
     const { tools = [], ...settings } = { ...this.#bound, ...options }
-    const hosted = tools.find(({ type }) => type !== undefined && type !== 'function')
-    if (hosted) throw cannotGate(hosted.name ?? hosted.type)
+    requireRunsHere(tools)
     const model = this.#bound.tools || tools.length > 0 ? this.#model.bindTools(tools, settings) : this.#model
     const place: { index?: number } = {}
     const reply = relayed<BaseMessage[], Fields>(this.#gate, {

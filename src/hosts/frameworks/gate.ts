@@ -1,11 +1,10 @@
 // What every adapter does with a tool call. The door decides: this only carries calls and answers to it.
 import { DoorwardError } from '../../base/error.ts'
-import type { Json, JsonObject } from '../../base/json.ts'
+import { canonical, type Json, type JsonObject } from '../../base/json.ts'
 import { requireKnown, requireName } from '../../base/misuse.ts'
 import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
-import type { Conversation } from '../../door/door.ts'
-import type { Door } from '../../door/door.ts'
+import type { Conversation, Door } from '../../door/door.ts'
 import type { Call, Outcome, Proposal, Tool } from '../../door/types.ts'
 import type { ToolDefinition } from '../../models/types.ts'
 import type { JsonSchema } from '../../schema/index.ts'
@@ -51,9 +50,17 @@ export const cannotGate = (name: unknown): DoorwardError =>
     `The tool ${quoted(String(name))} is run by the provider or the client, so the door cannot gate it. Leave it out, or call it from a tool of your own.`,
   )
 
+/** What a person said through the framework. With `args`, it is a yes to the call as edited. */
+export interface Answer {
+  readonly approved: boolean
+  readonly args?: JsonObject | undefined
+  readonly reason?: string | undefined
+}
+
 /** How a framework runs one call, and what of its return value is the result. */
 export interface Running<Raw> {
-  readonly signal?: AbortSignal | undefined
+  readonly answer: Answer | undefined
+  readonly signal: AbortSignal | undefined
   run(args: JsonObject, signal: AbortSignal): Raw | PromiseLike<Raw>
   resultOf?(raw: Raw): unknown
 }
@@ -126,13 +133,12 @@ export class Gate {
     return proposal.call
   }
 
-  made(id: string | undefined): Proposal | undefined {
-    return this.#made.get(String(id))
-  }
-
-  /** The ids of the calls that the model made to this tool. */
-  open(tool: string): string[] {
-    return [...this.#made].flatMap(([id, { call }]) => (call.tool === tool ? id : []))
+  /** The ids of the model's open calls that are this one, for a framework that asks with no id. */
+  idsOf({ tool, args }: Call): string[] {
+    const spelled = canonical(args)
+    return [...this.#made].flatMap(([id, { call }]) =>
+      call.tool === tool && canonical(call.args) === spelled ? id : [],
+    )
   }
 
   /** Whether the framework must pause. `own` is the tool's own rule, which gets the real values. */
@@ -143,26 +149,26 @@ export class Gate {
     return made.paused
   }
 
-  /** A yes from the framework, and whether it counted. A call that it never paused for was shown to nobody. */
-  async approve(call: Call, args?: JsonObject): Promise<boolean> {
-    const by = this.options.approver
-    const made = this.#made.get(String(call.id))
-    if (!by || (made && !made.paused)) return false
-    return 'approval' in (await this.#door.approve(this.chat.approvalId(call), { by, args }))
-  }
-
-  /** A no needs no standing, so without an approver it is the user's. */
-  async reject(call: Call, reason: string | undefined): Promise<void> {
+  /** Passes an answer on to the store. An edit that does not count is still a no to the call as it stands. */
+  async #record(call: Call, { approved, args, reason }: Answer): Promise<void> {
     const { approver, user } = this.options
-    await this.#door.reject(this.chat.approvalId(call), { by: approver ?? user, reason })
+    const id = this.chat.approvalId(call)
+    // A call that the framework never paused for was shown to nobody.
+    const made = this.#made.get(String(call.id))
+    const counts = approved && approver && (!made || made.paused)
+    if (counts && 'approval' in (await this.#door.approve(id, { by: approver, args }))) return
+    // A no needs no standing, so without an approver it is the user's.
+    if (!approved || args) await this.#door.reject(id, { by: approver ?? user, reason })
   }
 
   /** The framework has answered this call in the tool's place, so its approval must not stay usable. */
   async answered(call: Call, result: string): Promise<void> {
-    if (this.#names.has(call.tool) && !this.#told.has(String(call.id))) await this.reject(call, result)
+    if (this.#names.has(call.tool) && !this.#told.has(String(call.id)))
+      await this.#record(call, { approved: false, reason: result })
   }
 
-  async run<Raw>(call: Call, { signal, run, resultOf }: Running<Raw>): Promise<Done<Raw>> {
+  async run<Raw>(call: Call, { answer, signal, run, resultOf }: Running<Raw>): Promise<Done<Raw>> {
+    if (answer) await this.#record(call, answer)
     let first: { value: Raw; first: true } | undefined
     const extra: Thunk = async (args, own) => {
       first = { value: await run(args, own), first: true }
@@ -185,6 +191,12 @@ export function valueOrThrow({ outcome, passed }: Done<unknown>, shaped: boolean
   if (passed) return passed.value
   if (outcome.status === 'ran' && !shaped) return outcome.forModel
   throw new Refusal(outcome.forModel, outcome)
+}
+
+/** Frameworks give their own tools the type `function` or none, and those of a provider another. */
+export function requireRunsHere(tools: readonly { readonly type?: string; readonly name?: string }[]): void {
+  const hosted = tools.find(({ type = 'function' }) => type !== 'function')
+  if (hosted) throw cannotGate(hosted.name ?? hosted.type)
 }
 
 /** A copy with the same prototype, so that the framework still knows it as its own. */

@@ -1,7 +1,8 @@
 // LangGraph hands out answers by position, so one that was meant for a call can reach its neighbour. Here an answer
-// goes only to the call that the checkpoint says was shown.
+// goes only to the call that the checkpoint says was shown. No public API tells that, so this file reads private fields.
 import type { JsonObject } from '../../base/json.ts'
 import type { Approval } from '../../door/types.ts'
+import { unsupported } from './gate.ts'
 
 export interface Decision {
   readonly type: string
@@ -30,6 +31,8 @@ export interface GraphConfig {
     readonly __pregel_resume_map?: Readonly<Record<string, Resume>>
     readonly __pregel_scratchpad?: { readonly nullResume?: Resume; readonly resume: readonly unknown[] }
   }
+  /** LangGraph's public sign that this is a task of a graph. */
+  readonly executionInfo?: object
   interrupt?(request: object): unknown
 }
 
@@ -43,6 +46,10 @@ export function pause(config: GraphConfig, { tool, reasons, origins, id }: Appro
     actionRequests: [{ name: tool, args, description, approvalId: id }],
     reviewConfigs: [{ actionName: tool, allowedDecisions: ['approve', 'edit', 'reject'] }],
   }
+  return show(config, request)
+}
+
+function show(config: GraphConfig, request: object): never {
   // It returns once for each earlier answer in this task.
   for (;;) (config as Required<GraphConfig>).interrupt(request)
 }
@@ -55,12 +62,27 @@ async function shownIn({ configurable = {} }: GraphConfig): Promise<Interrupt[]>
   return pendingWrites.flatMap(([, channel, value]) => (channel === '__interrupt__' ? (value as Interrupt) : []))
 }
 
+/** Without the private fields a no would go unheard, and a call that was approved elsewhere would run in spite of it. */
+function requireReadable({ configurable = {}, executionInfo, interrupt }: GraphConfig): void {
+  if (!executionInfo && !interrupt) return
+  const task = configurable.__pregel_scratchpad
+  const hasAnswers = Array.isArray(task?.resume) && ('nullResume' in task || task.resume.length > 0)
+  if (hasAnswers && '__pregel_checkpointer' in configurable) return
+  throw unsupported(
+    'This version of LangGraph hides its answers from the door, so no tool can run. Update Doorward, or use LangGraph 1.7.',
+  )
+}
+
 /** What this resume says about one approval, if anything. */
 export async function decisionOn(approval: string, config: GraphConfig): Promise<Decision | undefined> {
+  requireReadable(config)
   const { __pregel_resume_map: byId, __pregel_scratchpad: task } = config.configurable ?? {}
-  if (!byId && !task?.nullResume) return undefined
+  const isReadable = byId || task?.nullResume
+  if (!isReadable && !task?.resume.length) return undefined
   const shown = await shownIn(config)
   const own = shown.find(({ value }) => value?.actionRequests?.[0]?.approvalId === approval)
+  // The task was given some answer, which may be a no to this call.
+  if (!isReadable && own?.value) show(config, own.value)
   const { decisions = [] } = (byId ? own && byId[own.id] : task?.nullResume) ?? {}
   const no = decisions.find(({ type }) => type === 'reject')
   if (no) return own || shown.length === 0 ? no : undefined

@@ -2,10 +2,9 @@
 import { type BaseMessage, ToolMessage } from '@langchain/core/messages'
 import { toJsonSchema as asOffered } from '@langchain/core/utils/json_schema'
 import type { Door } from '../../door/door.ts'
-import type { Call } from '../../door/types.ts'
 import { type Schema, toJsonSchema } from '../../schema/index.ts'
 import { type ChatModel, GuardedChatModel } from './chat-model.ts'
-import { cannotGate, copyWith, type Done, Gate, type GuardOptions } from './gate.ts'
+import { type Answer, cannotGate, copyWith, type Done, Gate, type GuardOptions } from './gate.ts'
 import { canPause, type Decision, decisionOn, type GraphConfig, pause } from './interrupts.ts'
 import { parsed } from './lens.ts'
 
@@ -22,12 +21,10 @@ interface Tool {
   invoke?(call: object, config: Config): Promise<unknown>
 }
 
-async function answer(gate: Gate, call: Call, { type, message, editedAction }: Decision): Promise<void> {
-  const { name = call.tool, args } = editedAction ?? {}
-  if (type === 'approve') return void (await gate.approve(call))
-  const edited = type === 'edit' && args && name === call.tool && (await gate.approve(call, args))
-  // An edit that does not count is still a no to the call as it stands.
-  if (!edited) await gate.reject(call, message)
+function answerOf(tool: string, { type, message, editedAction }: Decision): Answer {
+  const { name = tool, args } = editedAction ?? {}
+  if (type === 'edit' && args && name === tool) return { approved: true, args, reason: message }
+  return { approved: type === 'approve', reason: message }
 }
 
 /** LangChain has turned the result into text, and the flow rules need its structure. */
@@ -40,14 +37,13 @@ function resultOf(returned: unknown): unknown {
 
 function messageOf({ outcome, passed }: Done<unknown>): unknown {
   const { id, tool, status, forModel } = outcome
-  return passed?.first
-    ? passed.value
-    : new ToolMessage({
-        tool_call_id: id,
-        name: tool,
-        content: forModel,
-        status: status === 'ran' ? 'success' : 'error',
-      })
+  if (passed?.first) return passed.value
+  return new ToolMessage({
+    tool_call_id: id,
+    name: tool,
+    content: forModel,
+    status: status === 'ran' ? 'success' : 'error',
+  })
 }
 
 function wrap(gate: Gate, tool: Tool): Tool {
@@ -57,8 +53,8 @@ function wrap(gate: Gate, tool: Tool): Tool {
       const call = { id: config.toolCall?.id, tool: name, args }
       // On resume the tool starts again from the top. The answer comes first, so that a no can take back an approval.
       const decision = await decisionOn(gate.chat.approvalId(call), config)
-      if (decision) await answer(gate, call, decision)
       const done = await gate.run(call, {
+        answer: decision && answerOf(name, decision),
         signal: config.signal,
         run: (final, signal) =>
           tool.invoke?.({ type: 'tool_call', id: call.id, name, args: final }, { ...config, signal }),

@@ -1,7 +1,7 @@
 // The AI SDK's model interface, versions 2 to 4, which Mastra shares.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part as UserPart } from '../../models/types.ts'
-import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
 import { type Lens, parsed, UNREAD } from './lens.ts'
 import { type Passed, type Piece, type Relayed, relayed } from './relay.ts'
 
@@ -156,8 +156,7 @@ function ask(
 ): AsyncGenerator<Part> {
   const { prompt, tools = [], responseFormat, includeRawChunks, abortSignal } = options
   if (includeRawChunks) throw unsupported('Raw chunks hold text that no guard has seen. Turn `includeRawChunks` off.')
-  const hosted = tools.find(({ type }) => type !== 'function')
-  if (hosted) throw cannotGate(hosted.name)
+  requireRunsHere(tools)
   const asked: Relayed<Turn[], Part> = {
     walk: (lens) => walk(prompt, lens),
     tools: tools.map(({ name }) => name),

@@ -1,5 +1,5 @@
 // Mastra.
-import { canonical, isObject } from '../../base/json.ts'
+import { isObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
 import type { Door } from '../../door/door.ts'
 import { type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
@@ -64,7 +64,7 @@ function wrap(gate: Gate, name: string, tool: Tool): Tool {
   const own = tool.needsApprovalFn ?? tool.requireApproval
   // Mastra asks with no call id, so the call is found by its arguments.
   const requireApproval: Rule = async (input, context) => {
-    const ids = gate.open(name).filter((id) => canonical(gate.made(id)?.call.args) === canonical(input))
+    const ids = gate.idsOf({ tool: name, args: input })
     const paused = ids.map((id) => gate.pauses(id, (args) => (typeof own === 'function' ? own(args, context) : own)))
     return ids.length === 0 || (await Promise.all(paused)).includes(true)
   }
@@ -74,9 +74,9 @@ function wrap(gate: Gate, name: string, tool: Tool): Tool {
     needsApprovalFn: requireApproval,
     async execute(args: unknown, context: Context) {
       const call = { id: context?.agent?.toolCallId, tool: name, args }
-      // Mastra gets here with a paused call only after a yes.
-      await gate.approve(call)
       const done = await gate.run(call, {
+        // Mastra gets here with a paused call only after a yes.
+        answer: { approved: true },
         signal: context?.abortSignal,
         run: (final, abortSignal) => tool.execute?.(final, { ...context, abortSignal }),
       })

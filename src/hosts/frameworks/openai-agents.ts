@@ -1,61 +1,16 @@
 // The OpenAI Agents SDK.
 import type { Door } from '../../door/door.ts'
-import type { ModelReply } from '../../models/types.ts'
-import { cannotGate, Gate, type GuardOptions, unsupported, valueOrThrow } from './gate.ts'
-import { type Lens, UNREAD } from './lens.ts'
-import { type Piece, relayed } from './relay.ts'
+import { guardModel, type Model } from './agents-model.ts'
+import { copyWith, Gate, type GuardOptions, requireRunsHere, valueOrThrow } from './gate.ts'
 
 export { type GuardOptions, Refusal } from './gate.ts'
-
-interface Content {
-  readonly type: string
-  readonly text?: string
-  readonly refusal?: string
-}
-
-interface Item {
-  readonly type?: string
-  readonly role?: string
-  readonly status?: string
-  readonly content?: string | Content[]
-  readonly rawContent?: Content[]
-  readonly callId?: string
-  readonly name?: string
-  readonly arguments?: string
-  readonly output?: string | Content | Content[]
-}
-
-interface Request {
-  readonly systemInstructions?: string
-  readonly input: string | Item[]
-  readonly tools: { readonly type: string; readonly name: string }[]
-  readonly handoffs: { readonly toolName: string }[]
-  readonly outputType: unknown
-  readonly signal?: AbortSignal
-  readonly previousResponseId?: string
-  readonly conversationId?: string
-  readonly prompt?: unknown
-}
-
-interface Response {
-  readonly output: Item[]
-  readonly providerData?: { readonly status?: string; readonly choices?: { readonly finish_reason?: string }[] }
-}
-
-type StreamEvent = { readonly type: string; readonly delta?: string; readonly response?: Response }
-
-interface Model {
-  getResponse(request: Request): Promise<Response>
-  getStreamedResponse(request: Request): AsyncIterable<StreamEvent>
-  getRetryAdvice?(about: unknown): unknown
-}
 
 interface RunContext {
   isToolApproved(call: { toolName: string; callId: string | undefined }): boolean | undefined
 }
 
 interface Details {
-  readonly toolCall?: Item
+  readonly toolCall?: { readonly callId?: string }
   readonly signal?: AbortSignal
 }
 
@@ -68,157 +23,27 @@ interface Tool {
   invoke(context: RunContext, input: string, details?: Details): Promise<unknown>
 }
 
-const listOf = (content: Item['output']): Content[] =>
-  typeof content === 'string' ? [{ type: 'input_text', text: content }] : [content ?? []].flat()
-
-/** Gives the content in the shape that it came in. */
-function mapTexts<Shape extends Item['output']>(content: Shape, map: (text: string, place: number) => string): Shape {
-  const one = (part: Content, place: number): Content => {
-    const text = map(part.text ?? '', place)
-    return part.text === undefined ? part : { ...part, text }
-  }
-  if (typeof content === 'string') return map(content, 0) as Shape
-  return (Array.isArray(content) ? content.map(one) : content && one(content, 0)) as Shape
-}
-
-function walkItem(item: Item, lens: Lens): Item | [] {
-  const { type, role, content, callId: id = '', name: tool = '' } = item
-  if (role === 'system') return { ...item, content: mapTexts(content, lens.system) }
-  if (role === 'assistant') return { ...item, content: mapTexts(content, lens.said) }
-  if (role === 'user') {
-    const texts = lens.user(listOf(content).map(({ text }) => (text === undefined ? UNREAD : { type: 'text', text })))
-    return texts ? { ...item, content: mapTexts(content, (_, place) => texts[place] ?? '') } : []
-  }
-  if (type === 'function_call') {
-    const args = lens.called({ id, tool, args: item.arguments ?? '' })
-    return { ...item, arguments: typeof args === 'string' ? args : JSON.stringify(args) }
-  }
-  if (type === 'function_call_result')
-    return { ...item, output: mapTexts(item.output, (text) => lens.result(id, tool, text)) }
-  if (type === 'reasoning') return item
-  throw unsupported(`The input holds an item of the type "${type}", which the door cannot read.`)
-}
-
-function walk(request: Request, lens: Lens): Request {
-  const { input, systemInstructions = '' } = request
-  const items: Item[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input
-  return {
-    ...request,
-    systemInstructions: lens.system(systemInstructions),
-    input: items.flatMap((item) => walkItem(item, lens)),
-  }
-}
-
-function stopOf({ output, providerData }: Response): ModelReply['stop'] {
-  const { status = 'completed', choices } = providerData ?? {}
-  const cut = choices?.[0]?.finish_reason === 'length' || output.some((item) => item.status === 'incomplete')
-  if (cut || status !== 'completed') return 'incomplete'
-  return output.some(({ content }) => listOf(content).some(({ type }) => type === 'refusal')) ? 'refused' : 'done'
-}
-
-/** `streamed` is how much of the text has already been heard. */
-function* piecesOf(response: Response, streamed: number): Generator<Piece<Item>> {
-  const texts = response.output.flatMap((item) => (item.role === 'assistant' ? listOf(item.content) : []))
-  yield {
-    text: texts
-      .map(({ text = '' }) => text)
-      .join('')
-      .slice(streamed),
-  }
-  for (const item of response.output) {
-    const { type, role, callId: id = '', name: tool = '' } = item
-    const content = [...listOf(item.content), ...(item.rawContent ?? [])]
-    if (type === 'function_call') yield { call: { id, tool, args: item.arguments ?? '' }, part: item }
-    else if (role === 'assistant') yield { part: item, aside: content.map(({ refusal }) => refusal).join('') }
-    else if (type === 'reasoning') yield { part: item, aside: content.map(({ text }) => text).join('\n') }
-    else throw cannotGate(item.name ?? type)
-  }
-  yield { stop: stopOf(response) }
-}
-
-/** The text is guarded as one, so all of it goes into the last message, which is the one that the SDK answers with. */
-function withText(items: Item[], text: string): Item[] {
-  const isText = ({ type }: Content): boolean => type === 'output_text'
-  const last = items.findLastIndex(({ content }) => listOf(content).some(isText))
-  return items.map((item, place) => {
-    if (item.role !== 'assistant') return item
-    const at = place === last ? listOf(item.content).findLastIndex(isText) : -1
-    return { ...item, content: mapTexts(item.content, (_, part) => (part === at ? text : '')) }
-  })
-}
-
-/** The provider's raw events and raw response hold unguarded text, so they stay behind. */
-async function* respond(gate: Gate, request: Request, call: Model['getStreamedResponse']): AsyncGenerator<StreamEvent> {
-  if (request.previousResponseId || request.conversationId || request.prompt)
-    throw unsupported('The door cannot guard a history or a prompt that the provider keeps. Send it, or use a session.')
-  const hosted = request.tools.find(({ type }) => type !== 'function')
-  if (hosted) throw cannotGate(hosted.name)
-  let response: Response | undefined
-  const reply = relayed<Request, Item>(gate, {
-    walk: (lens) => walk(request, lens),
-    tools: [...request.tools.map(({ name }) => name), ...request.handoffs.map(({ toolName }) => toolName)],
-    json: typeof request.outputType === 'object',
-    signal: request.signal,
-    async *call(masked, signal) {
-      let streamed = 0
-      for await (const { type, delta = '', response: whole } of call({ ...masked, signal })) {
-        if (type === 'output_text_delta') {
-          streamed += delta.length
-          yield { text: delta }
-        } else if (type === 'response_done' && whole) {
-          response = whole
-          yield* piecesOf(whole, streamed)
-        }
-      }
-    },
-  })
-  const items: Item[] = []
-  let [text, started] = ['', false]
-  for await (const passed of reply) {
-    if (!started) yield { type: 'response_started' }
-    started = true
-    if ('text' in passed) {
-      text += passed.text
-      yield { type: 'output_text_delta', delta: passed.text }
-    } else if ('call' in passed) {
-      const { id, tool, args } = passed.call
-      items.push({ ...passed.part, type: 'function_call', callId: id, name: tool, arguments: JSON.stringify(args) })
-    } else items.push(passed.part)
-  }
-  if (response)
-    yield { type: 'response_done', response: { ...response, providerData: undefined, output: withText(items, text) } }
-}
-
-function guardModel(gate: Gate, model: Model): Model {
-  async function* whole(request: Request): AsyncGenerator<StreamEvent> {
-    yield { type: 'response_done', response: await model.getResponse(request) }
-  }
-  return {
-    async getResponse(request) {
-      let last: StreamEvent | undefined
-      for await (last of respond(gate, request, whole));
-      return last?.response as Response
-    },
-    getStreamedResponse: (request) => respond(gate, request, (masked) => model.getStreamedResponse(masked)),
-    getRetryAdvice: (about) => model.getRetryAdvice?.(about),
-  }
-}
+/** What the SDK returns by default in place of a tool's error. It must not go on record as a result. */
+const FAILED = 'An error occurred while running the tool. Please try again.'
 
 function wrap(gate: Gate, tool: Tool): Tool {
-  return {
-    ...tool,
+  return copyWith(tool, {
     needsApproval: (context, _input, id) => gate.pauses(id, (args) => tool.needsApproval(context, args, id)),
     async invoke(context, args, details) {
       const call = { id: details?.toolCall?.callId, tool: tool.name, args }
-      if (context.isToolApproved({ toolName: tool.name, callId: call.id })) await gate.approve(call)
       const done = await gate.run(call, {
+        answer: context.isToolApproved({ toolName: tool.name, callId: call.id }) ? { approved: true } : undefined,
         signal: details?.signal,
-        run: (final, signal) => tool.invoke(context, JSON.stringify(final), { ...details, signal }),
+        async run(final, signal) {
+          const result = await tool.invoke(context, JSON.stringify(final), { ...details, signal })
+          if (result === FAILED) throw new Error('The tool threw an error.')
+          return result
+        },
       })
       // An error would end the run, which is the SDK's own way only for a tool with an output schema.
       return done.passed || tool.outputSchema ? valueOrThrow(done, true) : done.outcome.forModel
     },
-  }
+  } satisfies Partial<Tool>)
 }
 
 /** Puts a model and its tools behind the door. Spread the result into `new Agent()` or `agent.clone()`. */
@@ -227,8 +52,7 @@ export function guard<M extends object, T extends { readonly type: string; reado
   options: GuardOptions<M, readonly T[]>,
 ): { model: M; tools: T[] } {
   const tools = (options.tools ?? []) as unknown as Tool[]
-  const hosted = tools.find(({ type }) => type !== 'function')
-  if (hosted) throw cannotGate(hosted.name)
+  requireRunsHere(tools)
   const gate = new Gate(
     door,
     options,

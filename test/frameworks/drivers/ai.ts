@@ -15,7 +15,7 @@ export const toolsOf = (specs) =>
 
 export const hosted = { search: { type: 'provider', id: 'test.search', args: {} } }
 
-export function session({ streams, output }) {
+export function session({ streams, output, signal }) {
   let history = []
   async function send(agent, messages) {
     const options = {
@@ -24,6 +24,7 @@ export function session({ streams, output }) {
       system: 'Be brief.',
       stopWhen: stepCountIs(5),
       maxRetries: 0,
+      abortSignal: signal(),
       ...(output && { output: Output.object({ schema: output }) }),
     }
     const events = []

@@ -18,14 +18,15 @@ export function modelOf(next) {
     }
     bindTools = () => this
     async _generate(messages) {
-      const { chunks, calls, reasoning, cut } = next(messages)
+      const { chunks, calls, reasoning, cut, fault } = next(messages)
+      await fault?.()
       const text = chunks.join('')
       const content = reasoning ? [thinking(reasoning), { type: 'text', text }] : text
       const tool_calls = calls.map(({ id, tool, args }) => ({ id, name: tool, args }))
       return { generations: [{ text, message: new AIMessage({ content, tool_calls, ...ending(cut) }) }] }
     }
     async *_streamResponseChunks(messages, _options, run) {
-      const { chunks, calls, reasoning, cut } = next(messages)
+      const { chunks, calls, reasoning, cut, fault } = next(messages)
       const halves = ({ id, tool, args }, index) => [
         { id, name: tool, index, args: JSON.stringify(args).slice(0, 5) },
         { index, args: JSON.stringify(args).slice(5) },
@@ -36,7 +37,8 @@ export function modelOf(next) {
         ...calls.flatMap(halves).map((half) => ({ content: '', tool_call_chunks: [half] })),
         { content: '', ...ending(cut) },
       ]) {
-        const message = new AIMessageChunk(fields)
+        if (fields.response_metadata && (await fault?.()) === 'ends') return
+        const message = new AIMessageChunk({ response_metadata: { model_provider: 'openai' }, ...fields })
         const chunk = new ChatGenerationChunk({ text: message.text, message })
         yield chunk
         await run?.handleLLMNewToken(chunk.text, undefined, undefined, undefined, undefined, { chunk })
@@ -53,7 +55,7 @@ export const toolsOf = (specs) =>
 
 export const hosted = [{ type: 'web_search_20250305', name: 'web_search' }]
 
-export function session({ streams, output }) {
+export function session({ streams, output, signal }) {
   const checkpointer = new MemorySaver()
   const config = { configurable: { thread_id: 't' } }
   let interrupts = []
@@ -61,17 +63,18 @@ export function session({ streams, output }) {
     const asking = parts.tools.filter(({ metadata }) => metadata.asks).map(({ name }) => [name, true])
     const middleware = asking.length ? [humanInTheLoopMiddleware({ interruptOn: Object.fromEntries(asking) })] : []
     const agent = createAgent({
-      ...parts,
       systemPrompt: 'Be brief.',
       checkpointer,
       middleware,
+      ...parts,
       ...(output && { responseFormat: providerStrategy(output) }),
     })
     const events = []
     try {
       if (streams)
-        for await (const event of await agent.stream(input, { ...config, streamMode: 'messages' })) events.push(event)
-      else await agent.invoke(input, config)
+        for await (const event of await agent.stream(input, { ...config, signal: signal(), streamMode: 'messages' }))
+          events.push(event)
+      else await agent.invoke(input, { ...config, signal: signal() })
     } catch (error) {
       throw Object.assign(error, { events })
     }
@@ -95,6 +98,7 @@ export function session({ streams, output }) {
     say: (parts, content) => send(parts, { messages: [{ role: 'user', content }] }),
     answer: (parts, yes) => decide(parts, { type: yes ? 'approve' : 'reject' }),
     decide,
+    saver: () => [checkpointer, 'put', 'putWrites'],
     alter(change) {
       const visit = (holder) => {
         for (const [key, value] of Object.entries(holder))

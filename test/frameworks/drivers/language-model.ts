@@ -3,14 +3,20 @@ export function languageModel(next, specificationVersion) {
   const usage = { inputTokens: { total: 3 }, outputTokens: { total: 4 } }
   const signed = { providerMetadata: { test: { signature: 'sig-123' } } }
   const reply = (options) => {
-    const { chunks, calls, reasoning, cut } = next(options.prompt)
+    const { chunks, calls, reasoning, cut, fault } = next(options.prompt)
     const made = calls.map(({ id, tool, args }) => ({
       type: 'tool-call',
       toolCallId: id,
       toolName: tool,
       input: JSON.stringify(args),
     }))
-    return { chunks, made, reasoning, finishReason: { unified: cut ? 'length' : made.length ? 'tool-calls' : 'stop' } }
+    return {
+      chunks,
+      made,
+      reasoning,
+      fault,
+      finishReason: { unified: cut ? 'length' : made.length ? 'tool-calls' : 'stop' },
+    }
   }
   const block = (type, deltas, end = {}) => [
     { type: `${type}-start`, id: type },
@@ -25,7 +31,8 @@ export function languageModel(next, specificationVersion) {
     supportsStructuredOutputs: true,
     supportedUrls: {},
     async doGenerate(options) {
-      const { chunks, made, reasoning, finishReason } = reply(options)
+      const { chunks, made, reasoning, fault, finishReason } = reply(options)
+      await fault?.()
       const text = chunks.join('')
       const content = [
         ...(reasoning ? [{ type: 'reasoning', text: reasoning, ...signed }] : []),
@@ -35,15 +42,15 @@ export function languageModel(next, specificationVersion) {
       return { content, finishReason, usage, warnings: [], response: { body: { text } } }
     },
     async doStream(options) {
-      const { chunks, made, reasoning, finishReason } = reply(options)
-      const stream = ReadableStream.from([
-        { type: 'stream-start', warnings: [] },
-        ...(reasoning ? block('reasoning', [reasoning], signed) : []),
-        ...(chunks.length ? block('text', chunks) : []),
-        ...made,
-        { type: 'finish', finishReason, usage },
-      ])
-      return { stream }
+      const { chunks, made, reasoning, fault, finishReason } = reply(options)
+      async function* parts() {
+        yield { type: 'stream-start', warnings: [] }
+        if (reasoning) yield* block('reasoning', [reasoning], signed)
+        if (chunks.length) yield* block('text', chunks)
+        yield* made
+        if ((await fault?.()) !== 'ends') yield { type: 'finish', finishReason, usage }
+      }
+      return { stream: ReadableStream.from(parts()) }
     },
   }
 }

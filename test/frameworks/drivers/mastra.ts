@@ -24,7 +24,7 @@ export const toolsOf = (specs) =>
 
 export const hosted = { search: { type: 'provider', id: 'test.search', args: {} } }
 
-export function session({ streams, output }) {
+export function session({ streams, output, signal }) {
   const storage = new InMemoryStore()
   let paused = {}
   const agentOf = (parts) => {
@@ -51,11 +51,18 @@ export function session({ streams, output }) {
     say: async (parts, text) =>
       read(
         await agentOf(parts)[streams ? 'stream' : 'generate'](text, {
+          abortSignal: signal(),
           ...(output && { structuredOutput: { schema: output } }),
         }),
       ),
     answer: async (parts, yes) =>
-      read(await agentOf(parts)[`${yes ? 'approve' : 'decline'}ToolCall${streams ? '' : 'Generate'}`](paused)),
+      read(
+        await agentOf(parts)[`${yes ? 'approve' : 'decline'}ToolCall${streams ? '' : 'Generate'}`]({
+          ...paused,
+          abortSignal: signal(),
+        }),
+      ),
+    saver: async () => [await storage.getStore('workflows'), 'persistWorkflowSnapshot'],
     async alter(change) {
       const workflows = await storage.getStore('workflows')
       for (const { workflowName, runId, snapshot } of (await workflows.listWorkflowRuns()).runs)

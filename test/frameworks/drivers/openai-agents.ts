@@ -6,7 +6,7 @@ setTracingDisabled(true)
 
 export function modelOf(next) {
   const reply = ({ systemInstructions, input }) => {
-    const { chunks, calls, reasoning, cut } = next([systemInstructions, input])
+    const { chunks, calls, reasoning, cut, fault } = next([systemInstructions, input])
     const text = chunks.join('')
     const status = cut ? 'incomplete' : 'completed'
     const output = [
@@ -29,19 +29,23 @@ export function modelOf(next) {
       })),
     ]
     const usage = new Usage({ inputTokens: 3, outputTokens: 4, totalTokens: 7 })
-    return { chunks, response: { id: 'r', output, usage, providerData: { output_text: text } } }
+    return { chunks, fault, response: { id: 'r', output, usage, providerData: { output_text: text } } }
   }
   return {
-    getResponse: async (request) => reply(request).response,
+    async getResponse(request) {
+      const { fault, response } = reply(request)
+      await fault?.()
+      return response
+    },
     async *getStreamedResponse(request) {
-      const { chunks, response } = reply(request)
+      const { chunks, fault, response } = reply(request)
       yield { type: 'response_started' }
       for (const delta of chunks)
         yield* [
           { type: 'output_text_delta', delta },
           { type: 'model', event: { delta } },
         ]
-      yield { type: 'response_done', response }
+      if ((await fault?.()) !== 'ends') yield { type: 'response_done', response }
     },
   }
 }
@@ -53,12 +57,12 @@ export const toolsOf = (specs) =>
 
 export const hosted = [webSearchTool()]
 
-export function session({ streams, output }) {
+export function session({ streams, output, signal }) {
   let saved = ''
   const agentOf = (parts) =>
     new Agent({ name: 'agent', instructions: 'Be brief.', ...parts, ...(output && { outputType: output }) })
   async function send(agent, input) {
-    const result = await run(agent, input, { stream: streams })
+    const result = await run(agent, input, { stream: streams, signal: signal() })
     const events = []
     try {
       if (streams) for await (const event of result) events.push(event)

@@ -1,0 +1,194 @@
+// The model interface of the OpenAI Agents SDK.
+import type { ModelReply } from '../../models/types.ts'
+import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
+import { type Lens, UNREAD } from './lens.ts'
+import { type Piece, relayed } from './relay.ts'
+
+interface Content {
+  readonly type: string
+  readonly text?: string
+  readonly refusal?: string
+}
+
+interface Item {
+  readonly type?: string
+  readonly role?: string
+  readonly status?: string
+  readonly content?: string | Content[]
+  readonly rawContent?: Content[]
+  readonly callId?: string
+  readonly name?: string
+  readonly arguments?: string
+  readonly output?: string | Content | Content[]
+}
+
+interface Request {
+  readonly systemInstructions?: string
+  readonly input: string | Item[]
+  readonly tools: { readonly type: string; readonly name: string }[]
+  readonly handoffs: { readonly toolName: string }[]
+  readonly outputType: unknown
+  readonly signal?: AbortSignal
+  readonly previousResponseId?: string
+  readonly conversationId?: string
+  readonly prompt?: unknown
+}
+
+/** Chat Completions says here how a reply ended. */
+interface Choice {
+  readonly finish_reason?: string | null
+}
+
+interface Response {
+  readonly output: Item[]
+  readonly providerData?: { readonly status?: string; readonly choices?: Choice[] }
+}
+
+interface StreamEvent {
+  readonly type: string
+  readonly delta?: string
+  readonly response?: Response
+  /** The provider's raw event. */
+  readonly event?: { readonly choices?: Choice[] }
+}
+
+export interface Model {
+  getResponse(request: Request): Promise<Response>
+  getStreamedResponse(request: Request): AsyncIterable<StreamEvent>
+  getRetryAdvice?(about: unknown): unknown
+}
+
+const listOf = (content: Item['output']): Content[] =>
+  typeof content === 'string' ? [{ type: 'input_text', text: content }] : [content ?? []].flat()
+
+/** Gives the content in the shape that it came in. */
+function mapTexts<Shape extends Item['output']>(content: Shape, map: (text: string, place: number) => string): Shape {
+  const one = (part: Content, place: number): Content => {
+    const text = map(part.text ?? '', place)
+    return part.text === undefined ? part : { ...part, text }
+  }
+  if (typeof content === 'string') return map(content, 0) as Shape
+  return (Array.isArray(content) ? content.map(one) : content && one(content, 0)) as Shape
+}
+
+function walkItem(item: Item, lens: Lens): Item | [] {
+  const { type, role, content, callId: id = '', name: tool = '' } = item
+  if (role === 'system') return { ...item, content: mapTexts(content, lens.system) }
+  if (role === 'assistant') return { ...item, content: mapTexts(content, lens.said) }
+  if (role === 'user') {
+    const texts = lens.user(listOf(content).map(({ text }) => (text === undefined ? UNREAD : { type: 'text', text })))
+    return texts ? { ...item, content: mapTexts(content, (_, place) => texts[place] ?? '') } : []
+  }
+  if (type === 'function_call') {
+    const args = lens.called({ id, tool, args: item.arguments ?? '' })
+    return { ...item, arguments: typeof args === 'string' ? args : JSON.stringify(args) }
+  }
+  if (type === 'function_call_result')
+    return { ...item, output: mapTexts(item.output, (text) => lens.result(id, tool, text)) }
+  if (type === 'reasoning') return item
+  throw unsupported(`The input holds an item of the type "${type}", which the door cannot read.`)
+}
+
+function walk(request: Request, lens: Lens): Request {
+  const { input, systemInstructions = '' } = request
+  const items: Item[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input
+  return {
+    ...request,
+    systemInstructions: lens.system(systemInstructions),
+    input: items.flatMap((item) => walkItem(item, lens)),
+  }
+}
+
+function stopOf({ output, providerData }: Response, streamed: Choice | undefined): ModelReply['stop'] {
+  const choice = providerData?.choices?.[0] ?? streamed
+  if (choice && !['stop', 'tool_calls'].includes(choice.finish_reason ?? '')) return 'incomplete'
+  if ((providerData?.status ?? 'completed') !== 'completed' || output.some(({ status }) => status === 'incomplete'))
+    return 'incomplete'
+  return output.some(({ content }) => listOf(content).some(({ type }) => type === 'refusal')) ? 'refused' : 'done'
+}
+
+/** `heard` is how much of the text has already been streamed. */
+function* piecesOf(response: Response, heard: number): Generator<Piece<Item>> {
+  const parts = response.output.flatMap((item) => (item.role === 'assistant' ? listOf(item.content) : []))
+  const whole = parts.map(({ text = '' }) => text).join('')
+  yield { text: whole.slice(heard) }
+  for (const item of response.output) {
+    const { type, role, callId: id = '', name: tool = '' } = item
+    const content = [...listOf(item.content), ...(item.rawContent ?? [])]
+    if (type === 'function_call') yield { call: { id, tool, args: item.arguments ?? '' }, part: item }
+    else if (role === 'assistant') yield { part: item, aside: content.map(({ refusal }) => refusal).join('') }
+    else if (type === 'reasoning') yield { part: item, aside: content.map(({ text }) => text).join('\n') }
+    else throw cannotGate(item.name ?? type)
+  }
+}
+
+/** The text is guarded as one, so all of it goes into the last message, which is the one that the SDK answers with. */
+function withText(items: Item[], text: string): Item[] {
+  const isText = ({ type }: Content): boolean => type === 'output_text'
+  const last = items.findLastIndex(({ content }) => listOf(content).some(isText))
+  return items.map((item, place) => {
+    if (item.role !== 'assistant') return item
+    const at = place === last ? listOf(item.content).findLastIndex(isText) : -1
+    return { ...item, content: mapTexts(item.content, (_, part) => (part === at ? text : '')) }
+  })
+}
+
+/** The provider's raw events and raw response hold unguarded text, so they stay behind. */
+async function* respond(gate: Gate, request: Request, call: Model['getStreamedResponse']): AsyncGenerator<StreamEvent> {
+  if (request.previousResponseId || request.conversationId || request.prompt)
+    throw unsupported('The door cannot guard a history or a prompt that the provider keeps. Send it, or use a session.')
+  requireRunsHere(request.tools)
+  let response: Response | undefined
+  const reply = relayed<Request, Item>(gate, {
+    walk: (lens) => walk(request, lens),
+    tools: [...request.tools.map(({ name }) => name), ...request.handoffs.map(({ toolName }) => toolName)],
+    json: typeof request.outputType === 'object',
+    signal: request.signal,
+    async *call(masked, signal) {
+      let heard = 0
+      // A streamed response leaves out how it ended, so that is read from the raw events.
+      let choice: Choice | undefined
+      for await (const { type, delta = '', response: whole, event } of call({ ...masked, signal })) {
+        if (!choice?.finish_reason) choice = event?.choices?.[0] ?? choice
+        if (type === 'output_text_delta') {
+          heard += delta.length
+          yield { text: delta }
+        } else if (type === 'response_done' && whole) {
+          response = whole
+          yield* piecesOf(whole, heard)
+          yield { stop: stopOf(whole, choice) }
+        }
+      }
+    },
+  })
+  const items: Item[] = []
+  let [text, started] = ['', false]
+  for await (const passed of reply) {
+    if (!started) yield { type: 'response_started' }
+    started = true
+    if ('text' in passed) {
+      text += passed.text
+      yield { type: 'output_text_delta', delta: passed.text }
+    } else if ('call' in passed) {
+      const { id, tool, args } = passed.call
+      items.push({ ...passed.part, type: 'function_call', callId: id, name: tool, arguments: JSON.stringify(args) })
+    } else items.push(passed.part)
+  }
+  if (response)
+    yield { type: 'response_done', response: { ...response, providerData: undefined, output: withText(items, text) } }
+}
+
+export function guardModel(gate: Gate, model: Model): Model {
+  async function* whole(request: Request): AsyncGenerator<StreamEvent> {
+    yield { type: 'response_done', response: await model.getResponse(request) }
+  }
+  return {
+    async getResponse(request) {
+      let last: StreamEvent | undefined
+      for await (last of respond(gate, request, whole));
+      return last?.response as Response
+    },
+    getStreamedResponse: (request) => respond(gate, request, (masked) => model.getStreamedResponse(masked)),
+    getRetryAdvice: (about) => model.getRetryAdvice?.(about),
+  }
+}
