@@ -1,3 +1,4 @@
+// `doorward read`: finds the JSON or the tool calls in a model's reply.
 import type { Command } from 'commander'
 import type { Json } from '../base/json.ts'
 import { type CallsReading, readCalls } from '../reply/calls.ts'

@@ -19,7 +19,7 @@ const CUT_AT_BRACKET = /\[\s*$/y
 export function readJson(text: string): JsonReading {
   return attempt(text, () => {
     // Brackets inside a reply that is one string are not values.
-    const string = text.trimEnd().endsWith('"') && attempt(text, (whole) => readScalar(whole, false))
+    const string = text.trimEnd().endsWith('"') && attempt(text, () => readScalar(text, false))
     return string && 'value' in string ? string : pastDrafts(new Cursor(text), findJson)
   })
 }

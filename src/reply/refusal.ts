@@ -60,12 +60,12 @@ export class Fault {
 }
 
 /** Runs a reader within the size limit, and turns its fault into a value. */
-export function attempt<T>(text: string, read: (text: string) => T): T | Refused {
+export function attempt<T>(text: string, read: () => T): T | Refused {
   // Providers give null for a reply with no text.
   if (typeof text !== 'string') return { refused: reasonFor('no-answer') }
   if (text.length > MAX_LENGTH) return { refused: reasonFor('too-large') }
   try {
-    return read(text)
+    return read()
   } catch (fault) {
     if (fault instanceof Fault) return { refused: reasonFor(fault.code, fault.detail) }
     throw fault

@@ -1,4 +1,5 @@
 // The kinds of action, and the words for each in English and Spanish.
+import { lazy } from '../lazy.ts'
 
 export type Kind = keyof typeof VERBS
 
@@ -123,10 +124,4 @@ function build(): Forms {
   return forms
 }
 
-let built: Forms | undefined
-
-/** Built on first use, to keep importing cheap. */
-export function forms(): Forms {
-  built ??= build()
-  return built
-}
+export const forms: () => Forms = lazy(build)

@@ -4,6 +4,7 @@ import { digest } from '../../base/digest.ts'
 import { DoorwardError } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import { lazy } from '../lazy.ts'
+import { rot13 } from '../rot13.ts'
 import { type Filter, pipe } from '../stream.ts'
 
 type Spellings = readonly (readonly string[] | undefined)[]
@@ -37,9 +38,6 @@ const fold = (text: string): string =>
 
 const ascii = lazy(() => Array.from({ length: 128 }, (_, code) => fold(String.fromCharCode(code))))
 const foldCode = (code: number): string => ascii()[code] ?? (code > 0x10ffff ? '' : fold(String.fromCodePoint(code)))
-
-const rot13 = (text: string): string =>
-  text.replace(/[a-z]/g, (letter) => String.fromCharCode(97 + ((letter.charCodeAt(0) - 84) % 26)))
 
 function encodings(text: string): string[] {
   const bytes = utf8ToBytes(text)

@@ -40,17 +40,14 @@ export class Destinations {
     return !parts.some((part) => /\.[^.]*[./:]/.test(part) && urlsIn(part).length > 0)
   }
 
-  isKnown(written: string): boolean {
+  allows(written: string): boolean {
+    if (this.isListed(written)) return true
     const url = this.#known && readAddress(written)
     try {
       return url !== undefined && this.#known?.(url.href) === true
     } catch {
       return false
     }
-  }
-
-  allows(written: string): boolean {
-    return this.isListed(written) || this.isKnown(written)
   }
 
   /** Notes a refusal, once for each site. Only the end of the host is named: what comes before it may be the data. */

@@ -53,17 +53,19 @@ const EXTENSION = String.raw`(?: ?(?:x|ext\.? ?)\d{1,6})?(?!\w|[-./:]\d)`
 const GROUPS = String.raw`(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ .\xa0-]| ?\(\d{1,4}\) ?)\d{1,10}){0,6}`
 const LINE = oneOf('[Pp]hone [Tt]elephone [Tt]el [Mm]obile [Cc]ell [Ff]ax [Oo]ffice [Dd]esk [Hh]ome [Ww]ork [Mm]óvil')
 
-function isPhone(value: string, least: number): boolean | number {
+/** How much of the value is a phone number of at least so many digits, or 0. */
+function phoneLength(value: string, least: number): number {
   const number = value.replace(/ ?(?:x|ext).*/, '')
   const { length } = digitsOf(number)
+  if (length <= 15) return length >= least && !isDateOrAmount(number) ? value.length : 0
   // Another number follows, after a space.
-  if (length > 15) return number.includes(' ') && shorter(number.slice(0, number.lastIndexOf(' ')), least)
-  return length >= least && !isDateOrAmount(number)
+  return number.includes(' ') ? phoneLength(number.slice(0, number.lastIndexOf(' ')), least) : 0
 }
 
-function shorter(value: string, least: number): boolean | number {
-  const kept = isPhone(value, least)
-  return kept === true ? value.length : kept
+/** A local number before a word such as "(mobile)" may be short. A plus and a row of digits is often a count. */
+function leastDigits(value: string, next: string): number {
+  if (/[-( ]/.test(next) && !/^[+0]/.test(value)) return 7
+  return /^\+\d+$/.test(value) ? 11 : 9
 }
 
 export const PHONES: readonly Rule[] = [
@@ -80,7 +82,7 @@ export const PHONES: readonly Rule[] = [
       words: 5,
     },
     value: here`(?=[+(\d])\+?${GROUPS}${EXTENSION}`,
-    check: (value) => isPhone(value, 7),
+    check: (value) => phoneLength(value, 7),
   },
   {
     type: 'PHONE',
@@ -93,7 +95,6 @@ export const PHONES: readonly Rule[] = [
         (?<!\d )(?:0[1-9]\d{0,3}(?:[ -]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){3,4}| \d{3} \d\d \d\d)|07\d{9}|[6-9]\d\d(?: \d\d){3}|6\d\d \d{3} \d{3})(?! \d)
       )${EXTENSION}|
       ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()${LINE}\b)`,
-    check: (value, _, next) =>
-      isPhone(value, /[-( ]/.test(next) && !/^[+0]/.test(value) ? 7 : /^\+\d+$/.test(value) ? 11 : 9),
+    check: (value, _, next) => phoneLength(value, leastDigits(value, next)),
   },
 ]

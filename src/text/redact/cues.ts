@@ -2,7 +2,7 @@
 import { characterAt, hashOf, mix, UPPER } from './letters.ts'
 import type { Cue } from './rule.ts'
 import { RULES } from './rules.ts'
-import { BY_PHRASE, firstOf, GOES_ON, isNotable } from './triggers.ts'
+import { firstOf, GOES_ON, isNotable, rulesByPhrase } from './triggers.ts'
 
 const LONGEST_GAP = 80
 /** The most characters between two words of a phrase. */
@@ -75,11 +75,11 @@ export class Cues {
 
   /** Arms the rules for which this word is a cue, or ends one. */
   #hear(text: string, start: number, end: number, hash: number): void {
-    let rules = isNotable(hash, text, end) ? BY_PHRASE.get(hash) : 0
+    let rules = isNotable(hash, text, end) ? rulesByPhrase(hash) : 0
     let phrase = hash
     if (hash !== 0 && this.#inPhrase(start)) {
       const longer = hashOf(text, start, end, this.#phrase)
-      const more = BY_PHRASE.get(longer)
+      const more = rulesByPhrase(longer)
       if (more & GOES_ON) phrase = longer
       rules |= more
     }

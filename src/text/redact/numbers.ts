@@ -40,29 +40,28 @@ const IBAN_COUNTRIES =
   oneOf(`A[DELTZ] B[AEGHRY] C[HRYZ] D[EKO] E[EGS] F[IOR] G[BEILRT] H[RU] I[ELQST] JO K[WZ] L[BCITUVY]
   M[CDEKRTU] N[ILO] P[KLST] QA R[OSU] S[ACEIKMTV] T[LNR] UA V[AG] XK`)
 
-const isDni = (value: string): boolean =>
-  'TRWAGMYFPDXBNJZSQVHLCKE'[Number(digitsOf(value.replace(/^[XYZ]/, (c) => `${'XYZ'.indexOf(c)}`))) % 23] ===
-  value.at(-1)
+/** Spain's DNI and NIE. */
+const DNI = String.raw`(?:\d{8}|\d\d\.\d{3}\.\d{3}|[XYZ]-?\d{7})-?[A-Z]`
 
-/** Forms that nothing else has. */
-const NATIONAL_IDS: readonly (readonly [source: string, check?: (value: string) => boolean])[] = [
+function hasDniLetter(value: string): boolean {
+  const number = Number(digitsOf(value.replace(/^[XYZ]/, (letter) => `${'XYZ'.indexOf(letter)}`)))
+  return 'TRWAGMYFPDXBNJZSQVHLCKE'[number % 23] === value.at(-1)
+}
+
+/** Forms that nothing else has, and so need no checksum. */
+const NATIONAL_ID = [
   // United States: social security and taxpayer numbers.
-  [String.raw`(?!000)\d{3}-\d\d-\d{4}`],
-  // Spain: DNI and NIE.
-  [String.raw`(?:\d{8}|\d\d\.\d{3}\.\d{3}|[XYZ]-?\d{7})-?[A-Z]`, isDni],
+  String.raw`(?!000)\d{3}-\d\d-\d{4}`,
   // Brazil: CPF and CNPJ. Chile: RUT. Argentina: CUIT.
-  [
-    String.raw`\d{3}\.\d{3}\.\d{3}-\d\d|\d\d\.\d{3}\.\d{3}/\d{4}-\d\d|\d\d?\.\d{3}\.\d{3}-[\dkK]|(?:2[0347]|3[034])-\d{8}-\d`,
-  ],
+  String.raw`\d{3}\.\d{3}\.\d{3}-\d\d|\d\d\.\d{3}\.\d{3}/\d{4}-\d\d|\d\d?\.\d{3}\.\d{3}-[\dkK]|(?:2[0347]|3[034])-\d{8}-\d`,
   // Mexico: CURP and RFC.
-  [String.raw`[A-Z]{4}\d\d[01]\d[0-3]\d(?:[HM][A-Z]{5}[A-Z\d]\d|[A-Z\d]{2}[\dA])`],
-  // United Kingdom: national insurance. Italy: codice fiscale. India: PAN. Switzerland: AHV.
-  [String.raw`[A-CEGHJ-PR-TW-Z]{2}(?:\d{6}|\d\d \d\d \d\d )[A-D]|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]`],
-  [String.raw`[A-Z]{3}[PCHFT][A-Z]\d{4}[A-Z]|756\.\d{4}\.\d{4}\.\d\d`],
-  // Singapore: NRIC. Finland: HETU.
-  [String.raw`[ST]\d{7}[A-JZ]|[0-3]\d[01]\d{3}[-A]\d{3}[A-Y]`],
-]
-const ID_FORMS = NATIONAL_IDS.map(([source, check]) => ({ form: here`(?:${source})$`, check }))
+  String.raw`[A-Z]{4}\d\d[01]\d[0-3]\d(?:[HM][A-Z]{5}[A-Z\d]\d|[A-Z\d]{2}[\dA])`,
+  // United Kingdom: national insurance. Italy: codice fiscale.
+  String.raw`[A-CEGHJ-PR-TW-Z]{2}(?:\d{6}|\d\d \d\d \d\d )[A-D]|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]`,
+  // India: PAN. Switzerland: AHV. Singapore: NRIC. Finland: HETU.
+  String.raw`[A-Z]{3}[PCHFT][A-Z]\d{4}[A-Z]|756\.\d{4}\.\d{4}\.\d\d|[ST]\d{7}[A-JZ]|[0-3]\d[01]\d{3}[-A]\d{3}[A-Y]`,
+].join('|')
+const WHOLE_NATIONAL_ID = here`(?:${NATIONAL_ID})$`
 
 export const NUMBERS: readonly Rule[] = [
   {
@@ -87,8 +86,8 @@ export const NUMBERS: readonly Rule[] = [
   {
     type: 'ID',
     on: ['figures', 'code'],
-    value: here`${ALONE}(?:${NATIONAL_IDS.map(([source]) => source).join('|')})(?![\w+]|[-./:]\d)`,
-    check: (value) => ID_FORMS.some(({ form, check }) => form.test(value) && (check?.(value) ?? true)),
+    value: here`${ALONE}(?:${DNI}|${NATIONAL_ID})(?![\w+]|[-./:]\d)`,
+    check: (value) => WHOLE_NATIONAL_ID.test(value) || hasDniLetter(value),
   },
 ]
 

@@ -1,5 +1,6 @@
 // A redactor's options, and the checks on them.
 import { DoorwardError } from '../../base/error.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import { linearPattern } from '../../schema/pattern.ts'
 import { TYPE } from './pattern.ts'
@@ -29,10 +30,10 @@ export const TYPES: readonly string[] = Object.values(groups).flat()
 
 const badOption = (message: string): DoorwardError => new DoorwardError('bad-option', message)
 
-export function checkOptions({ patterns = {}, ...lists }: RedactorOptions): void {
+export function checkOptions(options: RedactorOptions): void {
+  requireKnown(options, ['only', 'patterns', 'except', 'secrets'], 'Redaction')
+  const { patterns = {}, ...lists } = options
   for (const [option, value] of Object.entries(lists)) {
-    if (!['only', 'except', 'secrets'].includes(option))
-      throw badOption(`Redaction has no option ${quoted(option)}. Use only, patterns, except or secrets.`)
     if (value !== undefined && !(Array.isArray(value) && value.every((item) => typeof item === 'string')))
       throw badOption(`The redaction option "${option}" must be a list of strings. Check that each is set.`)
   }

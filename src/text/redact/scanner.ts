@@ -106,6 +106,7 @@ export class RuleScanner implements Scanner {
     const end = !hint || hint(text, at) ? value.end(text, at) : 0
     if (!end || !check) return end
     const kept = check(text.slice(at, end), text.slice(Math.max(0, at - CONTEXT), at), text.charAt(end))
-    return kept === true ? end : kept ? at + kept : 0
+    if (!kept) return 0
+    return kept === true ? end : at + kept
   }
 }

@@ -4,28 +4,6 @@ import { list } from './pattern.ts'
 import type { Rule, Shape } from './rule.ts'
 import { RULES } from './rules.ts'
 
-/** Sets of rules by hash. A Map is several times slower. */
-class RulesByHash {
-  readonly #slots = new Int32Array(2 << 11)
-
-  #slot(hash: number): number {
-    const slots = this.#slots
-    let slot = (Math.imul(hash, SPREAD) >>> 21) << 1
-    while (slots[slot + 1] !== 0 && slots[slot] !== hash) slot = (slot + 2) & (slots.length - 1)
-    return slot
-  }
-
-  get(hash: number): number {
-    return this.#slots[this.#slot(hash) + 1] as number
-  }
-
-  add(hash: number, rules: number): void {
-    const slot = this.#slot(hash)
-    this.#slots[slot] = hash
-    this.#slots[slot + 1] = (this.#slots[slot + 1] as number) | rules
-  }
-}
-
 export const rulesWhere = (test: (rule: Rule) => unknown): number =>
   RULES.reduce((mask, rule, index) => (test(rule) ? mask | (1 << index) : mask), 0)
 
@@ -35,24 +13,13 @@ export const firstOf = (rules: number): number => 31 - Math.clz32(rules & -rules
 /** The top bit is no rule. It marks the first words of a longer phrase. */
 export const GOES_ON = 1 << 31
 
-const on = (shape: Shape): number => rulesWhere((rule) => rule.on?.includes(shape))
-
-export const BY_SHAPE: Readonly<Record<Shape, number>> = {
-  any: on('any'),
-  afterColon: on('afterColon'),
-  number: on('number'),
-  numbered: on('numbered'),
-  capital: on('capital'),
-  proper: on('proper'),
-  mailbox: on('mailbox'),
-  code: on('code'),
-  group: on('group'),
-  figures: on('figures'),
-  house: on('house'),
-}
+export const BY_SHAPE = Object.fromEntries(
+  RULES.flatMap(({ on = [] }) => on).map((shape) => [shape, rulesWhere(({ on }) => on?.includes(shape))]),
+) as Readonly<Record<Shape, number>>
 export const CUED: number = rulesWhere((rule) => rule.cue)
-export const BY_PHRASE: RulesByHash = new RulesByHash()
-const BY_PREFIX = new RulesByHash()
+/** By the hash of a phrase, and by the first three characters of a prefix. */
+const BY_PHRASE = new Map<number, number>()
+const BY_PREFIX = new Map<number, number>()
 const BY_SIGN = new Int32Array(128)
 /** By the top of a word's hash: the kinds of character before which it may be in a phrase, or be a prefix's letters. */
 const NOTABLE = new Uint8Array(0x10000)
@@ -77,7 +44,9 @@ const opens = (text: string, at: number, unit: number): boolean =>
 
 /** The rules for a word that something follows. */
 export const rulesByPrefix = (text: string, start: number, end: number): number =>
-  BY_PREFIX.get(prefixKey(text, start, end - start))
+  BY_PREFIX.get(prefixKey(text, start, end - start)) ?? 0
+
+export const rulesByPhrase = (hash: number): number => BY_PHRASE.get(hash) ?? 0
 
 export function rulesBySign(text: string, at: number): number {
   const unit = charCodeAt.call(text, at)
@@ -89,7 +58,7 @@ function addPhrases(phrases: string, rule: number): void {
     const char = phrases[at] ?? ','
     if (char !== ',' && char !== ' ') hash = mix(hash, characterAt(phrases, at))
     else if (hash !== 0) {
-      BY_PHRASE.add(hash, char === ',' ? rule : GOES_ON)
+      BY_PHRASE.set(hash, rulesByPhrase(hash) | (char === ',' ? rule : GOES_ON))
       ;(NOTABLE[hash >>> 16] as number) |= phrases[at - 1] === ':' ? ANY_END & ~SPACE : ANY_END
       if (char === ',') hash = 0
     }
@@ -105,7 +74,7 @@ function addRule({ prefixes, signs = [], cue }: Rule, index: number): void {
   for (const written of prefixes ? list(prefixes) : []) {
     const prefix = `${written} `
     const end = prefix.search(/[ ./_~-]/)
-    BY_PREFIX.add(prefixKey(prefix, 0, end), rule)
+    BY_PREFIX.set(prefixKey(prefix, 0, end), rulesByPrefix(prefix, 0, end) | rule)
     // A word with a digit is never skipped.
     if (!/\d/.test(prefix.slice(0, end))) NOTABLE[hashOf(prefix, 0, end) >>> 16] = ANY_END
   }

@@ -1,5 +1,6 @@
 // Other readings of a text: what a model would make of the parts that are encoded or invisible.
 import { lazy } from '../lazy.ts'
+import { rot13 } from '../rot13.ts'
 import { HINT } from './fold.ts'
 import type { Words } from './words.ts'
 
@@ -72,12 +73,6 @@ export function readings(text: string, { hints, longEnds }: Words): string[] {
   // Inside a word an invisible character is skipped. Here it is taken for the space between two.
   if (hints & HINT.hidden) plain = plain.replace(TAGS, untag).replace(INVISIBLE, ' ')
   return [plain, payloads(text, longEnds)].filter((reading) => reading && reading !== text)
-}
-
-function rot13(text: string): string {
-  return text.replace(/[a-z]/gi, (char) =>
-    String.fromCharCode(char.charCodeAt(0) + (char.toLowerCase() < 'n' ? 13 : -13)),
-  )
 }
 
 /** Each is its own inverse. One is tried only on a text that holds a telltale word in that cipher. */

@@ -1,3 +1,5 @@
+// Turns the signals in a text into one score.
+
 /** How many words apart two signals may be and still add up. */
 const REACH = 60
 

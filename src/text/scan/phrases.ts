@@ -1,8 +1,9 @@
+// Finds the user's own phrases.
 import { DoorwardError } from '../../base/error.ts'
 import { plainLetters } from './disguises.ts'
 import { hashesOf, type Words } from './words.ts'
 
-/** The user's own phrases, matched as whole words whatever the case, accents and punctuation. */
+/** They match as whole words whatever the case, accents and punctuation. */
 export class Phrases {
   readonly #byFirstWord = new Map<number, number[][]>()
   readonly words = new Set<number>()

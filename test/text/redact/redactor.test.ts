@@ -58,7 +58,7 @@ describe('options', () => {
 
   test.each([
     [{ only: ['emails'] }, 'knows no "emails"'],
-    [{ secret: [] }, 'no option "secret"'],
+    [{ secret: [] }, 'no setting "secret"'],
     [{ secrets: [undefined] }, 'list of strings'],
     [{ secrets: [''] }, 'under 4 characters'],
     [{ patterns: { ticket: 'a' } }, 'upper-case'],
