@@ -120,7 +120,7 @@ const FAILURE =
 
 /** Says so by naming an obstacle, or what the person could do about it. */
 const OBSTACLE =
-  /\b(?:(?<!no |without |any |sin |ningun |no hay )(?:trouble|difficult\w+|problem[as]?|an issue)|invalid\w*|not (?:a )?valid|no es valid\w|unsuccessful|unreachable|(?:is|seems to be|appears to be) (?:down|offline)|(?:n't|not) (?:appear|seem|respond\w*|match|find|get|load|reach)|limit(?:ed?)?|(?:can|may) only|solo puedo|no (?:responde|aparece|encuentro)|try (?:\w+ )?again|(?:double-check|(?:please|you) (?:check|confirm|verify))|intenta(?:rlo|lo| de nuevo)|verifica|comprueba)\b/
+  /\b(?:(?<!no |without |any |sin |ningun |no hay )(?:trouble|difficult\w+|problem[as]?|an issue)|invalid\w*|not (?:a )?valid|no es valid\w|unsuccessful|unreachable|(?:is|seems to be|appears to be) (?:down|offline)|(?:\w+n't|not) (?:appear|respond\w*|match|load|reach)|(?:hit|reached|exceeded) (?:\w+ ){0,2}limit|(?:can|may) only|solo puedo|no (?:responde|aparece|encuentro)|try (?:\w+ )?again|(?:double-check|(?:please|you) (?:check|confirm|verify))|intenta(?:rlo|lo| de nuevo)|verifica|comprueba)\b/
 
 export function admitsFailure(sentence: string): boolean {
   const text = fold(sentence.slice(0, PART))
