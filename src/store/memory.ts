@@ -1,46 +1,81 @@
 // The store in memory.
-import { idOf, type Line, laneOf } from './line.ts'
-import { countWhile, MemoryIndex } from './memory-index.ts'
-import { auditKeyOf, type Due, newSecret, type Row, type Store, type StoreOptions, secretOf } from './store.ts'
+import { byPlace, type Line, type Place, TERMS } from './line.ts'
+import {
+  auditKeyOf,
+  type Due,
+  newSecret,
+  type Row,
+  type Search,
+  type Store,
+  type StoreOptions,
+  secretOf,
+} from './store.ts'
+
+/** How many of the sorted `lines` pass `early`. */
+function countWhile(lines: readonly Line[], early: (line: Line) => boolean): number {
+  let [low, high] = [0, lines.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (early(lines[middle] as Line)) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+const countThrough = (lines: readonly Line[], place: Place): number =>
+  countWhile(lines, (line) => byPlace(line, place) <= 0)
+
+function find(byTime: readonly Line[], { terms, after, before, backward, limit }: Search): Line[] {
+  const given = TERMS.filter((term) => term in terms)
+  const [start, end] = [countThrough(byTime, after), countThrough(byTime, { at: before.at, id: before.id - 1 })]
+  const found: Line[] = []
+  for (let i = 0; i < end - start && found.length < limit; i++) {
+    const line = byTime[backward ? end - 1 - i : start + i] as Line
+    if (given.every((term) => line[term] === terms[term])) found.push(line)
+  }
+  return found
+}
 
 /** A store for tests and trials. It ends with the process, and so do its approvals and its log. */
 export function memory(options: StoreOptions = {}): Store {
-  const rows = new Map<string, Row>()
-  let log: Line[] = []
   let secret = secretOf(options)
-  // Built by the first query, so a log that nobody searches costs nothing to index.
-  let index: MemoryIndex | undefined
-  const indexed = (): MemoryIndex => (index ??= new MemoryIndex(log))
-  const through = (id: number): number => countWhile(log, (line) => line.id <= id)
+  const rows = new Map<string, Row>()
+  // The log, in both orders.
+  let byId: Line[] = []
+  let byTime: Line[] = []
+  const through = (id: number): number => countWhile(byId, (line) => line.id <= id)
+  const earlierThan = (at: number): number => countWhile(byTime, (line) => line.at < at)
   return {
     auditKey: auditKeyOf(options),
+    // Made on first use: workers give no random values while a module loads.
     secret: () => (secret ??= newSecret()),
     now: () => Date.now(),
     lane: () => 0,
     async commit(keys, change) {
-      const { put, remove, append, pruneThrough } = change(keys.flatMap((key) => rows.get(key) ?? []))
+      const { put, remove, append, prune } = change(keys.flatMap((key) => rows.get(key) ?? []))
       for (const row of put) rows.set(row.key, row)
       for (const key of remove) rows.delete(key)
       for (const line of append) {
-        log.splice(through(line.id), 0, line)
-        index?.add(line)
+        byId.splice(through(line.id), 0, line)
+        byTime.splice(countThrough(byTime, line), 0, line)
       }
-      if (!pruneThrough) return
-      log = log.filter(({ id }) => id < idOf(laneOf(pruneThrough), 0) || id > pruneThrough)
-      index = undefined
+      if (!prune) return
+      byId = byId.filter(({ id }) => id < prune.from || id > prune.through)
+      byTime = byId.toSorted(byPlace)
     },
-    async rows(prefix) {
-      return [...rows.values()].filter((row) => row.key.startsWith(prefix))
-    },
+    rows: async (prefix) => [...rows.values()].filter((row) => row.key.startsWith(prefix)),
     async due(limit) {
       const timed: Due[] = []
       for (const { key, value, due } of rows.values()) if (due !== null) timed.push({ key, due, size: value.length })
       return timed.sort((a, b) => a.due - b.due).slice(0, limit)
     },
-    lines: async (after, limit) => log.slice(through(after), through(after) + limit),
-    find: async (search) => indexed().find(search),
-    codeSets: async () => indexed().codeSets(),
-    count: async (event, spans) => spans.map(([from, to]) => indexed().count(event, from, to)),
+    lines: async (after, limit) => byId.slice(through(after), through(after) + limit),
+    find: async (search) => find(byTime, search),
+    codeSets: async () => [...new Set(byId.flatMap(({ codes }) => codes ?? []))],
+    count: async (event, spans) =>
+      spans.map(
+        ([from, to]) => byTime.slice(earlierThan(from), earlierThan(to)).filter((line) => line.event === event).length,
+      ),
     async close() {},
   }
 }

@@ -4,7 +4,7 @@
 import type { ClientBase } from 'pg'
 import { type Job, keysIn, type Plan, planOf } from './batch.ts'
 import { headKey } from './chain.ts'
-import { idOf, laneOf, tag } from './line.ts'
+import { tag } from './line.ts'
 import { type Database, sqlStateOf } from './postgres-pool.ts'
 import { BEGIN } from './postgres-schema.ts'
 import type { Row } from './store.ts'
@@ -58,12 +58,12 @@ async function apply(client: ClientBase, { rows, changes }: Plan): Promise<void>
   const put = [...rows.values()].flatMap((row) => (row ? { ...row, key: spellKey(row.key) } : []))
   const removed = [...rows].flatMap(([key, row]) => (row ? [] : spellKey(key)))
   await client.query(WRITE, [JSON.stringify(put), removed, JSON.stringify(changes.flatMap((change) => change.append))])
-  for (const { pruneThrough: id } of changes)
-    if (id) await client.query('DELETE FROM doorward_log WHERE id BETWEEN $1 AND $2', [idOf(laneOf(id), 0), id])
+  for (const { prune } of changes)
+    if (prune) await client.query('DELETE FROM doorward_log WHERE id BETWEEN $1 AND $2', [prune.from, prune.through])
 }
 
 const writesNothing = ({ rows, changes }: Plan): boolean =>
-  rows.size === 0 && changes.every(({ append, pruneThrough }) => append.length === 0 && !pruneThrough)
+  rows.size === 0 && changes.every(({ append, prune }) => append.length === 0 && !prune)
 
 const rowsIn = (json: string): Row[] => (JSON.parse(json) as Row[]).map(withKeyRead)
 

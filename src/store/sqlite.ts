@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { Batcher, type Job, keysIn, type Plan, planOf } from './batch.ts'
-import { COLUMNS, type Found, idOf, type Line, laneOf, TERMS } from './line.ts'
+import { COLUMNS, type Found, type Line, TERMS } from './line.ts'
 import { secretIn } from './secret-file.ts'
 import { codeSetsIn, LOG_COLUMNS, type Query, searchIn } from './sql.ts'
 import { type Connection, connect, createPrivately } from './sqlite-file.ts'
@@ -54,10 +54,10 @@ function apply(connection: Connection, jobs: readonly Job[]): Plan['failures'] {
     if (row) connection.run(PUT, key, row.value, row.due)
     else connection.run('DELETE FROM state WHERE key = ?', key)
   }
-  for (const { append, pruneThrough } of changes) {
+  for (const { append, prune } of changes) {
     for (const line of append) connection.run(APPEND, ...COLUMNS.map((column) => line[column]))
-    if (!pruneThrough) continue
-    connection.run('DELETE FROM log WHERE id BETWEEN ? AND ?', idOf(laneOf(pruneThrough), 0), pruneThrough)
+    if (!prune) continue
+    connection.run('DELETE FROM log WHERE id BETWEEN ? AND ?', prune.from, prune.through)
     connection.wipeJournal()
   }
   return failures

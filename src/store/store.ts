@@ -39,8 +39,8 @@ export interface Changes {
   readonly put: readonly Row[]
   readonly remove: readonly string[]
   readonly append: readonly Line[]
-  /** Drop the line with this id, and those before it in its lane. */
-  readonly pruneThrough?: number | undefined
+  /** The ids of the lines to drop. */
+  readonly prune?: { readonly from: number; readonly through: number } | undefined
 }
 
 /** Given the rows under the keys that it asked for, says what to write. It may be called again on a retry. */

@@ -38,7 +38,7 @@ export class Transaction {
   readonly #parsed = new Map<Row, unknown>()
   readonly #written = new Set<string>()
   readonly #events: DoorEvent[] = []
-  #pruneThrough: number | undefined
+  #pruned: Changes['prune']
 
   constructor(store: Store, keys: ReadonlySet<string>, rows: readonly Row[]) {
     this.now = store.now()
@@ -105,7 +105,7 @@ export class Transaction {
     const head = this.#head(lane)
     if (through.seq > head.pruned.seq)
       this.#put(headKey(lane), writeHead({ ...head, pruned: through }, this.#store.auditKey))
-    this.#pruneThrough = idOf(lane, through.seq)
+    this.#pruned = { from: idOf(lane, 0), through: idOf(lane, through.seq) }
   }
 
   #put(key: string, value: string, due: number | null = null): void {
@@ -148,7 +148,7 @@ export class Transaction {
       if (row) put.push(row)
       else remove.push(key)
     }
-    return { put, remove, append, pruneThrough: this.#pruneThrough }
+    return { put, remove, append, prune: this.#pruned }
   }
 }
 

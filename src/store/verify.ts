@@ -102,7 +102,23 @@ export class Walk {
       : undefined
   }
 
-  end(): Verification {
+  /** Follows all of `lines`, up to the first damage. */
+  async verify(
+    lines: AsyncIterable<Line | string> | Iterable<string>,
+    report?: (checked: number) => void,
+  ): Promise<Verification> {
+    let checked = 0
+    for await (const line of lines) {
+      if (checked % PROGRESS_EVERY === 0) report?.(checked)
+      const record = this.step(line)
+      if ('ok' in record) return record
+      checked++
+    }
+    report?.(checked)
+    return this.#end()
+  }
+
+  #end(): Verification {
     for (const [lane, { seq }] of this.#heads.flatMap((head) => [...head])) {
       const [first, last] = [this.#first.get(lane) ?? ORIGIN, this.last.get(lane) ?? ORIGIN]
       if (seq > last.seq)
@@ -135,23 +151,7 @@ export async function verifyLines(
   lines: AsyncIterable<string> | Iterable<string>,
   { head, auditKey }: Pick<VerifyOptions, 'head'> & { readonly auditKey?: string | undefined } = {},
 ): Promise<Verification> {
-  const walk = new Walk(auditKey, undefined, exported(head))
-  for await (const text of lines) {
-    const record = walk.step(text)
-    if ('ok' in record) return record
-  }
-  return walk.end()
-}
-
-async function walkStore(store: Store, walk: Walk, report: (checked: number) => void): Promise<Verification> {
-  let checked = 0
-  for await (const line of storedLines(store)) {
-    if (checked++ % PROGRESS_EVERY === 0) report(checked - 1)
-    const record = walk.step(line)
-    if ('ok' in record) return record
-  }
-  report(checked)
-  return walk.end()
+  return new Walk(auditKey, undefined, exported(head)).verify(lines)
 }
 
 /** Checks a store's whole log in flat memory, while others go on writing to it. */
@@ -164,7 +164,7 @@ export async function verifyStore(store: Store, options: VerifyOptions = {}): Pr
     const walk = new Walk(store.auditKey, from, [to, ...heads])
     const total = totalOf(to) - totalOf(from)
     const report = (checked: number): void => options.onProgress?.({ checked, total: Math.max(total, checked) })
-    const found = await walkStore(store, walk, report)
+    const found = await walk.verify(storedLines(store), report)
     const after = await headsOf(store)
     // Records that were pruned under the walk look like a gap.
     if (!found.ok) return totalOf(linksOf(after, 'pruned')) > totalOf(from) ? await verifyStore(store, options) : found

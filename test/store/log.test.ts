@@ -111,7 +111,7 @@ describe.each(STORES)('$name', ({ open }) => {
   ])('the removal of a whole lane shows, also with %j', async (remove, code) => {
     const { store, door } = setUp({ store: open({ auditKey: 'key' }) })
     for (const lane of [0, 3]) await record(store, lane, 0, { event: 'ran' })
-    await change(store, { remove, pruneThrough: idOf(3, 1) })
+    await change(store, { remove, prune: { from: idOf(3, 0), through: idOf(3, 1) } })
     expect(await door.audit.verify()).toMatchObject({ ok: false, code })
     await record(store, 3, 0, { event: 'ran' }).catch(() => {})
     expect((await door.audit.verify()).ok).toBe(false)
@@ -123,7 +123,7 @@ describe.each(STORES)('$name', ({ open }) => {
       const { store, door, log } = setUp({ store: open() })
       await record(store, 0, 0, { event: 'denied', user: 'ana', reasons: [{ code: 'budget', message: '' }] })
       const [line] = await store.lines(0, 1)
-      await change(store, { pruneThrough: 1 })
+      await change(store, { prune: { from: 0, through: 1 } })
       await change(store, { append: [{ ...line, ...lie }] })
       expect(await door.audit.verify()).toMatchObject({ code: 'bad-index', seq: 1 })
       for (const query of [{ user: 'bob' }, { until: new Date(9) }, { event: 'allowed' }])
@@ -138,7 +138,7 @@ describe.each(STORES)('$name', ({ open }) => {
     const { head } = await door.audit.verify()
     const event = { event: 'allowed', at: new Date(START).toISOString(), ok: true }
     const forged = chain(event, { lane: 0, last: ORIGIN }, undefined)
-    await change(store, { pruneThrough: 1 })
+    await change(store, { prune: { from: 0, through: 1 } })
     await change(store, { append: [lineOf(forged.record, forged.text)] })
     const edited = { ok: false, code: 'edited', seq: 1 }
     expect(await door.audit.verify({ head })).toMatchObject(edited)

@@ -31,9 +31,9 @@ const door = createDoor({
         // Read by the store last of all, when the transaction's writes are made but not committed.
         return {
           ...changes,
-          get pruneThrough() {
+          get prune() {
             if (changes.append.length) reach('in a transaction')
-            return changes.pruneThrough
+            return changes.prune
           },
         }
       }),
