@@ -81,12 +81,18 @@ export function createCore<Schemas>(options: CoreOptions<Schemas>): Core {
     tools: createToolbox(policy, (options.tools ?? {}) as Record<string, Tool>, lists),
     ledger,
     masker: new Masker(ledger, { ...(only && { only }), ...policy.redact }, options),
-    feature: new Feature(policy.guards[0] as Guards, true),
+    feature: new Feature(policy.guards[0] as Guards, 'guards'),
     approver,
     protectedPaths: [...(store.files ?? []), ...protectedPaths],
     upkeep: new Upkeep(ledger, policy.retention.log),
     live: { requests: new Set(), questions: new Set(), calls: new Map(), tools: new Map(), closed: false },
   }
+}
+
+/** Makes closing wait for `work`, which must not reject. */
+export function beforeClosing<T>({ live }: Core, work: Promise<T>): Promise<T> {
+  live.requests.add(work)
+  return work.finally(() => live.requests.delete(work))
 }
 
 /** Takes no more calls, leaves unanswered ones pending, waits until the others are on record, and closes the store. */

@@ -1,28 +1,26 @@
 // The whole door: the core, with model calls, turns and the people's side on top.
+import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
-import type { GuardModel, Model, ToolDefinition } from '../models/types.ts'
+import { quoted } from '../base/visible.ts'
+import type { Model, ToolDefinition } from '../models/types.ts'
 import type { Policy } from '../policy/index.ts'
 import { createRouter } from '../route/index.ts'
+import { lazy } from '../text/lazy.ts'
 import { ask } from './ask/ask.ts'
-import { GuardSet } from './ask/guards.ts'
-import type { Ask, AskOptions, Guard, Input } from './ask/types.ts'
+import { createGuards, type GuardOptions } from './ask/guards.ts'
+import type { Ask, AskOptions, Input } from './ask/types.ts'
 import { type Control, controlOf } from './control.ts'
 import { type CoreConversation, conversationOf } from './conversation.ts'
 import { type CoreOptions, closeCore, createCore, type Identity, whoOf } from './core.ts'
 import type { Request } from './flow/hear.ts'
+import type { FullCore } from './full-core.ts'
 import { type ReplyOutcome, runReply } from './reply.ts'
-import type { Rules } from './rules.ts'
-import { createToolbox, type Toolbox } from './toolbox.ts'
-import { Turns } from './turn/turns.ts'
+import { createToolbox } from './toolbox.ts'
+import { continueTurn, takeTurn } from './turn/turns.ts'
 import type { Turn, TurnOptions } from './turn/types.ts'
 import type { Tool, Who } from './types.ts'
 
-export interface DoorOptions<Schemas = Record<string, unknown>> extends CoreOptions<Schemas> {
-  /** One more opinion on each text that a model reads. */
-  readonly guardModel?: GuardModel | undefined
-  /** Your own guards on what a model reads and on what it answers. */
-  readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
-}
+export interface DoorOptions<Schemas = Record<string, unknown>> extends CoreOptions<Schemas>, GuardOptions {}
 
 export interface ConversationOptions extends Identity {
   /** Tools beside the door's, or in their place. Give the same ones whenever it is opened. */
@@ -64,43 +62,36 @@ const OPTIONS = [
   'onEvent',
 ] as const
 
-function converse(rules: Rules, who: Who, turns: Turns): Conversation {
+function converse(core: FullCore, who: Who): Conversation {
   return {
-    ...conversationOf(rules, who),
-    turn: (model, request, options) => {
-      rules.upkeep.nudge()
-      return turns.take(rules, who, model, request, options)
-    },
-    resumeTurn: (model, options) => turns.resume(rules, who, model, options),
-    ask: ((model: Model, input: Input, options?: AskOptions) => {
-      rules.upkeep.nudge()
-      return ask(rules, who, model, input, options)
-    }) as Ask,
-    runReply: (text, options) => runReply(rules, who, text, options?.id),
+    ...conversationOf(core, who),
+    turn: (model, request, options) => takeTurn(core, who, model, request, options),
+    resumeTurn: (model, options) => continueTurn(core, who, model, options),
+    ask: ((model: Model, input: Input, options?: AskOptions) => ask(core, who, model, input, options)) as Ask,
+    runReply: (text, options) => runReply(core, who, text, options?.id),
   }
+}
+
+function createFullCore<Schemas>(options: DoorOptions<Schemas>): FullCore {
+  const core = createCore(options)
+  const { policy } = core
+  const { lists = {} } = options
+  // Its word lists take time to build, so it is made now only if there are routes to check.
+  const router = lazy(() => createRouter(policy))
+  const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
+  const routeLists = (routed ? router().lists : []).map((name) => {
+    const list = Object.hasOwn(lists, name) && lists[name]
+    if (list) return [name, list] as const
+    throw new DoorwardError('bad-route', `A route's slot needs the list ${quoted(name)}. Pass it in \`lists\`.`)
+  })
+  return { ...core, guards: createGuards(core, options), router, routeLists, queues: new Map() }
 }
 
 /** Joins tools to a policy and a store. Whatever does not fit is an error now, not a surprise at the first call. */
 export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   requireKnown(options, OPTIONS, 'A door')
-  requireKnown(options.guards ?? {}, ['input', 'output'], '`guards`')
-  const core = createCore(options)
+  const core = createFullCore(options)
   const { policy, tools, ledger, upkeep } = core
-  const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
-  let router = routed ? createRouter(policy) : undefined
-  const guards = new GuardSet(policy, ledger.store, options)
-  const rulesWith = (toolbox: Toolbox): Rules => ({
-    ...core,
-    tools: toolbox,
-    guards,
-    // On first use, unless there are routes to check: its word lists take time to build.
-    get router() {
-      router ??= createRouter(policy)
-      return router
-    },
-  })
-  const rules = rulesWith(tools)
-  const turns = new Turns(rules, options.lists)
   return {
     ...controlOf(ledger, upkeep, policy),
     policy,
@@ -108,11 +99,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     conversation(opened) {
       requireKnown(opened, ['id', 'user', 'untrusted', 'tools'], 'A conversation')
       const own = opened.tools && new Map([...tools, ...createToolbox(policy, opened.tools, options.lists)])
-      return converse(own ? rulesWith(own) : rules, whoOf(opened), turns)
+      return converse(own ? { ...core, tools: own } : core, whoOf(opened))
     },
-    async close() {
-      await turns.settle()
-      await closeCore(core)
-    },
+    close: () => closeCore(core),
   }
 }

@@ -20,11 +20,11 @@ export class Feature {
   readonly setting: string
   readonly #scan: Scanner
 
-  constructor({ feature, input, output }: Guards, general: boolean) {
+  constructor({ feature, input, output }: Guards, setting: string) {
     this.name = feature
     this.input = input
     this.output = output
-    this.setting = general ? 'guards' : `features.${feature}`
+    this.setting = setting
     this.#scan = createScanner({ phrases: input.phrases })
   }
 

@@ -55,7 +55,6 @@ export async function checkFinish({ policy, ledger }: Core, who: Who): Promise<F
   const sentBack = records.filter((record) => record.event === 'refused' && has(record, 'unfinished')).length
   const mayStop = missing.length === 0 || sentBack >= policy.finish.tries
   const reasons = mayStop ? [...missing, missing.length > 0 ? GAVE_UP : FINISHED] : missing
-  const event = eventOf(mayStop ? 'answered' : 'refused', { ...who, policy: policy.hash }, { reasons })
-  await ledger.update([], (tx) => tx.record(event))
+  await ledger.record(eventOf(mayStop ? 'answered' : 'refused', { ...who, policy: policy.hash }, { reasons }))
   return { mayStop, missing }
 }

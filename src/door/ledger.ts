@@ -30,6 +30,11 @@ export class Ledger {
     return result
   }
 
+  /** Adds to the log, and changes nothing else. */
+  record(event: Omit<DoorEvent, 'at'>): Promise<void> {
+    return this.update([], (tx) => tx.record(event))
+  }
+
   /** For a decision that the store could not take. */
   announce(event: Omit<DoorEvent, 'at'>): void {
     this.#notify(() => this.#mask({ at: new Date().toISOString(), ...event }))

@@ -18,7 +18,7 @@ export async function runReply(core: Core, who: Who, text: string, id?: string):
   const read = readCalls(text, [...tools.keys()])
   if ('refused' in read) {
     const event = eventOf('denied', { ...who, id, policy: policy.hash }, { reasons: [read.refused] })
-    await ledger.update([], (tx) => tx.record(event)).catch(() => ledger.announce(event))
+    await ledger.record(event).catch(() => ledger.announce(event))
     return { outcomes: [], refused: read.refused }
   }
   const calls = read.calls.map(({ name, arguments: args, untyped }, place) => ({

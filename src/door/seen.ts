@@ -5,7 +5,7 @@ import type { Key, Transaction } from '../store/transaction.ts'
 import type { Channel } from '../text/scan/index.ts'
 import type { Who } from './types.ts'
 
-export interface Seen {
+export interface Verdict {
   /** The door wrote it, as the result of a call that did not run. */
   readonly own?: boolean
   readonly blocked?: boolean
@@ -13,11 +13,11 @@ export interface Seen {
   readonly score?: number | undefined
 }
 
-export const seenKey = (store: Store, { user, conversation }: Who, channel: Channel, text: string): Key<Seen> =>
+export const seenKey = (store: Store, { user, conversation }: Who, channel: Channel, text: string): Key<Verdict> =>
   `seen:${digest(JSON.stringify([user, conversation, channel, text]), store.secret()).slice(0, 32)}`
 
 /** Writes only what is news. Forgetting is safe: the text is then judged afresh. */
-export function remember(tx: Transaction, key: Key<Seen>, seen: Seen, life: number): void {
+export function remember(tx: Transaction, key: Key<Verdict>, seen: Verdict, life: number): void {
   const known = tx.get(key)
   const merged = { ...known, ...seen }
   if (JSON.stringify(merged) !== JSON.stringify(known)) tx.set(key, merged, tx.now + life)

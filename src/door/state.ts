@@ -62,7 +62,7 @@ export function stateOf(tx: Transaction, key: Key<State>): State {
   return tx.get(key) ?? FRESH
 }
 
-export function changeState(tx: Transaction, key: Key<State>, change: Partial<State>): void {
+function changeState(tx: Transaction, key: Key<State>, change: Partial<State>): void {
   tx.set(key, { ...stateOf(tx, key), ...change })
 }
 

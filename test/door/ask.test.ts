@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
-import { definePolicy, memory, toolMessage } from '../../src/index.ts'
+import { createDoor, definePolicy, memory, toolMessage } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { brief, canaryIn, never, placeholderIn, read, setUp, streamed } from '../support/door.ts'
 
@@ -393,4 +393,15 @@ test.each([
 ])('a call whose arguments are misnamed or too deep is denied, not run without them (%#)', async (rest, expected) => {
   const reply = await setUp().chat.ask(scripted({ calls: [{ id: 'c1', tool: 'read', ...rest }] }), 'Hi')
   expect([reply.calls, reply.denied.map(brief)]).toEqual([[], [expect.stringMatching(expected)]])
+})
+
+test.each([
+  [{}, 0],
+  [{ post: { risk: 'sensitive' } }, 1],
+])("the user's words are kept only if the policy has tools to trace: %j", async (tools, kept) => {
+  const store = memory()
+  const door = createDoor({ policy: { version: 1, tools }, store })
+  await door.conversation({ id: 'chat', user: 'ana' }).ask(() => 'Hi.', 'Post a greeting')
+  expect(await store.rows('words:')).toHaveLength(kept)
+  await door.close()
 })

@@ -4,8 +4,8 @@ import type { Model, ModelReply, ModelRequest } from '../../models/types.ts'
 import { readAs } from '../../reply/as.ts'
 import { denied } from '../call/calls.ts'
 import { plainOutcome } from '../call/outcome.ts'
+import type { FullCore } from '../full-core.ts'
 import { because } from '../reasons.ts'
-import type { Rules } from '../rules.ts'
 import { remember, seenKey } from '../seen.ts'
 import type { Outcome, Who } from '../types.ts'
 import { withFaults } from './calls.ts'
@@ -28,7 +28,7 @@ interface Result {
 const MOST_RESTORED = 1000
 
 export async function ask(
-  rules: Rules,
+  core: FullCore,
   who: Who,
   model: Model,
   input: Input,
@@ -36,7 +36,8 @@ export async function ask(
 ): Promise<Reply> {
   if (typeof model !== 'function')
     throw misuse("A model is a function. Wrap a provider's client with an adapter from 'doorward/models'.")
-  const context = new AskContext(rules, who, planOf(rules, input, options), options)
+  const context = new AskContext(core, who, planOf(core, input, options), options)
+  core.upkeep.nudge()
 
   let output: OutputGuard | undefined
   const attempt = async (): Promise<boolean> => {
@@ -148,17 +149,17 @@ async function record(context: AskContext, result: Result): Promise<Omit<Reply, 
       ...(calls.length > 0 && { calls }),
       ...(!stop && output?.opaque !== undefined && { opaque: output.opaque }),
     },
-    ...(stop?.error !== undefined && { error: context.maskError(stop.error) }),
+    ...(stop?.error !== undefined && { error: context.core.masker.error(stop.error, context.vault) }),
   }
 }
 
 function save(context: AskContext, { stop, output }: Result, refusals: Outcome[], reasons: Reason[]): Promise<void> {
-  const { rules, who, vault, restoredKey } = context
+  const { core, who, vault, restoredKey } = context
   const status = stop?.status ?? 'answered'
   const event = status === 'answered' || status === 'refused' || status === 'withheld' ? status : 'unanswered'
-  const life = rules.policy.redact.expire
+  const life = core.policy.redact.expire
   // Sent back in a history, the door's own refusals must not count as an outsider's text.
-  const own = refusals.map(({ forModel }) => seenKey(rules.ledger.store, who, 'tool', forModel))
+  const own = refusals.map(({ forModel }) => seenKey(core.ledger.store, who, 'tool', forModel))
   return vault.save([restoredKey, ...own], (tx) => {
     for (const key of own) remember(tx, key, { own: true }, life)
     if (output?.restored.size) {
@@ -173,8 +174,8 @@ function save(context: AskContext, { stop, output }: Result, refusals: Outcome[]
 /** The log cannot take the decision, so nothing more is released. The listener at least hears of it. */
 function unrecorded(context: AskContext, stop: Stop | undefined, error: unknown): Omit<Reply, 'times'> {
   const earlier = stop && stop.reason !== why.checkFailed ? [stop.reason] : []
-  const reasons = [because.storeFailed(context.maskError(error)), ...earlier]
-  context.rules.ledger.announce(context.event('unanswered', reasons))
+  const reasons = [because.storeFailed(context.core.masker.error(error, context.vault)), ...earlier]
+  context.core.ledger.announce(context.event('unanswered', reasons))
   const message = { role: 'assistant', content: '' } as const
   return { status: 'failed', text: context.shown, calls: [], denied: [], reasons, message }
 }

@@ -1,23 +1,21 @@
 // What the stages of one model call share: its settings, its clock, its way to stop, and what the user has been shown.
 import { LONGEST_WAIT, unless, within } from '../../base/deadline.ts'
-import { messageOf } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { DoorEvent } from '../../store/record.ts'
 import type { Key } from '../../store/transaction.ts'
 import { eventOf } from '../call/calls.ts'
+import type { FullCore } from '../full-core.ts'
 import type { Vault } from '../mask/vault.ts'
 import { nameOf, nameOfWho } from '../names.ts'
-import type { Rules } from '../rules.ts'
 import type { Who } from '../types.ts'
 import type { Plan } from './plan.ts'
 import { Stop, why } from './reasons.ts'
 import type { AskOptions, Guard, GuardContext, Stage } from './types.ts'
 
 const GUARD_TIMEOUT_MS = 60_000
-const LONGEST_ERROR = 10_000
 
 export class AskContext {
-  readonly rules: Rules
+  readonly core: FullCore
   readonly who: Who
   readonly plan: Plan
   readonly options: AskOptions
@@ -36,12 +34,12 @@ export class AskContext {
   #since = performance.now()
   #guardsAtWork = 0
 
-  constructor(rules: Rules, who: Who, plan: Plan, options: AskOptions) {
-    this.rules = rules
+  constructor(core: FullCore, who: Who, plan: Plan, options: AskOptions) {
+    this.core = core
     this.who = who
     this.plan = plan
     this.options = options
-    this.vault = rules.masker.vault(who)
+    this.vault = core.masker.vault(who)
     this.restoredKey = `shown:${nameOfWho(who)}`
   }
 
@@ -102,9 +100,9 @@ export class AskContext {
     text: string,
     channel: GuardContext['channel'],
   ): Promise<Reason | undefined> {
-    const about = { ...this.who, feature: this.plan.feature.name, channel }
+    const feature = this.plan.feature.name
     for (const guard of guards) {
-      const said = await this.guard((signal) => guard(text, { ...about, signal }))
+      const said = await this.guard((signal) => guard(text, { ...this.who, feature, channel, signal }))
       if (said === undefined) continue
       if (typeof said === 'string') return why.objection(said)
       if ([said?.code, said?.message, said?.forModel].every((field) => typeof field === 'string')) return said
@@ -126,12 +124,7 @@ export class AskContext {
     reasons: readonly Reason[],
     call?: { id: string; tool: string },
   ): Omit<DoorEvent, 'at'> {
-    const about = { ...this.who, ...call, call: this.#id, policy: this.rules.policy.hash }
+    const about = { ...this.who, ...call, call: this.#id, policy: this.core.policy.hash }
     return eventOf(event, about, { reasons, feature: this.plan.feature.name })
-  }
-
-  /** An error may quote a key or the prompt. */
-  maskError(error: unknown): string {
-    return this.rules.masker.plain(messageOf(error), this.vault).slice(0, LONGEST_ERROR)
   }
 }

@@ -1,60 +1,58 @@
 // A door's guards: the policy's settings for each feature, the application's own guards, and the canary.
 import { DoorwardError } from '../../base/error.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import type { GuardModel } from '../../models/types.ts'
-import type { Policy } from '../../policy/index.ts'
-import type { Store } from '../../store/store.ts'
+import { lazy } from '../../text/lazy.ts'
 import { canaryFilters, makeCanary } from '../../text/output/canary.ts'
 import type { Filter } from '../../text/stream.ts'
+import type { Core } from '../core.ts'
 import { Feature } from '../feature.ts'
 import type { Guard } from './types.ts'
 
-interface GuardOptions {
+export interface GuardOptions {
+  /** One more opinion on each text that a model reads. */
   readonly guardModel?: GuardModel | undefined
+  /** Your own guards on what a model reads and on what it answers. */
   readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
 }
 
-export class GuardSet {
+export interface GuardSet {
   readonly model: GuardModel | undefined
   readonly input: readonly Guard[]
   readonly output: readonly Guard[]
-  readonly #features: readonly Feature[]
-  readonly #store: Store
-  #canary: string | undefined
-  #canaryFilters: (() => Filter) | undefined
-
-  constructor(policy: Policy, store: Store, { guardModel, guards = {} }: GuardOptions) {
-    const { input = [], output = [] } = guards
-    const sound = (list: unknown): boolean => Array.isArray(list) && list.every((guard) => typeof guard === 'function')
-    if (!sound(input) || !sound(output) || typeof guards !== 'object')
-      throw new DoorwardError('bad-guard', 'Give `guards` as { input: [function], output: [function] }.')
-    if (guardModel !== undefined && typeof guardModel !== 'function')
-      throw new DoorwardError(
-        'bad-guard',
-        '`guardModel` must be a function from a text to a probability. Did you await it?',
-      )
-    this.model = guardModel
-    this.input = input
-    this.output = output
-    this.#features = policy.guards.map((settings, i) => new Feature(settings, i === 0))
-    this.#store = store
-  }
-
   /** One for the whole store, so that providers can cache the system prompt. */
-  get canary(): string {
-    this.#canary ??= makeCanary(this.#store.secret())
-    return this.#canary
-  }
+  canary(): string
+  canaryFilter(): Filter
+  feature(name: string | undefined): Feature
+}
 
-  canaryFilter(): Filter {
-    this.#canaryFilters ??= canaryFilters(this.canary)
-    return this.#canaryFilters()
-  }
+const isGuardList = (list: unknown): boolean => Array.isArray(list) && list.every((one) => typeof one === 'function')
 
-  of(name = 'default'): Feature {
-    const feature = this.#features.find((known) => known.name === name)
-    if (feature) return feature
-    const names = this.#features.map((known) => known.name).join(', ')
-    throw new DoorwardError('unknown-feature', `The policy has no feature ${quoted(String(name))}. It has: ${names}.`)
+export function createGuards({ policy, ledger, feature }: Core, { guardModel, guards = {} }: GuardOptions): GuardSet {
+  requireKnown(guards, ['input', 'output'], '`guards`')
+  const { input = [], output = [] } = guards
+  if (!isGuardList(input) || !isGuardList(output) || typeof guards !== 'object')
+    throw new DoorwardError('bad-guard', 'Give `guards` as { input: [function], output: [function] }.')
+  if (guardModel !== undefined && typeof guardModel !== 'function')
+    throw new DoorwardError(
+      'bad-guard',
+      '`guardModel` must be a function from a text to a probability. Did you await it?',
+    )
+  const features = [feature, ...policy.guards.slice(1).map((own) => new Feature(own, `features.${own.feature}`))]
+  const canary = lazy(() => makeCanary(ledger.store.secret()))
+  const filters = lazy(() => canaryFilters(canary()))
+  return {
+    model: guardModel,
+    input,
+    output,
+    canary,
+    canaryFilter: () => filters()(),
+    feature(name = 'default') {
+      const found = features.find((known) => known.name === name)
+      if (found) return found
+      const names = features.map((known) => known.name).join(', ')
+      throw new DoorwardError('unknown-feature', `The policy has no feature ${quoted(String(name))}. It has: ${names}.`)
+    },
   }
 }

@@ -55,13 +55,13 @@ export class OutputGuard {
   #givenUrls: Set<string> | undefined
 
   constructor(context: AskContext, prompt: readonly Message[]) {
-    const { rules, plan, vault } = context
+    const { core, plan, vault } = context
     const { redact, prefix, maxLength } = plan.feature.output
     this.prompt = prompt
-    this.cleared = plan.shape === undefined && rules.guards.output.length === 0
+    this.cleared = plan.shape === undefined && core.guards.output.length === 0
     this.#context = context
     this.#offered = plan.tools.map(({ name }) => name)
-    this.#redactor = rules.masker.only(redact)
+    this.#redactor = core.masker.only(redact)
     this.#hold = new CallHold(this.#offered)
     const keepMasked: Filter = {
       push: (text) => {
@@ -70,7 +70,7 @@ export class OutputGuard {
       },
     }
     this.#filters = pipe(
-      rules.guards.canaryFilter(),
+      core.guards.canaryFilter(),
       this.#redactor.filter(vault.name),
       keepMasked,
       this.#restorer(),
@@ -173,10 +173,10 @@ export class OutputGuard {
   }
 
   async #checkWhole(prose: string): Promise<void> {
-    const { plan, rules } = this.#context
+    const { plan, core } = this.#context
     const json = plan.shape === undefined || isLabels(plan.shape) ? undefined : readJson(prose)
     if (json && 'value' in json) this.#replaceWith(json.value)
-    const objection = await this.#context.objection(rules.guards.output, this.masked, 'model').catch((error) => {
+    const objection = await this.#context.objection(core.guards.output, this.masked, 'model').catch((error) => {
       throw new Stop('withheld', why.guardFailed, error)
     })
     if (objection) throw new Stop('withheld', objection)
@@ -198,7 +198,7 @@ export class OutputGuard {
   }
 
   #refuseCanary(value: Json): void {
-    const { blocked } = this.#context.rules.guards.canaryFilter().push(stringsIn(value).join('\n'), true)
+    const { blocked } = this.#context.core.guards.canaryFilter().push(stringsIn(value).join('\n'), true)
     if (blocked) throw new Stop('withheld', blocked)
   }
 

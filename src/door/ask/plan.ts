@@ -7,7 +7,7 @@ import type { Message, ToolDefinition } from '../../models/types.ts'
 import { isLabels, type Shape } from '../../reply/as.ts'
 import { compileSchema, type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
 import type { Feature } from '../feature.ts'
-import type { Rules } from '../rules.ts'
+import type { FullCore } from '../full-core.ts'
 import type { AskOptions, Input } from './types.ts'
 
 export interface Plan {
@@ -80,7 +80,7 @@ function shapeOf({ schema, labels, fallback, default: last }: AskOptions, featur
   return shape
 }
 
-export function planOf({ tools, guards }: Rules, input: Input, options: AskOptions): Plan {
+export function planOf({ tools, guards }: FullCore, input: Input, options: AskOptions): Plan {
   requireKnown(options, OPTIONS, 'ask()')
   const { system, timeout = TIMEOUT_MS, onText } = options
   if (onText !== undefined && typeof onText !== 'function') throw misuse('`onText` must be a function.')
@@ -90,7 +90,7 @@ export function planOf({ tools, guards }: Rules, input: Input, options: AskOptio
     throw misuse('ask() needs a text, or a list of one or more messages.')
   const given: readonly Message[] = isText(input) ? [{ role: 'user', content: input }] : input.map(checkedMessage)
 
-  const feature = guards.of(options.feature)
+  const feature = guards.feature(options.feature)
   const shape = shapeOf(options, feature)
   const offered = options.tools ?? (shape ? [] : [...tools.keys()])
   if (!Array.isArray(offered)) throw misuse("`tools` must be a list of names of the door's tools.")

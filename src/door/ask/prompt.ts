@@ -27,26 +27,29 @@ function parsed(args: string | JsonObject = {}): Json {
 }
 
 /** A result in JSON is masked as a value, whose keys are cues. Only if it spells that value exactly, so nothing hides or changes. */
-function mapResult(text: string, map: <Value extends Json>(content: Value) => Value): string {
+function resultIn(text: string): Json {
   const read = /^[[{]/.test(text) ? readJson(text) : undefined
-  return read && 'value' in read && JSON.stringify(read.value) === text ? JSON.stringify(map(read.value)) : map(text)
+  return read && 'value' in read && JSON.stringify(read.value) === text ? read.value : text
 }
 
-/** Rewrites all that a model reads of a message. Ids, images and opaque fields stay whole. */
-function mapContent(message: Message, map: <Value extends Json>(content: Value) => Value): Message {
+/** All that a model reads of a message. Ids, images and opaque fields are left out, and so stay whole. */
+function contentsOf(message: Message): Json[] {
+  if (message.role === 'tool') return [resultIn(message.content)]
+  if (message.role === 'assistant') return [message.content, ...(message.calls ?? []).map(({ args }) => parsed(args))]
+  const { content } = message
+  return typeof content === 'string' ? [content] : content.flatMap((part) => (part.type === 'text' ? part.text : []))
+}
+
+/** The message with other contents. `next` gives them in the order of `contentsOf`. */
+function withContents(message: Message, next: () => Json): Message {
   if (message.role === 'user' && typeof message.content !== 'string') {
-    const content = message.content.map((part) => (part.type === 'text' ? { ...part, text: map(part.text) } : part))
+    const content = message.content.map((part) => (part.type === 'text' ? { ...part, text: next() as string } : part))
     return { ...message, content }
   }
-  if (message.role === 'tool') return { ...message, content: mapResult(message.content, map) }
-  const mapped = { ...message, content: map(message.content as string) }
-  if (mapped.role !== 'assistant' || !mapped.calls) return mapped
-  const calls = mapped.calls.map(({ id, tool, args }) => ({
-    id,
-    tool,
-    args: map(parsed(args)) as string | JsonObject,
-  }))
-  return { ...mapped, calls }
+  const first = next()
+  const changed = { ...message, content: typeof first === 'string' ? first : JSON.stringify(first) }
+  if (changed.role !== 'assistant' || !changed.calls) return changed
+  return { ...changed, calls: changed.calls.map(({ id, tool }) => ({ id, tool, args: next() as string | JsonObject })) }
 }
 
 /** The messages' places never change, so a passage can be found at every stage. */
@@ -102,12 +105,7 @@ export class Prompt {
 
   /** Masks everything. `restored` are the placeholders that were restored in earlier answers, which may be in the history. */
   async mask(masker: Masker, vault: Vault, restored: readonly string[]): Promise<void> {
-    const contents: Json[] = []
-    const collect = <Value extends Json>(content: Value): Value => {
-      contents.push(content)
-      return content
-    }
-    for (const message of this.messages) mapContent(message, collect)
+    const contents = this.messages.flatMap(contentsOf)
     const mentioned = stringsIn(contents).flatMap((text) => mentionsIn(text).map(({ placeholder }) => placeholder))
     await vault.load([...mentioned, ...restored])
     const detected = (await masker.detect(contents, vault)).values()
@@ -117,7 +115,7 @@ export class Prompt {
     const butSecrets = knownMask(vault.entries.filter(([placeholder]) => !isSecret(typeOf(placeholder))))
     this.#messages = this.#messages.map((message) => {
       const mask = message?.role === 'system' ? butSecrets : everything
-      return message && mapContent(message, (content) => mapStrings(detected.next().value as typeof content, mask))
+      return message && withContents(message, () => mapStrings(detected.next().value as Json, mask))
     })
   }
 }

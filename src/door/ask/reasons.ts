@@ -1,4 +1,4 @@
-// Why a model call ends without an answer. The filters and the reply reader have reasons of their own.
+// Why a model call or a turn ends without an answer. The filters and the reply reader have reasons of their own.
 import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
 import { NOTICE, reason } from '../reasons.ts'
@@ -79,4 +79,15 @@ export const why = {
       `The model called ${quoted(tool)}, which it was not offered.`,
       `There is no tool named ${quoted(tool)}. Use one of the tools that you were given.`,
     ),
+
+  noModel: reason('no-model', 'No model was given, so only the routes are served.'),
+  notPaused: reason('not-paused', 'No turn of this conversation waits for an approval.'),
+  noCommand: reason(
+    'no-command',
+    'The reply held no readable command.',
+    'It held no readable command. Reply with one JSON object that has "action".',
+  ),
+  noneFits: reason('no-command-fits', 'The model said that no command fits the request.'),
+  outOfSteps: (steps: number): Reason =>
+    reason('out-of-steps', `The model had not finished after ${steps} steps. Raise \`maxSteps\` if it needs more.`),
 } as const

@@ -4,7 +4,7 @@ import { type Key, SECRET_KEY, type Transaction } from '../../store/transaction.
 import { grant, noteApproved, spend } from '../flow/learn.ts'
 import { because } from '../reasons.ts'
 import { countRepeat } from '../state.ts'
-import { type Attempt, askedKey, type Input } from './attempt.ts'
+import { type Attempt, askedKey, type ParsedCall } from './attempt.ts'
 import {
   type Arguments,
   approvalKey,
@@ -21,7 +21,7 @@ import {
 } from './calls.ts'
 import type { Checked, Passed, Refused } from './check.ts'
 import { handleKey, hold } from './handles.ts'
-import { Case } from './judge.ts'
+import { Judge } from './judge.ts'
 import { charge } from './limits.ts'
 
 /** Permission to run a tool. It exists only once its record is durable. */
@@ -39,23 +39,23 @@ const GRACE_MS = 30_000
 
 const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
 
-const caseOf = ({ core, ticket }: Attempt, checked: Checked): Case | Refused =>
-  'refusal' in checked ? checked : new Case(core, ticket, checked)
+const judgeFor = ({ core, ticket }: Attempt, checked: Checked): Judge | Refused =>
+  'refusal' in checked ? checked : new Judge(core, ticket, checked)
 
-function keysFor({ core, ticket, external, handle = ticket.call }: Attempt, at: Case | Refused): string[] {
+function keysFor({ core, ticket, external, handle = ticket.call }: Attempt, judge: Judge | Refused): string[] {
   const keys = [...keysOf(ticket.call), SECRET_KEY]
-  if ('refusal' in at) return keys
-  return [...keys, ...at.keys, ...(external ? [handleKey(core, ticket, handle)] : [])]
+  if ('refusal' in judge) return keys
+  return [...keys, ...judge.keys, ...(external ? [handleKey(core, ticket, handle)] : [])]
 }
 
-function start(tx: Transaction, attempt: Attempt, at: Case, grounds: Grounds): Permit {
+function start(tx: Transaction, attempt: Attempt, judge: Judge, grounds: Grounds): Permit {
   const { core, ticket, external, handle = ticket.call } = attempt
-  const { tool, args, flow } = at.call
+  const { tool, args, flow } = judge.call
   const { restored, reasons, asked, edited, by } = grounds
-  const known = at.known(tx)
+  const known = judge.known(tx)
   const running = { ticket, reasons, restored, asked, ...(edited && { editedTo: structuredClone(args) }) }
-  spend(tx, at.memory, flow, known, known.untrusted && by === undefined && !asked)
-  charge(tx, at.meters, args)
+  spend(tx, judge.memory, flow, known, known.untrusted && by === undefined && !asked)
+  charge(tx, judge.meters, args)
   const until = tx.now + tool.entry.timeout + GRACE_MS + (asked ? core.policy.approvals.expire : 0)
   tx.delete(approvalKey(ticket.call))
   tx.set(callKey(ticket.call), { running: ticket, until }, until)
@@ -64,14 +64,14 @@ function start(tx: Transaction, attempt: Attempt, at: Case, grounds: Grounds): P
   return { tool, args, running }
 }
 
-function ask(tx: Transaction, { core, ticket }: Attempt, at: Case, grounds: Grounds): Standing {
+function ask(tx: Transaction, { core, ticket }: Attempt, judge: Judge, grounds: Grounds): Standing {
   const waiting: Waiting = {
     ...grounds,
     ticket,
-    fingerprint: at.fingerprint,
-    entry: at.call.tool.hash,
-    origins: originsOf(at.call.flow, at.known(tx)),
-    choices: at.choices,
+    fingerprint: judge.fingerprint,
+    entry: judge.call.tool.hash,
+    origins: originsOf(judge.call.flow, judge.known(tx)),
+    choices: judge.choices,
     askedAt: tx.now,
     expiresAt: tx.now + core.policy.approvals.expire,
   }
@@ -81,70 +81,71 @@ function ask(tx: Transaction, { core, ticket }: Attempt, at: Case, grounds: Grou
 }
 
 /** `waits` is the open question about this same call, if there is one. */
-function decide(tx: Transaction, attempt: Attempt, at: Case, waits: Standing | undefined): Step {
+function actOnDecision(tx: Transaction, attempt: Attempt, judge: Judge, waits: Standing | undefined): Step {
   const { core, ticket, signal, proposed, asker } = attempt
-  const { decision, reasons } = at.judge(tx, signal)
-  const grounds = { ...argumentsIn(at.call), reasons }
+  const { decision, reasons } = judge.decide(tx, signal)
+  const grounds = { ...argumentsIn(judge.call), reasons }
   if (decision === 'deny') return end(tx, ticket, denied(...reasons), grounds)
   if (waits) return waits
   // Before any other write to the state, which would hide that it was lost.
-  if (!tx.has(at.memory.state)) at.memory.change(tx, {})
+  if (!tx.has(judge.memory.state)) judge.memory.change(tx, {})
   const { repeats } = core.policy
-  if (countRepeat(tx, at.memory.state, at.fingerprint) > repeats)
+  if (countRepeat(tx, judge.memory.state, judge.fingerprint) > repeats)
     return end(tx, ticket, denied(because.repeated(repeats)), grounds)
-  if (decision === 'allow') return start(tx, attempt, at, grounds)
+  if (decision === 'allow') return start(tx, attempt, judge, grounds)
   if (proposed) return end(tx, ticket, denied(because.notAsked), grounds)
-  if (asker) return start(tx, attempt, at, { ...grounds, asked: { by: asker, choices: at.choices } })
-  return ask(tx, attempt, at, grounds)
+  if (asker) return start(tx, attempt, judge, { ...grounds, asked: { by: asker, choices: judge.choices } })
+  return ask(tx, attempt, judge, grounds)
 }
 
 /** A retry says where it stands, but is never asked about again if it would now be denied. */
-function takeIn(tx: Transaction, attempt: Attempt, at: Case | Refused, asked: Key<string>): Step {
+function takeIn(tx: Transaction, attempt: Attempt, judge: Judge | Refused, asked: Key<string>): Step {
   const { ticket } = attempt
   tx.requireSecret()
   const known = standing(tx, ticket.call)
   if (known && ('ended' in known || known.waiting.approved)) return known
-  if ('refusal' in at) return end(tx, ticket, at.refusal, argumentsIn(at))
-  const step = decide(tx, attempt, at, known)
+  if ('refusal' in judge) return end(tx, ticket, judge.refusal, argumentsIn(judge))
+  const step = actOnDecision(tx, attempt, judge, known)
   if ('waiting' in step) tx.set(asked, ticket.id, step.waiting.expiresAt)
   return step
 }
 
 /** Denies a call from the model, lets it start, or makes it wait for a person. */
-export function admit(attempt: Attempt, input: Input, checked: Checked): Promise<Step> {
+export function admit(attempt: Attempt, input: ParsedCall, checked: Checked): Promise<Step> {
   const { core, ticket } = attempt
-  const at = caseOf(attempt, checked)
+  const judge = judgeFor(attempt, checked)
   const asked = askedKey(core, ticket, input)
-  return core.ledger.update([...keysFor(attempt, at), asked], (tx) => takeIn(tx, attempt, at, asked))
+  return core.ledger.update([...keysFor(attempt, judge), asked], (tx) => takeIn(tx, attempt, judge, asked))
 }
 
 /** As `admit`, but a call that needs no person is left alone. */
-export function admitToAsk(attempt: Attempt, input: Input, passed: Passed): Promise<Step | undefined> {
+export function admitToAsk(attempt: Attempt, input: ParsedCall, passed: Passed): Promise<Step | undefined> {
   const { core, ticket, signal } = attempt
-  const at = new Case(core, ticket, passed)
+  const judge = new Judge(core, ticket, passed)
   const asked = askedKey(core, ticket, input)
-  return core.ledger.update([...keysFor(attempt, at), asked], (tx) =>
-    at.judge(tx, signal).decision === 'ask' ? takeIn(tx, attempt, at, asked) : undefined,
+  return core.ledger.update([...keysFor(attempt, judge), asked], (tx) =>
+    judge.decide(tx, signal).decision === 'ask' ? takeIn(tx, attempt, judge, asked) : undefined,
   )
 }
 
 /** Uses up an approval whose arguments were just checked again. Of all who try at once, one gets to start. */
 export function claim(attempt: Attempt, checked: Checked): Promise<Step> {
   const { core, ticket, signal } = attempt
-  const at = caseOf(attempt, checked)
-  return core.ledger.update(keysFor(attempt, at), (tx) => {
+  const judge = judgeFor(attempt, checked)
+  return core.ledger.update(keysFor(attempt, judge), (tx) => {
     const known = standing(tx, ticket.call)
     if (!known) return end(tx, ticket, denied(because.noApproval))
     if ('ended' in known || !known.waiting.approved) return known
 
     const { by, edited, grant: granted } = known.waiting.approved
     const approved = argumentsIn(known.waiting)
-    if ('refusal' in at) return end(tx, ticket, at.refusal, approved)
-    const obstacles = known.waiting.entry === at.call.tool.hash ? at.obstacles(tx, signal) : [because.policyChanged]
+    if ('refusal' in judge) return end(tx, ticket, judge.refusal, approved)
+    const obstacles =
+      known.waiting.entry === judge.call.tool.hash ? judge.obstacles(tx, signal) : [because.policyChanged]
     if (obstacles.length > 0) return end(tx, ticket, denied(...obstacles), approved)
-    noteApproved(tx, at.memory, at.choices, ticket.tool)
-    if (granted) grant(tx, at.memory, ticket.tool)
+    noteApproved(tx, judge.memory, judge.choices, ticket.tool)
+    if (granted) grant(tx, judge.memory, ticket.tool)
     const reasons = [edited ? because.edited : because.approved]
-    return start(tx, attempt, at, { ...approved, args: at.call.args, reasons, edited, by })
+    return start(tx, attempt, judge, { ...approved, args: judge.call.args, reasons, edited, by })
   })
 }

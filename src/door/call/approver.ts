@@ -8,7 +8,7 @@ import type { Attempt } from './attempt.ts'
 import { approvalOf, denied, type Ending, end, keysOf, type Standing, standing, type Waiting } from './calls.ts'
 
 /** Gives nothing if the approver leaves the call for later or the door closes, and an ending if asking failed. */
-async function hear(
+async function putQuestion(
   { core, signal: cancel }: Attempt,
   approver: Approver,
   waiting: Waiting,
@@ -41,8 +41,8 @@ async function record({ core, ticket }: Attempt, { approve: yes, ...answer }: An
 export async function askApprover(attempt: Attempt, waiting: Waiting): Promise<Standing> {
   const { approver, ledger, live } = attempt.core
   if (!approver || waiting.approved || live.closed) return { waiting }
-  const heard = await hear(attempt, approver, waiting)
-  const failure = heard && 'approve' in heard ? await record(attempt, heard) : heard
+  const answer = await putQuestion(attempt, approver, waiting)
+  const failure = answer && 'approve' in answer ? await record(attempt, answer) : answer
   const { ticket, restored } = waiting
   return ledger.update(keysOf(ticket.call), (tx) => {
     const known = standing(tx, ticket.call)

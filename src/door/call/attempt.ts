@@ -10,7 +10,7 @@ import type { Call, RunOptions, StartOptions, Who } from '../types.ts'
 import { denied, type Ending, type Ticket } from './calls.ts'
 
 /** A call that has been read. It may have been any JSON, since a model wrote most of it. */
-export interface Input {
+export interface ParsedCall {
   readonly id: string
   readonly tool: string
   readonly args: JsonObject
@@ -34,7 +34,7 @@ export interface Attempt extends AttemptOptions {
 }
 
 /** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
-export function copyArguments(args: unknown): Pick<Input, 'args' | 'spelling'> {
+export function copyArguments(args: unknown): Pick<ParsedCall, 'args' | 'spelling'> {
   if (!isObject(args)) throw new TypeError('it is not an object')
   return { spelling: canonical(args), args: JSON.parse(JSON.stringify(args)) }
 }
@@ -43,7 +43,7 @@ export function copyArguments(args: unknown): Pick<Input, 'args' | 'spelling'> {
 export const textOf = (value: unknown): string =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : ''
 
-export function readCall(call: Call): Input {
+export function readCall(call: Call): ParsedCall {
   const { id, tool, args, untyped, ...rest }: Partial<Call> = call ?? {}
   const unread = { id: textOf(id) || crypto.randomUUID(), tool: textOf(tool), args: {}, spelling: false } as const
   // Providers say `arguments` or `input`. Taking that for no arguments would drop a filter and widen the call.
@@ -59,7 +59,7 @@ export function readCall(call: Call): Input {
 }
 
 /** A call's own name is derived from all that identifies it, so an approval cannot be moved to another call. */
-export function ticketOf(core: Core, who: Who, input: Input, { cwd, batch }: AttemptOptions = {}): Ticket {
+export function ticketOf(core: Core, who: Who, input: ParsedCall, { cwd, batch }: AttemptOptions = {}): Ticket {
   const { user, conversation, untrusted } = who
   const { id, tool, spelling } = input
   const { hash, retention } = core.policy
@@ -76,5 +76,5 @@ export function ticketOf(core: Core, who: Who, input: Input, { cwd, batch }: Att
 }
 
 /** Holds the id under which this tool and these arguments were last put to a person. */
-export const askedKey = ({ ledger }: Core, { user, conversation, cwd }: Ticket, input: Input): Key<string> =>
+export const askedKey = ({ ledger }: Core, { user, conversation, cwd }: Ticket, input: ParsedCall): Key<string> =>
   `asked:${secretNameOf(ledger.store, user, conversation, input.tool, input.spelling, cwd)}`

@@ -12,7 +12,7 @@ import { restoreArguments } from '../mask/arguments.ts'
 import { because } from '../reasons.ts'
 import type { BoundTool } from '../toolbox.ts'
 import type { Objection, ToolContext, Who } from '../types.ts'
-import { copyArguments, type Input } from './attempt.ts'
+import { copyArguments, type ParsedCall } from './attempt.ts'
 import { type Arguments, denied, type Ending, type Ticket, type Waiting } from './calls.ts'
 
 export interface Passed extends Arguments {
@@ -152,7 +152,11 @@ async function check(core: Core, who: Caller, name: string, given: JsonObject, s
 }
 
 /** Checks a call from the model. */
-export async function checkInput(core: Core, who: Caller, { tool, args, untyped, refusal }: Input): Promise<Checked> {
+export async function checkInput(
+  core: Core,
+  who: Caller,
+  { tool, args, untyped, refusal }: ParsedCall,
+): Promise<Checked> {
   return refusal ? refused({}, refusal) : check(core, who, tool, args, untyped ? 'untyped' : 'model')
 }
 

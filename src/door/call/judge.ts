@@ -13,8 +13,8 @@ import type { Ticket } from './calls.ts'
 import type { Passed } from './check.ts'
 import { type Meter, metersOf, overLimits } from './limits.ts'
 
-/** A call that passed its checks, and the rows that bear on it. They are read in one transaction. */
-export class Case {
+/** Judges one call that has passed its checks. `keys` are the rows that bear on it, to be read in one transaction. */
+export class Judge {
   readonly call: Passed
   readonly memory: Memory
   readonly meters: readonly Meter[]
@@ -57,7 +57,7 @@ export class Case {
   }
 
   /** It writes nothing. Denial comes before asking. */
-  judge(tx: Transaction, signal?: AbortSignal): Decision {
+  decide(tx: Transaction, signal?: AbortSignal): Decision {
     const { flow, args, asks, notes } = this.call
     const { rejected } = stateOf(tx, this.memory.state)
     const wasRejected = rejected.length > 0 && rejected.includes(this.fingerprint)

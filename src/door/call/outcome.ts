@@ -1,13 +1,13 @@
 // The one way out for a call's outcome. What the model will read is masked and scanned here, for a retry too.
 import { messageOf } from '../../base/error.ts'
 import { isObject, type Json } from '../../base/json.ts'
-import type { Reason } from '../../base/reason.ts'
 import { isOpaque } from '../../text/redact/value.ts'
-import type { Core } from '../core.ts'
+import { beforeClosing, type Core } from '../core.ts'
 import type { Feature, Flag } from '../feature.ts'
 import { Memory } from '../flow/memory.ts'
 import { entriesOf } from '../mask/arguments.ts'
 import { knownMask } from '../mask/known.ts'
+import { LONGEST_ERROR } from '../mask/masker.ts'
 import { because } from '../reasons.ts'
 import { remember, seenKey } from '../seen.ts'
 import { UNSEEN } from '../state.ts'
@@ -17,8 +17,6 @@ import { approvalOf, denied, type Ended, type Ending, eventOf, type Standing, ty
 /** What a model is told of an ending. */
 type Told = Pick<Ending, 'reasons' | 'result' | 'error' | 'editedTo'>
 
-/** An error is clipped after it is masked: a value cut in half would not be recognised. */
-const LONGEST_ERROR = 10_000
 const PENDING = 'Nothing ran yet: this call waits for a person to approve it. Do not send it again; tell the user.'
 /** The reasons that quote a person or the application. The others are the door's own words. */
 const QUOTING = ['tool-check', 'rejected']
@@ -66,7 +64,7 @@ function outcomeOf(stands: Standing, told: Told, forModel?: string): Outcome {
 /** An outcome that holds nothing but the door's own reasons. */
 export const plainOutcome = (ended: Ended): Outcome => outcomeOf({ ended }, { reasons: ended.ending.reasons })
 
-async function conceal(
+async function maskedOutcome(
   { masker, ledger, policy, tools, feature }: Core,
   ticket: Ticket,
   stands: Standing,
@@ -124,14 +122,8 @@ export async function screen(core: Core, who: Who, value: Json): Promise<Screene
 }
 
 /** Never rejects. If the masking fails, the status stands and the model gets none of the text. */
-export async function tell(core: Core, ticket: Ticket, stands: Standing): Promise<Outcome> {
-  try {
-    return await conceal(core, ticket, stands)
-  } catch {
-    const reasons: Reason[] = [because.notMasked]
-    return outcomeOf(stands, { reasons })
-  }
-}
+export const tell = (core: Core, ticket: Ticket, stands: Standing): Promise<Outcome> =>
+  maskedOutcome(core, ticket, stands).catch(() => outcomeOf(stands, { reasons: [because.notMasked] }))
 
 /** The log cannot take this outcome, so the listener at least hears of it. */
 export function unrecorded({ ledger }: Core, ticket: Ticket, ending: Ending, error: unknown): Outcome {
@@ -142,10 +134,8 @@ export function unrecorded({ ledger }: Core, ticket: Ticket, ending: Ending, err
 
 /** Every request on a call goes through this. A failure becomes a denial, and closing the door waits for it. */
 export async function failClosed<T>(core: Core, ticket: Ticket, work: () => Promise<T>): Promise<T | Outcome> {
-  const { live, upkeep } = core
-  if (live.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
-  upkeep.nudge()
+  if (core.live.closed) return plainOutcome({ ...ticket, ending: denied(because.closed) })
+  core.upkeep.nudge()
   const request = work().catch((error) => unrecorded(core, ticket, denied(), error))
-  live.requests.add(request)
-  return request.finally(() => live.requests.delete(request))
+  return beforeClosing(core, request)
 }

@@ -10,7 +10,7 @@ import { admitToAsk } from './admit.ts'
 import { askApprover } from './approver.ts'
 import { readCall, ticketOf } from './attempt.ts'
 import { checkInput, type Passed } from './check.ts'
-import { Case } from './judge.ts'
+import { Judge } from './judge.ts'
 import { failClosed } from './outcome.ts'
 
 /** What `run` would decide now. */
@@ -20,8 +20,8 @@ export async function preview(core: Core, who: Who, call: Call): Promise<Decisio
   if (core.live.closed) return deny(because.closed)
   if ('refusal' in checked) return deny(...checked.refusal.reasons)
   try {
-    const at = new Case(core, who, checked)
-    return await core.ledger.update(at.keys, (tx) => at.judge(tx))
+    const judge = new Judge(core, who, checked)
+    return await core.ledger.update(judge.keys, (tx) => judge.decide(tx))
   } catch (error) {
     return deny(because.storeFailed(messageOf(error)))
   }

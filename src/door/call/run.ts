@@ -6,7 +6,7 @@ import { because } from '../reasons.ts'
 import type { Call, Outcome, RunAllOptions, Started, StartOptions, Who } from '../types.ts'
 import { admit, claim, type Permit, type Step } from './admit.ts'
 import { askApprover } from './approver.ts'
-import { type Attempt, type AttemptOptions, askedKey, type Input, readCall, textOf, ticketOf } from './attempt.ts'
+import { type Attempt, type AttemptOptions, askedKey, type ParsedCall, readCall, textOf, ticketOf } from './attempt.ts'
 import { approvalKey, denied, eventOf, keysOf, type Standing, standing, UNKNOWN } from './calls.ts'
 import { checkApproved, checkInput } from './check.ts'
 import { execute } from './execute.ts'
@@ -35,7 +35,7 @@ async function advance<Result>(attempt: Attempt, step: Step, use: Use<Result>): 
   return advance(attempt, await claim(attempt, await checkApproved(core, ticket, step.waiting)), use)
 }
 
-async function enter<Result>(attempt: Attempt, input: Input, use: Use<Result>): Promise<Result | Outcome> {
+async function enter<Result>(attempt: Attempt, input: ParsedCall, use: Use<Result>): Promise<Result | Outcome> {
   const usable = cannotRun(attempt) ? { ...input, refusal: denied(because.external) } : input
   const step = await admit(attempt, input, await checkInput(attempt.core, attempt.ticket, usable))
   const asks = 'waiting' in step && !attempt.proposed
@@ -43,7 +43,7 @@ async function enter<Result>(attempt: Attempt, input: Input, use: Use<Result>): 
 }
 
 /** The attempt under the id with which this same call already waits, if it does. */
-async function rejoined(attempt: Attempt, input: Input): Promise<Attempt> {
+async function rejoined(attempt: Attempt, input: ParsedCall): Promise<Attempt> {
   const { core } = attempt
   const { store } = core.ledger
   const [id] = await valuesOf(store, askedKey(core, attempt.ticket, input))
@@ -54,7 +54,7 @@ async function rejoined(attempt: Attempt, input: Input): Promise<Attempt> {
 }
 
 /** A retry that arrives while the first attempt is under way in this process shares its outcome. */
-function enterOnce(attempt: Attempt, input: Input): Promise<Outcome> {
+function enterOnce(attempt: Attempt, input: ParsedCall): Promise<Outcome> {
   const { calls } = attempt.core.live
   const { call } = attempt.ticket
   const outcome = calls.get(call) ?? enter(attempt, input, execute).finally(() => calls.delete(call))
@@ -62,13 +62,23 @@ function enterOnce(attempt: Attempt, input: Input): Promise<Outcome> {
   return outcome
 }
 
-export function run(core: Core, who: Who, call: Call, options: AttemptOptions = {}): Promise<Outcome> {
+/** Reads and names a call, and hands it to `work`. */
+function begin<Result>(
+  core: Core,
+  who: Who,
+  call: Call,
+  options: AttemptOptions,
+  work: (attempt: Attempt, input: ParsedCall) => Promise<Result>,
+): Promise<Result | Outcome> {
   const input = readCall(call)
   const attempt = { ...options, core, ticket: ticketOf(core, who, input, options) }
   return failClosed(core, attempt.ticket, async () =>
-    enterOnce(options.rejoin ? await rejoined(attempt, input) : attempt, input),
+    work(options.rejoin ? await rejoined(attempt, input) : attempt, input),
   )
 }
+
+export const run = (core: Core, who: Who, call: Call, options: AttemptOptions = {}): Promise<Outcome> =>
+  begin(core, who, call, options, enterOnce)
 
 function handOver({ ticket, handle = ticket.call }: Attempt, { args, running }: Permit): Started {
   const { reasons, asked } = running
@@ -76,13 +86,8 @@ function handOver({ ticket, handle = ticket.call }: Attempt, { args, running }: 
 }
 
 /** The first half of `run`. Nothing is shared with a retry: only one caller may be told to run the tool. */
-export function start(core: Core, who: Who, call: Call, options: StartOptions = {}): Promise<Started | Outcome> {
-  const input = readCall(call)
-  const attempt = { ...options, external: true, core, ticket: ticketOf(core, who, input, options) }
-  return failClosed(core, attempt.ticket, async () =>
-    enter(options.rejoin ? await rejoined(attempt, input) : attempt, input, handOver),
-  )
-}
+export const start = (core: Core, who: Who, call: Call, options: StartOptions): Promise<Started | Outcome> =>
+  begin(core, who, call, { ...options, external: true }, (attempt, input) => enter(attempt, input, handOver))
 
 /** Goes on with a pending call. `call` is what a client sent back with the approval, if it did. */
 export function resume(core: Core, who: Who, approval: string, call?: Call, signal?: AbortSignal): Promise<Outcome> {
@@ -103,13 +108,10 @@ export function resume(core: Core, who: Who, approval: string, call?: Call, sign
 }
 
 /** It is recorded but not stored as the call's outcome, so a retry runs it once the calls before it have run. */
-function skip(core: Core, who: Who, call: Call): Promise<Outcome> {
-  const ticket = ticketOf(core, who, readCall(call))
+async function skip({ core, ticket }: Attempt): Promise<Outcome> {
   const ending = denied(because.skipped)
-  return failClosed(core, ticket, async () => {
-    await core.ledger.update([], (tx) => tx.record(eventOf('denied', ticket, ending)))
-    return tell(core, ticket, { ended: { ...ticket, ending } })
-  })
+  await core.ledger.record(eventOf('denied', ticket, ending))
+  return tell(core, ticket, { ended: { ...ticket, ending } })
 }
 
 /** Whether an earlier call of the same message keeps `tool` from running. One safe call that went wrong stops no other. */
@@ -130,7 +132,7 @@ export async function runAll(
   const missed: Outcome[] = []
   for (const call of calls) {
     const skips = missed.some((earlier) => holdsUp(core, earlier, textOf(call?.tool)))
-    const outcome = skips ? await skip(core, who, call) : await run(core, who, call, { signal, batch })
+    const outcome = await begin(core, who, call, { signal, batch }, skips ? skip : enterOnce)
     outcomes.push(outcome)
     if (outcome.status !== 'ran' && !independent) missed.push(outcome)
   }

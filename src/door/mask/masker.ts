@@ -1,5 +1,6 @@
 // Swaps personal data and secrets for placeholders that can be restored.
 import { timed } from '../../base/deadline.ts'
+import { messageOf } from '../../base/error.ts'
 import type { Json } from '../../base/json.ts'
 import type { Redaction } from '../../policy/index.ts'
 import { createRedactor, type Redactor } from '../../text/redact/index.ts'
@@ -12,8 +13,10 @@ import { mapStrings } from './strings.ts'
 import { Vault } from './vault.ts'
 
 const FINDER_TIMEOUT_MS = 60_000
+/** An error is clipped after it is masked: a value cut in half would not be recognised. */
+export const LONGEST_ERROR = 10_000
 
-export interface MaskerOptions {
+interface MaskerOptions {
   readonly secrets?: readonly string[] | undefined
   readonly finder?: Finder | undefined
 }
@@ -59,9 +62,9 @@ export class Masker {
     return entries.length > 0 ? mapStrings(detected, knownMask(entries)) : detected
   }
 
-  /** For text that only the application reads: nothing in it needs restoring. */
-  plain(text: string, { entries }: Vault): string {
-    return knownMask(entries)(this.#redactor.text(text, (type) => `[${type}]`).text)
+  /** An error may quote a key or the prompt. Only the application reads it, so nothing in it needs restoring. */
+  error(error: unknown, { entries }: Vault): string {
+    return knownMask(entries)(this.#redactor.text(messageOf(error), (type) => `[${type}]`).text).slice(0, LONGEST_ERROR)
   }
 
   /** A redactor for these types alone, and for the registered secrets. */

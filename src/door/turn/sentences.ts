@@ -1,12 +1,10 @@
-// What the turn itself says, to the person and in its reasons.
-import type { Reason } from '../../base/reason.ts'
-import { reason } from '../reasons.ts'
+// What the turn itself says to the person.
 import type { TurnStatus } from './types.ts'
 
 type Spoken = Exclude<TurnStatus, 'question' | 'cancelled'>
 type Said = Spoken | 'false-claim' | 'nothing-ran' | 'ran'
 
-export interface Ending {
+export interface Closing {
   readonly status: Spoken
   /** The sentence to end with, if not that of the status. */
   readonly says?: Said
@@ -36,16 +34,3 @@ const SENTENCES: Readonly<Record<Said, readonly [english: string, spanish: strin
 }
 
 export const sentence = (said: Said, language: string): string => SENTENCES[said][language === 'es' ? 1 : 0]
-
-export const why = {
-  noModel: reason('no-model', 'No model was given, so only the routes are served.'),
-  notPaused: reason('not-paused', 'No turn of this conversation waits for an approval.'),
-  noCommand: reason(
-    'no-command',
-    'The reply held no readable command.',
-    'It held no readable command. Reply with one JSON object that has "action".',
-  ),
-  noneFits: reason('no-command-fits', 'The model said that no command fits the request.'),
-  outOfSteps: (steps: number): Reason =>
-    reason('out-of-steps', `The model had not finished after ${steps} steps. Raise \`maxSteps\` if it needs more.`),
-} as const

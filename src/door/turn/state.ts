@@ -1,5 +1,4 @@
 // One turn under way: what it works with, and what it has said and done so far.
-import { messageOf } from '../../base/error.ts'
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { ModelCall } from '../../models/types.ts'
@@ -7,16 +6,16 @@ import { answerOf, type Match } from '../../route/index.ts'
 import { newId } from '../ask/calls.ts'
 import { why } from '../ask/reasons.ts'
 import { runAll } from '../call/run.ts'
-import type { Rules } from '../rules.ts'
+import type { FullCore } from '../full-core.ts'
 import type { Call, Outcome, Who } from '../types.ts'
-import { type Ending, sentence } from './sentences.ts'
+import { type Closing, sentence } from './sentences.ts'
 import { Transcript } from './transcript.ts'
 import type { Receipt, Turn, TurnOptions, TurnStatus } from './types.ts'
 
 const PARAGRAPH = '\n\n'
 
 export class TurnState {
-  readonly rules: Rules
+  readonly core: FullCore
   readonly who: Who
   readonly options: TurnOptions
   readonly transcript: Transcript
@@ -34,11 +33,11 @@ export class TurnState {
   /** White space that waits for the text after it, so that none is left at either end of the answer. */
   #gap = ''
 
-  constructor(rules: Rules, who: Who, options: TurnOptions) {
-    this.rules = rules
+  constructor(core: FullCore, who: Who, options: TurnOptions) {
+    this.core = core
     this.who = who
     this.options = options
-    this.transcript = new Transcript(rules, who)
+    this.transcript = new Transcript(core, who)
   }
 
   /** Adds to the answer. */
@@ -74,9 +73,9 @@ export class TurnState {
 
   /** Puts calls through the door. Each gets a new id, since one that has left the transcript could pass for a retry. */
   async run(calls: readonly Call[]): Promise<Outcome[]> {
-    const { rules, who, signal } = this
+    const { core, who, signal } = this
     const fresh = calls.map((call) => ({ ...call, id: newId() }))
-    const outcomes = await this.time('tools', () => runAll(rules, who, fresh, { signal }))
+    const outcomes = await this.time('tools', () => runAll(core, who, fresh, { signal }))
     for (const [at, outcome] of outcomes.entries()) this.addOutcome(outcome, calls[at]?.args as Json)
     return outcomes
   }
@@ -94,7 +93,7 @@ export class TurnState {
   /** A model that only gives commands writes no answer, so the tool's route does. */
   matchOf({ tool, args }: ModelCall): Match | undefined {
     if (this.options.calls !== 'command') return undefined
-    return this.rules.router.matchFor(tool, args as JsonObject, this.transcript.entry.language)
+    return this.core.router().matchFor(tool, args as JsonObject, this.transcript.entry.language)
   }
 
   addOutcome(outcome: Outcome, args: Json): void {
@@ -107,7 +106,7 @@ export class TurnState {
 
   addError(reason: Reason, error: unknown): void {
     this.reasons.add(reason)
-    this.error = this.rules.masker.plain(messageOf(error), this.transcript.vault)
+    this.error = this.core.masker.error(error, this.transcript.vault)
   }
 
   /** Ends with a route's own answer, given what came of its call. */
@@ -116,7 +115,7 @@ export class TurnState {
     const { status, text } = this.routeAnswer(match, outcome)
     this.say(text)
     // An untrusted result must not come back to the model as its own words, which no guard reads.
-    const quotes = outcome?.status === 'ran' && !this.rules.tools.get(outcome.tool)?.entry.trustedResult
+    const quotes = outcome?.status === 'ran' && !this.core.tools.get(outcome.tool)?.entry.trustedResult
     if (!quotes && status !== 'pending') await this.transcript.addAnswer(text)
     return status
   }
@@ -125,15 +124,15 @@ export class TurnState {
     const { language, step } = match
     if (outcome && outcome.status !== 'ran') return { status: outcome.status, text: sentence(outcome.status, language) }
     const status = step === 'stop' ? 'stopped' : 'answered'
-    const { masker, guards } = this.rules
+    const { masker, guards } = this.core
     // The same types stay hidden as in a model's answer.
-    const redactor = masker.only(guards.of(this.options.feature).output.redact)
+    const redactor = masker.only(guards.feature(this.options.feature).output.redact)
     const { text } = redactor.text(answerOf(match, outcome?.result), (type) => `[${type}]`)
     return { status, text: text.trim() || sentence(status, language) }
   }
 
   /** Ends with one of the turn's own sentences. */
-  async endWith({ status, says = status }: Ending): Promise<TurnStatus> {
+  async endWith({ status, says = status }: Closing): Promise<TurnStatus> {
     const { language } = this.transcript.entry
     // "I did not do it" must not hide the part that was done.
     const ran = status === 'answered' ? [] : [...new Set(this.#receipts.map(({ tool }) => tool))]

@@ -4,18 +4,18 @@ import { callsIn } from '../../models/messages.ts'
 import type { Message, Model } from '../../models/types.ts'
 import { claimFilter, type Deed, type Evidence, NOTHING_RAN, ranNothing } from '../../text/claims/index.ts'
 import { ask } from '../ask/ask.ts'
-import { isBroken } from '../ask/reasons.ts'
+import { isBroken, why } from '../ask/reasons.ts'
 import type { Reply } from '../ask/types.ts'
 import { eventOf } from '../call/calls.ts'
 import { wordsIn } from '../flow/hear.ts'
-import { type Ending, why } from './sentences.ts'
+import type { Closing } from './sentences.ts'
 import type { TurnState } from './state.ts'
 import { givingCommands, NO_COMMAND, writingCalls } from './text-calls.ts'
 import type { Entry } from './transcript.ts'
 import type { TurnStatus } from './types.ts'
 
 /** Why the model gave no answer. */
-export interface Setback extends Ending {
+interface Setback extends Closing {
   /** What to tell the model. A denied call's result already does. */
   readonly reason?: Reason | undefined
   /** Another try may help. */
@@ -31,8 +31,8 @@ const MAX_STEPS = 8
 const RECOVERABLE = { retry: true, fallback: true }
 
 export async function runSteps(turn: TurnState, given: Model): Promise<TurnStatus | Setback> {
-  const { maxSteps = MAX_STEPS, calls } = turn.options
-  const model = calls === 'text' ? writingCalls(given) : calls === 'command' ? givingCommands(given) : given
+  const { maxSteps = MAX_STEPS, calls = 'native' } = turn.options
+  const model = calls === 'native' ? given : { text: writingCalls, command: givingCommands }[calls](given)
   turn.path = 'model'
   let setback: Setback | undefined
   let retried = false
@@ -87,7 +87,7 @@ async function askModel(
   model: Model,
   told: Reason | undefined,
 ): Promise<{ reply: Reply; unfounded: Reason | undefined }> {
-  const { rules, who, signal, options } = turn
+  const { core, who, signal, options } = turn
   const { feature, tools, timeout } = options
   const { messages } = turn.transcript
   const evidence = evidenceOf(turn, messages)
@@ -105,7 +105,7 @@ async function askModel(
   }
   const onText = forPerson && options.onText ? show : undefined
   turn.say('')
-  const reply = await ask(rules, who, model, messages, { system, feature, tools, timeout, signal, onText })
+  const reply = await ask(core, who, model, messages, { system, feature, tools, timeout, signal, onText })
   const ended = reply.status === 'answered' || reply.status === 'declined'
   const unfounded = ended && forPerson ? show(onText ? '' : reply.text, true) : show('')
 
@@ -115,8 +115,7 @@ async function askModel(
   // A model that makes further calls has not given its answer yet.
   if (unfounded && !(unfounded === NOTHING_RAN && reply.message.calls)) {
     turn.reasons.add(unfounded)
-    const event = eventOf('withheld', { ...who, policy: rules.policy.hash }, { reasons: [unfounded] })
-    await rules.ledger.update([], (tx) => tx.record(event))
+    await core.ledger.record(eventOf('withheld', { ...who, policy: core.policy.hash }, { reasons: [unfounded] }))
   }
   return { reply, unfounded }
 }
@@ -137,13 +136,13 @@ async function runCalls(turn: TurnState, reply: Reply, message: Reply['message']
   return match && turn.endWithRoute(match, outcomes.at(-1))
 }
 
-function evidenceOf({ rules, transcript }: TurnState, messages: readonly Message[]): Evidence {
+function evidenceOf({ core, transcript }: TurnState, messages: readonly Message[]): Evidence {
   const results = new Map(messages.flatMap((one) => (one.role === 'tool' ? [[one.id, one.content] as const] : [])))
   const deeds = (entry: Entry, ran: boolean): Deed[] =>
     callsIn(entry.messages)
       .filter(({ id }) => entry.ran.includes(id) === ran)
       .map(({ id, tool: name, args }) => {
-        const tool = rules.tools.get(name)
+        const tool = core.tools.get(name)
         const about = `${JSON.stringify(args)} ${results.get(id)}`.replace(/\\[nrt]/g, ' ')
         return { name, description: tool?.definition.description, does: tool?.entry.does, about }
       })

@@ -8,9 +8,9 @@ import { languageOf } from '../../text/language.ts'
 import { newId } from '../ask/calls.ts'
 import { type Request, wordsIn } from '../flow/hear.ts'
 import { Memory } from '../flow/memory.ts'
+import type { FullCore } from '../full-core.ts'
 import type { Vault } from '../mask/vault.ts'
 import { nameOfWho } from '../names.ts'
-import type { Rules } from '../rules.ts'
 import { NEW_TURN } from '../state.ts'
 import type { Outcome, Who } from '../types.ts'
 
@@ -71,9 +71,9 @@ function bounded({ entries, paused, open }: Kept): Kept {
 }
 
 /** Tells a turn in another process to stop. It also starts a turn, so that no "stop" counts as a repeat. */
-export function signalStop(rules: Rules, who: Who): Promise<void> {
-  const [key, memory] = [lockKey(who), new Memory(rules, who)]
-  return rules.ledger.update([key, ...memory.keys], (tx) => {
+export function signalStop(core: FullCore, who: Who): Promise<void> {
+  const [key, memory] = [lockKey(who), new Memory(core, who)]
+  return core.ledger.update([key, ...memory.keys], (tx) => {
     const lock = tx.get(key)
     if (lock) tx.set(key, { ...lock, stopped: true }, lock.until)
     memory.change(tx, { recent: [] })
@@ -85,7 +85,7 @@ export class Transcript {
   /** The turn that is being written: the latest. */
   entry = newEntry('en')
   readonly vault: Vault
-  readonly #rules: Rules
+  readonly #core: FullCore
   readonly #who: Who
   readonly #key: Key<Sealed<Kept>>
   readonly #lockKey: Key<Lock>
@@ -94,12 +94,12 @@ export class Transcript {
   #request: Request | undefined
   #renewing: ReturnType<typeof setInterval> | undefined
 
-  constructor(rules: Rules, who: Who) {
-    this.#rules = rules
+  constructor(core: FullCore, who: Who) {
+    this.#core = core
     this.#who = who
     this.#key = `transcript:${nameOfWho(who)}`
     this.#lockKey = lockKey(who)
-    this.vault = rules.masker.vault(who)
+    this.vault = core.masker.vault(who)
   }
 
   /**
@@ -107,7 +107,7 @@ export class Transcript {
    * Returns false if `controller` aborted first, and aborts it later if the turn is told to stop.
    */
   async open(controller: AbortController, request: Request | undefined): Promise<boolean> {
-    const memory = new Memory(this.#rules, this.#who)
+    const memory = new Memory(this.#core, this.#who)
     const take = (tx: Transaction): Kept | undefined => {
       if ((tx.get(this.#lockKey)?.until ?? 0) > tx.now) return undefined
       this.#lock(tx)
@@ -116,7 +116,7 @@ export class Transcript {
       return sealed && !tx.isDue(this.#key) ? tx.unseal(this.#key, sealed) : this.kept
     }
     while (!controller.signal.aborted) {
-      const kept = await this.#rules.ledger.update([this.#lockKey, this.#key, ...memory.keys], take)
+      const kept = await this.#core.ledger.update([this.#lockKey, this.#key, ...memory.keys], take)
       if (kept) {
         if (request !== undefined) kept.entries.push(newEntry(languageOf(wordsIn(request))))
         this.kept = kept
@@ -181,7 +181,7 @@ export class Transcript {
   }
 
   async save(unlock = false): Promise<void> {
-    const { redact, approvals } = this.#rules.policy
+    const { redact, approvals } = this.#core.policy
     const kept = bounded(this.kept)
     const life = Math.max(redact.expire, kept.paused.length > 0 ? approvals.expire : 0)
     await this.vault.save([this.#lockKey, this.#key], (tx) => {
@@ -192,7 +192,7 @@ export class Transcript {
   }
 
   #mask<Value extends Json>(value: Value): Promise<Value> {
-    return this.#rules.masker.conceal(value, this.vault, [])
+    return this.#core.masker.conceal(value, this.vault, [])
   }
 
   #isLost(lock: Lock | undefined): boolean {
@@ -211,6 +211,6 @@ export class Transcript {
       if (lock?.by === this.#id) this.#lock(tx, lock.stopped)
       return !this.#isLost(lock) && !lock?.stopped
     }
-    return this.#rules.ledger.update([this.#lockKey], renew).catch(() => false)
+    return this.#core.ledger.update([this.#lockKey], renew).catch(() => false)
   }
 }

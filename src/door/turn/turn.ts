@@ -1,34 +1,45 @@
 // The course of one turn: the router first, then the model, then the router as the fallback. Also its resuming and stopping.
+import { within } from '../../base/deadline.ts'
 import type { Model } from '../../models/types.ts'
 import type { Match, Open, Routed } from '../../route/index.ts'
 import { reject } from '../answer.ts'
+import { why } from '../ask/reasons.ts'
 import { resume } from '../call/run.ts'
 import { hear, type Request } from '../flow/hear.ts'
 import { Memory } from '../flow/memory.ts'
-import type { Outcome } from '../types.ts'
-import { sentence, why } from './sentences.ts'
+import type { LiveList, Outcome } from '../types.ts'
+import { sentence } from './sentences.ts'
 import type { TurnState } from './state.ts'
 import { runSteps } from './steps.ts'
 import type { Paused } from './transcript.ts'
 import type { Turn, TurnStatus } from './types.ts'
 
+const LIST_TIMEOUT_MS = 5000
+
+/** `after` is the router's last question, which the text may answer. */
+async function route(turn: TurnState, text: string, after: Open | undefined): Promise<Routed> {
+  const { core, who, signal } = turn
+  const fetch = (list: LiveList) => () =>
+    within(LIST_TIMEOUT_MS, (own) => list({ ...who, signal: AbortSignal.any([own, signal]) }))
+  const lists = Object.fromEntries(core.routeLists.map(([name, list]) => [name, fetch(list)]))
+  const routed = await turn.time('route', () => core.router().route(text, { lists, after }))
+  if (routed.step === 'none') turn.reasons.add(routed.reason)
+  return routed
+}
+
+/** `text` is the part of the request that may be routed. */
 export async function startTurn(
   turn: TurnState,
   model: Model | undefined,
   request: Request,
-  router: (after: Open | undefined) => Promise<Routed>,
+  text: string,
 ): Promise<TurnStatus> {
   const { fast = true, clarify } = turn.options
   const { kept, entry } = turn.transcript
   const asked = kept.open
   kept.open = undefined
-  const route = async (): Promise<Routed> => {
-    const routed = await turn.time('route', () => router(asked))
-    if (routed.step === 'none') turn.reasons.add(routed.reason)
-    return routed
-  }
 
-  const routed = !model || fast || clarify ? await route() : undefined
+  const routed = !model || fast || clarify ? await route(turn, text, asked) : undefined
   if (turn.signal.aborted) return 'cancelled'
   if (routed && (!model || (routed.step === 'none' ? clarify : fast))) {
     const status = await followRoute(turn, request, routed, routed.step)
@@ -44,8 +55,8 @@ export async function startTurn(
   if (typeof end === 'string') return end
   // Once anything has started, the router could do it a second time.
   const mayFallBack = end.fallback && turn.outcomes.every(({ status }) => status === 'denied')
-  const status = mayFallBack && (await followRoute(turn, request, routed ?? (await route()), 'fallback'))
-  return status || turn.endWith(end)
+  const fallback = mayFallBack && (routed ?? (await route(turn, text, asked)))
+  return (fallback && (await followRoute(turn, request, fallback, 'fallback'))) || turn.endWith(end)
 }
 
 /** Acts on what the router found. Gives nothing if that is neither a match nor a question. */
@@ -55,7 +66,7 @@ async function followRoute(
   routed: Routed,
   path: Turn['path'],
 ): Promise<TurnStatus | undefined> {
-  const { rules, who, transcript } = turn
+  const { core, who, transcript } = turn
   if (routed.step === 'none' && !routed.question) return undefined
   turn.path = path
   await transcript.addRequest()
@@ -69,7 +80,7 @@ async function followRoute(
   turn.route = routed.route
   if (!routed.tool) return turn.endWithRoute(routed, undefined)
   // No model is asked here, so the flow rules have not heard the request yet.
-  await Memory.update(rules, who, (tx, memory) => hear(tx, memory, request))
+  await Memory.update(core, who, (tx, memory) => hear(tx, memory, request))
   const call = { tool: routed.tool, args: routed.args }
   const [outcome] = (await turn.run([call])) as [Outcome]
   await transcript.addCall(call, outcome, routed)
@@ -103,9 +114,9 @@ export async function resumeTurn(turn: TurnState, model: Model | undefined): Pro
 }
 
 async function resumeCall(turn: TurnState, paused: Paused): Promise<Outcome> {
-  const { rules, who, signal, transcript } = turn
+  const { core, who, signal, transcript } = turn
   const { approval, call, match, rest = [] } = paused
-  const outcome = await turn.time('tools', () => resume(rules, who, approval, undefined, signal))
+  const outcome = await turn.time('tools', () => resume(core, who, approval, undefined, signal))
   turn.addOutcome(outcome, call.args)
   turn.path = match?.step ?? 'model'
   turn.route = match?.route || undefined
@@ -123,13 +134,13 @@ async function resumeCall(turn: TurnState, paused: Paused): Promise<Outcome> {
 
 /** Once the turn that a "stop" cancelled has ended: withdraws what waits for approval, and enters the stop. */
 export async function recordStop(
-  { rules, who, transcript }: TurnState,
+  { core, who, transcript }: TurnState,
   match: Match,
   running: Promise<Outcome> | undefined,
 ): Promise<TurnStatus> {
   const no = { by: who.user, reason: 'The user said stop.' }
   for (const paused of transcript.kept.paused.splice(0)) {
-    const answer = await reject(rules.ledger, paused.approval, no)
+    const answer = await reject(core.ledger, paused.approval, no)
     if (!('refused' in answer)) transcript.putResult(paused.entry, paused.call, `Nothing ran. ${no.reason}`)
   }
   transcript.kept.open = undefined
