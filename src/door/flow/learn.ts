@@ -4,7 +4,7 @@ import { admits, type Flow, type Knowledge, type Label, label, spendingOf } from
 import type { ToolPolicy } from '../../policy/index.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import type { State } from '../state.ts'
-import type { FactRow, Memory, Seen } from './memory.ts'
+import { type FactRow, factRow, type Memory, type Seen } from './memory.ts'
 
 // Past any of these the door learns less, and so asks more.
 const MOST_FACTS = 20_000
@@ -37,7 +37,7 @@ function noteSightings(tx: Transaction, memory: Memory, sightings: Label['fields
     rows.set(key, list)
   }
   for (const [key, fresh] of rows) {
-    const row = tx.isDue(key) ? undefined : tx.get(key)
+    const row = factRow(tx, key)
     const distinct = new Map<string, Seen>()
     for (const seen of [...(row?.seen ? tx.unseal(key, row.seen) : []), ...fresh])
       if (!distinct.has(spelling(seen))) distinct.set(spelling(seen), seen)
@@ -88,17 +88,17 @@ export function spend(tx: Transaction, memory: Memory, flow: Flow, known: Knowle
   const { typed, budget } = spendingOf(flow, known)
   if (fromBudget && budget > 0) memory.change(tx, { spent: memory.stateIn(tx).spent + budget })
   if (typed.length === 0) return
-  const owed = [...typed]
-  const isLeft = (amount: number): boolean => !owed.includes(amount) || !owed.splice(owed.indexOf(amount), 1)
-  memory.keep(
-    tx,
-    memory.saidIn(tx).map((one) => ({ ...one, amounts: one.amounts.filter(isLeft) })),
-  )
+  const said = memory.saidIn(tx).map((one) => ({ ...one, amounts: [...one.amounts] }))
+  for (const amount of typed) {
+    const earliest = said.find(({ amounts }) => amounts.includes(amount))?.amounts
+    earliest?.splice(earliest.indexOf(amount), 1)
+  }
+  memory.keep(tx, said)
 }
 
 export function noteApproved(tx: Transaction, memory: Memory, keys: readonly Key<FactRow>[], tool: string): void {
   for (const key of keys) {
-    const { approved = [], refused, ...rest } = tx.get(key) ?? {}
+    const { approved = [], refused, ...rest } = factRow(tx, key) ?? {}
     tx.set(key, { ...rest, approved: [...new Set([...approved, tool])] }, memory.due(tx))
   }
 }
@@ -106,7 +106,7 @@ export function noteApproved(tx: Transaction, memory: Memory, keys: readonly Key
 /** Kept for good, or a later result could teach the value again. */
 export function noteRefused(tx: Transaction, keys: readonly Key<FactRow>[]): void {
   for (const key of keys) {
-    const { approved, ...rest } = tx.get(key) ?? {}
+    const { approved, ...rest } = factRow(tx, key) ?? {}
     tx.set(key, { ...rest, refused: true })
   }
 }

@@ -27,9 +27,13 @@ const OPENED = new WeakMap<Store, Map<string, { sealed: string; said: readonly H
 const MOST_OPENED = 200
 const SEVERAL = 'several'
 
+/** A row that has expired counts as gone, even before the store has removed it. */
+export const factRow = (tx: Transaction, key: Key<FactRow>): FactRow | undefined =>
+  tx.isDue(key) ? undefined : tx.get(key)
+
 /** What was known of a value before the results of `batch`. Its sightings are decrypted only if they are needed. */
 function factIn(tx: Transaction, key: Key<FactRow>, batch: string | undefined): Fact | undefined {
-  const row = tx.isDue(key) ? undefined : tx.get(key)
+  const row = factRow(tx, key)
   if (!row) return undefined
   const seen = (): Seen[] =>
     (row.seen ? tx.unseal(key, row.seen) : []).filter((one) => batch === undefined || one.batch !== batch)
@@ -61,9 +65,9 @@ export class Memory {
   }
 
   /** One transaction that needs no other rows. */
-  static update(rules: Core, who: Who, work: (tx: Transaction, memory: Memory) => void): Promise<void> {
-    const memory = new Memory(rules, who)
-    return rules.ledger.update(memory.keys, (tx) => work(tx, memory))
+  static update(core: Core, who: Who, work: (tx: Transaction, memory: Memory) => void): Promise<void> {
+    const memory = new Memory(core, who)
+    return core.ledger.update(memory.keys, (tx) => work(tx, memory))
   }
 
   /** Every transaction that reads this memory names these. */
