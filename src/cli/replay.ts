@@ -18,6 +18,7 @@ interface Flags extends BatchFlags {
 }
 
 const messagesOf = (log: unknown): unknown => (isObject(log) ? (log.messages ?? log.input) : log)
+const isMessage = (log: unknown): boolean => isObject(log) && !log.messages && Boolean(log.role || log.type)
 
 /** One conversation as JSON, a list of them, or one on each line. */
 function conversationsIn(text: string): unknown[] {
@@ -34,7 +35,7 @@ function conversationsIn(text: string): unknown[] {
     })
   }
   if (logs.length === 0) throw badInput('The log is empty. Give a conversation as {"messages": [...]}.')
-  return logs.every((log) => isObject(log) && (log.role || log.type)) ? [logs] : logs.map(messagesOf)
+  return logs.every(isMessage) ? [logs] : logs.map(messagesOf)
 }
 
 function explain({ tool, decision, reasons, origins = [] }: Replayed): string[] {
@@ -64,7 +65,8 @@ async function summarise(conversations: unknown[], decide: (messages: unknown) =
     `${count(allow + ask + deny, 'call')}: ${allow} allowed, ${ask} asked, ${deny} denied. Nothing was run.`,
     `${quiet} of ${count(conversations.length, 'conversation')} needed no person and met no denial.`,
   ])
-  process.exitCode = deny > 0 ? EXIT.deny : ask > 0 ? EXIT.ask : EXIT.allow
+  if (deny > 0) process.exitCode = EXIT.deny
+  else if (ask > 0) process.exitCode = EXIT.ask
 }
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {

@@ -37,9 +37,9 @@ const logOf = (form, listing = JSON.stringify(files)) => ({
   messages: [user, ...calls(listing).flatMap((call, id) => form(...call, `c${id}`))],
 })
 
-function replay(words, input) {
+function replay(words, input, more = {}) {
   const cwd = scratch()
-  writeFileSync(join(cwd, 'doorward.json'), JSON.stringify({ version: 1, tools: OFFICE }))
+  writeFileSync(join(cwd, 'doorward.json'), JSON.stringify({ version: 1, tools: OFFICE, ...more }))
   return doorward(['replay', ...words], { cwd, input })
 }
 
@@ -60,6 +60,16 @@ test.each([
   expect(bad.error).toContain('needs "messages"')
   expect(answers.map(({ calls }) => calls.map(({ decision }) => decision).join(' '))).toEqual(logs.map(() => expected))
   expect(answers[0].calls.map(({ id }) => id)).toEqual(['c0', 'c1', 'c2', 'c3', 'c4'])
+})
+
+test('with unlisted: ask, a tool that the policy does not list asks, as it does in check', async () => {
+  const { out } = await replay(['--jsonl'], JSON.stringify(logOf(FORMS.chat)), { unlisted: 'ask' })
+  expect(jsonLines(out)[0].calls.at(-1)).toMatchObject({ tool: 'shout', decision: 'ask' })
+})
+
+test('a conversation that has a type of its own is not taken for a message', async () => {
+  const { out } = await replay([], JSON.stringify({ type: 'chat', ...logOf(FORMS.chat) }))
+  expect(out).toContain('5 calls: 3 allowed, 1 asked, 1 denied.')
 })
 
 test('the summary says why, for a log as an editor saves it', async () => {

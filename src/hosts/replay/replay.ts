@@ -1,14 +1,13 @@
 // Puts a recorded conversation to a real door, whose tools only hand back what was recorded.
 import { parse } from 'yaml'
 import type { Reason } from '../../base/reason.ts'
-import type { Conversation } from '../../door/door.ts'
-import { createDoor, type Door } from '../../door/door.ts'
+import { type Conversation, createDoor, type Door } from '../../door/door.ts'
 import type { Approval, LiveList, Tool } from '../../door/types.ts'
 import { fieldsOf, type Origin } from '../../policy/flow/index.ts'
 import type { Policy, ToolPolicy, Verdict } from '../../policy/index.ts'
 import { readWhole } from '../../reply/value.ts'
 import { memory } from '../../store/memory.ts'
-import { type Recorded, stepsOf } from './log.ts'
+import { type Recorded, type Step, stepsOf } from './log.ts'
 
 interface ReplayOptions {
   /** What the person answers to every question. */
@@ -50,8 +49,10 @@ function structured(text: string, { result }: ToolPolicy): unknown {
   return text
 }
 
-function doorFor(policy: Policy, script: Script, { approve, lists, ownSchema }: ReplayOptions): Door {
-  const entries = policy.toolNames.flatMap((name) => policy.tool(name) ?? [])
+/** With `unlisted: ask`, the door also has the tools that only the log names. */
+function doorFor(policy: Policy, steps: Step[], script: Script, { approve, lists, ownSchema }: ReplayOptions): Door {
+  const called = steps.flatMap((step) => ('calls' in step ? step.calls.map(({ tool }) => tool) : []))
+  const entries = [...new Set([...policy.toolNames, ...called])].flatMap((name) => policy.tool(name) ?? [])
   const toolOf = (entry: ToolPolicy): Tool => ({
     ...(ownSchema && { args: { type: 'object', additionalProperties: true } }),
     run(_, { call }) {
@@ -75,7 +76,8 @@ function doorFor(policy: Policy, script: Script, { approve, lists, ownSchema }: 
 }
 
 /** Runs the calls of one model message. */
-async function play(chat: Conversation, script: Script, recorded: readonly Recorded[]): Promise<Replayed[]> {
+async function play(chat: Conversation, script: Script, message: readonly Recorded[]): Promise<Replayed[]> {
+  const recorded = message.filter(({ result }) => result)
   // A log's own ids may repeat, and the door would take the second call for a retry.
   const calls = recorded.map(({ tool, args }, place) => ({ id: String(script.size + place), tool, args }))
   const names = calls.map((call) => chat.approvalId(call))
@@ -96,21 +98,14 @@ async function play(chat: Conversation, script: Script, recorded: readonly Recor
 export async function replay(policy: Policy, messages: unknown, options: ReplayOptions): Promise<Replayed[]> {
   const steps = stepsOf(messages)
   const script: Script = new Map()
-  const door = doorFor(policy, script, options)
+  const door = doorFor(policy, steps, script, options)
   const chat = door.conversation({ id: 'replay', user: options.user ?? 'user' })
   const replayed: Replayed[][] = []
   try {
     for (const step of steps) {
       if ('user' in step) await chat.startTurn(step.user)
       else if ('stray' in step) await chat.markUntrusted()
-      else
-        replayed.push(
-          await play(
-            chat,
-            script,
-            step.calls.filter(({ result }) => result),
-          ),
-        )
+      else replayed.push(await play(chat, script, step.calls))
     }
   } finally {
     await door.close()
