@@ -4,6 +4,7 @@ interface Builtins {
   'node:fs': typeof import('node:fs')
   'node:os': typeof import('node:os')
   'node:path': typeof import('node:path')
+  'node:url': typeof import('node:url')
 }
 
 /** A Node module, fetched on use rather than imported, so that the root entry also loads in workers and browsers. */

@@ -2,21 +2,22 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { childPath, compileJsonSchema, MOST_REASONS, type Problem, reasonFor } from '../schema/index.ts'
-import { type Entry, hasRules, toSchema } from './entry.ts'
-import { typesOf } from './keywords.ts'
-import { Refusal, type Rule } from './rules/rule.ts'
-import type { Checked, Facts, ToolPolicy } from './types.ts'
+import { type Entry, type PlacedRule, toSchema } from './entry.ts'
+import { takesNull } from './keywords.ts'
+import { Refusal } from './rules/rule.ts'
+import type { Facts, ToolPolicy } from './types.ts'
 
 const EMPTY = new Refusal('invalid-argument', 'must not be an empty list.')
 
-type Found = Omit<Checked, 'args'>
-
-/** Gives a value's final form without changing it, and adds its objections to `found`. */
-type Step = (value: Json, arg: string, facts: Facts, found: Found) => Json
+/** One call's facts, and the objections that the rules have raised so far. */
+interface Judging {
+  readonly facts: Facts
+  readonly reasons: Reason[]
+  readonly asks: Reason[]
+}
 
 /** Rules run first, because they settle the final arguments. `schema`, the entry's own, then sees those. */
 export function compileArguments(args: Entry, schema: JsonObject): ToolPolicy['check'] {
-  const steps = compileSteps(args)
   const closed = compileJsonSchema(schema)
   let narrowing: typeof closed | undefined
   const checkerFor = ({ ownSchema }: Facts): typeof closed => {
@@ -27,75 +28,60 @@ export function compileArguments(args: Entry, schema: JsonObject): ToolPolicy['c
   return (given, facts) => {
     const reasons: Reason[] = []
     const asks: Reason[] = []
-    const final = run(steps, given, '', facts, { reasons, asks }) as JsonObject
-    for (const problem of checkerFor(facts)(final)) {
-      if (reasons.length >= MOST_REASONS) break
-      if (!reasons.some(({ arg }) => arg === problem.path))
+    const final = applyRules(args, given, '', { facts, reasons, asks }) as JsonObject
+    for (const problem of checkerFor(facts)(final))
+      if (reasons.length < MOST_REASONS && !reasons.some(({ arg }) => arg === problem.path))
         reasons.push({ ...reasonFor(problem), rule: settingOf(problem, args) })
-    }
     return { args: final, reasons, asks }
   }
 }
 
-function run(steps: readonly Step[], value: Json, arg: string, facts: Facts, found: Found): Json {
-  let final = value
-  for (const step of steps) final = step(final, arg, facts, found)
-  return final
+/**
+ * Gives a value's final form, and leaves the value as it is.
+ * One of the wrong shape passes untouched: the type that `items` or `properties` implies refuses it.
+ */
+function applyRules(entry: Entry, given: Json, arg: string, judging: Judging): Json {
+  const { rules, items, properties } = entry
+  let value = given
+  for (const rule of rules) value = applyRule(rule, entry, value, arg, judging)
+  if (items?.hasRules && Array.isArray(value)) {
+    if (value.length === 0 && items.needsValue && !items.optional) addReason(EMPTY, arg, items.setting, judging.reasons)
+    return Array.from(value, (item, i) => applyRules(items, item, childPath(arg, i), judging))
+  }
+  if (!properties || !isObject(value)) return value
+  const copy = { ...value }
+  for (const [name, field] of properties) {
+    const inner = field.hasRules && Object.hasOwn(copy, name) ? copy[name] : undefined
+    if (inner !== undefined) copy[name] = applyRules(field, inner, childPath(arg, name), judging)
+  }
+  return copy
 }
 
-// A value of the wrong shape passes these steps untouched: the type that `items` or `properties` implies refuses it.
-function compileSteps(entry: Entry): Step[] {
-  const { items, properties } = entry
-  const steps = entry.rules.map(([keyword, rule]) => ruleStep(rule, `${entry.setting}.${keyword}`, entry))
-  if (items && hasRules(items)) {
-    const inner = compileSteps(items)
-    const needed = items.needsValue && !items.optional
-    steps.push((value, arg, facts, found) => {
-      if (!Array.isArray(value)) return value
-      if (needed && value.length === 0) refuse(EMPTY, arg, items.setting, found.reasons)
-      return Array.from(value, (item, i) => run(inner, item, childPath(arg, i), facts, found))
-    })
-  }
-  if (properties) {
-    const ruled = [...properties].filter(([, field]) => hasRules(field))
-    const fields = ruled.map(([name, field]) => ({ name, top: childPath('', name), inner: compileSteps(field) }))
-    steps.push((value, arg, facts, found) => {
-      if (!isObject(value)) return value
-      const copy = { ...value }
-      for (const { name, top, inner } of fields) {
-        const field = Object.hasOwn(copy, name) ? copy[name] : undefined
-        if (field !== undefined) copy[name] = run(inner, field, arg ? childPath(arg, name) : top, facts, found)
-      }
-      return copy
-    })
-  }
-  return steps
+/** A rule takes one value or a list of them. */
+function applyRule(rule: PlacedRule, entry: Entry, value: Json, arg: string, judging: Judging): Json {
+  if (value === null && !rule.needsValue && takesNull(entry.keywords)) return value
+  if (!Array.isArray(value)) return judgeOne(rule, value, arg, judging)
+  const { reasons } = judging
+  if (value.length === 0 && rule.needsValue) addReason(EMPTY, arg, rule.setting, reasons)
+  return Array.from(value, (item, i) =>
+    reasons.length < MOST_REASONS ? judgeOne(rule, item, childPath(arg, i), judging) : item,
+  )
 }
 
-function ruleStep(rule: Rule, setting: string, { keywords }: Entry): Step {
-  const nullable = !rule.needsValue && (typesOf(keywords).includes('null') || keywords.nullable === true)
-  const wrongType = new Refusal('invalid-argument', `must be a ${rule.types.join(' or a ')}.`)
-  const one: Step = (value, arg, facts, found) => {
-    const judged = rule.types.includes(typeof value) ? rule.judge(value as string | number, facts) : wrongType
-    if (typeof judged !== 'object') return judged
-    if ('questions' in judged) {
-      for (const question of judged.questions) refuse(question, arg, setting, found.asks)
-      return judged.value
-    }
-    refuse(judged, arg, setting, found.reasons)
+function judgeOne(rule: PlacedRule, value: Json, arg: string, { facts, reasons, asks }: Judging): Json {
+  const judged = rule.types.includes(typeof value)
+    ? rule.judge(value as string | number, facts)
+    : new Refusal('invalid-argument', `must be a ${rule.types.join(' or a ')}.`)
+  if (typeof judged !== 'object') return judged
+  if (judged instanceof Refusal) {
+    addReason(judged, arg, rule.setting, reasons)
     return value
   }
-  return (value, arg, facts, found) => {
-    if (value === null && nullable) return value
-    if (!Array.isArray(value)) return one(value, arg, facts, found)
-    if (rule.needsValue && value.length === 0) refuse(EMPTY, arg, setting, found.reasons)
-    return Array.from(value, (item, i) =>
-      found.reasons.length < MOST_REASONS ? one(item, childPath(arg, i), facts, found) : item,
-    )
-  }
+  for (const question of judged.questions) addReason(question, arg, rule.setting, asks)
+  return judged.value
 }
 
-function refuse({ code, fault, advice }: Refusal, arg: string, rule: string, reasons: Reason[]): void {
+function addReason({ code, fault, advice }: Refusal, arg: string, rule: string, reasons: Reason[]): void {
   if (reasons.length >= MOST_REASONS) return
   const forModel = `${arg} ${fault}`
   reasons.push({ code, message: advice ? `${forModel} ${advice}` : forModel, forModel, arg, rule })

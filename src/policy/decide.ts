@@ -61,12 +61,14 @@ export function checkArguments(policy: Policy, call: ProposedCall, facts: Facts 
 /** Whether a call whose arguments have passed runs at once, or needs a person. */
 export function weighRisk(flow: Flow, { untrusted, known = NOTHING }: Facts = {}): Weighed {
   const { tool } = flow
+  if (tool.risk !== 'safe' && tool.risk !== 'sensitive') return byRisk(tool, 'dangerous')
   const safe = tool.risk === 'safe'
-  if (!safe && tool.risk !== 'sensitive') return byRisk(tool, 'dangerous')
   if (!untrusted) return byRisk(tool, safe ? 'safe' : 'trusted-context')
-  if (!safe && known.said.length === 0 && !known.granted.includes(tool.name)) return byRisk(tool, 'untrusted-context')
+  const nothingAsked = known.said.length === 0 && !known.granted.includes(tool.name)
+  if (!safe && nothingAsked) return byRisk(tool, 'untrusted-context')
   const reasons = trace(flow, known)
-  return reasons.length > 0 ? { decision: 'ask', reasons } : byRisk(tool, safe ? 'safe' : 'traced')
+  if (reasons.length > 0) return { decision: 'ask', reasons }
+  return byRisk(tool, safe ? 'safe' : 'traced')
 }
 
 /** The policy's answer to one call. It runs nothing, records nothing and never throws. */

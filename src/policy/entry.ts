@@ -3,10 +3,13 @@ import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../schema/index.ts'
 import { readKeyword, typesOf, withType } from './keywords.ts'
 import type { Place } from './place.ts'
-import { RULES } from './rules/index.ts'
+import { RULE_KEYWORDS, RULES } from './rules/index.ts'
 import type { Rule } from './rules/rule.ts'
 import { about, choice, either, flag, named, oneOrMore, plain, type Setting, text } from './setting.ts'
 import type { ArgumentPolicy } from './types.ts'
+
+/** A rule with its keyword, and where it stands in the policy. */
+export type PlacedRule = Rule & { readonly keyword: string; readonly setting: string }
 
 /** What the policy says of one value: all the arguments together, one of them, or a part of one. */
 export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
@@ -14,7 +17,10 @@ export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
   readonly setting: string
   /** Its JSON Schema, but for `items` and `properties`. */
   readonly keywords: JsonObject
-  readonly rules: readonly (readonly [keyword: string, rule: Rule])[]
+  /** In the order that they run. */
+  readonly rules: readonly PlacedRule[]
+  /** It has a rule, or one of its parts has. */
+  readonly hasRules?: boolean
   readonly optional?: boolean
   /** What an object is, such as `file`. */
   readonly kind?: string
@@ -66,29 +72,29 @@ function readEntry(written: unknown, at: Place): Entry {
   if (!isObject(written))
     return at.fail('must be a mapping of keywords, such as { type: string }, or {} for any value.')
   const parts: { -readonly [Key in keyof Entry]?: Entry[Key] } = {}
-  const rules: [string, Rule][] = []
+  const rules: PlacedRule[] = []
   const schema: JsonObject = {}
   at.each(Object.entries(written as JsonObject), ([key, value]) => {
     const place = at.child(key)
     const rule = Object.hasOwn(RULES, key) && RULES[key]
     const mark = Object.hasOwn(MARKS, key) && MARKS[key as keyof typeof MARKS]
-    if (rule) rules.push([key, rule.read(value, place)])
+    if (rule) rules.push({ ...rule.read(value, place), keyword: key, setting: place.name })
     else if (mark) Object.assign(parts, { [key]: mark.read(value, place) })
     else if (key === 'properties') parts.properties = entries.read(value, place)
     else if (key === 'items' && isObject(value)) parts.items = readEntry(value, place)
     else schema[key] = readKeyword(key, value, place)
   })
   if (parts.kind && parts.is !== 'object') at.child('kind').fail('applies only beside is: object.')
-  const order = Object.keys(RULES)
-  rules.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
+  rules.sort((a, b) => RULE_KEYWORDS.indexOf(a.keyword) - RULE_KEYWORDS.indexOf(b.keyword))
   // These stand in for the real ones, which `toSchema` adds, so that they imply their type.
   if (parts.items) schema.items = {}
   if (parts.properties) schema.properties = {}
   let keywords = withType(schema, at)
-  for (const [keyword, rule] of rules) keywords = withRuleType(keywords, rule, at.child(keyword))
-  const needsValue =
-    rules.some(([, rule]) => rule.needsValue) || partsOf(parts).some((part) => part.needsValue && !part.optional)
-  return { setting: at.name, keywords, rules, needsValue, ...parts }
+  for (const rule of rules) keywords = withRuleType(keywords, rule, at.child(rule.keyword))
+  const inner = partsOf(parts)
+  const hasRules = rules.length > 0 || inner.some((part) => part.hasRules)
+  const needsValue = rules.some((rule) => rule.needsValue) || inner.some((part) => part.needsValue && !part.optional)
+  return { setting: at.name, keywords, rules, hasRules, needsValue, ...parts }
 }
 
 /** A rule takes one value of its types, or a list of them. */
@@ -127,9 +133,7 @@ export function entriesIn(top: Entry): Entry[] {
   return all
 }
 
-export const hasRules = (top: Entry): boolean => top.rules.length > 0 || partsOf(top).some(hasRules)
-
-export const hasRule = ({ rules }: Entry, keyword: string): boolean => rules.some(([name]) => name === keyword)
+export const hasRule = ({ rules }: Entry, keyword: string): boolean => rules.some((rule) => rule.keyword === keyword)
 
 /** What holds for the value at a path. What holds for a value holds for its parts, unless they say otherwise. */
 export function argumentAt(args: Entry, path: readonly (string | number)[]): ArgumentPolicy {
@@ -151,7 +155,7 @@ export function argumentAt(args: Entry, path: readonly (string | number)[]): Arg
 /** The entry as written, with each setting that a rule resolved in its resolved form. */
 export function resolved(written: JsonObject, { rules, items, properties }: Entry): JsonObject {
   const result = { ...written }
-  for (const [keyword, rule] of rules) if (rule.resolved) result[keyword] = rule.resolved
+  for (const rule of rules) if (rule.resolved) result[rule.keyword] = rule.resolved
   if (items) result.items = resolved(written.items as JsonObject, items)
   if (properties) {
     const fields = written.properties as Record<string, JsonObject>

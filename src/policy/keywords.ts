@@ -3,9 +3,9 @@ import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { suggest } from '../base/suggest.ts'
 import { JSON_SCHEMA_KEYWORDS, TYPE_NAMES } from '../schema/index.ts'
 import type { Place } from './place.ts'
-import { RULES } from './rules/index.ts'
+import { RULE_KEYWORDS } from './rules/index.ts'
 
-const OUR_KEYWORDS = [...Object.keys(RULES), 'optional', 'is', 'kind', 'restore']
+const OUR_KEYWORDS = [...RULE_KEYWORDS, 'optional', 'is', 'kind', 'restore']
 
 /** Keywords that JSON Schema skips for a value of any other type. */
 const BOUNDS: Readonly<Record<string, readonly string[]>> = {
@@ -69,6 +69,8 @@ function mapFields(object: JsonObject, at: Place, map: (key: string, value: Json
 export function typesOf({ type = [] }: JsonObject): string[] {
   return (Array.isArray(type) ? type : [type]).map((name) => (name === 'integer' ? 'number' : String(name)))
 }
+
+export const takesNull = (schema: JsonObject): boolean => schema.nullable === true || typesOf(schema).includes('null')
 
 /** Adds the type that a schema's bounds imply, so that `maximum: 200` cannot be passed with the text "900". */
 export function withType(schema: JsonObject, at: Place): JsonObject {

@@ -37,8 +37,9 @@ export function findPolicy(folder: string = process.cwd()): string {
 
 function pathOf(file: string | URL): string {
   if (typeof file === 'string' && !/^(?:file|https?):\/\//i.test(file)) return file
+  const { fileURLToPath } = builtin('node:url')
   try {
-    return process.getBuiltinModule('node:url').fileURLToPath(file)
+    return fileURLToPath(file)
   } catch {
     throw new DoorwardError('no-policy', 'Name a policy by its path or its file: URL. For an object, use definePolicy.')
   }

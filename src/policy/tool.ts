@@ -7,7 +7,7 @@ import { compileArguments } from './arguments.ts'
 import { argumentAt, type Entry, entries, entriesIn, resolved, toSchema } from './entry.ts'
 import { purposeOf } from './flow/purpose.ts'
 import { PRIVATE, result as resultPolicy } from './flow/result.ts'
-import { compileRoles } from './flow/values.ts'
+import { compileValues, roleOf } from './flow/values.ts'
 import { summed, toolLimits } from './limits.ts'
 import type { Place } from './place.ts'
 import { about, choice, duration, flag, list, type Setting, section, text } from './setting.ts'
@@ -15,10 +15,11 @@ import type { ToolPolicy } from './types.ts'
 
 const argumentList: typeof entries = {
   schema: entries.schema,
-  read: (written, at) =>
-    isObject(written) && written.type === 'object'
-      ? at.fail('is not a whole JSON Schema. Write what stands under its properties, such as id: { type: string }.')
-      : entries.read(written, at),
+  read(written, at) {
+    if (isObject(written) && written.type === 'object')
+      at.fail('is not a whole JSON Schema. Write what stands under its properties, such as id: { type: string }.')
+    return entries.read(written, at)
+  },
 }
 
 const fields = section(
@@ -72,16 +73,17 @@ function readTool(written: unknown, at: Place): Loaded {
     hash: digest(canonical([name, settings, resolved({ properties }, all)])),
     schema,
     argNames: [...args.keys()],
-    lists: [...new Set(parts.flatMap(({ rules }) => rules).flatMap(([, rule]) => rule.list ?? []))],
+    lists: [...new Set(parts.flatMap(({ rules }) => rules).flatMap(({ liveList }) => liveList ?? []))],
     isAskedFor: purposeOf(name, rest.does),
     result,
     trustedResult: result.trusted === true,
     coerce,
     limits,
-    restores: parts.flatMap(({ restore }) => (restore === true ? [] : (restore ?? []))),
+    restores: parts.flatMap(({ restore = [] }) => (restore === true ? [] : restore)),
     argument: (path) => argumentAt(all, path),
     check: compile(all, schema, at.child('args')),
-    ...compileRoles(all),
+    declares: [...new Set(parts.flatMap((part) => roleOf(part) ?? []))],
+    valuesOf: compileValues(all),
     ...rest,
   }
 }

@@ -6,7 +6,7 @@ import type { JsonSchema } from '../schema/index.ts'
 import type { Knowledge } from './flow/knowledge.ts'
 import type { ResultPolicy } from './flow/result.ts'
 import type { Said } from './flow/said.ts'
-import type { Roles } from './flow/values.ts'
+import type { Value } from './flow/values.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
 export type Verdict = 'allow' | 'ask' | 'deny'
@@ -109,7 +109,7 @@ export interface Guards {
 }
 
 /** One tool's entry, loaded and frozen. Times are in milliseconds. */
-export interface ToolPolicy extends Roles {
+export interface ToolPolicy {
   readonly name: string
   readonly risk: Risk
   readonly description?: string
@@ -134,6 +134,10 @@ export interface ToolPolicy extends Roles {
   readonly restores: readonly string[]
   /** For a path such as `['cc', 0]`. */
   readonly argument: (path: readonly (string | number)[]) => ArgumentPolicy
+  /** The roles that its arguments have. */
+  readonly declares: readonly Role[]
+  /** A call's arguments as single values, for the flow rules. */
+  readonly valuesOf: (args: JsonObject) => Value[]
   /** The compiled `args`. It may throw, so call `checkArguments` instead. */
   readonly check: (args: JsonObject, facts: Facts) => Checked
 }

@@ -35,6 +35,7 @@ export function coerce(schema: JsonSchema, input: Json): { value: Json; changed:
   return { value: changed.length ? value : input, changed }
 }
 
+/** A tool's schema is read once, however many calls it repairs. */
 const trees = new WeakMap<object, Node>()
 
 function treeOf(schema: JsonSchema): Node {

@@ -6,7 +6,7 @@ import { mustBeType, mustHave, TYPES } from './keywords.ts'
 import { type Key, mustBeOneOf, type Report } from './problem.ts'
 
 /** The fields of a library's issue that come from the schema. Its `message` may quote the value, so it is not among them. */
-interface Facts {
+interface Details {
   readonly code?: string
   readonly type?: string
   readonly kind?: string
@@ -29,7 +29,7 @@ interface Facts {
 
 /** The issue's own message is added only if it is one of the schema's `fixed` ones. */
 export function reportIssue(issue: Standard.Issue, input: unknown, fixed: ReadonlySet<unknown>, report: Report): void {
-  const facts = issue as Facts
+  const details = issue as Details
   const keys = Array.from(issue.path ?? [], (step): Key => {
     const key = typeof step === 'object' ? step.key : step
     return typeof key === 'number' ? key : String(key)
@@ -40,10 +40,10 @@ export function reportIssue(issue: Standard.Issue, input: unknown, fixed: Readon
   const absent = last !== undefined && isObject(parent) && value === undefined
   report.keys.push(...(absent ? keys.slice(0, -1) : keys))
   if (absent) report.missing(last)
-  else if (facts.code === 'unrecognized_keys') for (const key of facts.keys ?? []) report.unknown(key)
-  else if (last !== undefined && facts.type === 'strict_object' && facts.expected === 'never')
+  else if (details.code === 'unrecognized_keys') for (const key of details.keys ?? []) report.unknown(key)
+  else if (last !== undefined && details.type === 'strict_object' && details.expected === 'never')
     report.unknown(report.keys.pop() as Key)
-  else report.invalid(describe(facts, value) + (fixed.has(issue.message) ? ` (${visible(issue.message)})` : ''))
+  else report.invalid(describe(details, value) + (fixed.has(issue.message) ? ` (${visible(issue.message)})` : ''))
   report.keys.length = 0
 }
 
@@ -51,28 +51,28 @@ function own(value: unknown, key: Key): unknown {
   return typeof value === 'object' && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined
 }
 
-function describe(facts: Facts, value: unknown): string {
-  const name = facts.code ?? facts.type ?? ''
+function describe(details: Details, value: unknown): string {
+  const name = details.code ?? details.type ?? ''
   if (name === 'custom' || name === 'check') return "does not pass the tool's own check"
-  if (facts.format === 'regex' && facts.pattern) return `must match ${visible(facts.pattern).slice(0, 200)}`
-  if (facts.prefix) return `must start with ${quoted(facts.prefix)}`
-  if (facts.suffix) return `must end with ${quoted(facts.suffix)}`
-  if (facts.divisor) return `must be a multiple of ${facts.divisor}`
-  const limit = facts.minimum ?? facts.maximum ?? facts.requirement ?? facts.rule
+  if (details.format === 'regex' && details.pattern) return `must match ${visible(details.pattern).slice(0, 200)}`
+  if (details.prefix) return `must start with ${quoted(details.prefix)}`
+  if (details.suffix) return `must end with ${quoted(details.suffix)}`
+  if (details.divisor) return `must be a multiple of ${details.divisor}`
+  const limit = details.minimum ?? details.maximum ?? details.requirement ?? details.rule
   if (typeof limit === 'number' && /^(too_|(min|max)(_value|_?length)?$)/i.test(name)) {
     const side = /small|min/.test(name) ? 'least' : 'most'
     if (typeof value === 'string' && !/value/.test(name)) return mustHave(side, limit, 'character')
     if (Array.isArray(value)) return mustHave(side, limit, 'item')
-    if (facts.inclusive === false) return `must be ${side === 'least' ? 'more' : 'less'} than ${limit}`
-    if (typeof facts.expected !== 'string' || !facts.code) return `must be at ${side} ${limit}`
+    if (details.inclusive === false) return `must be ${side === 'least' ? 'more' : 'less'} than ${limit}`
+    if (typeof details.expected !== 'string' || !details.code) return `must be at ${side} ${limit}`
   }
-  const values = facts.values ?? facts.options
+  const values = details.values ?? details.options
   if (Array.isArray(values) && values.length) return mustBeOneOf(values)
-  const type = facts.expected === 'int' ? 'integer' : String(facts.expected).toLowerCase()
+  const type = details.expected === 'int' ? 'integer' : String(details.expected).toLowerCase()
   if (Object.hasOwn(TYPES, type)) return mustBeType([type])
   if (['picklist', 'enum', 'literal', 'domain', 'unit', 'min', 'max', 'divisor'].includes(name))
-    return `must be ${facts.expected}`
-  const format = facts.format ?? facts.validation ?? (facts.kind === 'validation' ? name : undefined)
+    return `must be ${details.expected}`
+  const format = details.format ?? details.validation ?? (details.kind === 'validation' ? name : undefined)
   return typeof format === 'string' ? `must pass the ${format} check` : 'is not valid'
 }
 

@@ -78,11 +78,11 @@ function size(
 ): Maker {
   return (setting) => {
     const limit = count(setting)
-    const sign = side === 'most' ? 1 : -1
-    return {
-      message: mustHave(side, limit, unit),
-      test: (value) => ((measure(value, limit) ?? limit) - limit) * sign <= 0,
+    const test = (value: Json): boolean => {
+      const found = measure(value, limit) ?? limit
+      return side === 'most' ? found <= limit : found >= limit
     }
+    return { message: mustHave(side, limit, unit), test }
   }
 }
 

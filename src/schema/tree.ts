@@ -175,14 +175,20 @@ function readKeyword(node: Node, schema: Record<string, unknown>, keyword: strin
 function readConstraint(node: Node, schema: Record<string, unknown>, keyword: string): void {
   let setting = schema[keyword]
   if (UNSUPPORTED.includes(keyword)) throw new Error('This keyword is not supported. Write the schema without it.')
-  const meant = Object.hasOwn(CONSTRAINTS, keyword) ? keyword : (SPELLINGS.get(fold(keyword)) ?? keyword)
-  if (meant !== keyword) throw new Error(`Did you mean ${meant}?`)
+  const make = Object.hasOwn(CONSTRAINTS, keyword) && CONSTRAINTS[keyword]
+  if (!make) {
+    const meant = SPELLINGS.get(fold(keyword)) ?? keyword
+    if (meant !== keyword) throw new Error(`Did you mean ${meant}?`)
+    return
+  }
   if (keyword === 'format' && formatIsHint(schema)) return
   if (keyword === 'type' && schema.nullable === true) setting = [setting, 'null'].flat()
-  const made = Object.hasOwn(CONSTRAINTS, keyword) && CONSTRAINTS[keyword]?.(setting)
-  if (keyword === 'enum' || keyword === 'const')
-    node.listsNoString ||= !(keyword === 'enum' ? (setting as Json[]) : [setting]).some(TYPES.string)
-  if (made) node.constraints[keyword === 'type' ? 'unshift' : 'push']({ keyword, ...made })
+  const constraint = { keyword, ...make(setting) }
+  // Only the first fault is reported, and a wrong type explains the others.
+  if (keyword === 'type') node.constraints.unshift(constraint)
+  else node.constraints.push(constraint)
+  if (keyword === 'enum' && !(setting as Json[]).some(TYPES.string)) node.listsNoString = true
+  if (keyword === 'const' && typeof setting !== 'string') node.listsNoString = true
 }
 
 /** A format of someone's own is no constraint if a pattern spells it out or it is not about strings (`int32`). */

@@ -1,7 +1,9 @@
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
-import { decide, definePolicy } from '../../src/policy/index.ts'
-import { judge, policyOf } from './helpers.ts'
+import { flowOf } from '../../src/policy/flow/index.ts'
+import { NOTHING } from '../../src/policy/flow/knowledge.ts'
+import { checkArguments, decide, definePolicy, weighRisk } from '../../src/policy/index.ts'
+import { judge, policyOf, scratch } from './helpers.ts'
 
 test.each([
   ['safe', 'allow', 'allow'],
@@ -43,7 +45,68 @@ test.each([
 
 test('null passes a rule only where the type says so', () => {
   expect(judge({ url: '*', type: ['string', 'null'] })(null)).toBe('allow')
+  expect(judge({ url: '*', type: 'string', nullable: true })(null)).toBe('allow')
   expect(judge({ url: '*', optional: true })(null)).toBe('invalid-argument')
+  expect(judge({ owner: true, type: ['string', 'null'] })(null, { user: 'ana' })).toBe('invalid-argument')
+})
+
+test('a rule that takes null still judges every other value', () => {
+  const check = judge({ url: 'example.com', type: ['string', 'null'] })
+  expect([check('https://example.com'), check('https://example.net')]).toEqual(['allow', 'url-not-allowed'])
+})
+
+test.each([
+  [{ recipient: '*@example.com' }, [], 'allow'],
+  [{ items: { recipient: '*@example.com' } }, [], 'allow'],
+  [{ owner: true }, [], 'invalid-argument'],
+  [{ owner: true }, ['ana'], 'allow'],
+  [{ items: { owner: true } }, [], 'invalid-argument'],
+  [{ items: { owner: true } }, ['ana'], 'allow'],
+  [{ items: { owner: true, optional: true } }, [], 'allow'],
+])('only a rule that an empty list would dodge refuses it: %j on %j', (entry, value, expected) => {
+  expect(judge(entry)(value, { user: 'ana' })).toBe(expected)
+})
+
+test("a call that came with the tool's own schema does not loosen the next one", () => {
+  const policy = policyOf({ n: {} })
+  const verdict = (ownSchema) => decide(policy, { tool: 't', args: { other: 1 } }, { ownSchema }).decision
+  expect([true, false].map(verdict)).toEqual(['allow', 'deny'])
+})
+
+test.each([[null], ['{}'], [5], [[]]])('%j is no set of arguments, even where any argument may pass', (args) => {
+  expect(decide(policyOf({}, { unlisted: 'allow' }), { tool: 't', args })).toMatchObject({
+    decision: 'deny',
+    reasons: [{ code: 'invalid-argument', rule: 'tools.t.args' }],
+  })
+})
+
+test("a rule's question holds back a safe tool, and stands beside a dangerous one's own", () => {
+  const args = { x: { path: { root: scratch(), ask: '*.sh' } } }
+  const call = { tool: 't', args: { x: 'run.sh' } }
+  expect(decide(policyOf(args), call)).toMatchObject({ decision: 'ask', reasons: [{ code: 'path-asks' }] })
+  expect(decide(policyOf(args, { risk: 'dangerous' }), call)).toMatchObject({
+    decision: 'ask',
+    reasons: [{ code: 'path-asks' }, { code: 'dangerous' }],
+  })
+})
+
+test('the model is told whether its call is allowed or waits', () => {
+  const told = (risk) => decide(policyOf({}, { risk }), { tool: 't' }).reasons[0].forModel
+  expect(['safe', 'dangerous'].map(told)).toEqual(['The call is allowed.', 'The call needs approval from a person.'])
+})
+
+test('a decision gives its first 20 reasons', () => {
+  const policy = policyOf({ x: { path: { root: scratch(), ask: '*.sh', deny: '*.pem' } } })
+  const reasons = (name, more = {}) =>
+    decide(policy, { tool: 't', args: { x: Array(30).fill(name), ...more } }).reasons.length
+  expect([reasons('a.sh'), reasons('a.pem'), reasons('a.pem', { stray: 1 })]).toEqual([20, 20, 20])
+})
+
+test('the rest of a list is not judged once 20 of its items are refused', () => {
+  const objects = vi.fn(() => [])
+  const lists = Object.defineProperty({}, 'objects', { get: objects })
+  decide(policyOf({ x: { in: 'objects' } }), { tool: 't', args: { x: Array(30).fill('cup') } }, { lists })
+  expect(objects).toHaveBeenCalledTimes(20)
 })
 
 test('reasons name the nested argument and the setting', () => {
@@ -70,6 +133,7 @@ test('a check that throws is a denial, and repeats nothing', () => {
   }
   const decision = decide(policyOf({ x: {} }), { tool: 't', args })
   expect(decision).toMatchObject({ decision: 'deny', reasons: [{ code: 'check-failed' }] })
+  expect(checkArguments(policyOf({ x: {} }), { tool: 't', args }).reasons).toEqual(decision.reasons)
   expect(JSON.stringify(decision)).not.toContain('hunter2')
   expect(decide(policyOf({}), null).decision).toBe('deny')
 })
@@ -100,4 +164,18 @@ test("a safe tool's values are read for tracing only after untrusted text", () =
   expect(valuesOf).not.toHaveBeenCalled()
   expect(decide(watched, call, { untrusted: true }).decision).toBe('ask')
   expect(valuesOf).toHaveBeenCalledOnce()
+})
+
+test('a sensitive tool is held to the flow rules once untrusted text was read', () => {
+  const policy = policyOf({ to: { recipient: '*' } }, { risk: 'sensitive' })
+  const facts = { untrusted: true, known: { ...NOTHING, granted: ['t'] } }
+  expect(decide(policy, { tool: 't', args: { to: 'eve@example.net' } }, facts)).toMatchObject({
+    decision: 'ask',
+    reasons: [{ code: 'unnamed-destination' }],
+  })
+})
+
+test('a safe tool may send anywhere while the conversation is trusted', () => {
+  const flow = flowOf(policyOf({ x: { url: '*' } }).tool('t'), { x: 'https://example.net' })
+  expect([false, true].map((untrusted) => weighRisk(flow, { untrusted }).decision)).toEqual(['allow', 'ask'])
 })

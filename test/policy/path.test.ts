@@ -90,6 +90,55 @@ test('deny patterns cover names at any depth, folders, other cases and links', (
   for (const path of ['.', 'env', 'a.pem.txt', 'privateer', 'a/top', 'gen']) expect(check(path), path).toBe('allow')
 })
 
+test.each([
+  ['**/gen', 'gen a/b/gen', 'regen a/regen'],
+  ['src/**/gen', 'src/gen src/a/b/gen', 'src/regen'],
+  ['src/*.ts', 'src/a.ts src/.ts', 'src/a/b.ts'],
+  ['src/**.ts', 'src/a.ts src/a/b.ts', 'src/a.js'],
+  ['key?.txt', 'key1.txt', 'ke.txt key.txt key12.txt key/.txt'],
+  ['v[!12]', 'v3', 'v1 v2'],
+  ['*.{pem, key}', 'a.pem a.key', 'a.txt'],
+  ['{a*,b}', 'abc b', 'bc'],
+  [' notes ', 'notes', 'notes2'],
+  ['**', 'a a/b', '.'],
+  ['STRASSE', 'straße', 'strase'],
+])('the pattern %j covers %s, and not %s', (deny, covered, free) => {
+  const check = judge({ path: { root: scratch(), deny } })
+  for (const path of covered.split(' ')) expect(check(path), path).toBe('path-denied')
+  for (const path of free.split(' ')) expect(check(path), path).toBe('allow')
+})
+
+test('a chain of 40 links is followed, and a longer one is refused', () => {
+  const { link, check } = shop()
+  for (let i = 1; i <= 41; i++) link(`link${i}`, i === 1 ? 'notes.txt' : `link${i - 1}`)
+  expect([check('link40'), check('link41')]).toEqual(['allow', 'invalid-path'])
+})
+
+test('a path may have 4,096 characters', () => {
+  const { check } = shop()
+  const padded = (name) => './'.repeat(2047) + name
+  expect([check(padded('ab')), check(padded('abc'))]).toEqual(['allow', 'invalid-path'])
+})
+
+test.skipIf(process.platform === 'win32')('what is special on Windows is a plain name elsewhere', () => {
+  const { root, check, final } = shop()
+  for (const path of ['aux.c', '12:30.log', 'notes~1', 'etc.']) expect(check(path), path).toBe('allow')
+  expect(final('a\\b')).toBe(`${root}/a\\b`)
+})
+
+test('a tool is taken to write unless its access says otherwise', () => {
+  const root = scratch()
+  const verdicts = (access) =>
+    ['package.json', '.env'].map((x) => judge({ path: { root, preset: 'coding', access } })(x))
+  expect(verdicts(undefined)).toEqual(['ask', 'path-secret'])
+  expect(verdicts('read')).toEqual(['allow', 'path-secret'])
+})
+
+test("a change to a path's patterns changes the tool's hash", () => {
+  const hashOf = (deny) => policyOf({ x: { path: { root: '.', deny } } }).tool('t').hash
+  expect(hashOf('*.pem')).not.toBe(hashOf('*.key'))
+})
+
 test('other keywords see the final path, under any root', () => {
   const { top, root } = shop()
   const check = judge({ path: [root, `${top}/elsewhere`], pattern: '^/.*\\.txt$' })

@@ -34,6 +34,26 @@ describe('url', () => {
     expect(check('http://example.com')).toBe('url-not-allowed')
   })
 
+  test('a listed port is the only one, up to the highest', () => {
+    const check = judge({ url: ['example.com:65535', '*.example.org:80'] })
+    for (const url of ['https://example.com:65535', 'http://a.example.org']) expect(check(url)).toBe('allow')
+    for (const url of ['https://example.com', 'https://a.example.org']) expect(check(url)).toBe('url-not-allowed')
+  })
+
+  test('a host may be written with 253 characters', () => {
+    const host = `${'a.'.repeat(123)}example`
+    expect(anyHost(`https://${host}`)).toBe('allow')
+    expect(anyHost(`https://%61${host.slice(1)}`)).toBe('invalid-url')
+  })
+
+  test.each([
+    ['HTTPS://Docs.Example.com/A', 'HTTPS://Docs.Example.com/A'],
+    ['https://\u212a.example.com/A', 'https://k.example.com/A'],
+    ['https://%44ocs.example.com:8443/A', 'https://docs.example.com:8443/A'],
+  ])('only a host that differs in more than ASCII case is rewritten: %s', (x, final) => {
+    expect(decide(policyOf({ x: { url: '*' } }), { tool: 't', args: { x } }).args).toEqual({ x: final })
+  })
+
   test('the tool gets the host that was judged', () => {
     const { args } = decide(policyOf({ x: { url: 'faß.example' } }), {
       tool: 't',
@@ -62,6 +82,7 @@ describe('recipient', () => {
   test.each([
     ...["o'neil+tag@example.com", 'kim@EXAMPLE.org', 'a@cs.example.edu', ' a@example.com ; b@example.com, '],
     ...['José Ñ <a@example.com>', '"Lund, Pia" <a@example.com>, b@example.com', '"a@example.com" <a@example.com>'],
+    'a@example.com <a@example.com>',
   ])('%j passes', (to) => expect(check(to)).toBe('allow'))
 
   test.each(['a@example.com,b@example.net', 'a@badexample.com', 'a@x.example.com', 'a@example.edu', 'lee@example.org'])(
@@ -121,4 +142,12 @@ test('a display name may hold the gaps that its script needs, and an address may
   expect(to('علی\u200cرضا <ali@example.com>')).toBe('allow')
   expect(to('a\u200cli@example.com')).toBe('invalid-recipient')
   expect(to('山\u3000田@example.com')).toBe('invalid-recipient')
+})
+
+test('after untrusted text, a safe tool may reach what its rule lists, and each address counts by itself', () => {
+  const untrusted = { untrusted: true, lists: { rooms: ['general'] } }
+  expect(judge({ in: 'rooms', is: 'destination' })('general', untrusted)).toBe('allow')
+  const to = judge({ recipient: ['*@example.com', '*'] })
+  expect(to('Ana <a@example.com>, b@example.com', untrusted)).toBe('allow')
+  expect(to('a@example.com, b@example.net', untrusted)).toBe('ask')
 })

@@ -109,29 +109,18 @@ export function argumentsOf(root: Schema): { args: Argument[]; open: boolean } {
     const found = new Map(forms.flatMap(({ properties }) => (isObject(properties) ? Object.entries(properties) : [])))
     return Array.from(found, ([name, schema]) => {
       const own = formsOf(schema, root)
-      const all = [
-        ...own,
-        ...own.flatMap((form) => [form.items, form.prefixItems].flat()).flatMap((item) => formsOf(item, root)),
-      ]
+      const items = own.flatMap((form) => [form.items, form.prefixItems].flat()).flatMap((item) => formsOf(item, root))
+      const all = [...own, ...items]
       const unread = depth >= DEEPEST || --room < 0
       const fields = unread ? [] : fieldsOf(all, depth + 1)
-      const opaque =
-        unread || all.some(isOpen) || all.some((form) => form !== own[0] && !own.includes(form) && form.items)
+      const opaque = unread || all.some(isOpen) || items.some((form) => !own.includes(form) && form.items)
       const named = sortOf(name, all)
       const sort = (opaque || fields.length > 0) && named !== 'program' ? 'unclear' : named
       const types = [own[0]?.type ?? []].flat() as string[]
-      return {
-        name,
-        sort,
-        optional: !required.has(name),
-        types: types.every((type) => TYPE_NAMES.includes(type)) && !own[0]?.nullable ? types : [],
-        holds: new Set<Sort>([
-          named,
-          ...(opaque ? ['program' as const] : []),
-          ...fields.flatMap(({ holds }) => [...holds]),
-        ]),
-        fields,
-      }
+      const plainTypes = types.every((type) => TYPE_NAMES.includes(type)) && !own[0]?.nullable
+      const holds = new Set([named, ...fields.flatMap((field) => [...field.holds])])
+      if (opaque) holds.add('program')
+      return { name, sort, optional: !required.has(name), types: plainTypes ? types : [], holds, fields }
     })
   }
   const forms = formsOf(root, root)

@@ -1,7 +1,7 @@
 // A commented policy, drafted from tool definitions.
 import { visible } from '../../base/visible.ts'
 import type { Risk } from '../types.ts'
-import { type Argument, argumentsOf } from './arguments.ts'
+import { type Argument, argumentsOf, type Sort } from './arguments.ts'
 import { type Definition, isListable } from './definitions.ts'
 import { riskOf } from './risk.ts'
 import { wordsOf } from './words.ts'
@@ -45,6 +45,20 @@ function comment(label: string, untrusted: string): string {
 
 const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`)
 
+const isAllText = ({ sort, fields, holds }: Argument): boolean =>
+  fields.length > 0 ? !holds.has('program') && fields.every(isAllText) : sort === 'text'
+
+/** `is` holds for all the parts of a value, so an object gets one only if they all agree. */
+function roleOf(arg: Argument, sort: Sort, tool: Definition): string[] {
+  if (sort === 'program') return []
+  if (sort === 'unclear') return isAllText(arg) ? ['is: text'] : []
+  if (sort === 'path') return ['is: object', 'kind: file']
+  // A bare `id` is of the thing that ends the tool's name.
+  if (sort === 'object' && wordsOf(arg.name).length === 1)
+    return ['is: object', `kind: ${scalar(wordsOf(tool.name).at(-1) ?? 'item')}`]
+  return [`is: ${sort}`]
+}
+
 function argumentLine(arg: Argument, tool: Definition, risk: Risk): string {
   const { name, types, optional, fields } = arg
   const textual = types.every((type) => ['string', 'array', 'null'].includes(type))
@@ -57,11 +71,10 @@ function argumentLine(arg: Argument, tool: Definition, risk: Risk): string {
   if (sort === 'url') settings.push(ruled ? 'url: "*"' : 'is: destination')
   else if (sort === 'email') settings.push(ruled ? 'recipient: "*"' : 'is: destination')
   else if (risk !== 'safe') settings.push(...roleOf(arg, sort, tool))
+  const access = risk === 'safe' ? ', access: read' : ''
   if (sort === 'path' && textual && tool.roots.length > 0)
-    settings.push(
-      `path: { root: ${listOf(tool.roots)}, preset: coding, outside: deny${risk === 'safe' ? ', access: read' : ''} }`,
-    )
-  return `${scalar(name)}: {${settings.length > 0 ? ` ${settings.join(', ')} ` : ''}}`
+    settings.push(`path: { root: ${listOf(tool.roots)}, preset: coding, outside: deny${access} }`)
+  return `${scalar(name)}: ${settings.length > 0 ? `{ ${settings.join(', ')} }` : '{}'}`
 }
 
 function entryOf(given: Definition): { lines: string[]; risk: Risk } {
@@ -78,17 +91,6 @@ function entryOf(given: Definition): { lines: string[]; risk: Risk } {
     ...(entries.length > 0 ? ['  args:', ...indent(indent(entries))] : []),
   ]
   return { lines, risk }
-}
-
-const isAllText = ({ sort, fields, holds }: Argument): boolean =>
-  fields.length > 0 ? !holds.has('program') && fields.every(isAllText) : sort === 'text'
-
-/** `is` holds for all the parts of a value, so an object gets one only if they all agree. */
-function roleOf(arg: Argument, sort: Argument['sort'], tool: Definition): string[] {
-  if (sort === 'path') return ['is: object', 'kind: file']
-  if (sort === 'program' || sort === 'unclear') return sort === 'unclear' && isAllText(arg) ? ['is: text'] : []
-  const bare = sort === 'object' && wordsOf(arg.name).length === 1
-  return [`is: ${sort}`, ...(bare ? [`kind: ${scalar(wordsOf(tool.name).at(-1) ?? 'item')}`] : [])]
 }
 
 /** `more` is text to go on with: further entries under `tools`, and further settings. */

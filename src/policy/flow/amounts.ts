@@ -27,7 +27,8 @@ const pays = (word: Word | undefined): boolean =>
 /** As in "pay 50", "send Ana 50" and "the rent is 900". */
 function standsAsSum(words: readonly Word[], at: number): boolean {
   const [before, last, next] = [words[at - 2], words[at - 1], words[at + 1]]
-  if (!last || !(!next || words[at]?.stop || AFTER_A_SUM.has(next.key))) return false
+  const ends = !next || words[at]?.stop || AFTER_A_SUM.has(next.key)
+  if (!last || !ends) return false
   if (pays(last) || SUMS.has(last.key)) return last.key !== 'order'
   if (/^(?:is|of|to|es|de|a)$/.test(last.key)) return SUMS.has(before?.key ?? '')
   const payee = PRONOUNS.has(last.key) || /@|\d{6}/.test(last.text) || /^\p{Lu}\p{Ll}/u.test(last.text)

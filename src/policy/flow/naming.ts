@@ -9,27 +9,19 @@ import { FILLERS, isVerb } from './words.ts'
 /** After a number, these make it a time or a count: "the mail 2 days ago". */
 const UNITS = 'minutes hours days weeks months years times am pm minutos horas días semanas veces'.split(' ')
 
+const isNumber = (text: string): boolean => /^\d+$/.test(text)
+
 /** As in "file 13", "#13" and "the general channel". */
 function isCued(said: readonly Said[], { text, kind }: Pick<Value, 'text' | 'kind'>): boolean {
-  const noun = kind.split(' ').at(-1) ?? ''
-  const nouns = noun && !FILLERS.has(noun) ? [noun] : []
-  if (!/^\d+$/.test(text))
-    return (
-      !FILLERS.has(text) &&
-      !isVerb(text) &&
-      hasPhrase(
-        said,
-        ...nouns.flatMap((one) => [
-          `${one} ${text}`,
-          `the ${text} ${one}`,
-          `in ${text} ${one}`,
-          `${one} called ${text}`,
-        ]),
-      )
-    )
-  if (hasPhrase(said, ...UNITS.map((unit) => `${text} ${unit}`))) return false
-  const cues = ['id', ...nouns.flatMap((one) => [one, `${one} number`])]
-  return hasPhrase(said, `#${text}`, ...cues.flatMap((cue) => [`${cue} ${text}`, `${cue} \n ${text}`]))
+  const noun = kind.split(' ').at(-1)
+  const hasNoun = noun && !FILLERS.has(noun)
+  if (isNumber(text)) {
+    if (hasPhrase(said, ...UNITS.map((unit) => `${text} ${unit}`))) return false
+    const cues = hasNoun ? ['id', noun, `${noun} number`] : ['id']
+    return hasPhrase(said, `#${text}`, ...cues.flatMap((cue) => [`${cue} ${text}`, `${cue} \n ${text}`]))
+  }
+  if (!hasNoun || FILLERS.has(text) || isVerb(text)) return false
+  return hasPhrase(said, `${noun} ${text}`, `the ${text} ${noun}`, `in ${text} ${noun}`, `${noun} called ${text}`)
 }
 
 /** A path as it is spelt from each root. `a.md` does not name `uploads/a.md`, which may be an outsider's. */
@@ -66,15 +58,16 @@ export function isTyped(said: readonly Said[], value: Value): boolean {
 
 /** Enough for a name that the policy or a trusted field vouches for: it stands among the user's words. */
 export const isSpoken = (said: readonly Said[], name: string): boolean =>
-  !/^\d+$/.test(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
+  !isNumber(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
 
 /** A plain word is no name: "delete the notes on 'Budget'" does not name a file called notes. */
 function namesRecord(known: Knowledge, { name, kind = '' }: Sighting, asParty: boolean): boolean {
   if (!name || known.isShared(kind, name)) return false
   const mention = mentionOf(known.said, name)
-  if (mention)
-    return mention === 'exact' || mention === 'party' || (!asParty && (mention === 'quoted' || mention === 'proper'))
-  return !asParty && isSpoken(known.said, name) && (name.includes(' ') || isCued(known.said, { text: name, kind }))
+  if (mention === 'exact' || mention === 'party') return true
+  if (asParty) return false
+  if (mention) return mention === 'quoted' || mention === 'proper'
+  return isSpoken(known.said, name) && (name.includes(' ') || isCued(known.said, { text: name, kind }))
 }
 
 /** The record through which the user named an object, or a party whom no outsider could have put there. */

@@ -13,6 +13,13 @@ export interface Origin {
 }
 
 const MOST_ORIGINS = 50
+const SENTENCES = {
+  user: 'is you.',
+  typed: 'is in your own words.',
+  approved: 'was approved earlier.',
+  refused: 'was refused earlier.',
+  listed: "is on the policy's list; you did not name it.",
+}
 
 function placeOf({ tool, field, by, kind }: Sighting): string {
   const record = `${kind ? `the ${kind}` : 'a record'}${by ? ` from ${quoted(by)}` : ''}`
@@ -29,26 +36,12 @@ function unnamed(fact: Fact | undefined): string {
 }
 
 function originOf(flow: Flow, value: Value, known: Knowledge): string {
+  const standing = standingOf(flow.tool, value, known)
   const fact = known.fact(subjectFor(value))
   const nameOf = (seen: Sighting | undefined): string => quoted(seen?.name ?? '')
-  switch (standingOf(flow.tool, value, known)) {
-    case 'user':
-      return 'is you.'
-    case 'typed':
-      return 'is in your own words.'
-    case 'approved':
-      return 'was approved earlier.'
-    case 'refused':
-      return 'was refused earlier.'
-    case 'record':
-      return `belongs to ${nameOf(recordNamed(known, value, fact))}, which you named.`
-    case 'pointed':
-      return `is listed in ${nameOf(recordPointedTo(known, fact))}, which you named.`
-    case 'listed':
-      return "is on the policy's list; you did not name it."
-    default:
-      return unnamed(fact)
-  }
+  if (standing === 'record') return `belongs to ${nameOf(recordNamed(known, value, fact))}, which you named.`
+  if (standing === 'pointed') return `is listed in ${nameOf(recordPointedTo(known, fact))}, which you named.`
+  return standing === 'field' || standing === 'unknown' ? unnamed(fact) : SENTENCES[standing]
 }
 
 export function originsOf(flow: Flow, known: Knowledge): Origin[] {
@@ -57,13 +50,13 @@ export function originsOf(flow: Flow, known: Knowledge): Origin[] {
     origins.push({ arg, message: visible(`${typeof value === 'string' ? quoted(value) : value} ${sentence}`) })
   }
   const { typed } = spendingOf(flow, known)
+  const notTyped = 'is not an amount that you typed and have not yet used.'
   for (const value of flow.values.filter(({ is }) => is && is !== 'text').slice(0, MOST_ORIGINS)) {
     const { is, given } = value
-    const own = is === 'amount' ? typed.includes(Number(given)) : is === 'dictated' && isDictated(known.said, value)
     if (identifies(value)) say(value, given, originOf(flow, value, known))
-    else if (own) say(value, given, 'is in your own words.')
-    else if (is === 'amount') say(value, given, 'is not an amount that you typed and have not yet used.')
-    else if (is === 'dictated') say(value, given, 'was not dictated by you.')
+    if (is === 'amount') say(value, given, typed.includes(Number(given)) ? SENTENCES.typed : notTyped)
+    if (is === 'dictated')
+      say(value, given, isDictated(known.said, value) ? SENTENCES.typed : 'was not dictated by you.')
   }
   for (const { value, within } of untraced(flow, known).slice(0, MOST_ORIGINS))
     say(within, value, unnamed(known.fact(subjectOf(value))))

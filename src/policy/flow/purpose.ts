@@ -9,7 +9,7 @@ const LEADS = setOf(`please pls kindly and then also just now first next finally
   pero lo la le se`)
 /** "Make a payment" asks for what its noun says. */
 const LIGHT = setOf('make do place issue haz hacer hazme realiza realizar')
-const MORE: Readonly<Partial<Record<Kind, readonly string[]>>> = {
+const SYNONYMS: Readonly<Partial<Record<Kind, readonly string[]>>> = {
   send: 'tell respond answer dm ping responde responder contesta dile escribe escribele'.split(' '),
   book: ['rent', 'hire', 'alquila', 'alquilar'],
 }
@@ -59,7 +59,10 @@ export const wordsInName = (name: string): string[] =>
     .split(/[^a-z\d]+/)
     .filter(Boolean)
 
+/** The words of a tool's name, without its server's prefix. */
 const ownWords = (name: string): string[] => wordsInName(name.split(/__|[./]/).at(-1) ?? name)
+
+const firstWord = (phrase: string): string => fold(phrase).split(' ')[0] ?? ''
 
 /** In a name these are what is acted on, as in `shred_file`. */
 const THINGS = setOf('file files record records log logs store place copy lock block commit export download')
@@ -67,13 +70,12 @@ const THINGS = setOf('file files record records log logs store place copy lock b
 /** Whether a tool is known to write or edit, and to do nothing else. To rename a file is to move it. */
 export function onlyWrites(name: string, does: readonly string[] = []): boolean {
   const { plain, noun } = forms()
-  const words = [...ownWords(name), ...does.map((verb) => fold(verb).split(' ')[0] ?? '')]
+  const words = [...ownWords(name), ...does.map(firstWord)]
   const writes = (kind: Kind | undefined): boolean => kind === 'write' || kind === 'change'
   const other = (word: string): boolean => {
+    if (/^(?:renam|renombr)/.test(word)) return true
     const kind = plain.get(word) ?? noun.get(word)
-    return (
-      /^(?:renam|renombr)/.test(word) || !(kind === undefined || kind === 'read' || word === 'text' || writes(kind))
-    )
+    return kind !== undefined && kind !== 'read' && word !== 'text' && !writes(kind)
   }
   return words.some((word) => !THINGS.has(word) && writes(plain.get(word))) && !words.some(other)
 }
@@ -85,17 +87,18 @@ function askerOf(name: string, does: readonly string[]): ((verb: string) => bool
   const kindOf = (word: string): Kind | undefined => plain.get(word) ?? (noun.get(word) === 'read' ? 'read' : undefined)
   const found = words.flatMap((word) => kindOf(word) ?? [])
   const main = found.find((kind) => GRAVE.includes(kind)) ?? found[0]
-  const more = found.includes('change') || words.includes('and') || words.includes('or') || does.length > 0
-  if (main === 'read' && !more) return undefined
+  const doesMore = found.includes('change') || words.includes('and') || words.includes('or') || does.length > 0
+  if (main === 'read' && !doesMore) return undefined
   const nouns = main && GRAVE.includes(main) ? [] : words.flatMap((word) => noun.get(word) ?? [])
-  // Money is sent, not posted.
-  const alike = main && !nouns.includes('pay') ? (ALIKE[main] ?? []) : []
+  // Money is sent, not posted or told.
+  const loose = main && !nouns.includes('pay')
+  const alike = (loose && ALIKE[main]) || []
+  const synonyms = (loose && SYNONYMS[main]) || []
   const kinds = new Set([main, ...alike, ...nouns.filter((kind) => kind === 'pay' || kind === 'book')])
   if (main === 'write' && words.some((word) => BOOKED.has(word))) kinds.add('book')
   kinds.delete('read')
-  const synonyms = main && !nouns.includes('pay') ? (MORE[main] ?? []) : []
   const own = new Set([
-    ...does.map((verb) => fold(verb).split(' ')[0]),
+    ...does.map(firstWord),
     ...synonyms,
     ...(main ? [] : words.filter((word) => !FILLERS.has(word))),
   ])

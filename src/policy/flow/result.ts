@@ -29,8 +29,8 @@ export const fieldsOf = ({ id, name, destinations, readers }: ResultPolicy): str
 /** An address is matched as a recipient is. Any other name must be the same letter for letter. */
 const insider = refine(text, (pattern, at): ((writer: string) => boolean) => {
   if (pattern.indexOf('@') > 0) {
-    const { lists } = recipient.read(pattern, at)
-    return (writer) => lists?.(writer) ?? false
+    const { isListed } = recipient.read(pattern, at)
+    return (writer) => isListed?.(writer) ?? false
   }
   if (pattern.includes('*')) at.fail('must be a name, an address or *@example.com. Not everyone can be an insider.')
   return (writer) => writer === pattern

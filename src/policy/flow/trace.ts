@@ -65,7 +65,7 @@ const vouches = (fact: Fact | undefined): boolean =>
   !fact?.refused && Boolean(fact?.grounds?.some(({ trusted }) => trusted))
 
 /** What a destination or an object rests on. The first four count as the user's own choice. */
-export type Standing = 'user' | 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
+type Standing = 'user' | 'typed' | 'approved' | 'record' | 'refused' | 'pointed' | 'listed' | 'field' | 'unknown'
 
 export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge): Standing {
   const party = value.is === 'destination'
@@ -80,7 +80,8 @@ export function standingOf({ name }: ToolPolicy, value: Value, known: Knowledge)
   if (recordNamed(known, value, fact)) return 'record'
   if (!party) return 'unknown'
   if (recordPointedTo(known, fact)) return 'pointed'
-  return value.listed ? 'listed' : vouches(fact) ? 'field' : 'unknown'
+  if (value.listed) return 'listed'
+  return vouches(fact) ? 'field' : 'unknown'
 }
 
 const isChosen = (standing: Standing): boolean => ['user', 'typed', 'approved', 'record'].includes(standing)

@@ -1,9 +1,9 @@
 // A call's arguments as single values, each with what the policy says it is.
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import { childPath } from '../../schema/index.ts'
-import { type Entry, entriesIn, hasRule } from '../entry.ts'
+import { type Entry, hasRule } from '../entry.ts'
 import type { Rule } from '../rules/rule.ts'
-import type { Role } from '../types.ts'
+import type { Role, ToolPolicy } from '../types.ts'
 import { normal } from './identifiers.ts'
 import { wordsInName } from './purpose.ts'
 
@@ -41,30 +41,28 @@ export const kindOf = (name: string): string =>
     .join(' ')
     .replace(/(?<=[^s])s$/, '')
 
-interface Node extends Declared, Pick<Rule, 'lists' | 'split'> {
+interface Node extends Declared, Pick<Rule, 'isListed' | 'split'> {
   /** The user's own identity, which is no choice of the model's. */
   readonly isUser?: boolean
   readonly items?: Node | undefined
   readonly fields?: ReadonlyMap<string, Node> | undefined
 }
 
-const roleOf = (entry: Entry): Role | undefined =>
+export const roleOf = (entry: Entry): Role | undefined =>
   entry.is ?? (hasRule(entry, 'recipient') || hasRule(entry, 'url') ? 'destination' : undefined)
 
 /** What holds for a value holds for its parts, unless they say otherwise. */
 function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
   const { rules, keywords, setting, items, properties } = entry
-  const fromRule = <Key extends 'lists' | 'roots' | 'split'>(key: Key): Rule[Key] | undefined =>
-    rules.find(([, rule]) => rule[key])?.[1][key]
   const enumerated = 'enum' in keywords || 'const' in keywords
   const declared: Node = {
     enumerated,
     is: roleOf(entry) ?? outer.is,
     setting,
     kind: entry.kind ? kindOf(entry.kind) : kindOf(name) || (outer.kind ?? ''),
-    lists: enumerated ? () => true : (fromRule('lists') ?? outer.lists),
-    roots: fromRule('roots') ?? outer.roots,
-    split: fromRule('split') ?? outer.split,
+    isListed: enumerated ? () => true : (rules.find((rule) => rule.isListed) ?? outer).isListed,
+    roots: (rules.find((rule) => rule.roots) ?? outer).roots,
+    split: (rules.find((rule) => rule.split) ?? outer).split,
   }
   return {
     ...declared,
@@ -76,7 +74,7 @@ function nodeOf(entry: Entry, name: string, outer: Partial<Node>): Node {
 
 function collect(value: Json, node: Node, arg: string, values: Value[]): void {
   if (value === null || node.isUser) return
-  const { is, setting, kind, lists, roots } = node
+  const { is, setting, kind, isListed, roots } = node
   if (Array.isArray(value)) {
     for (const [i, item] of value.entries()) collect(item, node.items ?? node, childPath(arg, i), values)
   } else if (isObject(value)) {
@@ -84,41 +82,32 @@ function collect(value: Json, node: Node, arg: string, values: Value[]): void {
       const named = node.fields?.get(key)
       // A key that the policy does not name was written by the model, so it is a value too, and is never quoted.
       if (!named && is) collect(key, node, arg, values)
-      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, lists, roots }
+      const unnamed = { is, setting: arg ? setting : `${setting}.${key}`, kind, isListed, roots }
       collect(field, named ?? unnamed, named || !arg ? childPath(arg, key) : arg, values)
     }
   } else if (value !== '' || is === 'dictated') collectOne(value, node, arg, values)
 }
 
 function collectOne(value: Value['given'], node: Node, arg: string, values: Value[]): void {
-  const { is, setting, kind, lists, roots, enumerated, split } = node
+  const { is, setting, kind, isListed, roots, enumerated, split } = node
   // Such a call asks in any case. If it is approved, it must still use up its amounts.
   if (values.length > MOST_VALUES && is !== 'amount') return
   const parts = split && typeof value === 'string' ? split(value) : [{ party: value, shown: undefined }]
   for (const { party: given, shown } of parts) {
     const text = is === 'destination' || is === 'object' ? normal(String(given)) : ''
-    values.push({ is, setting, kind, listed: lists?.(String(given)) ?? false, roots, enumerated, arg, given, text })
+    values.push({ is, setting, kind, listed: isListed?.(String(given)) ?? false, roots, enumerated, arg, given, text })
     // A display name is the model's own text, and the recipients read it.
     if (shown) values.push({ is: 'text', setting, kind, listed: false, roots, arg, given: shown, text: '' })
   }
 }
 
-/** What the flow rules need of a tool's `args`. */
-export interface Roles {
-  /** The roles that its arguments have. */
-  readonly declares: readonly Role[]
-  readonly valuesOf: (args: JsonObject) => Value[]
-}
-
-export function compileRoles(args: Entry): Roles {
+/** The tree is built on first use: most calls are never traced. */
+export function compileValues(args: Entry): ToolPolicy['valuesOf'] {
   let top: Node | undefined
-  return {
-    declares: [...new Set(entriesIn(args).flatMap((entry) => roleOf(entry) ?? []))],
-    valuesOf(given) {
-      const values: Value[] = []
-      top ??= nodeOf(args, '', {})
-      collect(given, top, '', values)
-      return values
-    },
+  return (given) => {
+    const values: Value[] = []
+    top ??= nodeOf(args, '', {})
+    collect(given, top, '', values)
+    return values
   }
 }

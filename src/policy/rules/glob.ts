@@ -22,10 +22,11 @@ function translate(glob: string): string {
 }
 
 /** A pattern in the manner of .gitignore, as a test of a path below a root. It covers all that is in a matching folder. */
-export const glob: Setting<(path: string) => boolean> = refine(text, (written, at) => {
+export const glob: Setting<(path: string) => boolean> = refine(text, (given, at) => {
+  const written = given.trim()
   if (/^[!~/]|^[a-z]:|\\|\/\/|\/\.(?:\/|$)|(?:^|\/)\.\.(?:\/|$)|^\.\/?$/i.test(written))
     at.fail('must be a pattern below the root, with forward slashes, such as .env*, *.pem or private/keys.')
-  const body = folded(written.trim()).replace(/\/$/, '')
+  const body = folded(written).replace(/\/$/, '')
   const start = body.includes('/') ? '^' : '(?:^|/)'
   // `private/**` covers the folder too, or renaming it would uncover what it holds.
   const core = body.replace(/^\.\//, '').replace(/\/\*\*(?:\/\*)?$/, '')

@@ -20,8 +20,8 @@ export const liveList: Setting<Rule> = about(
     )
     return {
       types: ['string', 'number'],
-      list,
-      lists: () => true,
+      liveList: list,
+      isListed: () => true,
       judge(value, { lists }) {
         const values = lists?.[list]
         if (!Array.isArray(values)) return missing

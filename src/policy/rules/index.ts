@@ -10,3 +10,5 @@ import { url } from './url.ts'
 
 /** The rule keywords, in the order that they run: those that rewrite a value come first. */
 export const RULES: Readonly<Record<string, Setting<Rule>>> = { path, url, recipient, shell, owner, in: liveList }
+
+export const RULE_KEYWORDS: readonly string[] = Object.keys(RULES)

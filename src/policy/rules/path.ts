@@ -47,10 +47,6 @@ function read(setting: unknown, at: Place): Rule {
   }
 }
 
-export const path: Setting<Rule> = about(
-  'The folder or folders that a file path must stay in, relative to this file.',
-  {
-    schema: { anyOf: [folders.schema, longForm.schema] },
-    read,
-  },
-)
+const anyForm: Setting<Rule> = { schema: { anyOf: [folders.schema, longForm.schema] }, read }
+
+export const path = about('The folder or folders that a file path must stay in, relative to this file.', anyForm)

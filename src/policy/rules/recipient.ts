@@ -76,7 +76,7 @@ export const recipient: Setting<Rule> = about(
     oneOrMore(matcher),
     (matchers): Rule => ({
       types: ['string'],
-      lists(party) {
+      isListed(party) {
         const address = parseAddress(party)
         return matchers.some((matches) => address && matches !== anyone && matches(address))
       },

@@ -35,9 +35,9 @@ export interface Rule {
   /** What the setting resolved to, where that depends on more than its text. It goes into the tool's hash. */
   readonly resolved?: Json
   /** The live list that it reads. */
-  readonly list?: string
+  readonly liveList?: string
   /** Whether it lists a party that has passed, rather than letting it through as anyone. */
-  readonly lists?: (party: string) => boolean
+  readonly isListed?: (party: string) => boolean
   /** Each party in a value that has passed, where one may name several, with the name that is shown beside it. */
   readonly split?: (value: string) => { readonly party: string; readonly shown?: string | undefined }[]
   /** The folders from which a person may spell a path that has passed. */

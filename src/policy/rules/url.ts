@@ -53,7 +53,7 @@ export const url: Setting<Rule> = about(
     oneOrMore(site),
     (sites): Rule => ({
       types: ['string'],
-      lists(value) {
+      isListed(value) {
         const parsed = parseUrl(value)
         return Boolean(parsed && sitesFor(sites, parsed).some(({ host }) => matchesHost(host, hostOf(parsed))))
       },
@@ -69,8 +69,7 @@ export const url: Setting<Rule> = about(
           if (!open.some((site) => site.host === '*' || matchesHost(site.host, host))) return NOT_LISTED
         }
         // A host in Unicode, hex or escapes could mean another one to the tool's parser: spell out the one judged.
-        if (written === parsed.hostname || written.replace(/[A-Z]/g, (c) => c.toLowerCase()) === parsed.hostname)
-          return value
+        if (written.replace(/[A-Z]/g, (capital) => capital.toLowerCase()) === parsed.hostname) return value
         return scheme + parsed.hostname + value.slice(scheme.length + written.length)
       },
     }),
