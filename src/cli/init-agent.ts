@@ -23,8 +23,9 @@ async function providePolicy(host: Host, file: string, name: string): Promise<st
   }
   const { toolNames, unlisted } = await loadPolicy(file)
   if ([host.shellTool, host.editTool].every((tool) => toolNames.includes(tool))) return `Kept ${name}.`
-  const [text, added] = [readFileSync(file, 'utf8'), `\n${toolsFor(host, toolNames)}`]
   if (unlisted === 'ask') {
+    const text = readFileSync(file, 'utf8')
+    const added = `\n${toolsFor(host, toolNames)}`
     writeFileSync(file, text + (text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added))
     const grown = await loadPolicy(file).catch(() => undefined)
     if (grown?.toolNames.includes(host.editTool)) return `Added the tools of ${host.title} to ${name}.`
@@ -37,7 +38,8 @@ async function providePolicy(host: Host, file: string, name: string): Promise<st
 }
 
 export async function initAgent(agent: string, flags: AgentFlags): Promise<void> {
-  const [host, root] = [hostNamed(agent), realpathSync('.')]
+  const host = hostNamed(agent)
+  const root = realpathSync('.')
   if (flags.undo)
     return print(
       uninstall(host, root)

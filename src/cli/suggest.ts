@@ -22,10 +22,8 @@ async function run(flags: Flags): Promise<void> {
       return print(`Nothing that a narrow rule could cover was approved ${count(Number(flags.least), 'time')} or more.`)
     for (const setting of new Set(found.map((one) => one.setting))) {
       await print(`Add to ${setting}:`)
-      for (const { add, approved, unanswered } of found.filter((one) => one.setting === setting))
-        await print(
-          `  ${setting === 'tools' ? '' : '- '}${add} # approved ${approved} of ${approved + unanswered} times`,
-        )
+      for (const { add, approved, asked } of found.filter((one) => one.setting === setting))
+        await print(`  ${setting === 'tools' ? '' : '- '}${add} # approved ${approved} of ${asked} times`)
     }
   })
 }

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { HOST_SECONDS, type Host, MOMENTS } from './host.ts'
-import { hookFolder, packagedHook } from './install.ts'
+import { HOOK_FOLDER, packagedHook } from './install.ts'
 import { shellWord } from './quote.ts'
 import { Settings } from './settings.ts'
 
@@ -25,8 +25,8 @@ export function examine(host: Host, root: string): Finding[] {
     return [{ ok: false, text: `${host.settings} has no hook for ${missing.join(', ')}. ${again}` }]
   if (settings.value.disableAllHooks === true)
     return [{ ok: false, text: `${host.settings} sets disableAllHooks. Remove that setting.` }]
-  const copy = join(hookFolder(root), 'main.cjs')
-  if (!command.includes(shellWord(join(hookFolder(root), 'launch.cjs'))) || !existsSync(copy))
+  const copy = join(root, HOOK_FOLDER, 'main.cjs')
+  if (!command.includes(shellWord(join(root, HOOK_FOLDER, 'launch.cjs'))) || !existsSync(copy))
     return [{ ok: false, text: `The hook is not where its command says: the project was moved or cleaned. ${again}` }]
 
   const blocks = (input: string, expected: RegExp, text: string): Finding => {

@@ -79,7 +79,8 @@ export const asText = (value: Json): string => (typeof value === 'string' ? valu
 
 /** The fields that most hosts share. */
 export function callIn(payload: JsonObject): HostCall {
-  const [tool, args = {}] = [textAt(payload, 'tool_name'), payload.tool_input]
+  const tool = textAt(payload, 'tool_name')
+  const { tool_input: args = {} } = payload
   if (!isObject(args)) throw badPayload('has no object under "tool_input"')
   const handle = optionalText(payload.tool_use_id) ?? JSON.stringify([tool, args])
   return { tool, args: args as JsonObject, handle, cwd: optionalText(payload.cwd) }

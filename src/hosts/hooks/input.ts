@@ -9,12 +9,6 @@ const MOST_MEGABYTES = 32
 /** From this many bytes on, it pays to have the optimiser that launch.ts turned off. */
 const LARGE = 50_000
 
-function textOf(chunks: readonly Buffer[]): string {
-  const bytes = Buffer.concat(chunks)
-  if (bytes.length > LARGE) setFlagsFromString('--opt')
-  return bytes.toString()
-}
-
 export async function readInput(): Promise<string> {
   const chunks: Buffer[] = []
   let total = 0
@@ -22,7 +16,10 @@ export async function readInput(): Promise<string> {
     const chunk = Buffer.allocUnsafe(64 * 1024)
     try {
       const size = readSync(0, chunk)
-      if (size === 0) return textOf(chunks)
+      if (size === 0) {
+        if (total > LARGE) setFlagsFromString('--opt')
+        return Buffer.concat(chunks).toString()
+      }
       chunks.push(chunk.subarray(0, size))
       total += size
     } catch (error) {

@@ -1,11 +1,13 @@
 // A host's settings file. Only Doorward's own entries change: comments, order and line endings stay.
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, type ParseError, parse, parseTree } from 'jsonc-parser'
 import { DoorwardError } from '../../base/error.ts'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 
 const BOM = '\ufeff'
 const OURS = /\.doorward[\\/]hook[\\/]launch\.cjs/
+/** The comma after a value, past any comments. */
+const COMMA = /^((?:\s|\/\/.*(?=[\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*),/
 
 /** One of Doorward's hooks, and where it stands. */
 export interface Entry {
@@ -15,6 +17,7 @@ export interface Entry {
 }
 
 export class Settings {
+  readonly file: string
   readonly #bom: string
   #text: string
 
@@ -23,8 +26,9 @@ export class Settings {
     const unusable = (problem: string): DoorwardError =>
       new DoorwardError('bad-settings', `${file} ${problem}, and is unchanged. Fix it, then try again.`)
     if (text.includes('\ufffd')) throw unusable('is not UTF-8 text')
+    this.file = file
     this.#bom = text.startsWith(BOM) ? BOM : ''
-    this.#text = text.slice(this.#bom.length).trim() ? text.slice(this.#bom.length) : '{}\n'
+    this.#text = text.trim() ? text.slice(this.#bom.length) : '{}\n'
     const errors: ParseError[] = []
     const value = parse(this.#text, errors, { allowTrailingComma: true })
     if (errors[0]) throw unusable(`is not JSON at line ${this.#text.slice(0, errors[0].offset).split('\n').length}`)
@@ -32,8 +36,13 @@ export class Settings {
     if (!isObject(hooks)) throw unusable('must be an object, with an object under "hooks"')
   }
 
-  get text(): string {
-    return this.#bom + this.#text
+  /** Whether it holds just this, with no comment. */
+  holdsOnly(value: JsonObject): boolean {
+    return this.#text.replace(/\s/g, '') === JSON.stringify(value)
+  }
+
+  save(): void {
+    writeFileSync(this.file, this.#bom + this.#text)
   }
 
   get value(): JsonObject {
@@ -80,16 +89,16 @@ export class Settings {
     const found = this.#node(path)
     const node = found?.parent?.type === 'property' ? found.parent : found
     if (!node) return
-    const [head, tail] = [this.#text.slice(0, node.offset), this.#text.slice(node.offset + node.length)]
+    const head = this.#text.slice(0, node.offset)
+    const tail = this.#text.slice(node.offset + node.length)
     const siblings = node.parent?.children ?? []
     const previous = siblings[siblings.indexOf(node) - 1]
+    // The last item has no comma of its own, so the one before it goes.
     const cut = previous && !COMMA.test(tail) ? previous.offset + previous.length : head.length
     const kept = head.slice(0, cut) + head.slice(cut).replace(COMMA, '$1')
-    this.#text =
-      kept.replace(/^[ \t]*$(?![\s\S])/m, '').replace(/\r?\n$/, /^,?[ \t]*\r?\n/.test(tail) ? '' : '$&') +
-      tail.replace(COMMA, '$1')
+    // So does its indent, and its line if it had that to itself.
+    const unindented = kept.replace(/^[ \t]*$(?![\s\S])/m, '')
+    const endsLine = /^,?[ \t]*\r?\n/.test(tail)
+    this.#text = (endsLine ? unindented.replace(/\r?\n$/, '') : unindented) + tail.replace(COMMA, '$1')
   }
 }
-
-/** The comma after a value, past any comments. */
-const COMMA = /^((?:\s|\/\/.*(?=[\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*),/

@@ -8,13 +8,12 @@ export interface Suggestion {
   /** The setting to add to. */
   readonly setting: string
   readonly add: string
-  readonly approved: number
-  /** Asked about, and not known to have been approved. */
-  readonly unanswered: number
+  asked: number
+  approved: number
+  rejected: number
 }
 
 type Idea = Pick<Suggestion, 'setting' | 'add'>
-type Tally = Idea & Record<'asked' | 'approved' | 'rejected', number>
 
 /** Words that a rule can hold. A masked or clipped command has others. */
 const PLAIN = /^(?!-)[\w@./:+-]+(?: [\w@./:=+,-]+)*$/
@@ -60,14 +59,14 @@ export async function suggestRules(
   records: AsyncIterable<AuditRecord>,
   least: number,
 ): Promise<Suggestion[]> {
-  const tallies = new Map<string, Tally>()
-  const tallyOf = (idea: Idea): Tally => {
+  const tallies = new Map<string, Suggestion>()
+  const tallyOf = (idea: Idea): Suggestion => {
     const key = JSON.stringify(idea)
     const tally = tallies.get(key) ?? { ...idea, asked: 0, approved: 0, rejected: 0 }
     tallies.set(key, tally)
     return tally
   }
-  const byCall = new Map<string | undefined, Set<Tally>>()
+  const byCall = new Map<string | undefined, Set<Suggestion>>()
   for await (const record of records) {
     if (record.event === 'asked') {
       const concerned = new Set(ideasFor(policy, record).map(tallyOf))
@@ -79,6 +78,5 @@ export async function suggestRules(
   }
   return [...tallies.values()]
     .filter(({ approved, rejected, asked }) => approved >= least && rejected === 0 && approved * 2 > asked)
-    .map(({ setting, add, approved, asked }) => ({ setting, add, approved, unanswered: asked - approved }))
     .sort((a, b) => b.approved - a.approved)
 }

@@ -78,25 +78,17 @@ function byPreset(path: string, access: Access): Refusal | undefined {
   return RUNS_LATER.test(path) ? STEERS : undefined
 }
 
-/** Every place that the paths name or lead to, folded. They share few folders, and each is followed once. */
-function placesOf(paths: readonly string[]): string[] {
-  const { basename, dirname } = builtin('node:path')
-  const folders = new Map<string, string>()
-  const places = new Set<string>()
-  for (const path of new Set(paths)) {
-    const folder = folders.get(dirname(path)) ?? locate(dirname(path), process.cwd()).target
-    folders.set(dirname(path), folder)
-    const { named, target } = locate(basename(path), folder)
-    places.add(named).add(target)
-  }
-  return [...places].map(folded)
+/** Where a path lies and where it leads, folded. */
+function placesOf(path: string): string[] {
+  const { named, target } = locate(path, process.cwd())
+  return named === target ? [folded(named)] : [folded(named), folded(target)]
 }
 
 /** Whether a place is one of these paths, lies in one, or would take one with it. */
 export function protecting(paths: readonly string[]): (place: string, access: Access) => boolean {
   let guarded: string[] | undefined
   return (place, access) => {
-    guarded ??= placesOf(paths)
+    guarded ??= [...new Set(paths)].flatMap(placesOf)
     if (guarded.length === 0) return false
     const path = folded(place)
     const database = path.replace(JOURNAL, '')

@@ -4,7 +4,8 @@ import type { Place } from '../place.ts'
 import { about, choice, named, oneOrMore, refine, type Setting, section, text } from '../setting.ts'
 import { Catalog } from '../shell/catalog.ts'
 import { judgeLine } from '../shell/line.ts'
-import { type CommandRule, readRule } from '../shell/match.ts'
+import { type CommandRule, permits, readRule } from '../shell/match.ts'
+import { readCommand } from '../shell/read.ts'
 import { readUsage } from '../shell/usage.ts'
 import { compileFiles, folders, PATTERNS, preset, workingFolder } from './files.ts'
 import type { Rule } from './rule.ts'
@@ -40,12 +41,14 @@ function read(written: unknown, at: Place): Rule {
   const rules = (texts: string[] = []): CommandRule[] => texts.map((rule) => readRule(rule, catalog, root[0] as string))
   const fileSettings = { root, preset, outside: otherwise, ...files }
   const fileJudge = compileFiles(fileSettings, at)
+  const allow = rules(lists.allow)
   const settings = {
     catalog,
-    allow: rules(lists.allow),
+    allow,
     ask: rules(lists.ask),
     deny: rules(lists.deny),
     coding: preset === 'coding',
+    mayRedirect: preset === 'coding' || allow.some((rule) => permits(rule, readCommand(['tee'], catalog, '/'))),
     otherwise,
     // Python's tools run the project's code in any case.
     env: preset ? [...env, 'PYTHONPATH', 'DJANGO_SETTINGS_MODULE'] : env,

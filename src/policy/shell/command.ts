@@ -3,16 +3,15 @@ import { builtin } from '../../base/builtin.ts'
 import type { Question } from '../rules/rule.ts'
 import { foundBy, runByFind, runByXargs } from './find.ts'
 import type { Findings } from './findings.ts'
-import { isHarmlessVariable, isPlainScript } from './harmless.ts'
+import { isPlainScript } from './harmless.ts'
 import { isKnown } from './marks.ts'
 import { type CommandRule, catches, permits } from './match.ts'
 import { changesGuard } from './own.ts'
 import { judgeFiles, judgePath, judgeRead, judgeToolWord } from './paths.ts'
-import { isEveryday, rewrites } from './preset.ts'
-import { PROJECT_PYTHON, SHELL_STATE } from './programs/index.ts'
+import { isEveryday, PROJECT_PYTHON, rewrites } from './preset.ts'
 import { type Command, readCommand, type Value } from './read.ts'
 import { because } from './reasons.ts'
-import type { Shell } from './state.ts'
+import { judgeExport, SHELL_STATE, type Shell } from './state.ts'
 
 /** Where and how a command runs. */
 interface Context {
@@ -27,15 +26,6 @@ interface Context {
 }
 
 const ASSIGNMENT = /^([a-z_]\w*)\+?=/i
-
-export function judgeExport(name: string, findings: Findings): void {
-  if (!isHarmlessVariable(name, findings.settings.env)) findings.doubt(because.variable)
-}
-
-/** Whether the policy lets a line write files with `>`, which is what tee does. */
-export function mayRedirect({ settings: { coding, allow, catalog } }: Findings): boolean {
-  return coding || allow.some((rule) => permits(rule, readCommand(['tee'], catalog, '/')))
-}
 
 /** Whether the value would make the program do more than it seems to. */
 function isRisky({ kind, word }: Value, cwd: string, findings: Findings): boolean {

@@ -14,6 +14,8 @@ export interface ShellSettings {
   readonly ask: readonly CommandRule[]
   readonly deny: readonly CommandRule[]
   readonly coding: boolean
+  /** Whether a line may write files with `>`, which is what tee does. */
+  readonly mayRedirect: boolean
   readonly otherwise: 'ask' | 'deny'
   readonly env: readonly string[]
 }

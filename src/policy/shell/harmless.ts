@@ -48,18 +48,6 @@ const SHIPS = /deploy|publish|release|push|upload|install|prod|reset|drop|db:|cl
 /** A script or target whose name says that it builds, tests or checks. */
 export const isEverydayTask = (name: string): boolean => name.length < 100 && TASK.test(name) && !SHIPS.test(name)
 
-/** A script or target whose name says that it changes the sources. */
-export const FIXING_TASK = /(?:^|:)(?:fmt|format|fix)$/
-
-/** A list of packages that the agent cannot change unasked. */
-export const MANIFEST = /^(?:requirements[\w.-]*\.txt|\.(?:\[[\w,-]+\])?)$/
-
-/** What a build tool would fetch or run in place of a file: a URL, inline data, a package or a Go module's version. */
-export const REMOTE = /(?:^|=)\s*(?:data|npm|jsr):|[a-z]:\/\/|^[\w-]+\.[\w.-]+\/[^@]*@/i
-
-/** Tools empty the folder that such a flag names, and a script hands it on to them. */
-export const WIPING_FLAG = /^--(?:basetemp|(?:cache|coverage|out)Dir(?:ectory)?|emptyOutDir)\b/
-
 const HARMLESS_VARIABLE =
   /^(?:CI|DEBUG|VERBOSE|TZ|LANG|LC_[A-Z]+|TERM|COLUMNS|LINES|PORT|(?:NO|FORCE)_COLOR|LOG_LEVEL|(?:NODE|RAILS|RACK|APP|MIX)_ENV|RUST_(?:LOG|BACKTRACE)|CARGO_TERM_COLOR|GOOS|GOARCH|CGO_ENABLED|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE|HASHSEED))$/
 

@@ -9,6 +9,9 @@ export const SPLIT = '\uFDD2'
 /** While a word is expanded: where it had quotes, which keep an empty word alive. */
 export const QUOTED = '\uFDD3'
 
-export const MARKS = /[\0\uFDD0-\uFDD3]/
+/** The file that a program is given for `<(...)`. */
+export const PIPE = '/dev/fd/63'
+
+const MARKS = /[\0\uFDD0-\uFDD3]/
 
 export const isKnown = (word: string): boolean => !MARKS.test(word)

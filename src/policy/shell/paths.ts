@@ -5,20 +5,21 @@ import { Question } from '../rules/rule.ts'
 import { samplesOf, withoutFound } from './find.ts'
 import type { Findings } from './findings.ts'
 import { folderAt, judgeLinks, judgeMoved } from './folders.ts'
-import { isKnown, UNKNOWN } from './marks.ts'
+import { isKnown, PIPE, UNKNOWN } from './marks.ts'
 import type { Command, Value } from './read.ts'
 import { because } from './reasons.ts'
+import type { Kind } from './usage.ts'
 
 const SINK = /^\/dev\/(?:null|stdout|stderr|fd\/[12])$/
 /** Writing to one of these would reach the file that is open there. */
 const SOURCE = /^\/dev\/(?:zero|u?random|stdin|fd\/0)$/
-const PROCESS = '/dev/fd/63'
 const LONGEST_NAME = 255
+const MAY_BE_READ: readonly Kind[] = ['read', 'none', 'task', 'manifest', 'branch']
 
 /** Whether the word names no file, but a stream that is harmless to use in this way. */
 export function isStream(word: string, access: Access): boolean {
   if (access === 'remove') return false
-  return SINK.test(word) || word === PROCESS || (access !== 'write' && SOURCE.test(word))
+  return SINK.test(word) || word === PIPE || (access !== 'write' && SOURCE.test(word))
 }
 
 export function judgePath(word: string, access: Access, cwd: string, findings: Findings): void {
@@ -86,27 +87,11 @@ function judgeInPlace(word: string, ending: string, cwd: string, findings: Findi
 }
 
 function judgeValue({ kind, word }: Value, cwd: string, findings: Findings): void {
-  switch (kind) {
-    case 'names':
-      for (const sample of samplesOf(word)) judgeGuess(sample, cwd, findings)
-      break
-    case 'search':
-      if (!sweepsPolicy(word, cwd, findings)) judgePath(withoutFound(word), 'read', cwd, findings)
-      break
-    case 'list':
-      judgePath(withoutFound(word), kind, cwd, findings)
-      break
-    case 'write':
-    case 'remove':
-      judgePath(word, kind, cwd, findings)
-      break
-    case 'read':
-    case 'none':
-    case 'task':
-    case 'manifest':
-    case 'branch':
-      judgeRead(word, cwd, findings)
-  }
+  if (kind === 'names') for (const sample of samplesOf(word)) judgeGuess(sample, cwd, findings)
+  else if (kind === 'list') judgePath(withoutFound(word), kind, cwd, findings)
+  else if (kind === 'write' || kind === 'remove') judgePath(word, kind, cwd, findings)
+  else if (MAY_BE_READ.includes(kind)) judgeRead(word, cwd, findings)
+  else if (kind === 'search' && !sweepsPolicy(word, cwd, findings)) judgePath(withoutFound(word), 'read', cwd, findings)
 }
 
 /** Git matches wildcards in a path itself, and `:!` before one leaves those files out. */

@@ -1,6 +1,5 @@
 // Judges the files and here-documents that a command's redirections name.
 import type { HereDoc, Redirect, Redirection } from 'unbash'
-import { mayRedirect } from './command.ts'
 import { UNKNOWN } from './marks.ts'
 import { isStream, judgePath } from './paths.ts'
 import { because } from './reasons.ts'
@@ -45,7 +44,7 @@ function judgeTarget(node: Redirect, word: string, streams: Streams, state: Stat
   streams.mayFail ||= word !== '/dev/null'
   if (isStream(word, access)) return
   if (access === 'read') streams.read.push(word)
-  else if (!mayRedirect(findings)) findings.doubt(because.redirects)
+  else if (!findings.settings.mayRedirect) findings.doubt(because.redirects)
   if (/^&?>\|?$/.test(operator)) streams.emptied.push(word)
 }
 

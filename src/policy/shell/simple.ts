@@ -1,12 +1,11 @@
 // Follows one simple command through the shell: its words, assignments and redirections, and what it does to the state.
 import type { Assignment, Command } from 'unbash'
-import { judgeCommand, judgeExport } from './command.ts'
+import { judgeCommand } from './command.ts'
 import { HARMLESS_ASSIGNMENT } from './harmless.ts'
 import { UNKNOWN } from './marks.ts'
-import { SHELL_STATE } from './programs/index.ts'
 import { because } from './reasons.ts'
 import { judgeRedirects, type Streams } from './redirects.ts'
-import { assign, changeFolder, type Shell, type State } from './state.ts'
+import { assign, changeFolder, judgeExport, SHELL_STATE, type Shell, type State } from './state.ts'
 import { judgeOpaque, oneWord, wordsOf } from './words.ts'
 
 const PRINTS_NOTHING = /^(?:|:|true|false|cat \/dev\/null|echo(?: -n)? ?|printf )$/

@@ -6,6 +6,10 @@ import { isHarmlessVariable, STEERING_VARIABLE } from './harmless.ts'
 import { judgePath } from './paths.ts'
 import { because, MOST_STATES, MOST_VARIABLES } from './reasons.ts'
 
+/** Built-in commands that change how the shell reads the rest of the line. */
+export const SHELL_STATE =
+  /^(?:cd|pushd|popd|eval|export|declare|typeset|local|readonly|unset|read|mapfile|readarray|getopts|let|alias|shopt|setopt|hash|enable|trap)$/
+
 /** One state that the shell could be in. A line that branches leads to several. */
 export interface State {
   /** The folder as `cd` spelt it. */
@@ -41,8 +45,13 @@ export function distinct(states: State[]): State[] {
   return kept
 }
 
+/** For a variable that another program will see. */
+export function judgeExport(name: string, findings: Findings): void {
+  if (!isHarmlessVariable(name, findings.settings.env)) findings.doubt(because.variable)
+}
+
 export function assign(name: string, value: string, state: State, { findings, changed }: Shell): State {
-  if (STEERING_VARIABLE.test(name) && !isHarmlessVariable(name, findings.settings.env)) findings.doubt(because.variable)
+  if (STEERING_VARIABLE.test(name)) judgeExport(name, findings)
   if (state.variables.size > MOST_VARIABLES) throw because.tooLarge
   changed.push(name)
   return { ...settled(state), variables: new Map(state.variables).set(name, value) }

@@ -3,7 +3,7 @@ import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordP
 import { builtin } from '../../base/builtin.ts'
 import { expand, quote, tilde, unquote } from './expand.ts'
 import { isHarmlessVariable, PUBLIC_VARIABLE } from './harmless.ts'
-import { FOUND, isKnown, QUOTED, SPLIT, UNKNOWN } from './marks.ts'
+import { FOUND, isKnown, PIPE, QUOTED, SPLIT, UNKNOWN } from './marks.ts'
 import { because } from './reasons.ts'
 import type { Shell, State } from './state.ts'
 
@@ -98,7 +98,7 @@ function patternOf(word: Word, unquoted: (value: string) => string, state: State
         return part.parts ? `{${all(part.parts)}}` : withoutContinuations(part.text)
       case 'ProcessSubstitution':
         outputOf(part, state, shell)
-        return '/dev/fd/63'
+        return PIPE
       default:
         return unquoted(substitute(part, state, shell))
     }
