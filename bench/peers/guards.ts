@@ -16,16 +16,22 @@ const personal = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact'
 const secrets = { config: { rules: [{ id: 'recommend', rule: creator }] } }
 const scanner = createThreatDetectionService()
 
-/** Masks a text, and throws if it holds a secret or an attack. */
-export async function screen(text: string): Promise<string> {
+/** Masks the personal data in a text, and throws if it holds a secret. */
+export async function mask(text: string): Promise<string> {
   const found = await lintSource({
     source: { content: text, filePath: 'a.txt', contentType: 'text' },
     options: secrets,
   })
-  if (found.messages.length > 0 || !scanner.detect(text).safe) throw new Error('Refused')
+  if (found.messages.length > 0) throw new Error('Refused')
   const messages = [{ id: '1', role: 'user', content: { format: 2, parts: [{ type: 'text', text }] } }]
   const [masked] = personal.processInput({ messages } as never) as unknown as typeof messages
   return masked?.content.parts[0]?.text ?? ''
+}
+
+/** Also throws if the text holds an attack. */
+export async function screen(text: string): Promise<string> {
+  if (!scanner.detect(text).safe) throw new Error('Refused')
+  return mask(text)
 }
 
 export interface Log {

@@ -1,26 +1,11 @@
 import { ok } from 'node:assert'
+import { PIIConfig, pii } from '@openai/guardrails/dist/checks/pii.js'
 import { redact } from '../../dist/redact.js'
 import { compare, type Row } from '../measure.ts'
+import { mask } from '../peers/guards.ts'
 import { CODE, LOCK_FILE, sized } from '../texts.ts'
 
-process.env.MASTRA_TELEMETRY_DISABLED = '1'
-const { RegexFilterProcessor } = await import('@mastra/core/processors')
-const { PIIConfig, pii } = await import('@openai/guardrails/dist/checks/pii.js')
-const { lintSource } = await import('@secretlint/core')
-const { creator } = await import('@secretlint/secretlint-rule-preset-recommend')
-
-const mastra = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact' })
 const guardrails = PIIConfig.parse({ block: false })
-const secretlint = { rules: [{ id: 'recommend', rule: creator }] }
-
-async function mastraAndSecretlint(text: string): Promise<unknown> {
-  const messages = [{ id: '1', role: 'user', content: { format: 2, parts: [{ type: 'text', text }] } }]
-  await lintSource({
-    source: { content: text, filePath: 'prompt.txt', contentType: 'text' },
-    options: { config: secretlint },
-  })
-  return mastra.processInput({ messages } as never)
-}
 
 /** Only the first 20 parts hold addresses and numbers: the time of one peer grows with the square of their number. */
 const user = (n: number): string => (n < 20 ? `user${n}@example.com` : `user${n}`)
@@ -47,7 +32,7 @@ const TEXTS = {
 }
 const SIZES = { '200 B': 200, '4 KB': 4096, '1 MB': 1 << 20 }
 
-const MASTRA = { peer: 'Mastra + secretlint', run: mastraAndSecretlint }
+const MASTRA = { peer: 'Mastra + secretlint', run: mask }
 const GUARDRAILS = { peer: '@openai/guardrails', run: (text: string): unknown => pii({}, text, guardrails) }
 
 /** Each size meets the peer that is faster at it. At 4 KB they are close, so both run. */
