@@ -71,7 +71,7 @@ async function run(url, name) {
     '-o',
     output,
   ]
-  await once(spawn(here('node_modules/node/bin/node'), words, { stdio: ['ignore', 'ignore', 'inherit'] }), 'close')
+  await once(spawn(process.execPath, words, { stdio: ['ignore', 'ignore', 'inherit'] }), 'close')
   const checks = readdirSync(output).flatMap((scenario) =>
     JSON.parse(readFileSync(join(output, scenario, 'checks.json'), 'utf8')),
   )
