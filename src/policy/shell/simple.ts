@@ -10,6 +10,10 @@ import { judgeOpaque, oneWord, wordsOf } from './words.ts'
 
 const PRINTS_NOTHING = /^(?:|:|true|false|cat \/dev\/null|echo(?: -n)? ?|printf )$/
 const READS_LINE = /^read(?: -r)?(?: [a-z_]\w*)+$/i
+const TAKES_NUMBERS = /^(?:exit|break|continue|printf|test|\[)$/
+
+/** zsh reads a number as arithmetic, and there a quoted `a[$(…)]` runs. */
+const runsAsNumber = (word: string): boolean => word.includes('[') && /\$\(|`/.test(word)
 
 function assignedValue(node: Assignment, state: State, shell: Shell): string {
   if (node.index || node.value.type !== 'Word') {
@@ -62,6 +66,7 @@ function losesFile(words: readonly string[], { read, emptied }: Streams): boolea
 function run(words: readonly string[], { input, diverted }: Streams, state: State, shell: Shell): State[] {
   const [name = '', ...args] = words
   const output = judgeCommand(words, { shell, cwd: state.cwd, input })
+  if (TAKES_NUMBERS.test(name) && args.some(runsAsNumber)) shell.findings.doubt()
   if (name === 'cd') return changeFolder(args, state, shell)
   if (name === 'exit' && args.length < 2 && /^\d*$/.test(args[0] ?? '')) return []
   if (name === 'read' && READS_LINE.test(words.join(' ')))

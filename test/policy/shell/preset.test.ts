@@ -259,6 +259,8 @@ test.each(lines`
   FUNCNAME=x; cat .e§{FUNCNAME}nv
   LINENO='a[§(ls)]'
   printf %n PATH
+  printf %d 'a[§(ls)]'
+  exit 'a[§(ls)]'
   echo x <package.json >/dev/stdin
   echo x 2<package.json >/dev/stderr
   echo x <package.json 2>&0 >/dev/stderr
