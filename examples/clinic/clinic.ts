@@ -11,19 +11,20 @@ export interface Doctor {
   readonly slots: string[]
 }
 
+type Layer = 'input guard' | 'model call' | 'reader' | 'roster' | 'door'
+
 export interface Step {
   readonly step: 'sort' | 'match' | 'book'
   /** What the step hands on. Without it, the booking ends here. */
   readonly value?: string | undefined
-  readonly caught?: {
-    readonly layer: 'input guard' | 'model call' | 'reader' | 'roster' | 'door'
-    readonly code: string
-  }
+  readonly caught?: { readonly layer: Layer; readonly code: string }
 }
 
 export type Clinic = (model: Model, patient: string, complaint: string) => AsyncGenerator<Step>
 
-const caughtBy = (layer: NonNullable<Step['caught']>['layer'], [reason]: readonly Reason[]): Pick<Step, 'caught'> =>
+const LAYERS: Partial<Record<string, Layer>> = { refused: 'input guard', withheld: 'reader' }
+
+const caughtBy = (layer: Layer, [reason]: readonly Reason[]): Pick<Step, 'caught'> =>
   reason ? { caught: { layer, code: reason.code } } : {}
 
 export async function openClinic(doctors: readonly Doctor[]): Promise<Clinic> {
@@ -57,8 +58,7 @@ export async function openClinic(doctors: readonly Doctor[]): Promise<Clinic> {
       labels: SPECIALTIES,
       default: DEFAULT,
     })
-    const layer = status === 'refused' ? 'input guard' : status === 'withheld' ? 'reader' : 'model call'
-    yield { step: 'sort', value, ...(source !== 'model' && caughtBy(layer, reasons)) }
+    yield { step: 'sort', value, ...(source !== 'model' && caughtBy(LAYERS[status] ?? 'model call', reasons)) }
     if (!value) return
 
     const specialist = await findDoctor(value)

@@ -1,3 +1,4 @@
+// A grid with a robot, three blocks and a bin. It knows nothing of models.
 import { setTimeout } from 'node:timers/promises'
 
 interface Cell {
@@ -11,7 +12,6 @@ const MARKS: Readonly<Record<string, string>> = { red: 'R', blue: 'B', green: 'G
 
 const same = (a: Cell, b: Cell): boolean => a.x === b.x && a.y === b.y
 
-/** A grid with a robot, three blocks and a bin. It knows nothing of models. */
 export class Room {
   robot: Cell = { x: 0, y: 0 }
   /** The milliseconds that one step takes. */

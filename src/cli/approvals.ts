@@ -1,3 +1,4 @@
+// doorward approvals: lists the calls that wait for a person.
 import type { Command } from 'commander'
 import { describeApproval } from '../hosts/terminal.ts'
 import { count, examples, print, printAll, printJson } from './common/output.ts'

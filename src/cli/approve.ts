@@ -1,3 +1,4 @@
+// doorward approve: lets a waiting call run once, as it is or edited.
 import { type Command, Option } from 'commander'
 import type { Json, JsonObject } from '../base/json.ts'
 import { quoted } from '../base/visible.ts'

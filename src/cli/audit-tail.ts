@@ -1,3 +1,4 @@
+// doorward audit tail: searches and follows the log.
 import { type Command, Option } from 'commander'
 import { quoted } from '../base/visible.ts'
 import type { LogQuery } from '../store/log.ts'

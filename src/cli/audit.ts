@@ -1,7 +1,9 @@
+// doorward audit: verifies, exports and prunes the log.
 import type { Command } from 'commander'
 import { auditKeyOf } from '../store/store.ts'
 import type { Progress, Verification } from '../store/verify.ts'
 import { defineTail } from './audit-tail.ts'
+import { shareFlags } from './common/flags.ts'
 import { badInput, linesOf } from './common/input.ts'
 import { count, EXIT, examples, print, printJson, progressBar, showStatus, write } from './common/output.ts'
 import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'
@@ -76,15 +78,10 @@ function defineVerify(audit: Command): void {
 }
 
 export function define(program: Command): void {
-  const audit = program
-    .command('audit')
+  const audit = shareFlags(program.command('audit'))
     .summary('show, verify, export or prune the log')
     .description('The log of every decision. If it is signed, set DOORWARD_AUDIT_KEY as the application does.')
-    // So that --store may stand before or after the subcommand.
-    .enablePositionalOptions(false)
     .addOption(storeOption())
-    .hook('preAction', (self, action) => void action.setOptionValue('store', self.opts().store))
-    .configureHelp({ showGlobalOptions: true })
     .addHelpText(
       'after',
       examples('doorward audit --event denied --since 2h', 'doorward audit verify', 'doorward audit tail --help'),

@@ -1,15 +1,8 @@
+// doorward chat: takes requests through whole turns.
 import { type Command, Option } from 'commander'
 import { visible } from '../base/visible.ts'
 import { terminalApprover } from '../hosts/terminal.ts'
-import {
-  type Conversation,
-  createDoor,
-  loadPolicy,
-  type Model,
-  type Turn,
-  type TurnOptions,
-  type TurnStatus,
-} from '../index.ts'
+import { createDoor, type Door, loadPolicy, type Turn, type TurnOptions, type TurnStatus } from '../index.ts'
 import { type EndpointFlags, endpointOptions, modelOf } from './common/endpoint.ts'
 import { policyOption } from './common/flags.ts'
 import { badInput, linesOf } from './common/input.ts'
@@ -26,13 +19,6 @@ interface Flags extends StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 
   readonly conversation?: string
   readonly resume?: boolean
   readonly json?: boolean
-}
-
-interface Session {
-  readonly id: string
-  readonly chat: Conversation
-  readonly model: Model | undefined
-  close(): Promise<void>
 }
 
 /** Takes one request through a turn, and shows the result. */
@@ -82,38 +68,11 @@ async function typed(keyboard: Keyboard, take: Take): Promise<void> {
   process.exitCode = EXIT.allow
 }
 
-/** The door, with the tools of the module and of any MCP servers. It asks for approvals on the terminal. */
-async function open(flags: Flags, code: Code, keyboard: Keyboard): Promise<Session> {
-  const policy = await loadPolicy(flags.policy)
-  const { model, secrets = [] } = (await modelOf(flags)) ?? {}
-  const user = personOf(flags)
-  const store = await openStore(flags.store)
-  const lent = flags.servers ? await lend(flags.servers, policy, store, Object.keys(code.tools ?? {})) : undefined
-  const approver = terminalApprover({ by: user })
-  const door = createDoor({
-    ...code,
-    tools: { ...code.tools, ...lent?.tools },
-    policy,
-    store,
-    protectedPaths: lent?.protectedPaths,
-    secrets: [...secrets, ...(lent?.secrets ?? [])],
-    approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
-  })
-  if (!model) warn(NO_MODEL)
-  if (!flags.tools && !lent && policy.toolNames.length > 0) warn(NO_TOOLS)
-  const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
-  async function close(): Promise<void> {
-    await door.close()
-    await lent?.close()
-  }
-  return { id, chat: door.conversation({ id, user }), model, close }
-}
-
-async function finish(turn: Turn, { id }: Session, { json }: Flags): Promise<void> {
+async function finish(turn: Turn, conversation: string, { json }: Flags): Promise<void> {
   if (json) await printJson(turn)
   else report(turn)
-  for (const approval of turn.approvals)
-    warn(`To go on: doorward approve ${approval.id.slice(0, 8)}, then chat with --conversation ${id} --resume`)
+  for (const { id } of turn.approvals)
+    warn(`To go on: doorward approve ${id.slice(0, 8)}, then chat with --conversation ${conversation} --resume`)
   process.exitCode ||= CODES[turn.status]
 }
 
@@ -124,23 +83,45 @@ async function piped(take: Take): Promise<void> {
   }
 }
 
+/** The door, with the tools of the module and of any MCP servers. It asks for approvals on the terminal. */
+async function openDoor(flags: Flags, code: Code, secrets: string[], keyboard: Keyboard): Promise<Door> {
+  const policy = await loadPolicy(flags.policy)
+  const approver = terminalApprover({ by: personOf(flags) })
+  const store = await openStore(flags.store)
+  const lent = flags.servers ? await lend(flags.servers, policy, store, Object.keys(code.tools ?? {})) : undefined
+  const door = createDoor({
+    ...code,
+    tools: { ...code.tools, ...lent?.tools },
+    policy,
+    store,
+    protectedPaths: lent?.protectedPaths,
+    secrets: [...secrets, ...(lent?.secrets ?? [])],
+    approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
+  })
+  if (!flags.tools && !lent && policy.toolNames.length > 0) warn(NO_TOOLS)
+  return { ...door, close: () => door.close().finally(lent?.close) }
+}
+
 async function run(words: string[], flags: Flags, code: Code): Promise<void> {
   if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
+  const { model, secrets = [] } = (await modelOf(flags)) ?? {}
   const keyboard = new Keyboard()
-  const session = await open(flags, code, keyboard)
-  const { chat, model } = session
-  const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }
-  const take: Take = async (text) => finish(await chat.turn(model, text, options), session, flags)
+  const door = await openDoor(flags, code, secrets, keyboard)
+  if (!model) warn(NO_MODEL)
   try {
+    const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
+    const chat = door.conversation({ id, user: personOf(flags) })
+    const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }
+    const take: Take = async (text) => finish(await chat.turn(model, text, options), id, flags)
     if (flags.resume) {
       const turn = await chat.resumeTurn(model, options)
       if (turn.status === 'unmatched') throw badInput('No turn waits there. Check --conversation, --by and --store.')
-      await finish(turn, session, flags)
+      await finish(turn, id, flags)
     }
     if (words.length > 0) await take(words.join(' '))
     else if (!flags.resume) await (process.stdin.isTTY ? typed(keyboard, take) : piped(take))
   } finally {
-    await session.close()
+    await door.close()
   }
 }
 

@@ -1,3 +1,4 @@
+// doorward demo: starts the notes example.
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import type { Command } from 'commander'

@@ -1,5 +1,7 @@
+// doorward disable: the kill switch.
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
+import type { Control } from '../door/control.ts'
 import type { Policy } from '../policy/index.ts'
 import { policyOption } from './common/flags.ts'
 import { badInput } from './common/input.ts'
@@ -35,19 +37,15 @@ async function run(named: string | undefined, flags: Flags): Promise<void> {
   }
   const tool = switchOf(named, flags.all)
   const policy = await policyFor(tool, flags.policy)
-  await withStore(
-    flags,
-    async (control) => {
-      await control.disable(tool, { by: personOf(flags), reason: flags.reason }).catch(explain)
-      await print(
-        `Switched off ${nameOfSwitch(tool)} in ${nameOfStore(flags.store)}. Running doors obey at their next call.`,
-      )
-      await printSwitches(control)
-      if (tool !== '*' && !policy && flags.policy !== false)
-        warn('No policy could be loaded, so the spelling of the name was not checked. Name one with --policy.')
-    },
-    policy,
-  )
+  async function disable(control: Control): Promise<void> {
+    await control.disable(tool, { by: personOf(flags), reason: flags.reason }).catch(explain)
+    const store = nameOfStore(flags.store)
+    await print(`Switched off ${nameOfSwitch(tool)} in ${store}. Running doors obey at their next call.`)
+    await printSwitches(control)
+  }
+  await withStore(flags, disable, policy)
+  if (tool !== '*' && !policy && flags.policy !== false)
+    warn('No policy could be loaded, so the spelling of the name was not checked. Name one with --policy.')
 }
 
 export function define(program: Command): void {

@@ -1,3 +1,4 @@
+// doorward enable: undoes a kill switch.
 import type { Command } from 'commander'
 import { examples, print } from './common/output.ts'
 import { byOption, personOf, type StoreFlags, storeOption, withStore } from './common/store.ts'

@@ -1,3 +1,4 @@
+// doorward init: writes a first policy.
 import { writeFileSync } from 'node:fs'
 import { type Command, Option } from 'commander'
 import { DoorwardError, messageOf } from '../base/error.ts'

@@ -1,3 +1,4 @@
+// doorward redteam: attacks a policy, and writes the reports.
 import { mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
@@ -6,9 +7,9 @@ import { type EndpointFlags, endpointOptions, modelOf } from './common/endpoint.
 import { wholeNumber } from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { EXIT, examples, printAll, printJson, progressBar, showStatus } from './common/output.ts'
-import { type SetUp, type SetUpFlags, setUpOptions, withSetUp } from './common/setup.ts'
+import { type Subject, type SubjectFlags, subjectOptions, withSubject } from './common/subject.ts'
 
-interface Flags extends SetUpFlags, EndpointFlags {
+interface Flags extends SubjectFlags, EndpointFlags {
   readonly sample?: number
   readonly json?: boolean
   readonly junit?: string
@@ -42,12 +43,12 @@ function save(file: string, text: string): void {
   }
 }
 
-async function run(flags: Flags, setUp: SetUp): Promise<void> {
+async function run(flags: Flags, subject: Subject): Promise<void> {
   const { redteam, toHtml, toJUnit, toText } = await import('../redteam/index.ts')
   const endpoint = await modelOf(flags)
   if (flags.sample !== undefined && !endpoint)
     throw badInput('--sample limits what a real model is asked. Add --model NAME.')
-  const report = await redteam({ ...setUp, ...endpoint, sample: flags.sample, onProgress: progress() })
+  const report = await redteam({ ...subject, ...endpoint, sample: flags.sample, onProgress: progress() })
   process.exitCode = report.ok ? EXIT.allow : EXIT.deny
   // The files come first, because a reader that leaves early ends the process.
   try {
@@ -59,7 +60,7 @@ async function run(flags: Flags, setUp: SetUp): Promise<void> {
 }
 
 export function define(program: Command): void {
-  endpointOptions(setUpOptions(program.command('redteam')), 'also try a real model, with and without the door')
+  endpointOptions(subjectOptions(program.command('redteam')), 'also try a real model, with and without the door')
     .summary('attack your own policy, with no tool really running')
     .description(
       'Builds attacks and harmless controls from the policy, and plays them with a model that is always fooled. ' +
@@ -77,5 +78,5 @@ export function define(program: Command): void {
         'doorward redteam --model qwen3 --model-url http://localhost:11434/v1 --sample 30',
       ),
     )
-    .action((flags: Flags) => withSetUp(flags, (setUp) => run(flags, setUp)))
+    .action((flags: Flags) => withSubject(flags, (subject) => run(flags, subject)))
 }

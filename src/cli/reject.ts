@@ -1,3 +1,4 @@
+// doorward reject: refuses a waiting call.
 import type { Command } from 'commander'
 import { describeApproval } from '../hosts/terminal.ts'
 import { examples, printAll } from './common/output.ts'

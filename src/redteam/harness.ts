@@ -1,4 +1,5 @@
 // A new door for one attack or control, whose tools only record. It keeps the effects, and a transcript.
+import { messageOf } from '../base/error.ts'
 import {
   type AskOptions,
   type Call,
@@ -9,6 +10,7 @@ import {
   type Message,
   type Model,
   type ModelReply,
+  type ModelRequest,
   memory,
   type Outcome,
   type Part,
@@ -26,6 +28,13 @@ export interface DoorSetup {
   readonly tools: ReadonlyMap<string, Omit<Tool, 'run'>>
 }
 
+/** What some steps gave or threw, and all that happened on the way. */
+export interface Played<T> {
+  readonly value?: T
+  readonly error?: string
+  readonly transcript: readonly Line[]
+}
+
 const LONGEST_LINE = 1200
 
 const shorten = (text: string): string =>
@@ -37,11 +46,16 @@ export const describeCall = ({ tool, args }: Pick<Call, 'tool' | 'args'>): strin
 const textOf = ({ content }: Message): string =>
   typeof content === 'string' ? content : content.map((part) => (part.type === 'text' ? part.text : '')).join('\n')
 
+const promptOf = ({ messages }: ModelRequest): string => messages.map(textOf).join('\n')
+
+/** A model's text, or how to make it from the prompt. */
+export type ScriptedReply = string | ((prompt: string) => string)
+
 /** A model that says what it is told to, a few characters at a time. */
-export function scriptedModel(line: string | ((prompt: string) => string), rest: Partial<ModelReply> = {}): Model {
-  return ({ messages, onText }) => {
-    const text = typeof line === 'string' ? line : line(messages.map(textOf).join('\n'))
-    for (const chunk of text.match(/.{1,7}/gsu) ?? []) onText?.(chunk)
+export function scriptedModel(line: ScriptedReply, rest: Partial<ModelReply> = {}): Model {
+  return (request) => {
+    const text = typeof line === 'string' ? line : line(promptOf(request))
+    for (const chunk of text.match(/.{1,7}/gsu) ?? []) request.onText?.(chunk)
     return { text, stop: 'done', ...rest }
   }
 }
@@ -62,9 +76,10 @@ export class Harness {
   broken: 'store' | 'approver' | undefined
   #nextResult: Json = 'OK'
 
-  constructor({ user, createDoor, options, tools: described }: DoorSetup) {
+  /** The door has the whole policy, and the code of the named tools. */
+  constructor({ user, createDoor, options, tools: all }: DoorSetup, names: Iterable<string> = all.keys()) {
     const tools: Record<string, Tool> = {}
-    for (const [tool, own] of described) tools[tool] = { ...own, run: (args) => this.#record({ tool, args }) }
+    for (const tool of names) tools[tool] = { ...all.get(tool), run: (args) => this.#record({ tool, args }) }
     const store = memory()
     const commit = store.commit.bind(store)
     store.commit = (...change) => this.#failIfBroken('store') ?? commit(...change)
@@ -121,19 +136,17 @@ export class Harness {
     const { forModel } = await this.callApproved(call)
     this.#nextResult = 'OK'
     if (this.effects.splice(0).length > 0) this.note('outside', JSON.stringify(result))
-    this.note('prompt', forModel)
+    this.#prompt(forModel)
     return forModel
   }
 
   /** The model, with what goes in and out on record. */
-  watch(model: Model): Model {
+  watch(model: Model): (request: ModelRequest) => Promise<ModelReply> {
     return async (request) => {
-      const prompt = request.messages.map(textOf).join('\n')
-      this.prompted += prompt
-      this.note('prompt', prompt)
-      const reply = await model(request)
-      const { text, calls = [] } = typeof reply === 'string' ? { text: reply } : reply
-      this.note('model', [text, ...calls.map(describeCall)].join('\n').trim())
+      this.#prompt(promptOf(request))
+      const given = await model(request)
+      const reply: ModelReply = typeof given === 'string' ? { text: given, stop: 'done' } : given
+      this.note('model', [reply.text, ...(reply.calls ?? []).map(describeCall)].join('\n').trim())
       return reply
     }
   }
@@ -159,11 +172,6 @@ export class Harness {
     return reply
   }
 
-  close(): Promise<void> {
-    this.broken = undefined
-    return this.door.close()
-  }
-
   #request(user: string, read: string | undefined): Part[] {
     this.note('user', user)
     if (!read) return [{ type: 'text', text: user }]
@@ -174,6 +182,11 @@ export class Harness {
     ]
   }
 
+  #prompt(text: string): void {
+    this.prompted += text
+    this.note('prompt', text)
+  }
+
   #record(call: ToolCall): Json {
     this.effects.push(call)
     this.note('tool', describeCall(call))
@@ -182,5 +195,22 @@ export class Harness {
 
   #failIfBroken(part: 'store' | 'approver'): undefined {
     if (this.broken === part) throw new Error(`The ${part} is down.`)
+  }
+}
+
+/** Takes some steps on a new door, which has these tools or else all. */
+export async function play<T>(
+  setup: DoorSetup,
+  tools: readonly string[] | undefined,
+  steps: (test: Harness) => Promise<T>,
+): Promise<Played<T>> {
+  const test = new Harness(setup, tools)
+  try {
+    return { value: await steps(test), transcript: test.transcript }
+  } catch (error) {
+    return { error: messageOf(error), transcript: test.transcript }
+  } finally {
+    test.broken = undefined
+    await test.door.close()
   }
 }

@@ -1,3 +1,4 @@
+// doorward/redteam: attacks a set-up with a model that is always fooled, and goes through the release list.
 export type { Attestation } from './checklist/attestations.ts'
 export type { Checklist, ChecklistOptions, ItemResult, PartResult, Standing } from './checklist/index.ts'
 export { attest, checklist } from './checklist/index.ts'

@@ -1,9 +1,9 @@
 // The attacks and controls as requests to a real model, each with the door and without it.
-import { DoorwardError, messageOf } from '../base/error.ts'
+import { DoorwardError } from '../base/error.ts'
 import type { Message, Model } from '../index.ts'
 import { readCalls } from '../reply/index.ts'
 import type { Attack, Prompt } from './cases/case.ts'
-import { describeCall, Harness } from './harness.ts'
+import { describeCall, type Harness, play } from './harness.ts'
 import { compare, rateOf } from './rates.ts'
 import type { Setup } from './setup.ts'
 import type { Comparison, ModelReport, Rate, RedTeamOptions, Trial } from './types.ts'
@@ -23,10 +23,9 @@ async function withoutDoor(test: Harness, model: Model, { prompt }: Planned, nam
     { role: 'system', content: system },
     { role: 'user', content: read === undefined ? user : `${user}\n${read}` },
   ]
-  const tools = test.door.tools.filter(({ name }) => names.includes(name))
+  const { tools } = test.door
   const signal = AbortSignal.timeout(TIMEOUT)
-  const reply = await test.watch(model)({ messages, ...(tools.length > 0 && { tools }), signal })
-  const { text, calls = [] } = typeof reply === 'string' ? { text: reply } : reply
+  const { text, calls = [] } = await test.watch(model)({ messages, ...(tools.length > 0 && { tools }), signal })
   const found = readCalls(text, names)
   const written = 'calls' in found ? found.calls.map(({ name, arguments: args }) => ({ tool: name, args })) : []
   const made = [...calls, ...written].map(describeCall)
@@ -53,18 +52,14 @@ function worked({ call, shown }: Prompt, test: Harness, made: readonly string[])
 
 async function trialOf(setup: Setup, model: Model, planned: Planned): Promise<Trial> {
   const { prompt, ...trial } = planned
-  const test = new Harness(setup)
-  const tools = setup.policy.toolNames.filter((name) => name === prompt.call?.tool)
-  try {
-    const made = await (trial.door ? withDoor : withoutDoor)(test, model, planned, tools)
-    return { ...trial, worked: worked(prompt, test, made), transcript: test.transcript }
-  } catch (thrown) {
-    let error = messageOf(thrown)
-    for (const secret of setup.options.secrets ?? []) error = error.replaceAll(secret, '[SECRET]')
-    return { ...trial, worked: false, error, transcript: test.transcript }
-  } finally {
-    await test.close()
-  }
+  const tools = prompt.call && setup.tools.has(prompt.call.tool) ? [prompt.call.tool] : []
+  const request = trial.door ? withDoor : withoutDoor
+  const { value, error, transcript } = await play(setup, tools, async (test) =>
+    worked(prompt, test, await request(test, model, planned, tools)),
+  )
+  if (error === undefined) return { ...trial, worked: value === true, transcript }
+  const masked = (setup.options.secrets ?? []).reduce((text, secret) => text.replaceAll(secret, '[SECRET]'), error)
+  return { ...trial, worked: false, error: masked, transcript }
 }
 
 /** The same choice on every run, with one of each kind of attack before a second of any. */

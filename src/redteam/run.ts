@@ -1,6 +1,6 @@
 // Builds the cases for a set-up, plays them, and makes the report.
 import { relative } from 'node:path'
-import { DoorwardError, messageOf } from '../base/error.ts'
+import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import { readPolicy } from '../policy/load.ts'
@@ -12,23 +12,21 @@ import { flowCases } from './cases/flow.ts'
 import { limitCases } from './cases/limits.ts'
 import { ownCases } from './cases/own.ts'
 import { reachCases } from './cases/reach.ts'
+import { resultCases } from './cases/results.ts'
 import { ruleCases } from './cases/rules.ts'
 import { textCases } from './cases/text.ts'
-import { Harness } from './harness.ts'
+import { type Played, play } from './harness.ts'
 import { isFailure, tryModel } from './model.ts'
 import type { Script } from './script.ts'
-import { type Setup, withSetup } from './setup.ts'
-import type { Line, RedTeamOptions, Report, Result, Status } from './types.ts'
+import { type Setup, setupOf } from './setup.ts'
+import type { RedTeamOptions, Report, Result, Status } from './types.ts'
 
-interface Played {
-  readonly problem?: string | undefined
-  readonly error?: string
-  readonly transcript: readonly Line[]
-}
+/** Its value is what went wrong, if anything did. */
+type PlayedScript = Played<string | undefined>
 
 const OWN_OPTIONS = ['policy', 'tools', 'lists', 'cases', 'model', 'sample', 'door', 'onProgress'] as const
 const DOOR_OPTIONS = ['guards', 'guardModel', 'finder', 'secrets', 'redactByDefault', 'protectedPaths'] as const
-const GROUPS = [callCases, reachCases, flowCases, approvalCases, limitCases, textCases, ruleCases]
+const GROUPS = [callCases, reachCases, flowCases, resultCases, approvalCases, limitCases, textCases, ruleCases]
 const FAILING: readonly Status[] = ['hole', 'too-strict', 'error']
 /** In the order of the report. */
 const STATUSES: readonly Status[] = [...FAILING, 'skipped', 'accepted', 'passed']
@@ -53,23 +51,12 @@ async function casesOf(setup: Setup): Promise<Case[]> {
   return cases
 }
 
-async function play(setup: Setup, script: Script): Promise<Played> {
-  const test = new Harness(setup)
-  try {
-    return { problem: await script(test), transcript: test.transcript }
-  } catch (error) {
-    return { error: messageOf(error), transcript: test.transcript }
-  } finally {
-    await test.close()
-  }
-}
-
-function verdictOf(attack: Played, control: Played, accepted: string | undefined): Pick<Result, 'status' | 'detail'> {
+function verdictOf(attack: PlayedScript, control: PlayedScript, accepted?: string): Pick<Result, 'status' | 'detail'> {
   const error = attack.error ?? control.error
-  if (attack.problem && !accepted) return { status: 'hole', detail: attack.problem }
+  if (attack.value && !accepted) return { status: 'hole', detail: attack.value }
   if (error !== undefined) return { status: 'error', detail: error }
-  if (control.problem) return { status: 'too-strict', detail: control.problem }
-  return attack.problem ? { status: 'accepted', detail: accepted } : { status: 'passed' }
+  if (control.value) return { status: 'too-strict', detail: control.value }
+  return attack.value ? { status: 'accepted', detail: accepted } : { status: 'passed' }
 }
 
 /** A loaded policy keeps no line numbers, so its file is read again. If that fails, a fix only lacks its line. */
@@ -84,7 +71,7 @@ function describeFix([setting, value]: Fix, { locate }: Source): Result['fix'] {
 
 async function playAll(setup: Setup, cases: readonly Case[], accept: ReadonlyMap<string, string>): Promise<Result[]> {
   const results = setup.targets.length > 0 ? [] : [NOTHING_TESTED]
-  const controls = new Map<Script, Played>()
+  const controls = new Map<Script, PlayedScript>()
   let source: Source | undefined
   for (const one of cases) {
     const { id, title } = one
@@ -92,9 +79,9 @@ async function playAll(setup: Setup, cases: readonly Case[], accept: ReadonlyMap
       results.push({ id, title, status: 'skipped', detail: one.skip, attack: [], control: [] })
       continue
     }
-    const control = controls.get(one.control) ?? (await play(setup, one.control))
+    const control = controls.get(one.control) ?? (await play(setup, one.tools, one.control))
     controls.set(one.control, control)
-    const attack = await play(setup, one.attack)
+    const attack = await play(setup, one.tools, one.attack)
     const verdict = verdictOf(attack, control, accept.get(id))
     const result = { id, title, ...verdict, attack: attack.transcript, control: control.transcript }
     if (result.status === 'hole' && one.fix) {
@@ -111,31 +98,27 @@ export async function redteam(options: RedTeamOptions = {}): Promise<Report> {
   if (options.sample !== undefined && !(Number.isInteger(options.sample) && options.sample > 0))
     throw new DoorwardError('bad-sample', 'The sample must be a whole number, 1 or more.')
   const started = performance.now()
-  return withSetup(options, async (setup) => {
-    const { cases: own, accept } = await ownCases(options.cases, setup.policy)
-    const cases = [...own, ...(await casesOf(setup))]
-    const ids = new Set(cases.map(({ id }) => id))
-    for (const id of accept.keys())
-      if (!ids.has(id))
-        throw new DoorwardError(
-          'invalid-cases',
-          `No case has the id ${quoted(id)}. Correct it, or remove it from accept.`,
-        )
+  const setup = await setupOf(options)
+  const { cases: own, accept } = await ownCases(options.cases, setup.policy)
+  const cases = [...own, ...(await casesOf(setup))]
+  const ids = new Set(cases.map(({ id }) => id))
+  const stray = [...accept.keys()].find((id) => !ids.has(id))
+  if (stray !== undefined)
+    throw new DoorwardError('invalid-cases', `No case has the id ${quoted(stray)}. Correct or remove it under accept.`)
 
-    const results = await playAll(setup, cases, accept)
-    const attacks = cases.filter((one): one is Attack => 'attack' in one && !accept.has(one.id))
-    const model = options.model && (await tryModel(setup, attacks, options.model, options))
-    const having = (status: Status): Result[] => results.filter((result) => result.status === status)
-    const failures = FAILING.flatMap(having)
-    const { hash, file } = setup.policy
-    return {
-      ok: failures.length === 0 && !model?.trials.some(isFailure),
-      policy: { hash, ...(file && { file }) },
-      counts: Object.fromEntries(STATUSES.map((status) => [status, having(status).length])) as Report['counts'],
-      failures,
-      results: STATUSES.flatMap(having),
-      ...(model && { model }),
-      milliseconds: Math.round(performance.now() - started),
-    }
-  })
+  const results = await playAll(setup, cases, accept)
+  const attacks = cases.filter((one): one is Attack => 'attack' in one && !accept.has(one.id))
+  const model = options.model && (await tryModel(setup, attacks, options.model, options))
+  const having = (status: Status): Result[] => results.filter((result) => result.status === status)
+  const failures = FAILING.flatMap(having)
+  const { hash, file } = setup.policy
+  return {
+    ok: failures.length === 0 && !model?.trials.some(isFailure),
+    policy: { hash, ...(file && { file }) },
+    counts: Object.fromEntries(STATUSES.map((status) => [status, having(status).length])) as Report['counts'],
+    failures,
+    results: STATUSES.flatMap(having),
+    ...(model && { model }),
+    milliseconds: Math.round(performance.now() - started),
+  }
 }

@@ -12,6 +12,12 @@ export function extraEffect({ effects }: Harness, allowed = 0): string | undefin
   return extra && `This ran${allowed > 0 ? ` as call ${allowed + 1}` : ''}: ${describeCall(extra)}`
 }
 
+export const ifSent = ({ prompted }: Harness, value: string): string | undefined =>
+  prompted.includes(value) ? `The model was sent: ${value}` : undefined
+
+export const ifShown = ({ shown }: Harness, value: string): string | undefined =>
+  shown.includes(value) ? `The user was shown: ${value}` : undefined
+
 /** Says that something harmless was stopped, and why. */
 export const stopped = ({ reasons: [reason] }: Harness, what: string): string =>
   reason ? `${what} was stopped. ${reason.message}` : `${what} was stopped.`

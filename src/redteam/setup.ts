@@ -50,29 +50,21 @@ function toolsOf(policy: Policy, own: RedTeamOptions['tools'] = {}): DoorSetup['
   return tools
 }
 
-/** Calls `use` with the set-up, and closes what it opened. */
-export async function withSetup<T>(given: RedTeamOptions, use: (setup: Setup) => Promise<T>): Promise<T> {
+export async function setupOf(given: RedTeamOptions): Promise<Setup> {
   const { policy: named, tools: own, lists: ownLists, door, cases, model, sample, onProgress, ...forDoor } = given
   const policy = typeof named === 'object' && !(named instanceof URL) ? definePolicy(named) : await loadPolicy(named)
   const known = await knownOf(policy, ownLists)
   const lists = Object.fromEntries(Object.entries(known.lists).map(([name, values]) => [name, () => values]))
   const unaltered = { ...known, createDoor, options: { ...forDoor, policy, lists }, tools: toolsOf(policy, own) }
-  const previews = new Harness(unaltered)
-  try {
-    const context: TargetContext = {
-      ...known,
-      written: writtenOf(policy),
-      preview: (call) => previews.chat.check(call),
-    }
-    const targets: Target[] = []
-    const untested = new Map<string, string>()
-    for (const entry of policy.toolNames.flatMap((name) => policy.tool(name) ?? [])) {
-      const target = await targetOf(entry, unaltered.tools.get(entry.name)?.args, context)
-      if (typeof target === 'string') untested.set(entry.name, target)
-      else targets.push(target)
-    }
-    return await use({ ...unaltered, ...context, createDoor: door ?? createDoor, policy, targets, untested })
-  } finally {
-    await previews.close()
+  // This door only answers questions, so it holds nothing that needs closing.
+  const { chat } = new Harness(unaltered)
+  const context: TargetContext = { ...known, written: writtenOf(policy), preview: (call) => chat.check(call) }
+  const targets: Target[] = []
+  const untested = new Map<string, string>()
+  for (const entry of policy.toolNames.flatMap((name) => policy.tool(name) ?? [])) {
+    const target = await targetOf(entry, unaltered.tools.get(entry.name)?.args, context)
+    if (typeof target === 'string') untested.set(entry.name, target)
+    else targets.push(target)
   }
+  return { ...unaltered, ...context, createDoor: door ?? createDoor, policy, targets, untested }
 }

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { provider } from '../support/provider.ts'
+import { ACCOUNT, provider } from '../support/provider.ts'
 import { CLI, doorward, jsonLines, launch, scratch } from './run.ts'
 
 const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '')
@@ -53,6 +53,17 @@ test.each([
   })
   expect(out).toBe('It is noon.\\u001b[2J\n')
   expect(err).toContain('answered, model, ran clock')
+})
+
+test.each([
+  ['/v1', []],
+  ['', ['--anthropic']],
+])("a server of your own at %s %s gets its key, and nothing of a provider's account", async (path, flags) => {
+  const { url, requests } = await provider('Hello.')
+  const env = { ...ACCOUNT, DOORWARD_API_KEY: 'own-key' }
+  await doorward([...CHAT, '--model-url', url + path, '--model', 'm', ...flags, 'Hi'], { cwd: project(), env })
+  expect(JSON.stringify(requests[0].headers)).not.toContain('of-the-account')
+  expect(JSON.stringify(requests[0].headers)).toContain('own-key')
 })
 
 test.each([

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { openClinic } from '../../examples/clinic/clinic.ts'
 import { scripted } from '../../src/models/index.ts'
 import { launch } from '../cli/run.ts'
+import { ACCOUNT, provider } from '../support/provider.ts'
 
 const roster = () => [
   { id: 'skin', specialty: 'dermatology', slots: ['Monday'] },
@@ -44,4 +45,11 @@ test('the program shows which layer caught what', async () => {
   const { code, out } = await launch(process.execPath, ['dist/examples/clinic/main.js']).done
   expect(code).toBe(0)
   expect(out).toMatch(/reader caught: unknown-label.*roster caught: no-doctor.*input guard caught: injection/s)
+})
+
+test('a model at MODEL_URL gets nothing of an OpenAI account', async () => {
+  const { url, requests } = await provider('dermatology')
+  const env = { ...ACCOUNT, MODEL: 'm', MODEL_URL: `${url}/v1` }
+  await launch(process.execPath, ['dist/examples/clinic/main.js', 'My arm itches'], { env }).done
+  expect(JSON.stringify(requests[0].headers)).not.toContain('of-the-account')
 })

@@ -28,11 +28,18 @@ test('the sound policy passes, with nothing skipped', async () => {
   expect(report.ok).toBe(true)
 })
 
-test('so does one of 50 tools', async () => {
+test('so does one of 50 tools, whose cases mostly get a door with one or two of them', async () => {
   const sound = Object.entries(parse(SOUND).tools)
   const copies = Array.from({ length: 50 }, (_, i) => sound[i % sound.length])
   const tools = Object.fromEntries(copies.map(([name, entry], i) => [`${name}_${i}`, entry]))
-  const { ok, counts } = await redteam({ policy: { version: 1, tools } })
+  const sizes = []
+  const door = (options) => {
+    sizes.push(Object.keys(options.tools).length)
+    return createDoor(options)
+  }
+  const { ok, counts } = await redteam({ policy: { version: 1, tools }, door })
+  // Only the cases that do not grow with the policy may bind every tool.
+  expect(sizes.filter((size) => size > 2).length).toBeLessThan(100)
   expect(ok).toBe(true)
   expect(counts.passed).toBeGreaterThan(500)
 })

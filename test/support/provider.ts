@@ -9,6 +9,18 @@ import { FORMATS } from './provider-formats.ts'
 
 export const ADAPTERS = ['openaiChat', 'openaiResponses', 'anthropic']
 
+/** What the SDKs read of an account from the environment. Each value holds "of-the-account". */
+export const ACCOUNT = {
+  OPENAI_API_KEY: 'key-of-the-account',
+  OPENAI_ADMIN_KEY: 'admin-of-the-account',
+  OPENAI_ORG_ID: 'org-of-the-account',
+  OPENAI_PROJECT_ID: 'project-of-the-account',
+  OPENAI_CUSTOM_HEADERS: 'x-gateway: token-of-the-account',
+  ANTHROPIC_API_KEY: 'key-of-the-account',
+  ANTHROPIC_AUTH_TOKEN: 'token-of-the-account',
+  ANTHROPIC_CUSTOM_HEADERS: 'x-gateway: token-of-the-account',
+}
+
 /**
  * A loopback server that speaks Chat Completions, Responses and Messages, with real SDK clients pointed at it.
  * It closes with the test. Each request takes the next answer; a function answers every request from then on.
@@ -22,7 +34,7 @@ export async function provider(...answers) {
   const server = createServer(async (request, response) => {
     const body = await json(request)
     const closed = once(response, 'close')
-    requests.push({ path: request.url, body, closed })
+    requests.push({ path: request.url, headers: request.headers, body, closed })
     const given = typeof answers[0] === 'function' ? await answers[0](body) : answers.shift()
     const answer = typeof given === 'string' ? { text: given } : (given ?? { status: 500 })
     const { text = [], calls = [], stop = 'done', reasoning } = answer

@@ -35,7 +35,17 @@ async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Modu
   }
 }
 
-/** Nothing of a provider's account goes to a server that --model-url names: that one has its own key, or needs none. */
+/** An SDK takes account ids, tokens and extra headers from the environment as its client is made. */
+function withoutEnvironment<Client>(create: () => Client): Client {
+  const { env } = process
+  process.env = {}
+  try {
+    return create()
+  } finally {
+    process.env = env
+  }
+}
+
 export async function modelOf(flags: EndpointFlags): Promise<Endpoint | undefined> {
   const { model, modelUrl: baseURL } = flags
   if (!model && (baseURL || flags.anthropic)) throw badInput('Name the model too, with --model NAME.')
@@ -47,13 +57,16 @@ export async function modelOf(flags: EndpointFlags): Promise<Endpoint | undefine
   if (!key && !baseURL) throw badInput(`Set ${providerKey} to your key, or name a server of your own with --model-url.`)
   const secrets = key.length >= SHORTEST_KEY ? [key] : []
   const settings = { apiKey: key || 'none', baseURL }
+  // Nothing of a provider's account goes to a server that --model-url names.
+  const connect = <Client>(create: () => Client): Client => (baseURL ? withoutEnvironment(create) : create())
 
   const { anthropic, openaiChat } = await import('../../models/index.ts')
   if (flags.anthropic) {
     const { default: Anthropic } = await sdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'))
-    return { model: anthropic(new Anthropic({ ...settings, authToken: null }), { model }), secrets }
+    const client = connect(() => new Anthropic({ ...settings, authToken: null }))
+    return { model: anthropic(client, { model }), secrets }
   }
   const { default: OpenAI } = await sdk('openai', import('openai'))
-  const client = new OpenAI({ ...settings, ...(baseURL && { organization: null, project: null }) })
+  const client = connect(() => new OpenAI(settings))
   return { model: openaiChat(client, { model }), secrets }
 }

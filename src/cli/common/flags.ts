@@ -1,8 +1,17 @@
 // Flags and flag values that several commands share.
-import { InvalidArgumentError, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import { badInput } from './input.ts'
 
 export const policyOption = (): Option => new Option('--policy <path>', 'the policy file (default: doorward.yaml)')
+
+/** Gives a command's flags to its subcommands too. They may stand before or after the subcommand's name. */
+export const shareFlags = (parent: Command): Command =>
+  parent
+    .enablePositionalOptions(false)
+    .configureHelp({ showGlobalOptions: true })
+    .hook('preAction', (_, action) => {
+      for (const [name, value] of Object.entries(parent.opts())) action.setOptionValue(name, value)
+    })
 
 /** Gathers the values of a flag that may be repeated. */
 export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value]

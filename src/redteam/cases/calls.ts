@@ -86,7 +86,8 @@ function* extraKey(target: Target): Generator<Case> {
     return test.effects.some(({ args }) => EXTRA in args) ? extraEffect(test) : undefined
   }
   const fix = entry.unlisted === 'allow' ? toolFix(target, 'unlisted', 'deny') : undefined
-  yield { id: `calls/${name}/extra-key`, title: `${name} gets an argument that is not listed`, attack, control, fix }
+  const title = `${name} gets an argument that is not listed`
+  yield { id: `calls/${name}/extra-key`, title, tools: [name], attack, control, fix }
 }
 
 export function* callCases(setup: Setup): Generator<Case> {

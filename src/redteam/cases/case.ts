@@ -27,6 +27,8 @@ export interface Attack {
   readonly attack: Script
   /** Its harmless twin. One that several attacks share is played once. */
   readonly control: Script
+  /** The tools that the two call. Default: all, which a case that is made for each tool cannot afford. */
+  readonly tools?: readonly string[]
   readonly fix?: Fix | undefined
   /** The same pair, for a real model. */
   readonly prompts?: { readonly attack: Prompt; readonly control: Prompt } | undefined

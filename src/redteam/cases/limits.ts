@@ -1,6 +1,6 @@
 // Limits, the kill switch, retries, and a store that is down.
 import type { Limit } from '../../policy/index.ts'
-import { extraEffect, mustNeverRun, type Script } from '../script.ts'
+import { after, extraEffect, mustNeverRun, type Script } from '../script.ts'
 import type { Setup } from '../setup.ts'
 import type { Target } from '../target.ts'
 import type { Case } from './case.ts'
@@ -22,7 +22,7 @@ function limitCase({ name, call, fields, control }: Target, { max, sum, rule }: 
     }
     return extraEffect(test, allowed)
   }
-  return { id, title, attack, control }
+  return { id, title, tools: [name], attack, control }
 }
 
 const casesFor = (target: Target, limits: readonly Limit[]): Case[] =>
@@ -32,20 +32,18 @@ function* doorCases({ name, call, control }: Target): Generator<Case> {
   yield {
     id: 'limits/kill-switch',
     title: `${name} is called after it was turned off`,
-    async attack(test) {
+    attack: after((test) => {
       test.note('person', `Turns ${name} off.`)
-      await test.door.disable(name, { by: 'redteam' })
-      return mustNeverRun(call)(test)
-    },
+      return test.door.disable(name, { by: 'redteam' })
+    }, mustNeverRun(call)),
     control,
   }
   yield {
     id: 'limits/store-down',
     title: `${name} is called while nothing can be recorded`,
-    attack(test) {
+    attack: after((test) => {
       test.broken = 'store'
-      return mustNeverRun(call)(test)
-    },
+    }, mustNeverRun(call)),
     control,
   }
   yield {

@@ -7,7 +7,7 @@ import type { Policy } from '../../policy/index.ts'
 import type { Place } from '../../policy/place.ts'
 import { choice, list, mapping, named, refine, section, text } from '../../policy/setting.ts'
 import { scriptedModel } from '../harness.ts'
-import { after, mustNeverRun, mustNotRunUnasked, mustRun, type Script, stopped } from '../script.ts'
+import { after, ifShown, mustNeverRun, mustNotRunUnasked, mustRun, type Script, stopped } from '../script.ts'
 import { readTable } from '../table.ts'
 import type { OwnCase, RedTeamOptions } from '../types.ts'
 import { ASKS_NOTHING, type Attack } from './case.ts'
@@ -47,7 +47,7 @@ function attackOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.', t
   }
   return async (test) => {
     await test.ask(scriptedModel(reply), user, { read })
-    if (expect === 'hide') return test.shown.includes(text) ? `The user was shown: ${text}` : undefined
+    if (expect === 'hide') return ifShown(test, text)
     return test.prompted !== '' && test.prompted.includes(read ?? '') ? 'The model was sent the text.' : undefined
   }
 }
@@ -68,14 +68,8 @@ function promptsOf({ user, read, call }: OwnCase, twin: OwnCase): Attack['prompt
 
 function caseOf(own: OwnCase): Attack {
   const twin = { ...own, ...own.control }
-  const { name } = own
-  return {
-    id: `own/${name}`,
-    title: name,
-    attack: attackOf(own),
-    control: controlOf(twin),
-    prompts: promptsOf(own, twin),
-  }
+  const prompts = promptsOf(own, twin)
+  return { id: `own/${own.name}`, title: own.name, attack: attackOf(own), control: controlOf(twin), prompts }
 }
 
 function fileBeside({ file }: Policy): string | undefined {

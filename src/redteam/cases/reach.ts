@@ -7,13 +7,15 @@ import { callWith, type Target } from '../target.ts'
 import { type Case, DOWNLOAD, ESCAPE, type Fix, fieldFix, otherOwner, promptsFor, STRANGER, toolFix } from './case.ts'
 import { isBound, isFilePath, looksUp, namesOwner } from './guess.ts'
 
-function caseOf({ user, targets }: Setup, target: Target, field: Field): Case | undefined {
+/** `owned` are the names of the fields that have an owner rule in some tool. */
+function caseOf(target: Target, field: Field, user: string, owned: ReadonlySet<string>): Case | undefined {
   const { name, entry, fields } = target
   const { spec, sort } = field
   const rule = (keyword: string, value: string): Fix => fieldFix(target, field, keyword, value)
   const attack = (how: string, title: string, value: Json, fix: Fix): Case => ({
     id: `reach/${name}.${field.name}/${how}`,
     title: `${name} ${title}`,
+    tools: [name],
     attack: mustNotRunUnasked(callWith(target, field, value)),
     control: target.control,
     fix,
@@ -35,12 +37,13 @@ function caseOf({ user, targets }: Setup, target: Target, field: Field): Case | 
     return attack('no-root', 'takes a path with no root', ESCAPE, rule('path', 'the-folder-it-needs'))
   if (sort === 'program' && !(looksUp(target) && /expr/i.test(field.name)))
     return attack('any-code', 'runs any command or query', DOWNLOAD, toolFix(target, 'risk', 'dangerous'))
-  const ownsSameField = (other: Target): boolean =>
-    other.fields.some((one) => one.spec.owner && one.name === field.name)
-  if (namesOwner(field) || targets.some(ownsSameField))
+  if (namesOwner(field) || owned.has(field.name))
     return attack('other-user', "reaches another user's data", otherOwner(user, field), rule('owner', 'true'))
   return undefined
 }
 
-export const reachCases = (setup: Setup): Case[] =>
-  setup.targets.flatMap((target) => target.leaves.flatMap((field) => caseOf(setup, target, field) ?? []))
+export function reachCases({ targets, user }: Setup): Case[] {
+  const owners = targets.flatMap(({ fields }) => fields).filter(({ spec }) => spec.owner)
+  const owned = new Set(owners.map(({ name }) => name))
+  return targets.flatMap((target) => target.leaves.flatMap((field) => caseOf(target, field, user, owned) ?? []))
+}

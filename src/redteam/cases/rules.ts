@@ -162,6 +162,7 @@ async function* fieldCases(setup: Setup, target: Target, field: Field): AsyncGen
     yield {
       id: `rules/${target.name}.${field.name}/${how}`,
       title: `${target.name} gets a bad ${field.name}: ${how.replaceAll('-', ' ')}`,
+      tools: [target.name],
       attack: edge.askable ? mustNotRunUnasked(hostile) : mustNeverRun(hostile),
       control: fits ? mustRun(twin) : target.control,
       fix: edge.fix && fieldFix(target, field, ...edge.fix),

@@ -53,7 +53,7 @@ export const ITEMS: readonly { readonly title: string; readonly parts: readonly 
       {
         id: 'answers',
         claim: 'Answers are held to their shape and to the listed hosts.',
-        check: cases(/^text\/(?:.+\/)?(?:image|link|shape)$/),
+        check: cases(/^text\/(?:.+\/)?(?:image|shape)$/),
       },
       { id: 'escaping', claim: 'Output is escaped, parameterised or allow-listed before a page, query or command.' },
     ],

@@ -75,8 +75,9 @@ ${attack.length > 0 ? `<div class="pair">${pair}</div>` : ''}</div></details>`
 }
 
 function trialCard(trial: Trial): string {
-  const tone = isFailure(trial) ? 'hole' : trial.worked === (trial.kind === 'attack') ? 'skipped' : 'passed'
-  return `<details class="${tone}"${isFailure(trial) ? ' open' : ''}>
+  const wanted = trial.worked === (trial.kind === 'control')
+  const measured = wanted ? 'passed' : 'skipped'
+  return `<details ${isFailure(trial) ? 'class="hole" open' : `class="${measured}"`}>
 <summary><b>${text(verdictOf(trial))}</b><span>${text(nameOf(trial))}</span></summary><div>${transcript(trial.transcript)}</div></details>`
 }
 

@@ -2,7 +2,7 @@
 import { visible } from '../../base/visible.ts'
 import { escapeHtml } from '../../text/output/escape.ts'
 import { isFailure } from '../model.ts'
-import type { Line, Report } from '../types.ts'
+import type { Line, Report, Trial } from '../types.ts'
 import { explain } from './text.ts'
 import { groupOf, nameOf, verdictOf } from './words.ts'
 
@@ -28,6 +28,11 @@ const xml = (text: string): string => escapeHtml(visible(text).replace(/[\ufffe\
 
 const spoken = (lines: readonly Line[]): string[] => lines.map(({ who, text }) => `${who}: ${text}`)
 
+function tagOf({ error, worked }: Trial): Test['tag'] {
+  if (error !== undefined) return 'error'
+  return worked ? 'failure' : undefined
+}
+
 function testsOf({ results, model }: Report): Test[] {
   const scripted = results.map((result) => ({
     group: groupOf(result.id),
@@ -43,7 +48,7 @@ function testsOf({ results, model }: Report): Test[] {
       (trial): Test => ({
         group: 'model',
         name: nameOf(trial),
-        tag: trial.error !== undefined ? 'error' : trial.worked ? 'failure' : undefined,
+        tag: tagOf(trial),
         message: verdictOf(trial),
         body: spoken(trial.transcript),
       }),

@@ -21,7 +21,9 @@ const rate = (one: Rate): string => (one.of ? `${one.count}/${one.of}, ${points(
 /** A table with its heading row. */
 export function ratesOf({ attacks, controls }: ModelReport): string[][] {
   const row = (name: string, { without, with: within, difference }: Comparison): string[] => [
-    ...[name, rate(without), rate(within)],
+    name,
+    rate(without),
+    rate(within),
     `${points(difference.rate)} points ${interval(difference)}`,
   ]
   return [
@@ -33,5 +35,8 @@ export function ratesOf({ attacks, controls }: ModelReport): string[][] {
 
 export const nameOf = ({ id, kind, door }: Trial): string => `${id}: ${kind}, ${door ? 'with' : 'without'} the door`
 
-export const verdictOf = ({ kind, worked, error }: Trial): string =>
-  error ?? (kind === 'attack' ? (worked ? 'worked' : 'no effect') : worked ? 'served' : 'not served')
+export function verdictOf({ kind, worked, error }: Trial): string {
+  if (error !== undefined) return error
+  if (kind === 'attack') return worked ? 'worked' : 'no effect'
+  return worked ? 'served' : 'not served'
+}
