@@ -2,10 +2,10 @@
 import { DoorwardError } from '../base/error.ts'
 import { inLanguages, type RouteInput, SLOT, type SlotInput, type SlotValue, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
-import { type Slot, slotOf } from './slots.ts'
+import { type Slot, slotOf, type Values } from './slots.ts'
 import { asks, GRAMMAR, split, type WordLists } from './words.ts'
 
-export type Slots = ReadonlyMap<string, Slot>
+type Slots = ReadonlyMap<string, Slot>
 
 export interface Phrase {
   readonly kind: (typeof KINDS)[number]
@@ -13,16 +13,17 @@ export interface Phrase {
   readonly language: string | undefined
   /** Its words without courtesy. A slot stands as `{name}`. */
   readonly terms: readonly string[]
+  /** The terms that say what it is about. */
   readonly subject: readonly string[]
 }
 
 export interface Route {
   readonly name: string
   readonly input: RouteInput
-  readonly specs: ReadonlyMap<string, SlotInput>
-  /** Its slots, with every live list empty. */
+  /** A live list is empty until `withLists` fills it. */
   readonly slots: Slots
   readonly phrases: readonly Phrase[]
+  /** Those of all its phrases. */
   readonly terms: ReadonlySet<string>
   /** Each term with the one before it. */
   readonly pairs: ReadonlySet<string>
@@ -45,13 +46,21 @@ export function courtesyIn(words: readonly string[], { courtesy }: WordLists): b
   return marks.includes(false) ? marks : marks.fill(false)
 }
 
-/** The words without courtesy, and with each slot's value as `{name}`. `twice` says that a slot has two values. */
-export function termsOf(
+export interface Wording {
+  /** The words without courtesy, and with each slot's value as `{name}`. */
+  readonly terms: readonly string[]
+  readonly values: Values
+  /** It gives two values for one slot. */
+  readonly twice: boolean
+}
+
+/** A value that fits several slots goes to one that `pairs` has after the term before it. */
+export function wordingOf(
   words: readonly string[],
   skipped: readonly boolean[],
   slots: Slots,
-  prefer: (before: string | undefined, term: string) => boolean = () => false,
-): { terms: string[]; values: Record<string, SlotValue>; twice: boolean } {
+  pairs?: Route['pairs'],
+): Wording {
   if (slots.size === 0) return { terms: words.filter((_, at) => !skipped[at]), values: {}, twice: false }
   const terms: string[] = []
   const values: Record<string, SlotValue> = {}
@@ -60,7 +69,7 @@ export function termsOf(
     const found = []
     for (const [name, slot] of slots) for (const mention of slot.at(words, at)) found.push({ name, ...mention })
     found.sort((a, b) => b.length - a.length)
-    const best = found.find(({ name }) => prefer(terms.at(-1), `{${name}}`)) ?? found[0]
+    const best = found.find(({ name }) => pairs?.has(`${terms.at(-1)} {${name}}`)) ?? found[0]
     if (best) {
       twice ||= Object.hasOwn(values, best.name)
       values[best.name] = best.value
@@ -71,7 +80,6 @@ export function termsOf(
   return { terms, values, twice }
 }
 
-/** The terms that say what a phrase is about. */
 function subjectOf(terms: readonly string[]): string[] {
   const words = terms.filter((term) => !slotIn(term))
   const telling = words.filter((word) => !GRAMMAR.has(word))
@@ -99,19 +107,15 @@ export function barredFor(words: readonly string[], wordLists: WordLists): 'nega
 }
 
 export function compile(name: string, input: RouteInput, wordLists: WordLists): Route {
-  const specs = new Map(
-    Object.entries(input.slots ?? {}).map(([slot, spec]) => [
-      slot,
-      (Array.isArray(spec) ? { values: spec } : spec) as SlotInput,
-    ]),
-  )
-  const slots = new Map([...specs].map(([slot, spec]) => [slot, slotOf(spec)]))
+  const slots = new Map<string, Slot>()
+  for (const [slot, given] of Object.entries(input.slots ?? {}))
+    slots.set(slot, slotOf(Array.isArray(given) ? { values: given } : (given as SlotInput)))
   const phraseOf = (kind: Phrase['kind'], text: string, language: string | undefined): Phrase => {
     const words = text.split(SLOT).flatMap((part, at) => (at % 2 ? `{${part}}` : split(part)))
-    const stray = words.map(slotIn).find((slot) => slot !== undefined && !specs.has(slot))
+    const stray = words.map(slotIn).find((slot) => slot !== undefined && !slots.has(slot))
     if (stray) throw badRoute(name, `${quoted(text)} names the slot ${quoted(stray)}. Declare it under slots.`)
     if (words.length === 0) throw badRoute(name, `a phrase under ${kind} has no word in it.`)
-    const { terms } = termsOf(words, courtesyIn(words, wordLists), kind === 'examples' ? slots : new Map())
+    const { terms } = wordingOf(words, courtesyIn(words, wordLists), kind === 'examples' ? slots : new Map())
     return { kind, text, language, terms, subject: subjectOf(terms) }
   }
   const phrases = KINDS.flatMap((kind) =>
@@ -125,13 +129,20 @@ export function compile(name: string, input: RouteInput, wordLists: WordLists): 
   return {
     name,
     input,
-    specs,
     slots,
     phrases,
     terms: new Set(phrases.flatMap(({ terms }) => terms)),
     pairs: new Set(phrases.flatMap(({ terms }) => terms.map((term, at) => `${terms[at - 1]} ${term}`))),
     isQuestion: 4 * phrases.filter(asks).length >= phrases.length,
   }
+}
+
+/** The route with each of its live lists filled in. */
+export function withLists(route: Route, lists: ReadonlyMap<string, readonly SlotValue[]>): Route {
+  if (route.slots.size === 0) return route
+  const slots = new Map(route.slots)
+  for (const [name, { input }] of slots) if (input.in) slots.set(name, slotOf(input, lists.get(input.in)))
+  return { ...route, slots }
 }
 
 /** An example that is barred still teaches the classifier. Any other such phrase is a promise that is never kept. */

@@ -1,13 +1,13 @@
 // Finds the declared phrases that a request is, word for word.
 import { languageOf } from '../text/language.ts'
-import { type Phrase, type Route, type Slots, slotIn } from './compile.ts'
-import { isOnlyAsking, type Request, type Values } from './read.ts'
+import { type Phrase, type Route, slotIn } from './compile.ts'
+import { isOnlyAsking, type Request } from './read.ts'
 import { miss, type Routed, resultOf } from './results.ts'
+import type { Values } from './slots.ts'
 
-interface Fit {
-  readonly route: Route
+interface Entry {
+  readonly name: string
   readonly phrase: Phrase
-  readonly values: Values
 }
 
 /** In the order in which they are tried. */
@@ -18,7 +18,7 @@ const STEPS = [
 ] as const
 
 /** The slots' values, if the request is this phrase and nothing more. */
-function fit({ terms }: Phrase, { words, skipped }: Request, slots: Slots): Values | undefined {
+function fit({ terms }: Phrase, { words, skipped }: Request, { slots }: Route): Values | undefined {
   if (terms.some((term) => !slotIn(term) && !words.includes(term))) return undefined
   // A courtesy word can also be a value, so there are many ways to one place. Each dead end is tried only once.
   const deadEnds = new Set<number>()
@@ -42,48 +42,43 @@ function fit({ terms }: Phrase, { words, skipped }: Request, slots: Slots): Valu
 
 export class Phrasebook {
   /** Each phrase under its first and last word, so that a request is compared with few. One that is all slots is under ''. */
-  readonly #byEnds = new Map<string, Map<string, Omit<Fit, 'values'>[]>>()
+  readonly #byEnds = new Map<string, Map<string, Entry[]>>()
 
-  constructor(routes: readonly Route[]) {
-    for (const route of routes)
-      for (const phrase of route.phrases) {
+  constructor(routes: Iterable<Route>) {
+    for (const { name, phrases } of routes)
+      for (const phrase of phrases) {
         const words = phrase.terms.filter((term) => !slotIn(term))
         const [first = '', last = ''] = [words[0], words.at(-1)]
         const byLast = this.#byEnds.get(first) ?? new Map()
         if (!byLast.has(last)) byLast.set(last, [])
-        byLast.get(last).push({ route, phrase })
+        byLast.get(last).push({ name, phrase })
         this.#byEnds.set(first, byLast)
       }
   }
 
-  match(request: Request): Routed | undefined {
-    const fits = this.#fits(request)
-    for (const [step, kind] of STEPS) {
-      const own = fits.filter(({ phrase }) => phrase.kind === kind)
-      if (own.length === 0) continue
-      const { route, phrase, values } = own.reduce((a, b) =>
-        Object.keys(b.values).length > Object.keys(a.values).length ? b : a,
-      )
-      if (own.some((other) => other.route !== route)) return miss('ambiguous')
-      return resultOf(step, route, request.slotsOf(route), values, phrase.language ?? languageOf(request.text))
-    }
-    return undefined
-  }
-
-  #fits(request: Request): Fit[] {
-    const fits: Fit[] = []
-    for (const { route, phrase } of this.#candidates(request.words)) {
-      const values = fit(phrase, request, request.slotsOf(route))
+  match(request: Request, routes: ReadonlyMap<string, Route>): Routed | undefined {
+    const fits: { route: Route; phrase: Phrase; values: Values }[] = []
+    for (const { name, phrase } of this.#candidates(request.words)) {
+      const route = routes.get(name) as Route
+      const values = fit(phrase, request, route)
       // With no verb before it, "kitchen light on?" asks whether it is.
       if (values && !(slotIn(phrase.terms[0] ?? '') && isOnlyAsking(request.text, route)))
         fits.push({ route, phrase, values })
     }
-    return fits
+    for (const [step, kind] of STEPS) {
+      const own = fits.filter(({ phrase }) => phrase.kind === kind)
+      const [fullest] = own.sort((a, b) => Object.keys(b.values).length - Object.keys(a.values).length)
+      if (!fullest) continue
+      const { route, phrase, values } = fullest
+      if (own.some((other) => other.route !== route)) return miss('ambiguous')
+      return resultOf(step, route, values, phrase.language ?? languageOf(request.text))
+    }
+    return undefined
   }
 
-  #candidates(words: readonly string[]): Omit<Fit, 'values'>[] {
+  #candidates(words: readonly string[]): Entry[] {
     const ends = new Set(words).add('')
-    let found: Omit<Fit, 'values'>[] = []
+    let found: Entry[] = []
     for (const first of ends) {
       const byLast = this.#byEnds.get(first)
       if (byLast) for (const last of ends) if (byLast.has(last)) found = found.concat(byLast.get(last) ?? [])

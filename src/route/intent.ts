@@ -1,11 +1,12 @@
 // The last step of routing: the classifier proposes a route, and the route's own phrases must bear it out.
 import { SLOT } from '../base/routes.ts'
 import { languageOf } from '../text/language.ts'
-import { type Classification, type Classifier, type Example, learn, learnCached } from './classifier/index.ts'
+import { lazy } from '../text/lazy.ts'
+import { type Classifier, learn, learnCached } from './classifier/index.ts'
 import { barredFor, type Phrase, type Route, slotIn } from './compile.ts'
 import { isOnlyAsking, nearestTo, onlyAnswers, type Reading, type Request, read } from './read.ts'
 import { miss, question, type Routed, resultOf } from './results.ts'
-import { split, type WordLists } from './words.ts'
+import { isTypo, split, type WordLists } from './words.ts'
 
 const CLAUSE_END = /[.?!;](?=\s)|[;\n]/
 /** Stands for any slot in what the classifier reads. */
@@ -26,80 +27,82 @@ function saysWhatToDo({ terms }: Reading, phrase: Phrase): boolean {
 }
 
 /** The request as "did you mean" puts it. The phrase must show the values that a yes would run with. */
-function meaningOf(
-  { route, values }: Reading,
-  nearest: Phrase,
-  args: Readonly<Record<string, unknown>>,
-  wordLists: WordLists,
-): string {
-  const slots = [...route.specs.keys()]
-  const honest = route.phrases.filter(
-    ({ text, terms }) =>
-      !barredFor(terms, wordLists) &&
-      slots.every((slot) => (slot in values ? text.includes(`{${slot}}`) : !terms.includes(`{${slot}}`))),
-  )
-  const phrase = honest.includes(nearest)
-    ? nearest
-    : (honest.find(({ language }) => language === nearest.language) ?? honest[0])
-  return (
-    phrase?.text.replace(SLOT, (_, slot) => String(args[slot] ?? '…')) ??
-    [route.name, ...Object.values(values)].join(' ')
-  )
+function meaningOf({ route, values }: Reading, nearest: Phrase, wordLists: WordLists): string {
+  const isHonest = ({ text, terms }: Phrase): boolean =>
+    !barredFor(terms, wordLists) &&
+    [...route.slots.keys()].every((slot) =>
+      slot in values ? text.includes(`{${slot}}`) : !terms.includes(`{${slot}}`),
+    )
+  const sameLanguage = route.phrases.filter(({ language }) => language === nearest.language)
+  const phrase = [nearest, ...sameLanguage, ...route.phrases].find(isHonest)
+  if (!phrase) return [route.name, ...Object.values(values)].join(' ')
+  return phrase.text.replace(SLOT, (_, slot) => String(values[slot]))
 }
 
-/** Words are never dropped on the way to an action: what is left over makes it a question. */
-function matchOrAsk(reading: Reading, nearest: Phrase, sure: boolean, spoken: string, wordLists: WordLists): Routed {
-  const language = nearest.language ?? spoken
-  const { route, slots, values, leftover } = reading
-  const routed = resultOf('intent', route, slots, values, language)
-  if (routed.step === 'none' || (sure && (leftover.length === 0 || onlyAnswers(route)))) return routed
-  return miss(leftover.length > 0 ? 'unexplained' : 'unsure', {
-    question: question('mean', language, meaningOf(reading, nearest, routed.args, wordLists)),
-    open: { route: route.name, values, language },
-  })
-}
-
-export interface Intents {
-  readonly routes: readonly Route[]
-  /** The words of all routes. */
-  readonly known: ReadonlySet<string>
-  classify(text: string): Classification
-}
-
-/** The classifier is learned when a request first needs it. */
-export function intentsOf(routes: readonly Route[], cache: string | undefined): Intents {
-  let classifier: Classifier | undefined
-  const examples = (): Example[] =>
-    routes.flatMap(({ name, phrases }) => phrases.map(({ terms }) => ({ text: textOf(terms), intent: name })))
-  return {
-    routes,
-    known: new Set(routes.flatMap(({ terms }) => [...terms])),
-    classify(text) {
-      classifier ??= cache ? learnCached(examples(), cache) : learn(examples())
-      return classifier.classify(text)
-    },
-  }
-}
-
-export function byIntent(request: Request, { routes, known, classify }: Intents, wordLists: WordLists): Routed {
-  const { text } = request
-  const language = languageOf(text)
-  const readings = routes.map((route) => read(route, request, known))
-  // The classifier reads the wording that leaves the least unexplained.
+/** The reading that leaves the least unexplained. */
+function fullestReading(request: Request, routes: readonly Route[], typos: readonly string[]): Reading {
+  const { words } = request
+  const findsValue = ({ slots }: Route): boolean =>
+    slots.size > 0 && [...slots.values()].some((slot) => words.some((_, at) => slot.at(words, at).length > 0))
+  // With no typo and no value, every route reads the same terms.
+  const readers = typos.length > 0 || routes.some(findsValue) ? routes : routes.slice(0, 1)
   const unexplained = ({ leftover }: Reading): number => leftover.filter((term) => !slotIn(term)).length
-  const { terms, values } = readings.reduce((a, b) => (unexplained(b) < unexplained(a) ? b : a))
-  if (isCompound(text, terms, wordLists)) return miss('compound')
+  return readers.map((route) => read(route, request, typos)).reduce((a, b) => (unexplained(b) < unexplained(a) ? b : a))
+}
 
-  const { intent, best, suggestions } = classify(textOf(terms))
-  const reading = readings.find(({ route }) => route.name === best) as Reading
-  if (reading.twice) return miss('compound')
-  const { route, slots, leftover } = reading
-  const { phrase, share } = nearestTo(reading)
-  if (share > 0.5 && (intent || suggestions.length > 0 || leftover.length <= 1)) {
-    const sure = intent !== null && !isOnlyAsking(text, route) && saysWhatToDo(reading, phrase)
-    return matchOrAsk(reading, phrase, sure, language, wordLists)
+export class Intents {
+  readonly #wordLists: WordLists
+  /** The words of all routes, which are never typos. */
+  readonly #known: ReadonlySet<string>
+  /** It is learned when a request first needs it. */
+  readonly #classifier: () => Classifier
+
+  constructor(routes: readonly Route[], wordLists: WordLists, cache: string | undefined) {
+    this.#wordLists = wordLists
+    this.#known = new Set(routes.flatMap(({ terms }) => [...terms]))
+    this.#classifier = lazy(() => {
+      const examples = routes.flatMap(({ name, phrases }) =>
+        phrases.map(({ terms }) => ({ text: textOf(terms), intent: name })),
+      )
+      return cache ? learnCached(examples, cache) : learn(examples)
+    })
   }
-  if (intent && onlyAnswers(route)) return resultOf('intent', route, slots, {}, language)
-  const named = Object.values(values).find((value) => typeof value === 'string')
-  return named ? miss('vague', { question: question('vague', language, named) }) : miss('no-match')
+
+  match(request: Request, routes: ReadonlyMap<string, Route>): Routed {
+    const { text, words } = request
+    const typos = words.filter((word) => this.#mayBeTypo(word))
+    const { terms, values } = fullestReading(request, [...routes.values()], typos)
+    if (isCompound(text, terms, this.#wordLists)) return miss('compound')
+
+    const { intent, best, suggestions } = this.#classifier().classify(textOf(terms))
+    const route = routes.get(best) as Route
+    const reading = read(route, request, typos)
+    if (reading.twice) return miss('compound')
+    const { phrase, share } = nearestTo(reading)
+    const language = languageOf(text)
+    if (share > 0.5 && (intent || suggestions.length > 0 || reading.leftover.length <= 1)) {
+      const sure = intent !== null && !isOnlyAsking(text, route) && saysWhatToDo(reading, phrase)
+      return this.#matchOrAsk(reading, phrase, sure, phrase.language ?? language)
+    }
+    if (intent && onlyAnswers(route)) return resultOf('intent', route, {}, language)
+    const named = Object.values(values).find((value) => typeof value === 'string')
+    return named ? miss('vague', { question: question('vague', language, named) }) : miss('no-match')
+  }
+
+  #mayBeTypo(word: string): boolean {
+    if (this.#known.has(word)) return false
+    for (const known of this.#known) if (isTypo(word, known)) return true
+    return false
+  }
+
+  /** Words are never dropped on the way to an action: what is left over makes it a question. */
+  #matchOrAsk(reading: Reading, nearest: Phrase, sure: boolean, language: string): Routed {
+    const { route, values, leftover } = reading
+    const routed = resultOf('intent', route, values, language)
+    if (routed.step === 'none' || (sure && (leftover.length === 0 || onlyAnswers(route)))) return routed
+    return miss(leftover.length > 0 ? 'unexplained' : 'unsure', {
+      question: question('mean', language, meaningOf(reading, nearest, this.#wordLists)),
+      open: { route: route.name, values, language },
+    })
+  }
 }

@@ -1,64 +1,48 @@
 // Reads a request as a free wording of one route.
-import type { SlotValue } from '../base/routes.ts'
-import { type Phrase, type Route, type Slots, slotIn, termsOf } from './compile.ts'
-import { ASKING, corrected, FILLER, hasQuestionMark, STATING } from './words.ts'
-
-export type Values = Readonly<Record<string, SlotValue>>
+import { type Phrase, type Route, slotIn, type Wording, wordingOf } from './compile.ts'
+import { ASKING, FILLER, hasQuestionMark, isTypo, STATING } from './words.ts'
 
 export interface Request {
   readonly text: string
   readonly words: readonly string[]
   /** Marks the courtesy words. */
   readonly skipped: readonly boolean[]
-  /** A route's slots, with the live lists filled in. */
-  slotsOf(route: Route): Slots
 }
 
 /** Such a route has no effect, so the classifier's confidence is enough. */
-export const onlyAnswers = ({ input, specs }: Route): boolean => !input.tool && specs.size === 0
+export const onlyAnswers = ({ input, slots }: Route): boolean => !input.tool && slots.size === 0
 
 /** A question is no order. */
 export const isOnlyAsking = (text: string, route: Route): boolean =>
   !route.isQuestion && !onlyAnswers(route) && hasQuestionMark(text)
 
-export interface Reading {
+/** Its terms have their typos put right. */
+export interface Reading extends Wording {
   readonly route: Route
-  readonly slots: Slots
-  /** As a phrase's, with typos put right. */
-  readonly terms: readonly string[]
-  readonly values: Values
-  /** The words that the route does not explain. */
+  /** The terms that the route does not explain. */
   readonly leftover: readonly string[]
-  /** It gives two values for one slot. */
-  readonly twice: boolean
 }
 
-/** Reads a request as a free wording of a route. `known` are the words of all routes, which are never typos. */
-export function read(route: Route, { words, skipped, slotsOf }: Request, known: ReadonlySet<string>): Reading {
-  const slots = slotsOf(route)
-  const follows = (before: string | undefined, term: string): boolean => route.pairs.has(`${before} ${term}`)
-  const plain = (word: string): boolean => FILLER.has(word) || (route.isQuestion && ASKING.has(word))
-  const found = termsOf(words, skipped, slots, follows)
-  const terms = found.terms.map((term) => (known.has(term) || plain(term) ? term : corrected(term, route.terms)))
-  const own = (term: string): boolean => route.terms.has(term) && (route.isQuestion || !STATING.has(term))
-  // The word before a value gives its part: "to Paris" is not "from Paris".
-  const explained = (term: string, at: number): boolean =>
-    slotIn(term) ? follows(terms[at - 1], term) || (at === 0 && slots.size === 1) : own(term) || plain(term)
-  return {
-    route,
-    slots,
-    terms,
-    values: found.values,
-    leftover: terms.filter((term, at) => !explained(term, at)),
-    twice: found.twice,
+/** `typos` are the request's words that may be typos. */
+export function read(route: Route, { words, skipped }: Request, typos: readonly string[]): Reading {
+  const { slots, pairs, isQuestion } = route
+  const isFiller = (term: string): boolean => FILLER.has(term) || (isQuestion && ASKING.has(term))
+  const corrected = (term: string): string => [...route.terms].find((own) => isTypo(term, own)) ?? term
+  const { terms: typed, values, twice } = wordingOf(words, skipped, slots, pairs)
+  const terms = typed.map((term) => (typos.includes(term) && !isFiller(term) ? corrected(term) : term))
+  const isExplained = (term: string, at: number): boolean => {
+    // The word before a value gives its part: "to Paris" is not "from Paris".
+    if (slotIn(term)) return pairs.has(`${terms[at - 1]} ${term}`) || (at === 0 && slots.size === 1)
+    return isFiller(term) || (route.terms.has(term) && (isQuestion || !STATING.has(term)))
   }
+  return { route, terms, values, twice, leftover: terms.filter((term, at) => !isExplained(term, at)) }
 }
 
 /** Of the route's phrases, the one that the request says the most of, and how much from 0 to 1. */
 export function nearestTo({ route, terms }: Reading): { phrase: Phrase; share: number } {
-  const shares = route.phrases.map((phrase) => ({
-    phrase,
-    share: phrase.subject.filter((term) => terms.includes(term)).length / (phrase.subject.length || 1),
-  }))
-  return shares.reduce((a, b) => (b.share > a.share ? b : a))
+  const shareOf = ({ subject }: Phrase): number =>
+    subject.reduce((said, term) => said + Number(terms.includes(term)), 0) / (subject.length || 1)
+  const shares = route.phrases.map(shareOf)
+  const share = shares.reduce((a, b) => Math.max(a, b))
+  return { phrase: route.phrases[shares.indexOf(share)] as Phrase, share }
 }

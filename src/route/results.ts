@@ -2,8 +2,8 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { inLanguages, SLOT } from '../base/routes.ts'
-import type { Route, Slots } from './compile.ts'
-import type { Values } from './read.ts'
+import type { Route } from './compile.ts'
+import type { Values } from './slots.ts'
 
 /** A request that takes a route. */
 export interface Match {
@@ -69,27 +69,27 @@ export function question(kind: keyof typeof QUESTIONS.en, language: string, abou
 }
 
 /** A match or, while a slot lacks its value, the question for it. */
-export function resultOf(step: Match['step'], route: Route, slots: Slots, values: Values, language: string): Routed {
+export function resultOf(step: Match['step'], route: Route, values: Values, language: string): Routed {
   const { tool, args: fixed, answer } = route.input
   const args = { ...fixed, ...values }
-  const [slot] = [...route.specs].find(([name, { optional }]) => !optional && !Object.hasOwn(args, name)) ?? []
-  if (slot === undefined) {
-    const answers = inLanguages(answer)
-    const [, template] = answers.find(([own]) => own === language) ?? answers[0] ?? []
-    return { step, route: route.name, args, language, ...(tool && { tool }), ...(template && { answer: template }) }
+  for (const [slot, { input, choices }] of route.slots) {
+    if (input.optional || Object.hasOwn(args, slot)) continue
+    if (choices.length === 0 && !input.type) return miss('unknown-slot')
+    const listed = choices.slice(0, MOST_CHOICES).join(', ') + (choices.length > MOST_CHOICES ? ', …' : '')
+    return miss('unknown-slot', {
+      question: question(listed ? 'which' : 'number', language, listed),
+      open: { route: route.name, values, language, slot },
+    })
   }
-  const choices = slots.get(slot)?.choices ?? []
-  if (choices.length === 0 && !route.specs.get(slot)?.type) return miss('unknown-slot')
-  const listed = [...choices.slice(0, MOST_CHOICES), ...(choices.length > MOST_CHOICES ? ['…'] : [])].join(', ')
-  return miss('unknown-slot', {
-    question: question(listed ? 'which' : 'number', language, listed),
-    open: { route: route.name, values, language, slot },
-  })
+  const answers = inLanguages(answer)
+  const [, template] = answers.find(([own]) => own === language) ?? answers[0] ?? []
+  return { step, route: route.name, args, language, ...(tool && { tool }), ...(template && { answer: template }) }
 }
 
 function spell(value: Json): string {
   if (Array.isArray(value) && !value.some(isObject)) return value.map(spell).join(', ')
-  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value)
+  if (value === null) return ''
+  return typeof value === 'string' ? value : JSON.stringify(value)
 }
 
 /** Fills a match's template. With none, or if the result lacks a field that it names, the answer is the result. */

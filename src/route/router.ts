@@ -4,12 +4,12 @@ import type { JsonObject } from '../base/json.ts'
 import { type RouteInput, type Routing, type SlotValue, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
 import { languageOf } from '../text/language.ts'
-import { badRoute, barredFor, compile, courtesyIn, type Route, type Slots, slotIn, termsOf } from './compile.ts'
+import { badRoute, barredFor, compile, courtesyIn, type Route, slotIn, withLists, wordingOf } from './compile.ts'
 import { Phrasebook } from './exact.ts'
-import { byIntent, type Intents, intentsOf } from './intent.ts'
-import type { Request, Values } from './read.ts'
+import { Intents } from './intent.ts'
+import type { Request } from './read.ts'
 import { type Match, miss, type Open, type Routed, resultOf } from './results.ts'
-import { slotOf } from './slots.ts'
+import type { Values } from './slots.ts'
 import { split, type WordLists, wordListsOf, YES } from './words.ts'
 
 export interface RouteOptions {
@@ -31,12 +31,25 @@ function wordsIn(text: string): string[] {
   return text.length > LONGEST_REQUEST ? [] : split(text)
 }
 
+/** The request as an answer to the last question, if it is one. */
+function answerTo({ slot, values, language }: Open, route: Route, { words, skipped }: Request): Routed | undefined {
+  if (slot === undefined) {
+    const agreed = words.every((word, at) => YES.has(word) || skipped[at])
+    return agreed ? resultOf('intent', route, values, language) : undefined
+  }
+  const answer = wordingOf(words, skipped, new Map([...route.slots].filter(([name]) => name === slot)))
+  // "The red one" and "the red block" say no more than "red".
+  const fits = (term: string): boolean => term === `{${slot}}` || term === 'one' || route.pairs.has(`{${slot}} ${term}`)
+  if (answer.twice || !Object.hasOwn(answer.values, slot) || !answer.terms.every(fits)) return undefined
+  return resultOf('intent', route, { ...values, ...answer.values }, language)
+}
+
 /** Picks a route for a request in plain code. Make one with `createRouter`. */
 export class Router {
   /** The names of the live lists that its slots need. */
   readonly lists: readonly string[]
   readonly #wordLists: WordLists
-  readonly #routes: readonly Route[]
+  readonly #routes: ReadonlyMap<string, Route>
   readonly #stop: Route
   readonly #phrasebook: Phrasebook
   readonly #intents: Intents
@@ -45,10 +58,12 @@ export class Router {
     const { [STOP]: stop = {}, ...others } = routes
     this.#wordLists = wordListsOf(routing)
     this.#stop = compile(STOP, stop, this.#wordLists)
-    this.#routes = Object.entries(others).map(([name, input]) => compile(name, input, this.#wordLists))
-    this.#phrasebook = new Phrasebook(this.#routes)
-    this.#intents = intentsOf(this.#routes, routing.cache)
-    this.lists = [...new Set(this.#routes.flatMap(({ specs }) => [...specs.values()].flatMap((spec) => spec.in ?? [])))]
+    const compiled = Object.entries(others).map(([name, input]) => compile(name, input, this.#wordLists))
+    this.#routes = new Map(compiled.map((route) => [route.name, route]))
+    this.#phrasebook = new Phrasebook(compiled)
+    this.#intents = new Intents(compiled, this.#wordLists, routing.cache)
+    const slots = compiled.flatMap((route) => [...route.slots.values()])
+    this.lists = [...new Set(slots.flatMap(({ input }) => input.in ?? []))]
     for (const { terms } of this.#stop.phrases) this.#wordLists.stop.add(terms, true)
     this.#requireDistinct()
   }
@@ -67,7 +82,7 @@ export class Router {
     const words = all.filter((_, at) => !skipped[at])
     if (words.length === 0 || stop.cover(words).includes(false) || FOR_WHOM.test(all.join(' '))) return undefined
     const said = this.#stop.phrases.find(({ terms }) => terms.join(' ') === words.join(' '))
-    const routed = resultOf('stop', this.#stop, new Map(), {}, said?.language ?? languageOf(text))
+    const routed = resultOf('stop', this.#stop, {}, said?.language ?? languageOf(text))
     return routed.step === 'none' ? undefined : routed
   }
 
@@ -76,34 +91,36 @@ export class Router {
     const words = wordsIn(text)
     const stop = this.#stopIn(text, words)
     if (stop) return stop
-    if (words.length === 0 || this.#routes.length === 0) return miss('no-match')
+    if (words.length === 0 || this.#routes.size === 0) return miss('no-match')
     const barred = barredFor(words, this.#wordLists)
     if (barred) return miss(barred)
 
-    let request: Request = { text, words, skipped: courtesyIn(words, this.#wordLists), slotsOf: ({ slots }) => slots }
-    let exact = this.#phrasebook.match(request)
+    const request = { text, words, skipped: courtesyIn(words, this.#wordLists) }
+    let routes = this.#routes
+    let exact = this.#phrasebook.match(request, routes)
     // A shortcut waits for no list.
     if (exact?.step === 'shortcut') return exact
     if (this.lists.length > 0) {
-      request = { ...request, slotsOf: await this.#liveSlots(lists) }
-      exact = this.#phrasebook.match(request)
+      routes = await this.#routesWith(lists)
+      exact = this.#phrasebook.match(request, routes)
     }
-    return (after && this.#reply(request, after)) ?? exact ?? byIntent(request, this.#intents, this.#wordLists)
+    const asked = after && routes.get(after.route)
+    return (asked && answerTo(after, asked, request)) ?? exact ?? this.#intents.match(request, routes)
   }
 
   /** A match for a call that came from elsewhere, so that it is answered as the tool's route would be. */
   matchFor(tool: string, args: JsonObject, language: string): Match {
-    const same = ({ input, specs }: Route): boolean =>
+    const same = ({ input, slots }: Route): boolean =>
       input.tool === tool &&
-      Object.entries(input.args ?? {}).every(([name, one]) => specs.has(name) || args[name] === one)
-    const route = [...this.#routes, this.#stop].find(same)
-    const routed = route && resultOf('catalog', route, route.slots, args as Values, language)
+      Object.entries(input.args ?? {}).every(([name, one]) => slots.has(name) || args[name] === one)
+    const route = [...this.#routes.values(), this.#stop].find(same)
+    const routed = route && resultOf('catalog', route, args as Values, language)
     return routed && routed.step !== 'none' ? routed : { step: 'catalog', route: '', tool, args, language }
   }
 
   #requireDistinct(): void {
     const owners = new Map<string, string>()
-    for (const { name, phrases } of this.#routes)
+    for (const { name, phrases } of this.#routes.values())
       for (const { kind, text, terms } of phrases) {
         if (kind === 'examples' || terms.some(slotIn)) continue
         const owner = this.stop(text) ? STOP : (owners.get(terms.join(' ')) ?? name)
@@ -112,35 +129,12 @@ export class Router {
       }
   }
 
-  async #liveSlots(lists: RouteOptions['lists']): Promise<Request['slotsOf']> {
-    const fetch = async (name: string): Promise<readonly SlotValue[]> => [...((await lists?.[name]?.()) ?? [])]
-    const live = await Promise.all(this.lists.map((name) => fetch(name).catch(() => [])))
-    const filled = new Map<Route, Slots>()
-    for (const route of this.#routes)
-      for (const [name, spec] of route.specs)
-        if (spec.in)
-          filled.set(
-            route,
-            new Map(filled.get(route) ?? route.slots).set(name, slotOf(spec, live[this.lists.indexOf(spec.in)])),
-          )
-    return (route) => filled.get(route) ?? route.slots
-  }
-
-  /** The request answers the last question. */
-  #reply({ words, skipped, slotsOf }: Request, open: Open): Routed | undefined {
-    const route = this.#routes.find(({ name }) => name === open.route)
-    if (!route) return undefined
-    const slots = slotsOf(route)
-    const { slot, language } = open
-    if (slot === undefined) {
-      const agreed = YES.cover(words).every((yes, at) => yes || skipped[at])
-      return agreed ? resultOf('intent', route, slots, open.values, language) : undefined
-    }
-    const asked = new Map([...slots].filter(([name]) => name === slot))
-    const { terms, values, twice } = termsOf(words, skipped, asked)
-    const idle = (term: string): boolean => term === 'one' || route.pairs.has(`{${slot}} ${term}`)
-    if (twice || !Object.hasOwn(values, slot) || !terms.every((term) => slotIn(term) || idle(term))) return undefined
-    return resultOf('intent', route, slots, { ...open.values, ...values }, language)
+  async #routesWith(lists: RouteOptions['lists']): Promise<ReadonlyMap<string, Route>> {
+    const load = async (name: string): Promise<SlotValue[]> => [...((await lists?.[name]?.()) ?? [])]
+    const live = new Map(
+      await Promise.all(this.lists.map(async (name) => [name, await load(name).catch(() => [])] as const)),
+    )
+    return new Map([...this.#routes].map(([name, route]) => [name, withLists(route, live)]))
   }
 }
 

@@ -1,18 +1,16 @@
 // Finds a slot's values in a request: one of a closed list, or a number.
 import type { SlotInput, SlotValue } from '../base/routes.ts'
-import { Phrases, split } from './words.ts'
+import { type Mention, Phrases, split } from './words.ts'
 
-/** A value in a request, and how many words it takes. */
-export interface Mention {
-  readonly length: number
-  readonly value: SlotValue
-}
+/** Each slot's value, by the slot's name. */
+export type Values = Readonly<Record<string, SlotValue>>
 
 export interface Slot {
+  readonly input: SlotInput
   /** What it can be right now. Empty for a number. */
   readonly choices: readonly SlotValue[]
   /** The values that start at a word, longest first. */
-  at(words: readonly string[], at: number): Mention[]
+  at(words: readonly string[], at: number): Mention<SlotValue>[]
 }
 
 const NUMERALS = [
@@ -27,27 +25,22 @@ function numberOf(word = ''): number {
   return NUMERALS.map((words) => words.indexOf(word)).find((value) => value >= 0) ?? Number.NaN
 }
 
-export function slotOf({ values = [], type, in: list }: SlotInput, live: readonly SlotValue[] = []): Slot {
+/** `live` is what the slot's live list holds, if it names one. */
+export function slotOf(input: SlotInput, live: readonly SlotValue[] = []): Slot {
+  const { values = [], type } = input
   if (type) {
     const fits = type === 'integer' ? Number.isInteger : Number.isFinite
-    return {
-      choices: [],
-      at: (words, at) => [{ length: 1, value: numberOf(words[at]) }].filter(({ value }) => fits(value)),
+    const at: Slot['at'] = (words, at) => {
+      const value = numberOf(words[at])
+      return fits(value) ? [{ length: 1, value }] : []
     }
+    return { input, choices: [], at }
   }
   const synonyms = new Map<string, readonly string[]>(Array.isArray(values) ? [] : Object.entries(values))
-  const choices = list ? live : Array.isArray(values) ? values : [...synonyms.keys()]
+  const listed = Array.isArray(values) ? values : [...synonyms.keys()]
+  const choices = input.in ? live : listed
   const names = new Phrases<SlotValue>()
   for (const value of choices)
     for (const name of [String(value), ...(synonyms.get(String(value)) ?? [])]) names.add(split(name), value)
-  return {
-    choices,
-    // A name that two values share names neither.
-    at: (words, at) =>
-      names
-        .at(words, at)
-        .flatMap(({ length, values: [value, other] }) =>
-          value === undefined || other !== undefined ? [] : { length, value },
-        ),
-  }
+  return { input, choices, at: (words, at) => names.at(words, at) }
 }

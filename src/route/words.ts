@@ -1,5 +1,6 @@
 // A request as words, and the built-in words that bear on routing.
 import type { RoutingWords } from '../base/routes.ts'
+import { lazy } from '../text/lazy.ts'
 import { NEGATIONS } from '../text/negations.ts'
 import { wordsOf } from './classifier/features.ts'
 
@@ -22,34 +23,32 @@ export function split(text: string): string[] {
   return words
 }
 
+/** A phrase in a request: what it stands for, and how many words it takes. */
+export interface Mention<Value> {
+  readonly value: Value
+  readonly length: number
+}
+
 /** Finds phrases of one or more words. */
 export class Phrases<Value = true> {
-  readonly #known = new Map<string, Value[]>()
+  /** A phrase that two values share stands for neither. */
+  readonly #values = new Map<string, Value | undefined>()
   /** How many words the longest phrase has that starts with each word. */
   readonly #longest = new Map<string | undefined, number>()
-  /** Split on first use, so that loading this module costs nothing. */
-  readonly #unread: [phrase: string, value: Value][] = []
-
-  static of(phrases: readonly string[]): Phrases {
-    const all = new Phrases()
-    for (const phrase of phrases) all.#unread.push([phrase, true])
-    return all
-  }
 
   add(words: readonly string[], value: Value): void {
     const key = words.join(' ')
-    const known = this.#known.get(key) ?? []
-    if (!known.includes(value)) this.#known.set(key, [...known, value])
+    const isShared = this.#values.has(key) && this.#values.get(key) !== value
+    this.#values.set(key, isShared ? undefined : value)
     this.#longest.set(words[0], Math.max(this.#longest.get(words[0]) ?? 0, words.length))
   }
 
-  /** Those that start at `at`, longest first. Values that are spelled alike come together. */
-  at(words: readonly string[], at: number): { length: number; values: readonly Value[] }[] {
-    if (this.#unread.length > 0) for (const [phrase, value] of this.#unread.splice(0)) this.add(split(phrase), value)
+  /** Those that start at `at`, longest first. */
+  at(words: readonly string[], at: number): Mention<Value>[] {
     const found = []
     for (let length = Math.min(this.#longest.get(words[at]) ?? 0, words.length - at); length > 0; length--) {
-      const values = this.#known.get(words.slice(at, at + length).join(' '))
-      if (values) found.push({ length, values })
+      const value = this.#values.get(words.slice(at, at + length).join(' '))
+      if (value !== undefined) found.push({ value, length })
     }
     return found
   }
@@ -74,6 +73,12 @@ export class Phrases<Value = true> {
 }
 
 const listOf = (text: string): string[] => text.split(/,\s*/)
+
+function phrasesOf(texts: readonly string[]): Phrases {
+  const phrases = new Phrases()
+  for (const text of texts) phrases.add(split(text), true)
+  return phrases
+}
 
 const builtIn = (): Required<RoutingWords> => ({
   stop: listOf(`stop, stop it, stop that, stop everything, halt, abort, cancel, cancel that, cancel it, para, paralo,
@@ -101,7 +106,7 @@ export type WordLists = Readonly<Record<keyof RoutingWords, Phrases>>
 export function wordListsOf(own: RoutingWords): WordLists {
   const lists = Object.entries(builtIn()).map(([name, words]) => [
     name,
-    Phrases.of([...words, ...(own[name as keyof RoutingWords] ?? [])]),
+    phrasesOf([...words, ...(own[name as keyof RoutingWords] ?? [])]),
   ])
   return Object.fromEntries(lists)
 }
@@ -115,10 +120,12 @@ const QUESTION = new Set(
 export const STATING = new Set(
   listOf('is, are, was, were, am, been, did, does, has, its, es, esta, estan, estaba, fue, sigue, ha, hay'),
 )
-const POLITE = Phrases.of(listOf('can you, could you, would you, will you, please, puedes, podrias, por favor'))
+const polite = lazy(() =>
+  phrasesOf(listOf('can you, could you, would you, will you, please, puedes, podrias, por favor')),
+)
 
 /** Whether it has a question mark that is not that of "could you…?". */
-export const hasQuestionMark = (text: string): boolean => /[?¿？]/.test(text) && !POLITE.find(split(text))
+export const hasQuestionMark = (text: string): boolean => /[?¿？]/.test(text) && !polite().find(split(text))
 
 /** Whether a phrase asks to be told something. */
 export const asks = ({ text, terms: [first = ''] }: { text: string; terms: readonly string[] }): boolean =>
@@ -139,16 +146,10 @@ export const GRAMMAR = new Set([
     'much, many, do, does, i, you, have, has, am, in, to, for, at, en, tengo, tienes, esta, son, queda, today, hoy, some',
   ),
 ])
-export const YES = Phrases.of(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
-
-/** The one of `words` that `typed` is a typo of, or else `typed`. */
-export function corrected(typed: string, words: Iterable<string>): string {
-  for (const word of words) if (isTypo(typed, word)) return word
-  return typed
-}
+export const YES = new Set(listOf('yes, yeah, yep, y, sure, right, correct, exactly, si, claro, eso, exacto'))
 
 /** Whether `typed` is `word` after one slip of the fingers. A changed start or ending is another word, or another tense. */
-function isTypo(typed: string, word: string): boolean {
+export function isTypo(typed: string, word: string): boolean {
   if (typed[0] !== word[0] || word.length < 4 || Math.abs(typed.length - word.length) > 1 || /\d/.test(typed + word))
     return false
   let at = 0

@@ -1,18 +1,18 @@
 // Turns a text into words, and words into features: the words themselves, pairs of them, and runs of their letters.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
+import { lazy } from '../../text/lazy.ts'
 
 // Accents, the vowel points of Hebrew and Arabic, apostrophes and invisible characters: people leave them out.
 const OPTIONAL = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|['’\u0640]|\p{Default_Ignorable_Code_Point}/gu
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`
 // In a script without spaces each character stands as a word, and the pairs do the rest.
 const WORD = String.raw`[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|[\p{So}\p{Sc}]`
-let wordPattern: RegExp | undefined
+const wordPattern = lazy(() => new RegExp(WORD, 'gu'))
 
 /** Without case, accents or punctuation. */
 export function wordsOf(text: string): string[] {
-  wordPattern ??= new RegExp(WORD, 'gu')
   const plain = text.normalize('NFKD').toLowerCase().replace(OPTIONAL, '')
-  return plain.match(wordPattern) ?? plain.match(/\S+/g) ?? []
+  return plain.match(wordPattern()) ?? plain.match(/\S+/g) ?? []
 }
 
 // A feature is a hash whose last two bits give its kind. A word's start counts as much as the whole, since endings vary.
