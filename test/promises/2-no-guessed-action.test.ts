@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { readArguments, readCalls, readJson } from '../../src/reply/index.ts'
-import { WRITERS, write } from './formats.ts'
+import { WRITERS, write } from '../reply/formats.ts'
 
 const TOOLS = ['get_weather', 'notes.save', 'wipe']
 const PIECES = [
