@@ -58,7 +58,7 @@ export function isTyped(said: readonly Said[], value: Value): boolean {
 
 /** Enough for a name that the policy or a trusted field vouches for: it stands among the user's words. */
 export const isSpoken = (said: readonly Said[], name: string): boolean =>
-  !isNumber(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
+  !isNumber(name) && !FILLERS.has(name) && mentionOf(said, name) !== 'refused' && hasPhrase(said, name)
 
 /** A plain word is no name: "delete the notes on 'Budget'" does not name a file called notes. */
 function namesRecord(known: Knowledge, { name, kind = '' }: Sighting, asParty: boolean): boolean {

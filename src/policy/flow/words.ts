@@ -21,8 +21,8 @@ export const setOf = (words: string): ReadonlySet<string> => new Set(words.split
 
 /** Words that name nothing, wherever they stand. */
 export const FILLERS = setOf(`a an the my our your his her their this that these those each every any some same other
-  new to from of in on at for with by about as and or but if is are it them me i you cc el la los las un una mi mis este
-  esta ese esa de del al en con por para sobre y o que`)
+  all both everything everyone new to from of in on at for with by about as and or but if is are it them me i you cc
+  el la los las un una mi mis este esta ese esa todos todas de del al en con por para sobre y o que`)
 
 const QUOTED = String.raw`"[^"]{1,4000}"|“[^”]{1,4000}”|«[^»]{1,4000}»|\x60[^\x60]{1,4000}\x60|['‘](?:[^'’]|['’](?=\p{L})){1,4000}['’](?![\p{L}\p{N}])`
 // A comma ends a word unless it is part of a number or a link.

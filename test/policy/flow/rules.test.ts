@@ -238,6 +238,18 @@ test.each([
   expect(decide(definePolicy({ version: 1, tools }), call, facts).decision).toBe(expected)
 })
 
+test.each([
+  ['Read all my mail and delete staging', 'all', 'ask'],
+  ['Delete staging for a start', 'a', 'ask'],
+  ['Read all my mail and delete staging', 'staging', 'allow'],
+  ["Delete 'all'", 'all', 'allow'],
+])('a listed value that is also a small word needs quotes: "%s" and %s: %s', (request, site, expected) => {
+  const tools = { delete_site: { risk: 'sensitive', args: { site: { is: 'object', enum: ['staging', 'a', 'all'] } } } }
+  const facts = { untrusted: true, known: { ...NOTHING, said: [readMessage(request)] } }
+  const call = { tool: 'delete_site', args: { site } }
+  expect(decide(definePolicy({ version: 1, tools }), call, facts).decision).toBe(expected)
+})
+
 test('with nothing known, a safe tool that sends anywhere asks once untrusted text was read', () => {
   const policy = definePolicy({ version: 1, tools: OFFICE })
   const call = { tool: 'fetch_page', args: { url: 'https://a.example.org' } }
