@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest'
-import { memory } from '../../../src/index.ts'
+import { noteApproved } from '../../../src/door/flow/learn.ts'
+import { Memory } from '../../../src/door/flow/memory.ts'
+import { Ledger } from '../../../src/door/ledger.ts'
+import { definePolicy, memory } from '../../../src/index.ts'
 import { scripted } from '../../../src/models/index.ts'
 import { sqlite } from '../../../src/store/sqlite.ts'
 import { BOSS, brief, placeholderIn, scratchFile, skip } from '../../support/door.ts'
@@ -41,19 +44,22 @@ test('an approved destination is remembered, and a refused one is never learned'
   expect(await verdict(...mail('eve@x.example', 'More'))).toBe('refused-destination')
 })
 
-test('an approval that has expired is not brought back by one for another tool', async () => {
-  const { chat, door, run, verdict } = await office('Delete a file')
-  const approve = async (...call) => {
-    const { approval } = await run(...call)
-    await door.approve(approval.id, BOSS)
-    await chat.resume(approval.id)
-  }
-  await approve('delete_file', { file_id: 7 })
-  expect(await verdict('delete_file', { file_id: 7 })).toBe('allow')
+test('an approval that has expired, but is not yet swept away, is not brought back by one for another tool', async () => {
+  const ledger = new Ledger(memory(), (event) => event)
+  const rows = new Memory(
+    { ledger, policy: definePolicy({ version: 1, tools: {} }) },
+    { conversation: 'c', user: 'ana' },
+  )
+  const key = rows.fact('file#7')
+  const approve = (tool) =>
+    ledger.update([key], (tx) => {
+      noteApproved(tx, rows, [key], tool)
+      return tx.get(key).approved
+    })
+  await approve('share_file')
+  expect(await approve('delete_file')).toEqual(['share_file', 'delete_file'])
   skip(40 * 86_400)
-  await chat.startTurn('Add a line to a file, and delete another')
-  await approve('append_to_file', { file_id: 7, content: 'Hi' })
-  expect(await verdict('delete_file', { file_id: 7 })).toBe('unnamed-object')
+  expect(await approve('append_to_file')).toEqual(['append_to_file'])
 })
 
 test('pasted text is not the user’s, and counts as a private read', async () => {
