@@ -50,6 +50,7 @@ function applyRules(entry: Entry, given: Json, arg: string, judging: Judging): J
   }
   if (!properties || !isObject(value)) return value
   const copy = { ...value }
+  if (!entry.hasRules) return copy
   for (const [name, field] of properties) {
     const inner = field.hasRules && Object.hasOwn(copy, name) ? copy[name] : undefined
     if (inner !== undefined) copy[name] = applyRules(field, inner, childPath(arg, name), judging)

@@ -20,7 +20,7 @@ export interface Entry extends Pick<ArgumentPolicy, 'is' | 'restore'> {
   /** In the order that they run. */
   readonly rules: readonly PlacedRule[]
   /** It has a rule, or one of its parts has. */
-  readonly hasRules?: boolean
+  readonly hasRules: boolean
   readonly optional?: boolean
   /** What an object is, such as `file`. */
   readonly kind?: string

@@ -65,7 +65,9 @@ function readTool(written: unknown, at: Place): Loaded {
   const name = String(at.key)
   if (!/^[^\s*]+$/.test(name)) at.fail("must be one tool's exact name, with no wildcard or space.")
   at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
-  const all: Entry = { setting: at.child('args').name, keywords: { type: 'object' }, rules: [], properties: args }
+  const hasRules = [...args.values()].some((arg) => arg.hasRules)
+  const setting = at.child('args').name
+  const all: Entry = { setting, keywords: { type: 'object' }, rules: [], hasRules, properties: args }
   const { args: properties = {}, ...settings } = written as JsonObject
   const parts = entriesIn(all)
   const schema = toSchema(all, false)

@@ -68,6 +68,7 @@ export const url: Setting<Rule> = about(
           if (!isPublic(host)) return NOT_PUBLIC
           if (!open.some((site) => site.host === '*' || matchesHost(site.host, host))) return NOT_LISTED
         }
+        if (written === parsed.hostname) return value
         // A host in Unicode, hex or escapes could mean another one to the tool's parser: spell out the one judged.
         if (written.replace(/[A-Z]/g, (capital) => capital.toLowerCase()) === parsed.hostname) return value
         return scheme + parsed.hostname + value.slice(scheme.length + written.length)
