@@ -18,9 +18,9 @@ function hang() {
   return { fault, reached, release }
 }
 
-async function breakCheckpoints({ session }) {
+async function breakCheckpoints({ session }, fault = fail) {
   const [saver, ...methods] = await session.saver()
-  for (const method of methods) vi.spyOn(saver, method).mockImplementation(fail)
+  for (const method of methods) vi.spyOn(saver, method).mockImplementation(fault)
 }
 
 describe.each([false, true])('streams: %s', (streams) => {
@@ -94,14 +94,85 @@ describe.each([false, true])('streams: %s', (streams) => {
       expect(at.ran).toEqual([])
     })
 
-    test('cannot be saved after the call, and the yes is sent again', async () => {
+    test('hangs while it is saved after the call, the request is aborted, and the yes is sent again', async () => {
+      const { fault, reached, release } = hang()
       const at = await paused({
         async receipt() {
-          await breakCheckpoints(at)
+          await breakCheckpoints(at, fault)
+          return 'paid'
+        },
+      })
+      const first = quietly(at.answer(true))
+      await reached
+      at.abort()
+      vi.restoreAllMocks()
+      await quietly(at.answer(true))
+      release()
+      await first
+      expect(at.ran).toEqual(PAID)
+    })
+
+    // LangGraph reads it to resume, and then the adapter does, to learn which call was shown.
+    describe.runIf(FRAMEWORK === 'langchain').each([
+      ['LangGraph', 1],
+      ['the adapter', 2],
+    ])('is read by %s', (_, turn) => {
+      async function breakRead(at, fault) {
+        const [saver] = await at.session.saver()
+        const read = saver.getTuple.bind(saver)
+        let reads = 0
+        saver.getTuple = async (config) => {
+          if (++reads === turn) await fault()
+          return read(config)
+        }
+      }
+
+      test('and hangs: nothing runs meanwhile, and the call runs once when the yes is sent again', async () => {
+        const { fault, reached, release } = hang()
+        const at = await paused()
+        await breakRead(at, fault)
+        const first = quietly(at.answer(true))
+        await reached
+        at.abort()
+        expect([at.ran, (await at.door.approvals()).length]).toEqual([[], 1])
+        await at.answer(true)
+        release()
+        await first
+        expect(at.ran).toEqual(PAID)
+      })
+
+      test('and hangs: a no that is sent meanwhile stands', async () => {
+        const { fault, reached, release } = hang()
+        const at = await paused()
+        await breakRead(at, fault)
+        const first = quietly(at.answer(true))
+        await reached
+        await at.answer(false)
+        release()
+        await first
+        expect([at.ran, await at.door.approvals()]).toEqual([[], []])
+      })
+
+      test('and fails: a call that was approved elsewhere does not run past an unread no', async () => {
+        const at = await paused()
+        const [{ id }] = await at.door.approvals()
+        await at.door.approve(id, { by: 'eva' })
+        await breakRead(at, fail)
+        await quietly(at.answer(false))
+        expect(at.ran).toEqual([])
+      })
+    })
+
+    test('cannot be saved after the call, and the yes is sent again', async () => {
+      const fault = vi.fn(fail)
+      const at = await paused({
+        async receipt() {
+          await breakCheckpoints(at, fault)
           return 'paid'
         },
       })
       await quietly(at.answer(true))
+      expect(fault).toHaveBeenCalled()
       vi.restoreAllMocks()
       await quietly(at.answer(true))
       expect(at.ran).toEqual(PAID)

@@ -1,6 +1,6 @@
 // The model interface of the OpenAI Agents SDK.
 import type { ModelReply } from '../../models/types.ts'
-import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
+import { cannotGate, type Gate, unsupported } from './gate.ts'
 import { type Lens, UNREAD } from './lens.ts'
 import { type Piece, relayed } from './relay.ts'
 
@@ -137,11 +137,10 @@ function withText(items: Item[], text: string): Item[] {
 async function* respond(gate: Gate, request: Request, call: Model['getStreamedResponse']): AsyncGenerator<StreamEvent> {
   if (request.previousResponseId || request.conversationId || request.prompt)
     throw unsupported('The door cannot guard a history or a prompt that the provider keeps. Send it, or use a session.')
-  requireRunsHere(request.tools)
   let response: Response | undefined
   const reply = relayed<Request, Item>(gate, {
     walk: (lens) => walk(request, lens),
-    tools: [...request.tools.map(({ name }) => name), ...request.handoffs.map(({ toolName }) => toolName)],
+    tools: [...request.tools, ...request.handoffs.map(({ toolName }) => ({ name: toolName }))],
     json: typeof request.outputType === 'object',
     signal: request.signal,
     async *call(masked, signal) {
@@ -162,7 +161,8 @@ async function* respond(gate: Gate, request: Request, call: Model['getStreamedRe
     },
   })
   const items: Item[] = []
-  let [text, started] = ['', false]
+  let text = ''
+  let started = false
   for await (const passed of reply) {
     if (!started) yield { type: 'response_started' }
     started = true
@@ -171,7 +171,7 @@ async function* respond(gate: Gate, request: Request, call: Model['getStreamedRe
       yield { type: 'output_text_delta', delta: passed.text }
     } else if ('call' in passed) {
       const { id, tool, args } = passed.call
-      items.push({ ...passed.part, type: 'function_call', callId: id, name: tool, arguments: JSON.stringify(args) })
+      items.push({ ...passed.part, type: 'function_call', callId: id, name: tool, arguments: args })
     } else items.push(passed.part)
   }
   if (response)

@@ -80,15 +80,12 @@ export function guard<Model extends object, Tools extends Record<string, object>
   const tools = Object.entries<Tool>(options.tools ?? {}).map(([name, tool]) => {
     if (!tool.execute || tool.type?.startsWith('provider')) throw cannotGate(name)
     const schema = asSchema(tool.inputSchema)
-    if (schema.jsonSchema instanceof Promise)
+    const parameters = schema.jsonSchema
+    if (parameters instanceof Promise)
       throw unsupported(`The schema of the tool ${quoted(name)} is a promise. Await it first.`)
-    return { name, tool, schema }
+    return { name, parameters, tool, schema }
   })
-  const gate = new Gate(
-    door,
-    options,
-    tools.map(({ name, schema }) => [name, schema.jsonSchema]),
-  )
+  const gate = new Gate(door, options, tools)
   return {
     model: guardLanguageModel(gate, options.model),
     tools: Object.fromEntries(tools.map(({ name, tool, schema }) => [name, wrap(gate, name, tool, schema)])) as Tools,

@@ -13,7 +13,7 @@ import {
 import { ChatGenerationChunk } from '@langchain/core/outputs'
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply } from '../../models/types.ts'
-import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
+import { cannotGate, type Gate, unsupported } from './gate.ts'
 import { type Lens, UNREAD } from './lens.ts'
 import { type Piece, relayed } from './relay.ts'
 
@@ -55,21 +55,12 @@ const isText = ({ type, text }: Block): boolean =>
 
 /** Providers keep second copies of a reply's text and calls. Those would get round the guards, in either direction. */
 function fieldsOf(message: BaseMessage): Fields {
-  const { id, name, content, usage_metadata, tool_call_id, status, artifact } = message
+  const { id, name, usage_metadata, tool_call_id, status, artifact } = message
   const { tool_calls, function_call, parsed, __raw_response, ...additional_kwargs } = message.additional_kwargs ?? {}
   const { output, logprobs, ...response_metadata } = message.response_metadata ?? {}
-  const kept = typeof content === 'string' ? content : content.filter(({ type }) => !CALL.test(type))
-  return {
-    id,
-    name,
-    content: kept,
-    usage_metadata,
-    tool_call_id,
-    status,
-    artifact,
-    additional_kwargs,
-    response_metadata,
-  }
+  const content =
+    typeof message.content === 'string' ? message.content : message.content.filter(({ type }) => !CALL.test(type))
+  return { id, name, content, usage_metadata, tool_call_id, status, artifact, additional_kwargs, response_metadata }
 }
 
 function mapTexts(fields: Fields, map: (text: string, place: number) => string): Fields {
@@ -208,12 +199,11 @@ export class GuardedChatModel extends BaseChatModel {
 
   async *#reply(messages: BaseMessage[], options: Options, streams: boolean): AsyncGenerator<AIMessageChunk> {
     const { tools = [], ...settings } = { ...this.#bound, ...options }
-    requireRunsHere(tools)
     const model = this.#bound.tools || tools.length > 0 ? this.#model.bindTools(tools, settings) : this.#model
     const place: { index?: number } = {}
     const reply = relayed<BaseMessage[], Fields>(this.#gate, {
       walk: (lens) => walk(messages, lens),
-      tools: tools.map((tool) => tool.function?.name ?? String(tool.name)),
+      tools: tools.map((tool) => ({ type: tool.type, name: String(tool.function?.name ?? tool.name ?? tool.type) })),
       json: Boolean(settings.response_format?.type?.startsWith('json')),
       signal: options.signal,
       async *call(masked, signal) {
@@ -228,8 +218,7 @@ export class GuardedChatModel extends BaseChatModel {
         yield new AIMessageChunk({ content: place.index === undefined ? text : [{ type: 'text', text, ...place }] })
       } else if ('call' in passed) {
         const { id, tool, args } = passed.call
-        const call = { id, name: tool, args: JSON.stringify(args), index: calls++ }
-        yield new AIMessageChunk({ content: '', tool_call_chunks: [call] })
+        yield new AIMessageChunk({ content: '', tool_call_chunks: [{ id, name: tool, args, index: calls++ }] })
       } else yield new AIMessageChunk(passed.part)
     }
   }

@@ -57,11 +57,13 @@ export interface Answer {
   readonly reason?: string | undefined
 }
 
+type Run<Raw> = (args: JsonObject, signal: AbortSignal) => Raw | PromiseLike<Raw>
+
 /** How a framework runs one call, and what of its return value is the result. */
-export interface Running<Raw> {
+interface Running<Raw> {
   readonly answer: Answer | undefined
   readonly signal: AbortSignal | undefined
-  run(args: JsonObject, signal: AbortSignal): Raw | PromiseLike<Raw>
+  readonly run: Run<Raw>
   resultOf?(raw: Raw): unknown
 }
 
@@ -71,7 +73,11 @@ export interface Done<Raw> {
   readonly passed?: { readonly value: Raw | Json; readonly first: boolean }
 }
 
-type Thunk = (args: JsonObject, signal: AbortSignal) => unknown
+/** A tool's name, and its arguments as a JSON Schema. */
+interface Described {
+  readonly name: string
+  readonly parameters: unknown
+}
 
 const OPTIONS = ['id', 'user', 'model', 'tools', 'approver', 'feature', 'untrusted', 'ungated'] as const
 const REMEMBERED = 1000
@@ -83,9 +89,10 @@ function keepNewest(kept: Set<string> | Map<string, unknown>): void {
 /** The framework's context arrives with each call, so the call brings the code to run. */
 const toolOf = (args: JsonSchema): Tool => ({
   args,
-  run: (final, { extra, signal }) => (extra as Thunk)(final, signal),
+  run: (final, { extra, signal }) => (extra as Run<unknown>)(final, signal),
 })
 
+/** One request's way to the door. */
 export class Gate {
   readonly chat: Conversation
   readonly options: GuardOptions<unknown, unknown>
@@ -96,13 +103,13 @@ export class Gate {
   /** The calls that the model made through this gate, by id. A resumed run may find none: the store is the truth. */
   readonly #made = new Map<string, Proposal & { paused?: boolean }>()
 
-  constructor(door: Door, options: GuardOptions<unknown, unknown>, schemas: readonly (readonly [string, unknown])[]) {
+  constructor(door: Door, options: GuardOptions<unknown, unknown>, described: readonly Described[]) {
     requireKnown(options, OPTIONS, 'guard()')
     const { id, user, model, approver } = options
     if (typeof model !== 'object' || model === null)
       throw unsupported("`model` must be the framework's model object. A name cannot be wrapped: resolve it first.")
     if (approver !== undefined) requireName(approver, '`approver`')
-    const tools = Object.fromEntries(schemas.map(([name, schema]) => [name, toolOf(schema as JsonSchema)]))
+    const tools = Object.fromEntries(described.map(({ name, parameters }) => [name, toolOf(parameters as JsonSchema)]))
     this.chat = door.conversation({ id, user, tools })
     this.options = options
     this.#door = door
@@ -170,7 +177,7 @@ export class Gate {
   async run<Raw>(call: Call, { answer, signal, run, resultOf }: Running<Raw>): Promise<Done<Raw>> {
     if (answer) await this.#record(call, answer)
     let first: { value: Raw; first: true } | undefined
-    const extra: Thunk = async (args, own) => {
+    const extra: Run<unknown> = async (args, own) => {
       first = { value: await run(args, own), first: true }
       return resultOf ? resultOf(first.value) : first.value
     }
@@ -194,7 +201,9 @@ export function valueOrThrow({ outcome, passed }: Done<unknown>, shaped: boolean
 }
 
 /** Frameworks give their own tools the type `function` or none, and those of a provider another. */
-export function requireRunsHere(tools: readonly { readonly type?: string; readonly name?: string }[]): void {
+export function requireRunsHere(
+  tools: readonly { readonly type?: string | undefined; readonly name?: string }[],
+): void {
   const hosted = tools.find(({ type = 'function' }) => type !== 'function')
   if (hosted) throw cannotGate(hosted.name ?? hosted.type)
 }

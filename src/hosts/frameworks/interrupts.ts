@@ -42,11 +42,10 @@ export const canPause = (config: GraphConfig): boolean =>
 /** Throws the request of LangChain's own human-in-the-loop middleware, which its UIs know. */
 export function pause(config: GraphConfig, { tool, reasons, origins, id }: Approval, args: unknown): never {
   const description = [...reasons, ...origins].map(({ message }) => message).join('\n')
-  const request = {
+  return show(config, {
     actionRequests: [{ name: tool, args, description, approvalId: id }],
     reviewConfigs: [{ actionName: tool, allowedDecisions: ['approve', 'edit', 'reject'] }],
-  }
-  return show(config, request)
+  })
 }
 
 function show(config: GraphConfig, request: object): never {
@@ -77,16 +76,17 @@ function requireReadable({ configurable = {}, executionInfo, interrupt }: GraphC
 export async function decisionOn(approval: string, config: GraphConfig): Promise<Decision | undefined> {
   requireReadable(config)
   const { __pregel_resume_map: byId, __pregel_scratchpad: task } = config.configurable ?? {}
-  const isReadable = byId || task?.nullResume
-  if (!isReadable && !task?.resume.length) return undefined
+  const plain = task?.nullResume
+  const hadAnswers = Boolean(task?.resume.length)
+  if (!byId && !plain && !hadAnswers) return undefined
   const shown = await shownIn(config)
   const own = shown.find(({ value }) => value?.actionRequests?.[0]?.approvalId === approval)
-  // The task was given some answer, which may be a no to this call.
-  if (!isReadable && own?.value) show(config, own.value)
-  const { decisions = [] } = (byId ? own && byId[own.id] : task?.nullResume) ?? {}
+  // The task was given an answer that cannot be read here, and it may be a no to this call. So ask again.
+  if (!byId && !plain && own?.value) show(config, own.value)
+  const { decisions = [] } = (byId ? own && byId[own.id] : plain) ?? {}
   const no = decisions.find(({ type }) => type === 'reject')
   if (no) return own || shown.length === 0 ? no : undefined
   // An answer with no id is offered to every open question, and again at each later resume.
-  const isClear = byId || (own && shown.length === 1 && task?.resume.length === 0)
+  const isClear = byId || (own && shown.length === 1 && !hadAnswers)
   return isClear ? decisions[0] : undefined
 }

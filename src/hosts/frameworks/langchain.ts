@@ -76,11 +76,8 @@ export function guard<Model extends object, T extends { readonly name: string } 
   const hosted = tools.find(({ invoke }) => !invoke)
   if (hosted) throw cannotGate(hosted.name)
   // LangChain describes what a zod 4 schema gives, in which an argument with a default is required.
-  const gate = new Gate(
-    door,
-    options,
-    tools.map(({ name, schema }) => [name, toJsonSchema(schema) ?? asOffered(schema)]),
-  )
+  const described = tools.map(({ name, schema }) => ({ name, parameters: toJsonSchema(schema) ?? asOffered(schema) }))
+  const gate = new Gate(door, options, described)
   return {
     model: new GuardedChatModel(gate, options.model as ChatModel) as unknown as Model,
     tools: tools.map((tool) => wrap(gate, tool)) as unknown as T[],

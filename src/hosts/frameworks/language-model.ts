@@ -1,9 +1,9 @@
 // The AI SDK's model interface, versions 2 to 4, which Mastra shares.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part as UserPart } from '../../models/types.ts'
-import { cannotGate, type Gate, requireRunsHere, unsupported } from './gate.ts'
+import { cannotGate, type Gate, unsupported } from './gate.ts'
 import { type Lens, parsed, UNREAD } from './lens.ts'
-import { type Passed, type Piece, type Relayed, relayed } from './relay.ts'
+import { type Passed, type Piece, relayed } from './relay.ts'
 
 /** The fields that are read, of any part of a prompt, a reply or a stream. */
 interface Part {
@@ -53,6 +53,7 @@ const STOPS: Record<string, ModelReply['stop']> = {
   length: 'length',
   'content-filter': 'refused',
 }
+/** Parts that pass as they are. */
 const WHOLE =
   /^(?:reasoning(?:-start|-delta|-end|-file)?|text-start|text-end|file|source|custom|stream-start|response-metadata|finish)$/
 /** Arguments are released only whole, as the call. */
@@ -125,7 +126,9 @@ function* piecesOf(part: Part): Generator<Piece<Part>> {
 
 /** The reply as a stream. Its text is guarded as one, so it goes out as one block, with the metadata of all. */
 async function* partsOf(reply: AsyncIterable<Passed<Part>>): AsyncGenerator<Part> {
-  let [block, open, recovered] = [{ type: '', id: 'text' } as Part, false, false]
+  let block: Part = { type: '', id: 'text' }
+  let open = false
+  let recovered = false
   let finish: Part | undefined
   for await (const passed of reply) {
     if ('text' in passed) {
@@ -135,7 +138,7 @@ async function* partsOf(reply: AsyncIterable<Passed<Part>>): AsyncGenerator<Part
     } else if ('call' in passed) {
       const { id, tool, args } = passed.call
       recovered ||= !passed.part
-      yield { ...passed.part, type: 'tool-call', toolCallId: id, toolName: tool, input: JSON.stringify(args) }
+      yield { ...passed.part, type: 'tool-call', toolCallId: id, toolName: tool, input: args }
     } else if (passed.part.type.startsWith('text-')) {
       const { providerMetadata = block.providerMetadata, id = block.id } = passed.part
       block = { ...block, ...passed.part, providerMetadata, id: open ? block.id : id }
@@ -156,17 +159,16 @@ function ask(
 ): AsyncGenerator<Part> {
   const { prompt, tools = [], responseFormat, includeRawChunks, abortSignal } = options
   if (includeRawChunks) throw unsupported('Raw chunks hold text that no guard has seen. Turn `includeRawChunks` off.')
-  requireRunsHere(tools)
-  const asked: Relayed<Turn[], Part> = {
+  const reply = relayed<Turn[], Part>(gate, {
     walk: (lens) => walk(prompt, lens),
-    tools: tools.map(({ name }) => name),
+    tools,
     json: responseFormat?.type === 'json',
     signal: abortSignal,
     async *call(masked, signal) {
       for await (const part of await call({ ...options, prompt: masked, abortSignal: signal })) yield* piecesOf(part)
     },
-  }
-  return partsOf(relayed(gate, asked))
+  })
+  return partsOf(reply)
 }
 
 /** The raw request holds the canary, and the raw response unguarded text. */

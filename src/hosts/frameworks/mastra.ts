@@ -90,12 +90,15 @@ export function guard<Model extends object, Tools extends Record<string, object>
   door: Door,
   options: GuardOptions<Model, Tools>,
 ): { model: Model; tools: Tools } {
-  const tools = Object.entries<Tool>(options.tools ?? {})
-  const schemas = new Map(tools.map(([name, tool]) => [name, schemaOf(name, tool)]))
-  const gate = new Gate(door, options, [...schemas])
-  gate.tidy = ({ tool, args }) => withoutNulls(args, schemas.get(tool) as Shape)
+  const tools = Object.entries<Tool>(options.tools ?? {}).map(([name, tool]) => ({
+    name,
+    tool,
+    parameters: schemaOf(name, tool),
+  }))
+  const gate = new Gate(door, options, tools)
+  gate.tidy = ({ tool, args }) => withoutNulls(args, tools.find(({ name }) => name === tool)?.parameters as Shape)
   return {
     model: guardLanguageModel(gate, options.model),
-    tools: Object.fromEntries(tools.map(([name, tool]) => [name, wrap(gate, name, tool)])) as Tools,
+    tools: Object.fromEntries(tools.map(({ name, tool }) => [name, wrap(gate, name, tool)])) as Tools,
   }
 }

@@ -53,11 +53,7 @@ export function guard<M extends object, T extends { readonly type: string; reado
 ): { model: M; tools: T[] } {
   const tools = (options.tools ?? []) as unknown as Tool[]
   requireRunsHere(tools)
-  const gate = new Gate(
-    door,
-    options,
-    tools.map(({ name, parameters }) => [name, parameters]),
-  )
+  const gate = new Gate(door, options, tools)
   return {
     model: guardModel(gate, options.model as Model) as M,
     tools: tools.map((tool) => wrap(gate, tool)) as unknown as T[],

@@ -1,9 +1,8 @@
 // A framework's model call, made as the door's guarded call.
 import { newId } from '../../door/ask/calls.ts'
 import type { Reply } from '../../door/ask/types.ts'
-import type { Call } from '../../door/types.ts'
 import type { Message, ModelCall, ModelReply, ModelRequest } from '../../models/types.ts'
-import { type Gate, Refusal } from './gate.ts'
+import { type Gate, Refusal, requireRunsHere } from './gate.ts'
 import { read, type Walk, write } from './lens.ts'
 
 /** A bit of the model's reply. A `part` passes whole, and `aside` is the text in it that a person may be shown. */
@@ -13,21 +12,23 @@ export type Piece<Part> =
   | { readonly part: Part; readonly aside?: string | undefined }
   | { readonly stop: ModelReply['stop'] }
 
-/** What the door lets out. A call that was written as text has no part. */
+/** What the door lets out. A call's arguments are JSON, and one that was written as text has no part. */
 export type Passed<Part> =
   | { readonly text: string }
-  | { readonly call: Call & { readonly id: string }; readonly part?: Part | undefined }
+  | { readonly call: ModelCall & { readonly args: string }; readonly part?: Part | undefined }
   | { readonly part: Part }
 
-export interface Relayed<Prompt, Part> {
+/** One model call, in the framework's own types. */
+interface Request<Prompt, Part> {
   readonly walk: Walk<Prompt>
-  readonly tools: readonly string[]
+  readonly tools: readonly { readonly name: string; readonly type?: string | undefined }[]
   /** The reply is one JSON value. */
   readonly json: boolean
   readonly signal: AbortSignal | undefined
   call(prompt: Prompt, signal: AbortSignal): AsyncIterable<Piece<Part>>
 }
 
+const PASSING = ['answered', 'cut-off', 'declined', 'empty']
 const TRIES = 3
 const AGAIN = 'Your last reply called a tool that does not exist, or had unreadable arguments. Nothing ran.'
 
@@ -36,14 +37,17 @@ const callsIn = (messages: readonly Message[]): ModelCall[] =>
 
 /** One reply. What came before its text is released with the first text, and the rest once all of it has passed. */
 class Held<Part> {
-  lead: Part[] = []
+  readonly lead: Part[] = []
   readonly rest: { readonly call?: ModelCall; readonly part?: Part }[] = []
+  /** What the model threw, unmasked. */
   error: unknown
 
   async take(pieces: AsyncIterable<Piece<Part>>, { messages, onText, onAside }: ModelRequest): Promise<ModelReply> {
     // Some models reuse ids, and a call under an old id would pass for a retry.
     const taken = new Set(['', ...callsIn(messages).map(({ id }) => id)])
-    let [text, aside, stop] = ['', '', 'incomplete' as ModelReply['stop']]
+    let text = ''
+    let aside = ''
+    let stop: ModelReply['stop'] = 'incomplete'
     for await (const piece of pieces) {
       if ('stop' in piece) stop = piece.stop
       else if ('text' in piece) {
@@ -83,19 +87,26 @@ async function catchUp(gate: Gate, messages: readonly Message[]): Promise<void> 
   if (since.at(-1)?.role === 'user') await gate.chat.startTurn()
 }
 
-function refusalOf({ status, reasons, denied }: Reply): Refusal {
-  const why = status === 'answered' ? denied.flatMap((outcome) => outcome.reasons) : reasons
-  return new Refusal(why[0]?.message ?? status, { status: status === 'answered' ? 'withheld' : status, reasons: why })
+/** All that the model asked for is a call that cannot run. */
+const isStuck = ({ status, calls, denied }: Reply): boolean =>
+  status === 'answered' && calls.length === 0 && denied.length > 0
+
+function requirePassed(reply: Reply): void {
+  const { status, reasons } = isStuck(reply)
+    ? { status: 'withheld', reasons: reply.denied.flatMap((outcome) => outcome.reasons) }
+    : reply
+  if (!PASSING.includes(status)) throw new Refusal(reasons[0]?.message ?? status, { status, reasons })
 }
 
 /** Throws a `Refusal` if a guard stops the call, and the model's own error if it fails, for the framework to retry. */
 async function relay<Prompt, Part>(
   gate: Gate,
-  { walk, tools, json, signal, call }: Relayed<Prompt, Part>,
+  { walk, tools, json, signal, call }: Request<Prompt, Part>,
   emit: (passed: Passed<Part>) => void,
 ): Promise<void> {
   const { feature, untrusted } = gate.options
-  const offered = tools.map((name) => gate.offer(name))
+  requireRunsHere(tools)
+  const offered = tools.map(({ name }) => gate.offer(name))
   const messages = untrusted ? read(walk).map(distrusted) : read(walk)
   await catchUp(gate, messages)
 
@@ -118,19 +129,19 @@ async function relay<Prompt, Part>(
   const options = { feature, tools: offered, signal, onText, timeout: Infinity, ...(json && { schema: {} }) }
   let reply = await gate.chat.ask(model, messages, options)
   // The framework never hears of a call that cannot run, so it is for us to let the model try again.
-  const isStuck = (): boolean => reply.status === 'answered' && reply.calls.length === 0 && reply.denied.length > 0
   const [first, ...later] = messages as [Message & { role: 'system' }, ...Message[]]
-  for (let tries = 1; isStuck() && !reply.text && tries < TRIES; tries++)
+  for (let tries = 1; isStuck(reply) && !reply.text && tries < TRIES; tries++)
     reply = await gate.chat.ask(model, [{ ...first, content: `${first.content}\n\n${AGAIN}` }, ...later], options)
 
   signal?.throwIfAborted()
   if (reply.reasons[0]?.code === 'model-failed' && held.error) throw held.error
-  if (isStuck() || !['answered', 'cut-off', 'declined', 'empty'].includes(reply.status)) throw refusalOf(reply)
+  requirePassed(reply)
 
-  const calls = new Map<string, Call & { id: string }>()
+  const calls = new Map<string, ModelCall & { args: string }>()
   for (const made of reply.calls) {
+    const { tool, args } = await gate.propose(made, signal)
     const id = String(made.id)
-    calls.set(id, { ...(await gate.propose(made, signal)), id })
+    calls.set(id, { id, tool, args: JSON.stringify(args) })
   }
   releaseLead()
   for (const { call: written, part } of held.rest) {
@@ -142,11 +153,12 @@ async function relay<Prompt, Part>(
 }
 
 /** The guarded reply, piece by piece. What passed before a failure is still read, and a reader who leaves ends the call. */
-export async function* relayed<Prompt, Part>(gate: Gate, asked: Relayed<Prompt, Part>): AsyncGenerator<Passed<Part>> {
+export async function* relayed<Prompt, Part>(gate: Gate, asked: Request<Prompt, Part>): AsyncGenerator<Passed<Part>> {
   const left = new AbortController()
   const signal = asked.signal ? AbortSignal.any([asked.signal, left.signal]) : left.signal
   const queue: Passed<Part>[] = []
-  let [ended, wake] = [false, (): void => {}]
+  let ended = false
+  let wake = (): void => {}
   const work = relay(gate, { ...asked, signal }, (passed) => {
     queue.push(passed)
     wake()

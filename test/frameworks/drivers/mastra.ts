@@ -62,7 +62,7 @@ export function session({ streams, output, signal }) {
           abortSignal: signal(),
         }),
       ),
-    saver: async () => [await storage.getStore('workflows'), 'persistWorkflowSnapshot'],
+    saver: async () => [await storage.getStore('workflows'), 'persistWorkflowSnapshot', 'deleteWorkflowRunById'],
     async alter(change) {
       const workflows = await storage.getStore('workflows')
       for (const { workflowName, runId, snapshot } of (await workflows.listWorkflowRuns()).runs)
