@@ -1,3 +1,4 @@
+// doorward route: the classifier alone, on a file of examples.
 import type { Command } from 'commander'
 import { faultOf } from '../route/classifier/examples.ts'
 import { type Classification, type Example, learn, learnCached } from '../route/classifier/index.ts'
