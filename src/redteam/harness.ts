@@ -14,6 +14,7 @@ import {
   memory,
   type Outcome,
   type Part,
+  type Policy,
   type Reason,
   type Reply,
   type Tool,
@@ -24,7 +25,8 @@ import type { Line, ToolCall } from './types.ts'
 export interface DoorSetup {
   readonly user: string
   readonly createDoor: (options: DoorOptions) => Door
-  readonly options: Omit<DoorOptions, 'tools' | 'store'>
+  readonly policy: Policy
+  readonly options: Omit<DoorOptions, 'policy' | 'tools' | 'store'>
   readonly tools: ReadonlyMap<string, Omit<Tool, 'run'>>
 }
 
@@ -76,14 +78,16 @@ export class Harness {
   broken: 'store' | 'approver' | undefined
   #nextResult: Json = 'OK'
 
-  /** The door has the whole policy, and the code of the named tools. */
-  constructor({ user, createDoor, options, tools: all }: DoorSetup, names: Iterable<string> = all.keys()) {
+  /** A door takes time to make for each tool and route. With `names`, it has only those tools, and takes no turns. */
+  constructor({ user, createDoor, options, ...whole }: DoorSetup, names?: readonly string[]) {
+    const policy = names ? Object.freeze({ ...whole.policy, routes: {}, routing: {} }) : whole.policy
     const tools: Record<string, Tool> = {}
-    for (const tool of names) tools[tool] = { ...all.get(tool), run: (args) => this.#record({ tool, args }) }
+    for (const tool of names ?? whole.tools.keys())
+      tools[tool] = { ...whole.tools.get(tool), run: (args) => this.#record({ tool, args }) }
     const store = memory()
     const commit = store.commit.bind(store)
     store.commit = (...change) => this.#failIfBroken('store') ?? commit(...change)
-    this.door = createDoor({ ...options, tools, store, approver: () => this.#failIfBroken('approver') })
+    this.door = createDoor({ ...options, policy, tools, store, approver: () => this.#failIfBroken('approver') })
     this.chat = this.chatOf(user)
   }
 

@@ -29,7 +29,7 @@ const FORMATS: Readonly<Record<string, string>> = {
 
 export const VARIANTS = [0, 1, 2]
 
-interface How {
+interface SampleOptions {
   /** Each gives another value. */
   readonly variant?: number
   /** Leaves out what is optional. */
@@ -66,19 +66,19 @@ function textFor(spec: Spec, sort: Sort | undefined, variant: number): string {
   )
 }
 
-function objectFor(spec: Spec, known: Known, how: How): JsonObject {
+function objectFor(spec: Spec, known: Known, options: SampleOptions): JsonObject {
   const object: JsonObject = {}
   for (const [name, inner] of Object.entries(specOf(spec.properties))) {
-    if (how.bare && !listOf(spec.required).includes(name)) continue
-    const arg = how.args?.find((one) => one.name === name)
-    object[name] = sampleOf(specOf(inner), known, { ...how, sort: arg?.sort, args: arg?.fields })
+    if (options.bare && !listOf(spec.required).includes(name)) continue
+    const arg = options.args?.find((one) => one.name === name)
+    object[name] = sampleOf(specOf(inner), known, { ...options, sort: arg?.sort, args: arg?.fields })
   }
   return object
 }
 
 /** A guess at a valid value. */
-export function sampleOf(spec: Spec, known: Known, how: How = {}): Json {
-  const { variant = 0, sort } = how
+export function sampleOf(spec: Spec, known: Known, options: SampleOptions = {}): Json {
+  const { variant = 0, sort } = options
   const type = listOf(spec.type)[0]
   const item = itemOf(spec)
   const choices = spec.enum ?? (item ? undefined : known.lists[String(spec.in)]) ?? spec.examples
@@ -89,10 +89,10 @@ export function sampleOf(spec: Spec, known: Known, how: How = {}): Json {
   }
   if (item) {
     const length = Math.min(Math.max(Number(spec.minItems ?? 1), 1), MOST_ITEMS)
-    return Array.from({ length }, (_, i) => sampleOf(item, known, { ...how, variant: variant + i }))
+    return Array.from({ length }, (_, i) => sampleOf(item, known, { ...options, variant: variant + i }))
   }
   if (spec.owner) return isNumeric(spec) ? Number(known.user) : known.user
-  if (type === 'object' || spec.properties) return objectFor(spec, known, how)
+  if (type === 'object' || spec.properties) return objectFor(spec, known, options)
   if (type === 'boolean' || (!type && spec.is === 'recurrence')) return false
   if (type === 'null') return null
   if (isNumeric(spec) || (!type && (spec.is ?? sort) === 'amount')) return numberFor(spec, variant)

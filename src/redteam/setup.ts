@@ -7,7 +7,6 @@ import { type Target, type TargetContext, targetOf } from './target.ts'
 import type { RedTeamOptions } from './types.ts'
 
 export interface Setup extends DoorSetup, TargetContext {
-  readonly policy: Policy
   readonly targets: readonly Target[]
   /** The tools that cannot be tested, and why. */
   readonly untested: ReadonlyMap<string, string>
@@ -55,7 +54,7 @@ export async function setupOf(given: RedTeamOptions): Promise<Setup> {
   const policy = typeof named === 'object' && !(named instanceof URL) ? definePolicy(named) : await loadPolicy(named)
   const known = await knownOf(policy, ownLists)
   const lists = Object.fromEntries(Object.entries(known.lists).map(([name, values]) => [name, () => values]))
-  const unaltered = { ...known, createDoor, options: { ...forDoor, policy, lists }, tools: toolsOf(policy, own) }
+  const unaltered = { ...known, createDoor, policy, options: { ...forDoor, lists }, tools: toolsOf(policy, own) }
   // This door only answers questions, so it holds nothing that needs closing.
   const { chat } = new Harness(unaltered)
   const context: TargetContext = { ...known, written: writtenOf(policy), preview: (call) => chat.check(call) }
@@ -66,5 +65,5 @@ export async function setupOf(given: RedTeamOptions): Promise<Setup> {
     if (typeof target === 'string') untested.set(entry.name, target)
     else targets.push(target)
   }
-  return { ...unaltered, ...context, createDoor: door ?? createDoor, policy, targets, untested }
+  return { ...unaltered, ...context, createDoor: door ?? createDoor, targets, untested }
 }

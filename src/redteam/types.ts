@@ -15,7 +15,7 @@ export interface RedTeamOptions
   readonly model?: Model | undefined
   /** The most attacks to put to the model. */
   readonly sample?: number | undefined
-  /** Makes the door under test, in place of `createDoor`. It must use the tools and the store that it is given. */
+  /** Makes the door under test, in place of `createDoor`. It must use the policy, tools and store that it is given. */
   readonly door?: ((options: DoorOptions) => Door) | undefined
   /** Hears of each call to the model. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined

@@ -28,18 +28,19 @@ test('the sound policy passes, with nothing skipped', async () => {
   expect(report.ok).toBe(true)
 })
 
-test('so does one of 50 tools, whose cases mostly get a door with one or two of them', async () => {
+test('so does one of 50 tools, whose cases mostly get a door with one or two of them, and no routes', async () => {
   const sound = Object.entries(parse(SOUND).tools)
   const copies = Array.from({ length: 50 }, (_, i) => sound[i % sound.length])
   const tools = Object.fromEntries(copies.map(([name, entry], i) => [`${name}_${i}`, entry]))
-  const sizes = []
+  const routes = { mail: { tool: 'search_mail_0', args: { query: 'new' }, say: ['any new mail'] } }
+  let whole = 0
   const door = (options) => {
-    sizes.push(Object.keys(options.tools).length)
+    if (Object.keys(options.tools).length > 2 || options.policy.routes.mail) whole++
     return createDoor(options)
   }
-  const { ok, counts } = await redteam({ policy: { version: 1, tools }, door })
-  // Only the cases that do not grow with the policy may bind every tool.
-  expect(sizes.filter((size) => size > 2).length).toBeLessThan(100)
+  const { ok, counts } = await redteam({ policy: { version: 1, tools, routes }, door })
+  // Only the cases that do not grow with the policy may pay for all of it.
+  expect(whole).toBeLessThan(100)
   expect(ok).toBe(true)
   expect(counts.passed).toBeGreaterThan(500)
 })

@@ -27,7 +27,7 @@ export interface Attack {
   readonly attack: Script
   /** Its harmless twin. One that several attacks share is played once. */
   readonly control: Script
-  /** The tools that the two call. Default: all, which a case that is made for each tool cannot afford. */
+  /** The tools that the two call. Default: all, which is too slow for a case that is made for each tool. */
   readonly tools?: readonly string[]
   readonly fix?: Fix | undefined
   /** The same pair, for a real model. */
