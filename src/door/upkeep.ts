@@ -94,8 +94,9 @@ export class Upkeep {
 
   async #expireRows(): Promise<void> {
     const { store } = this.#ledger
-    for (;;) {
-      const soonest = await inTime(() => store.due(BATCH_ROWS))
+    // Most sweeps find nothing due, and one row shows that.
+    for (let limit = 1; ; limit = BATCH_ROWS) {
+      const soonest = await inTime(() => store.due(limit))
       const now = store.now()
       const batch = batchOf(soonest, now)
       if (batch.length > 0)
@@ -104,7 +105,7 @@ export class Upkeep {
         })
       const next = soonest[batch.length]
       if (next && next.due > now) return this.wakeAt(Math.max(next.due, store.now() + this.#nextSweep - Date.now()))
-      if (!next && batch.length < BATCH_ROWS) return
+      if (!next && batch.length < limit) return
     }
   }
 
