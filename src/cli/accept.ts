@@ -8,10 +8,11 @@ import { policyOption } from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { EXIT, examples, print, printAll } from './common/output.ts'
 
-const describe = ({ id, name, isNew, suspect, diff }: Change): string[] => [
+const describe = ({ id, name, isNew, suspect, removed, added }: Change): string[] => [
   `${name} ${isNew ? 'is new' : 'has changed'}  (${id})`,
   ...(suspect ? ['  Take care: it holds hidden characters, or text that reads like instructions to the model.'] : []),
-  ...diff.map((line) => `  ${line}`),
+  ...removed.map((line) => `  - ${line}`),
+  ...added.map((line) => `  + ${line}`),
   '',
 ]
 

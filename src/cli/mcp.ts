@@ -1,7 +1,10 @@
 // `doorward mcp`: the proxy between an MCP client and its servers.
+
 import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { DoorwardError } from '../base/error.ts'
+import { DOORWARD, shellWord } from '../hosts/command.ts'
+import { shellWord } from '../hosts/hooks/quote.ts'
 import { loadPolicy, type Policy } from '../policy/index.ts'
 import { isUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE } from '../store/store.ts'
@@ -21,8 +24,6 @@ const NO_POLICY =
   'No tool is offered without one. Draft it with "doorward init --mcp -- SERVER...", and name it with --policy.'
 /** Long enough to end the servers and record what was running. */
 const STOP_MS = 3000
-
-const forShell = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
 
 async function requirePolicy(file: string | undefined): Promise<Policy> {
   try {
@@ -58,14 +59,14 @@ async function run(words: string[], flags: Flags, command: Command): Promise<voi
     ...(flags.servers ? [resolve(flags.servers)] : []),
   ]
   // The model reads this, and a URL holds a password.
-  const storeWord = isUrl(place) ? '"$DOORWARD_STORE"' : forShell(place)
+  const storeWord = isUrl(place) ? '"$DOORWARD_STORE"' : shellWord(place)
   const options = {
     ...catalogOptions(policy, ...ownFiles),
     store,
     wait,
     user: personOf(flags),
     conversation: flags.conversation ?? `mcp-${crypto.randomUUID()}`,
-    approveWith: (id: string) => `doorward approve ${id} --store ${storeWord}`,
+    approveWith: (id: string) => `${DOORWARD} approve ${id} --store ${storeWord}`,
   }
   await serve(servers, options, stopSignal())
 }

@@ -4,7 +4,7 @@ import { isIPv4 } from 'node:net'
 import { DoorwardError } from '../../base/error.ts'
 import { requireKnown, requireName } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
-import { Refusal } from './refusal.ts'
+import { HttpError } from './error.ts'
 import type { Caller, Role } from './route.ts'
 
 /** Says who sent a request, or nothing for a stranger. It must not read the body. */
@@ -68,12 +68,12 @@ export function siteCheck({ hosts = [] }: AccessOptions): (request: Request) => 
     const { host, hostname } = new URL(request.url)
     // Another site can point its own name at this server, but it cannot be the same site as an address.
     if (!names.has(hostname) && !hostname.startsWith('[') && !isIPv4(hostname))
-      throw new Refusal(403, 'bad-host', `This server does not go by that name. If it should, ${ADD_HOST}`)
+      throw new HttpError(403, 'bad-host', `This server does not go by that name. If it should, ${ADD_HOST}`)
     const origin = request.headers.get('origin')
     if (origin === null) return
     const from = urlOf(origin)?.host
     if (from !== host && !own.some((url) => url.host === from))
-      throw new Refusal(
+      throw new HttpError(
         403,
         'bad-origin',
         `A page of another site may not use this server. If it is yours, ${ADD_HOST}`,
@@ -107,9 +107,9 @@ export function callerCheck(options: AccessOptions): (request: Request, role: Ro
     const token = BEARER.exec(request.headers.get('authorization') ?? '')?.[1] ?? ''
     const caller = callers.get(fingerprint(token)) ?? (await authenticate?.(request))
     if (caller?.role !== 'agent' && caller?.role !== 'approver')
-      throw new Refusal(401, 'unauthenticated', 'Send a known token in the header Authorization: Bearer TOKEN.')
-    if (role !== 'either' && role !== caller.role) throw new Refusal(403, 'forbidden', `Only an ${role} may do this.`)
-    if (!isInRate(caller)) throw new Refusal(429, 'too-many-requests', `At most ${rate} requests a second are taken.`)
+      throw new HttpError(401, 'unauthenticated', 'Send a known token in the header Authorization: Bearer TOKEN.')
+    if (role !== 'either' && role !== caller.role) throw new HttpError(403, 'forbidden', `Only an ${role} may do this.`)
+    if (!isInRate(caller)) throw new HttpError(429, 'too-many-requests', `At most ${rate} requests a second are taken.`)
     return caller
   }
 }

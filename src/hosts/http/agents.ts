@@ -2,16 +2,15 @@
 import { z } from 'zod'
 import type { Json } from '../../base/json.ts'
 import type { Conversation } from '../../door/door.ts'
-import type { Outcome, Started } from '../../door/types.ts'
+import type { Call, Outcome, Started } from '../../door/types.ts'
 import type { Message, ModelCall } from '../../models/types.ts'
 import type { JsonSchema } from '../../schema/index.ts'
 import { sizeOf } from '../budget.ts'
-import { type Context, type Route, route } from './route.ts'
+import { type Context, name, type Route, route } from './route.ts'
 import * as shapes from './shapes.ts'
 
 const post = { method: 'post', role: 'agent' } as const
 const text = z.string()
-const name = text.min(1).max(1000)
 const who = z.object({
   user: name.describe('From your own sign-in, never from the model.'),
   conversation: name,
@@ -70,6 +69,8 @@ const step = z.union([
 const chatOf = ({ user, conversation, untrusted }: z.infer<typeof who>, { door }: Context): Conversation =>
   door().conversation({ id: conversation, user, untrusted })
 
+const callOf = ({ id, tool, args, untyped }: z.infer<typeof called>): Call => ({ id, tool, args, untyped })
+
 /** False once the client has left or the server stops: a call starts only once, so the news must reach someone. */
 async function isAnswered(approval: string, seconds: number, { door, request, service }: Context): Promise<boolean> {
   const left = request.signal
@@ -92,8 +93,8 @@ async function attemptCall<Result extends Started | Outcome>(
   context: Context,
   attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Result>,
 ): Promise<Result> {
-  const { id, tool, args, untyped, wait } = input
-  const first = await attempt(chatOf(input, context), { id, tool, args, untyped }, { rejoin: id === undefined })
+  const { id, wait } = input
+  const first = await attempt(chatOf(input, context), callOf(input), { rejoin: id === undefined })
   // Only a host that asks the person itself has a use for `mustAsk`.
   if (first.status === 'started') return { ...first, mustAsk: undefined }
   if (first.status !== 'pending') return first
@@ -131,8 +132,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     input: called,
     output: z.object({ decision: z.enum(['allow', 'ask', 'deny']), reasons: z.array(shapes.Reason) }),
     async run(input, context) {
-      const { id, tool, args, untyped } = input
-      const { decision, reasons } = await chatOf(input, context).check({ id, tool, args, untyped })
+      const { decision, reasons } = await chatOf(input, context).check(callOf(input))
       return { decision, reasons }
     },
   }),
@@ -184,10 +184,12 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     output: step,
     run(body, context) {
       const { input, system, feature, tools, labels, schema } = body
-      const { exchanges, stopping } = context.service
-      const options = { system, feature, tools, labels, schema: schema as JsonSchema | undefined }
-      return exchanges.prompt(sizeOf(body), (model) =>
-        chatOf(body, context).ask(model, input as string | Message[], { ...options, signal: stopping.signal }),
+      const { service } = context
+      const { signal } = service.stopping
+      const options = { system, feature, tools, labels, schema: schema as JsonSchema | undefined, signal }
+      // The call outlasts this request, and a stop must wait until its end is on record.
+      return service.prompts.begin(sizeOf(body), (model) =>
+        service.run(() => chatOf(body, context).ask(model, input as string | Message[], options)),
       )
     },
   }),
@@ -206,7 +208,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     output: step,
     run({ handle, text = '', calls, stop, opaque, error }, { service }) {
       const reply = { text, stop, calls: calls as ModelCall[] | undefined, opaque: opaque as Json | undefined }
-      return service.exchanges.answer(handle, error === undefined ? reply : new Error(error))
+      return service.prompts.answer(handle, error === undefined ? reply : new Error(error))
     },
   }),
 }

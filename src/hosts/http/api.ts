@@ -7,10 +7,10 @@ import { DoorwardError, messageOf } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
 import { MEGABYTE } from '../budget.ts'
 import { type AccessOptions, callerCheck, siteCheck } from './access.ts'
-import { Inputs } from './input.ts'
+import { HttpError } from './error.ts'
+import { inputReaders } from './input.ts'
 import { pageAt } from './page.ts'
-import { Refusal } from './refusal.ts'
-import { Answer, type Route } from './route.ts'
+import { Answer } from './route.ts'
 import { ROUTES } from './routes.ts'
 import { Service, type ServiceOptions } from './service.ts'
 
@@ -58,7 +58,7 @@ const failure = (status: number, code: string, message: string): Answer => json(
 const notFound = (): Answer => failure(404, 'not-found', 'There is no such route, with this method. See /openapi.json.')
 
 function failureOf(error: unknown, onError: (message: string) => void): Answer {
-  if (error instanceof Refusal) return failure(error.status, error.code, error.message)
+  if (error instanceof HttpError) return failure(error.status, error.code, error.message)
   if (error instanceof DoorwardError && MISUSE.test(error.code)) return failure(400, error.code, error.message)
   onError(`A request failed: ${messageOf(error)}`)
   return failure(503, 'unavailable', 'The server could not do this. Its own output says why.')
@@ -78,16 +78,9 @@ export function createApi(options: ApiOptions): Api {
   if (!(maxBody >= 1 && (options.rate ?? 1) >= 1))
     throw new DoorwardError('bad-limit', '`maxBody` and `rate` must be numbers of at least 1.')
   const service = new Service(options)
-  const inputs = new Inputs(maxBody)
+  const readerFor = inputReaders(maxBody)
   const checkSite = siteCheck(options)
   const checkCaller = callerCheck(options)
-
-  async function follow(route: Route, request: Request): Promise<Answer> {
-    const caller = await checkCaller(request, route.role)
-    const context = { door: service.door, service, caller, request }
-    const result = await inputs.use(route, context, (input) => service.run(() => route.run(input, context)))
-    return result instanceof Answer ? result : json(result)
-  }
 
   function handler(
     label: string,
@@ -109,8 +102,13 @@ export function createApi(options: ApiOptions): Api {
 
   const app = new Hono()
   for (const route of Object.values(ROUTES)) {
-    const followed = handler(route.path, (request) => follow(route, request))
-    app.on(route.method, route.path, followed)
+    const withInput = readerFor(route)
+    const follow = async (request: Request): Promise<Answer> => {
+      const context = { door: service.door, service, caller: await checkCaller(request, route.role), request }
+      const result = await withInput(context, (input) => service.run(() => route.run(input, context)))
+      return result instanceof Answer ? result : json(result)
+    }
+    app.on(route.method, route.path, handler(route.path, follow))
   }
   const page = handler('/console', async ({ url }) => (await pageAt(new URL(url).pathname)) ?? notFound())
   app.on('get', ['/', '/console/*'], page)

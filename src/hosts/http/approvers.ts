@@ -5,14 +5,13 @@ import type { Answered } from '../../door/answer.ts'
 import type { Approval } from '../../door/types.ts'
 import { cursorOf } from '../../store/log.ts'
 import { EVENTS } from '../../store/record.ts'
-import { Refusal } from './refusal.ts'
-import { type Route, route } from './route.ts'
+import { HttpError } from './error.ts'
+import { name, type Route, route, time } from './route.ts'
 import * as shapes from './shapes.ts'
 
-const role = 'approver'
-const name = z.string().min(1).max(1000)
+const get = { method: 'get', role: 'approver' } as const
+const post = { method: 'post', role: 'approver' } as const
 const filter = name.optional()
-const time = z.string().meta({ format: 'date-time' })
 const reason = z.string().max(2000).optional()
 const limit = z.int().min(1).max(500).optional().describe('Default: 100.')
 const answer = z.object({ approval: shapes.Approval })
@@ -23,22 +22,20 @@ const dateOf = (text: string | undefined): Date | undefined => (text === undefin
 function approvalOf(answered: Answered): { approval: Approval } {
   if ('approval' in answered) return answered
   const { code, message } = answered.refused
-  throw new Refusal(code === 'invalid-call' ? 400 : 404, code, message)
+  throw new HttpError(code === 'invalid-call' ? 400 : 404, code, message)
 }
 
 export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
   getState: route({
-    method: 'get',
+    ...get,
     path: '/v1/state',
-    role,
     summary: "The log's head, the policy in force, and the last verification.",
     output: shapes.State,
     run: (_, { service }) => service.state(),
   }),
   listApprovals: route({
-    method: 'get',
+    ...get,
     path: '/v1/approvals',
-    role,
     summary: 'The calls that wait for a person, oldest first.',
     input: z.object({ limit }),
     output: z.object({ approvals: z.array(shapes.Approval), total: z.int() }),
@@ -48,9 +45,8 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     },
   }),
   approve: route({
-    method: 'post',
+    ...post,
     path: '/v1/approve',
-    role,
     summary: 'Lets a waiting call run once.',
     input: z.object({
       id: name,
@@ -62,18 +58,16 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
       approvalOf(await door().approve(id, { by: caller.name, args: args as JsonObject | undefined, grant })),
   }),
   reject: route({
-    method: 'post',
+    ...post,
     path: '/v1/reject',
-    role,
     summary: 'Refuses a waiting call, or takes back an unused approval. The model is told the reason.',
     input: z.object({ id: name, reason }),
     output: answer,
     run: async ({ id, reason }, { door, caller }) => approvalOf(await door().reject(id, { by: caller.name, reason })),
   }),
   searchLog: route({
-    method: 'get',
+    ...get,
     path: '/v1/log',
-    role,
     summary: 'The newest records that match, newest first. For the next page, pass `next` as `before`.',
     input: z.object({
       event: z.enum(EVENTS).optional(),
@@ -93,14 +87,15 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     async run({ limit = 100, since, until, ...filters }, { door }) {
       const query = { ...filters, since: dateOf(since), until: dateOf(until), last: limit + 1 }
       const found = []
-      for await (const record of door().audit.records(query)) found.unshift({ ...record, cursor: cursorOf(record) })
+      for await (const record of door().audit.records(query))
+        found.push(Object.assign(record, { cursor: cursorOf(record) }))
+      found.reverse()
       return { records: found.slice(0, limit), next: found[limit] && found[limit - 1]?.cursor }
     },
   }),
   countLog: route({
-    method: 'get',
+    ...get,
     path: '/v1/counts',
-    role,
     summary: 'How many were allowed, asked, denied and withheld in each interval.',
     input: z.object({ since: time, until: time.optional(), step: z.int().min(1).describe('In milliseconds.') }),
     output: z.object({
@@ -111,17 +106,15 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     }),
   }),
   verifyLog: route({
-    method: 'post',
+    ...post,
     path: '/v1/verify',
-    role,
     summary: 'Starts to verify the log, unless that is under way. The state shows the progress and the verdict.',
     output: shapes.Verification,
-    run: (_, { door, service }) => service.verifier.start(door().audit, service.stopping.signal),
+    run: (_, { service }) => service.verify(),
   }),
   listSwitches: route({
-    method: 'get',
+    ...get,
     path: '/v1/switches',
-    role,
     summary: "The policy's tools, and the kill switches that are off.",
     output: switches.extend({
       tools: z.array(
@@ -136,9 +129,8 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     },
   }),
   disable: route({
-    method: 'post',
+    ...post,
     path: '/v1/disable',
-    role,
     summary: 'Switches off one tool or, with `*`, all.',
     input: z.object({ tool: name, reason }),
     output: switches,
@@ -148,9 +140,8 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     },
   }),
   enable: route({
-    method: 'post',
+    ...post,
     path: '/v1/enable',
-    role,
     summary: 'Switches a tool, or `*`, back on.',
     input: z.object({ tool: name }),
     output: switches,

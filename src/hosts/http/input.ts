@@ -6,7 +6,7 @@ import { readArguments } from '../../reply/index.ts'
 import { causeOf } from '../../reply/refusal.ts'
 import { coerce, compileJsonSchema } from '../../schema/index.ts'
 import { Budget, hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
-import { Refusal } from './refusal.ts'
+import { HttpError } from './error.ts'
 import type { Context, Route } from './route.ts'
 
 /** Of all the bodies that one kind of caller has under way. */
@@ -16,14 +16,14 @@ const MOST_CHUNKS = 100_000
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
-const bad = (message: string): Refusal => new Refusal(400, 'bad-request', message)
+const bad = (message: string): HttpError => new HttpError(400, 'bad-request', message)
 
 export function schemaOf({ input = z.object({}) }: Route): JsonObject {
   const { $schema: _, ...schema } = z.toJSONSchema(input)
   return schema as JsonObject
 }
 
-/** `hold` is told how many bytes the body needs, and throws if it may not have them. */
+/** `hold` is told how many bytes the body needs, and throws if it may not have them. Hono's limit bounds only one body. */
 async function bytesOf(request: Request, hold: (size: number) => void): Promise<ArrayBuffer | Uint8Array> {
   const length = request.headers.get('content-length')
   hold(Number(length) || 0)
@@ -42,19 +42,19 @@ async function bytesOf(request: Request, hold: (size: number) => void): Promise<
 async function bodyOf(request: Request, hold: (size: number) => void): Promise<Json> {
   // A form on another site cannot send this type, which protects an application that signs in with cookies.
   if (!/^application\/json\s*(?:;|$)/i.test(request.headers.get('content-type') ?? ''))
-    throw new Refusal(415, 'not-json', 'Send the header Content-Type: application/json.')
+    throw new HttpError(415, 'not-json', 'Send the header Content-Type: application/json.')
   let text: string
   try {
     text = utf8.decode(await bytesOf(request, hold))
   } catch (error) {
-    throw error instanceof Refusal ? error : bad('The body is not whole UTF-8 text, or was already read.')
+    throw error instanceof HttpError ? error : bad('The body is not whole UTF-8 text, or was already read.')
   }
-  if (hasTooManyValues(text)) throw new Refusal(413, 'too-large', `A body may hold at most ${MOST_VALUES} values.`)
+  if (hasTooManyValues(text)) throw new HttpError(413, 'too-large', `A body may hold at most ${MOST_VALUES} values.`)
   const read = readArguments(text)
   if ('value' in read) return read.value
   const { code } = read.refused
   if (['not-an-object', 'invalid-json', 'no-json'].includes(code)) throw bad('The body must be one JSON object.')
-  throw new Refusal(400, code, `The body ${causeOf(read.refused)}. Correct it and send it again.`)
+  throw new HttpError(400, code, `The body ${causeOf(read.refused)}. Correct it and send it again.`)
 }
 
 function queryOf(request: Request): JsonObject {
@@ -67,48 +67,32 @@ function queryOf(request: Request): JsonObject {
   return Object.fromEntries([...query].filter(([, value]) => value !== ''))
 }
 
-interface Shape {
-  readonly schema: JsonObject
-  readonly check: ReturnType<typeof compileJsonSchema>
-}
+/** Reads and checks a request's input, whose body counts as held until `work` has ended. */
+type WithInput = <Result>(context: Context, work: (input: Json) => Result) => Promise<Result>
 
-export class Inputs {
-  readonly #maxBody: number
-  /** Apart, so that busy agents cannot keep an approver from the kill switch. */
-  readonly #rooms = { agent: new Budget(MOST_HELD), approver: new Budget(MOST_HELD) }
-  readonly #shapes = new Map<Route, Shape>()
-
-  constructor(maxBody: number) {
-    this.#maxBody = maxBody
-  }
-
-  /** Reads and checks a request's input, whose body counts as held until `work` has ended. */
-  async use<Result>(route: Route, { request, caller }: Context, work: (input: Json) => Result): Promise<Result> {
-    const { schema, check } = this.#shapeOf(route)
-    let release: (() => void) | undefined
-    const hold = (size: number): void => {
-      if (size > this.#maxBody) throw new Refusal(413, 'too-large', `A body may have at most ${this.#maxBody} bytes.`)
-      release?.()
-      release = this.#rooms[caller.role].take(size)
-      if (!release) throw new Refusal(429, 'too-many-requests', 'Too many requests are under way. Try again.')
+/** Gives the maker of each route's reader. All of them share the room for bodies. */
+export function inputReaders(maxBody: number): (route: Route) => WithInput {
+  // Apart, so that busy agents cannot keep an approver from the kill switch.
+  const rooms = { agent: new Budget(MOST_HELD), approver: new Budget(MOST_HELD) }
+  return (route) => {
+    const schema = schemaOf(route)
+    const check = compileJsonSchema(schema)
+    return async ({ request, caller }, work) => {
+      let release: (() => void) | undefined
+      const hold = (size: number): void => {
+        if (size > maxBody) throw new HttpError(413, 'too-large', `A body may have at most ${maxBody} bytes.`)
+        release?.()
+        release = rooms[caller.role].take(size)
+        if (!release) throw new HttpError(429, 'too-many-requests', 'Too many requests are under way. Try again.')
+      }
+      try {
+        const input = route.method === 'get' ? coerce(schema, queryOf(request)).value : await bodyOf(request, hold)
+        const problems = check(input)
+        if (problems.length > 0) throw bad(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
+        return await work(input)
+      } finally {
+        release?.()
+      }
     }
-    try {
-      const input = route.method === 'get' ? coerce(schema, queryOf(request)).value : await bodyOf(request, hold)
-      const problems = check(input)
-      if (problems.length > 0) throw bad(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
-      return await work(input)
-    } finally {
-      release?.()
-    }
-  }
-
-  #shapeOf(route: Route): Shape {
-    let shape = this.#shapes.get(route)
-    if (!shape) {
-      const schema = schemaOf(route)
-      shape = { schema, check: compileJsonSchema(schema) }
-      this.#shapes.set(route, shape)
-    }
-    return shape
   }
 }

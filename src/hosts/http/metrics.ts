@@ -17,85 +17,59 @@ export interface Metrics {
 }
 
 const MOST_SERIES = 5000
-const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60, Number.POSITIVE_INFINITY]
+const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60]
 
 export function toolOf({ tool }: DoorEvent, { policy }: WatchOptions): string | undefined {
   const current = typeof policy === 'function' ? policy() : policy
   return tool === undefined || current.tool(tool) ? tool : '(unlisted)'
 }
 
-const heading = (name: string, type: string, help: string): string =>
-  `# HELP doorward_${name} ${help}\n# TYPE doorward_${name} ${type}\n`
-
-export const gauge = (name: string, help: string, value: number): string =>
-  `${heading(name, 'gauge', help)}doorward_${name} ${value}\n`
-
 const label = (name: string, value = ''): string =>
   `${name}="${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`
 
-/** A counter's series, by their labels. */
-class Counter {
+/** One metric's series. Each is named by what follows the metric's name, such as `_sum{route="/health"}`. */
+class Metric {
   readonly #series = new Map<string, number>()
   readonly #name: string
-  readonly #help: string
+  readonly #heading: string
 
-  constructor(name: string, help: string) {
-    this.#name = name
-    this.#help = help
+  constructor(type: 'counter' | 'gauge' | 'histogram', name: string, help: string) {
+    this.#name = `doorward_${name}`
+    this.#heading = `# HELP ${this.#name} ${help}\n# TYPE ${this.#name} ${type}\n`
   }
 
-  add(labels: string): void {
+  add(series: string, amount = 1): this {
     // Your own guards choose their codes, so even those may have no end.
-    const key = this.#series.size < MOST_SERIES || this.#series.has(labels) ? labels : 'overflow="true"'
-    this.#series.set(key, (this.#series.get(key) ?? 0) + 1)
+    const key = this.#series.size < MOST_SERIES || this.#series.has(series) ? series : '{overflow="true"}'
+    this.#series.set(key, (this.#series.get(key) ?? 0) + amount)
+    return this
   }
 
   toString(): string {
-    const lines = Array.from(this.#series, ([labels, count]) => `doorward_${this.#name}{${labels}} ${count}\n`)
-    return heading(this.#name, 'counter', this.#help) + lines.join('')
+    return this.#heading + Array.from(this.#series, ([series, value]) => `${this.#name}${series} ${value}\n`).join('')
   }
 }
 
-/** How long the requests to each route took. */
-class Durations {
-  readonly #routes = new Map<string, { readonly buckets: number[]; sum: number }>()
-
-  add(route: string, seconds: number): void {
-    const series = this.#routes.get(route) ?? { buckets: BUCKETS.map(() => 0), sum: 0 }
-    for (const [i, bound] of BUCKETS.entries()) series.buckets[i] = (series.buckets[i] ?? 0) + Number(seconds <= bound)
-    series.sum += seconds
-    this.#routes.set(route, series)
-  }
-
-  toString(): string {
-    const name = 'http_request_duration_seconds'
-    const lines = [...this.#routes].flatMap(([route, { buckets, sum }]) => [
-      ...BUCKETS.map((bound, i) => `_bucket{${route},le="${Number.isFinite(bound) ? bound : '+Inf'}"} ${buckets[i]}`),
-      `_sum{${route}} ${sum}`,
-      `_count{${route}} ${buckets.at(-1)}`,
-    ])
-    return (
-      heading(name, 'histogram', 'How long requests took.') + lines.map((line) => `doorward_${name}${line}\n`).join('')
-    )
-  }
-}
+export const gauge = (name: string, help: string, value: number): string =>
+  String(new Metric('gauge', name, help).add('', value))
 
 /** Counts what a door decides. No label names a user or a conversation, or holds an argument. */
 export function createMetrics(options: WatchOptions): Metrics {
-  const events = new Counter('events_total', 'Decisions and endings.')
-  const reasons = new Counter('reasons_total', 'The reasons for decisions and endings.')
-  const requests = new Counter('http_requests_total', 'Requests that were answered.')
-  const durations = new Durations()
+  const events = new Metric('counter', 'events_total', 'Decisions and endings.')
+  const reasons = new Metric('counter', 'reasons_total', 'The reasons for decisions and endings.')
+  const requests = new Metric('counter', 'http_requests_total', 'Requests that were answered.')
+  const durations = new Metric('histogram', 'http_request_duration_seconds', 'How long requests took.')
   return {
     onEvent(record) {
       const event = label('event', record.event)
-      events.add(`${event},${label('tool', toolOf(record, options))}`)
-      for (const { code } of record.reasons ?? []) reasons.add(`${event},${label('code', code)}`)
+      events.add(`{${event},${label('tool', toolOf(record, options))}}`)
+      for (const { code } of record.reasons ?? []) reasons.add(`{${event},${label('code', code)}}`)
     },
     onRequest(path, status, seconds) {
       const route = label('route', path)
-      requests.add(`${route},status="${status}"`)
-      durations.add(route, seconds)
+      requests.add(`{${route},status="${status}"}`)
+      for (const bound of BUCKETS) durations.add(`_bucket{${route},le="${bound}"}`, Number(seconds <= bound))
+      durations.add(`_bucket{${route},le="+Inf"}`).add(`_sum{${route}}`, seconds).add(`_count{${route}}`)
     },
     text: () => [events, reasons, requests, durations].join(''),
   }

@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module'
 import { z } from 'zod'
 import type { JsonObject } from '../../base/json.ts'
+import { STATUSES } from './error.ts'
 import { schemaOf } from './input.ts'
-import { STATUSES } from './refusal.ts'
 import type { Route } from './route.ts'
 import * as shapes from './shapes.ts'
 

@@ -1,5 +1,5 @@
 // What a row of the route table is. The server and the OpenAPI document are both made from those rows.
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Door } from '../../door/door.ts'
 import type { Service } from './service.ts'
 
@@ -21,6 +21,9 @@ export interface Context {
   /** Its signal aborts when the client leaves. */
   readonly request: Request
 }
+
+export const name = z.string().min(1).max(1000)
+export const time = z.string().meta({ format: 'date-time' })
 
 const HEADERS = {
   'cache-control': 'no-store',

@@ -2,9 +2,9 @@
 import { z } from 'zod'
 import { AGENT_ROUTES } from './agents.ts'
 import { APPROVER_ROUTES } from './approvers.ts'
+import { HttpError } from './error.ts'
 import { gauge } from './metrics.ts'
 import { describe } from './openapi.ts'
-import { Refusal } from './refusal.ts'
 import { Answer, type Route, route } from './route.ts'
 
 let document: string | undefined
@@ -54,7 +54,7 @@ export const ROUTES: Readonly<Record<string, Route>> = {
     output: z.object({ status: z.enum(['ok', 'degraded']), policy: z.enum(['current', 'broken']) }),
     async run(_, { service }) {
       const { head, policy } = await service.state()
-      if (head === undefined) throw new Refusal(503, 'store-failed', 'The store does not answer.')
+      if (head === undefined) throw new HttpError(503, 'store-failed', 'The store does not answer.')
       return policy.error === undefined
         ? ({ status: 'ok', policy: 'current' } as const)
         : ({ status: 'degraded', policy: 'broken' } as const)

@@ -1,10 +1,13 @@
 // What the routes share: the door, its state, and the work under way.
 import { setMaxListeners } from 'node:events'
+import type { z } from 'zod'
+import { messageOf } from '../../base/error.ts'
 import type { Door } from '../../door/door.ts'
-import { Exchanges } from './exchanges.ts'
+import type { Progress } from '../../store/verify.ts'
+import { HttpError } from './error.ts'
 import type { Metrics } from './metrics.ts'
-import { Refusal } from './refusal.ts'
-import { Verifier } from './verifier.ts'
+import { Prompts } from './prompts.ts'
+import type * as shapes from './shapes.ts'
 
 export interface ServiceOptions {
   /** A function, if the door is replaced when its policy changes. */
@@ -15,22 +18,18 @@ export interface ServiceOptions {
   readonly metrics?: Metrics | undefined
 }
 
-export interface State {
-  readonly head: string | undefined
-  readonly policy: { readonly hash: string; readonly error: string | undefined }
-  readonly verification: Pick<Verifier, 'running' | 'last'>
-}
+type State = z.infer<typeof shapes.State>
 
 const FRESH_MS = 150
 
 export class Service {
   readonly door: () => Door
   readonly metrics: Metrics | undefined
-  readonly verifier = new Verifier()
-  readonly exchanges = new Exchanges()
+  readonly prompts = new Prompts()
   readonly stopping = new AbortController()
   readonly #underWay = new Set<unknown>()
   readonly #policyError: ServiceOptions['policyError']
+  #verification: State['verification'] = {}
   #head: Promise<string | undefined> = Promise.resolve(undefined)
   #headUntil = 0
 
@@ -41,9 +40,9 @@ export class Service {
     setMaxListeners(0, this.stopping.signal)
   }
 
-  /** Does a route's work, unless the server is stopping. */
-  async run<Result>(work: () => Result): Promise<Result> {
-    if (this.stopping.signal.aborted) throw new Refusal(503, 'stopping', 'The server is stopping. Try again.')
+  /** Does work that a stop waits for, unless the server is already stopping. */
+  async run<Result>(work: () => Result): Promise<Awaited<Result>> {
+    if (this.stopping.signal.aborted) throw new HttpError(503, 'stopping', 'The server is stopping. Try again.')
     const result = work()
     this.#underWay.add(result)
     try {
@@ -57,7 +56,6 @@ export class Service {
   async close(): Promise<void> {
     this.stopping.abort()
     await Promise.allSettled(this.#underWay)
-    await this.exchanges.settle()
   }
 
   /** All who ask share one read of the store, so open pages and health checks cost it little. */
@@ -71,6 +69,25 @@ export class Service {
         .finally(() => (this.#headUntil = performance.now() + FRESH_MS))
     }
     const head = await this.#head
-    return { head, policy: { hash: policy.hash, error: this.#policyError?.() }, verification: this.verifier }
+    return { head, policy: { hash: policy.hash, error: this.#policyError?.() }, verification: this.#verification }
+  }
+
+  /** Checks the log in the background, one scan at a time, and keeps the last verdict. */
+  verify(): State['verification'] {
+    if (!this.#verification.running) void this.#scan()
+    return this.#verification
+  }
+
+  async #scan(): Promise<void> {
+    this.#verification.running = { checked: 0, total: 0 }
+    const onProgress = (progress: Progress): void => {
+      this.stopping.signal.throwIfAborted()
+      this.#verification.running = progress
+    }
+    const { audit } = this.door()
+    const verdict = await audit.verify({ onProgress }).catch((error) => {
+      return { ok: false, code: 'store-failed', message: `The log could not be read: ${messageOf(error)}` } as const
+    })
+    this.#verification = { last: { at: new Date().toISOString(), ...verdict } }
   }
 }

@@ -1,9 +1,9 @@
 // The shapes that several routes share. Each export is a named schema in the OpenAPI document.
 import { z } from 'zod'
 import { EVENTS } from '../../store/record.ts'
+import { time } from './route.ts'
 
 const text = z.string()
-const time = z.string().meta({ format: 'date-time' })
 
 export const Arguments = z.record(z.string(), z.unknown())
 

@@ -11,7 +11,10 @@ import {
 } from '@modelcontextprotocol/server'
 import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
 import type { JsonObject } from '../../base/json.ts'
+import { inSteps, Paused, type Step } from '../steps.ts'
 import type { Ask } from './methods.ts'
+
+type McpRequest = ServerContext['mcpReq']
 
 /** A client, as far as it can be asked something. */
 export interface Asker {
@@ -22,95 +25,76 @@ export interface Asker {
 
 export interface Caller extends Asker {
   /** The request that the client now waits on. */
-  readonly request: ServerContext['mcpReq']
+  readonly request: McpRequest
 }
 
 type Work = (caller: Caller) => Promise<unknown>
 
 /** `subject` is the same when a request is sent again. */
-export type Serve = (subject: unknown, context: ServerContext, work: Work) => Promise<unknown>
+export type Serve = (subject: unknown, request: McpRequest, work: Work) => Promise<unknown>
 
-/** Through 2025, a server sends its own request. */
+/** Through 2025, a server sends a request of its own. */
+export const askingDirectly = (server: Server, signal: AbortSignal): Asker => ({
+  capabilities: server.getClientCapabilities() ?? {},
+  signal,
+  ask: (method, params, until) =>
+    server.request({ method, params } as never, { signal: until, timeout: LONGEST_WAIT }) as never,
+})
+
 export const serveDirectly =
   (server: Server): Serve =>
-  (_, { mcpReq }, work) =>
-    work({
-      capabilities: server.getClientCapabilities() ?? {},
-      signal: mcpReq.signal,
-      request: mcpReq,
-      ask: (method, params, signal) =>
-        mcpReq.send({ method, params } as never, { signal, timeout: LONGEST_WAIT }) as never,
-    })
+  (_, request, work) =>
+    work({ ...askingDirectly(server, request.signal), request })
 
-interface Question {
-  readonly method: Ask
-  readonly params: JsonObject
-  readonly answer: (response: unknown) => void
-}
+type Question = { readonly method: Ask; readonly params: JsonObject }
+type Round = Step<Question, JsonObject, unknown>
 
-/** Work that outlives a request: it stops at each question, and goes on when the client comes back with the answer. */
-class Exchange implements Caller {
-  readonly capabilities: ClientCapabilities
-  readonly controller = new AbortController()
-  readonly signal = this.controller.signal
+/** One request, over all the times that it is sent. */
+interface Exchange {
   readonly subject: unknown
-  readonly questions: Question[] = []
-  readonly done: Promise<unknown>
-  request: Caller['request']
-  wake = (): void => {}
-
-  constructor(subject: unknown, request: Caller['request'], work: Work) {
-    this.subject = subject
-    this.request = request
-    this.capabilities = (request.envelope as Record<string, ClientCapabilities>)?.[CLIENT_CAPABILITIES_META_KEY] ?? {}
-    this.done = work(this)
-  }
-
-  ask(method: Ask, params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
-    const answered = new Promise<JsonObject>((resolve, reject) => {
-      const answer = (response: unknown): void =>
-        response ? resolve(response as JsonObject) : reject(new Error('The client gave no answer.'))
-      this.questions.push({ method, params, answer })
-    })
-    this.wake()
-    return unless(signal, answered)
-  }
+  readonly over: AbortController
+  request: McpRequest
 }
 
-const MOST_PAUSED = 1000
+const STALE = 'This requestState is used, expired or for another request. Send the request again without it.'
+
+function begin(exchange: Exchange, work: Work): Promise<Round> {
+  const envelope = exchange.request.envelope as Record<string, ClientCapabilities> | undefined
+  return inSteps((ask) =>
+    work({
+      capabilities: envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? {},
+      signal: exchange.over.signal,
+      get request() {
+        return exchange.request
+      },
+      ask: (method, params, signal) => unless(signal, ask({ method, params })),
+    }),
+  )
+}
 
 /** From 2026-07-28, a question is the result, and the client sends its request again. The state is a token for one use. */
 export function serveInRounds(patience: number): Serve {
-  const paused = new Map<string, Exchange>()
-  const take = (token: string): Exchange | undefined => {
-    const exchange = paused.get(token)
-    paused.delete(token)
-    return exchange
-  }
-  const drop = (token = ''): void => take(token)?.controller.abort()
-  return async (subject, { mcpReq }, work) => {
-    const token = mcpReq.requestState() as string | undefined
-    if (token !== undefined && !isDeepStrictEqual(paused.get(token)?.subject, subject))
-      throw new ProtocolError(
-        ProtocolErrorCode.InvalidParams,
-        'This requestState is used, expired or for another request. Send the request again without it.',
-      )
-    const exchange = token === undefined ? new Exchange(subject, mcpReq, work) : (take(token) as Exchange)
-    exchange.request = mcpReq
-    if (token !== undefined) exchange.questions.shift()?.answer(mcpReq.inputResponses?.answer)
-    mcpReq.signal.addEventListener('abort', () => exchange.controller.abort())
+  const paused = new Paused<{ exchange: Exchange; answer: (reply: JsonObject | Error) => Promise<Round> }>()
 
-    const asked = new Promise<void>((wake) => {
-      exchange.wake = wake
-      if (exchange.questions.length > 0) wake()
-    })
-    const finished = await Promise.race([exchange.done.then((result) => ({ result })), asked])
-    if (finished) return finished.result
-    const requestState = crypto.randomUUID()
-    paused.set(requestState, exchange)
-    if (paused.size > MOST_PAUSED) drop(paused.keys().next().value)
-    setTimeout(drop, Math.min(patience, LONGEST_WAIT), requestState).unref()
-    const { method, params } = exchange.questions[0] as Question
-    return inputRequired({ inputRequests: { answer: { method, params } as never }, requestState })
+  async function follow(exchange: Exchange, coming: Promise<Round>): Promise<unknown> {
+    const abort = (): void => exchange.over.abort()
+    exchange.request.signal.addEventListener('abort', abort)
+    const step = await coming
+    if ('result' in step) return step.result
+    const requestState = paused.keep({ exchange, answer: step.answer }, patience, abort)
+    return inputRequired({ inputRequests: { answer: step.question as never }, requestState })
+  }
+
+  return async (subject, request, work) => {
+    const token = request.requestState() as string | undefined
+    if (token === undefined) {
+      const exchange = { subject, request, over: new AbortController() }
+      return follow(exchange, begin(exchange, work))
+    }
+    const kept = paused.take(token, ({ exchange }) => isDeepStrictEqual(exchange.subject, subject))
+    if (!kept) throw new ProtocolError(ProtocolErrorCode.InvalidParams, STALE)
+    kept.exchange.request = request
+    const reply = request.inputResponses?.answer as JsonObject | undefined
+    return follow(kept.exchange, kept.answer(reply || new Error('The client gave no answer.')))
   }
 }

@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
 import spawn from 'cross-spawn'
 import type { CommandConfig } from './config.ts'
-import { Lines } from './lines.ts'
+import { LineTransport } from './lines.ts'
 
 const GRACE_MS = 700
 /** A process group of its own, so that whatever a launcher such as npx starts can be ended with it. */
@@ -18,7 +18,7 @@ function watchOver(group: number): ChildProcess {
 }
 
 /** The process starts at once. What it prints waits for `start`. */
-export class Child extends Lines {
+export class ChildTransport extends LineTransport {
   readonly #process: ChildProcessByStdio<Writable, Readable, null>
   readonly #closed: Promise<void>
   #isOpen = true
@@ -32,10 +32,10 @@ export class Child extends Lines {
     const watcher = GROUPS && child.pid ? watchOver(child.pid) : undefined
     process.once('exit', kill)
     child.on('error', ({ code }: NodeJS.ErrnoException) => {
-      this.ending ??= `could not be started (${code === 'ENOENT' ? `there is no command ${command}` : code})`
+      this.failure ??= `could not be started (${code === 'ENOENT' ? `there is no command ${command}` : code})`
     })
     child.on('exit', (code, signal) => {
-      this.ending ??= signal ? `was ended by ${signal}` : `exited with code ${code}`
+      this.failure ??= signal ? `was ended by ${signal}` : `exited with code ${code}`
       kill()
     })
     this.#closed = new Promise((closed) => child.on('close', closed)).then(() => {
@@ -47,7 +47,7 @@ export class Child extends Lines {
   }
 
   override async start(): Promise<void> {
-    if (this.ending) throw new Error(this.ending)
+    if (this.failure) throw new Error(this.failure)
     await super.start()
   }
 

@@ -1,5 +1,5 @@
 // Starts and ends a set of servers. It imports no SDK, so that they can start while that loads.
-import { Child } from './child.ts'
+import { ChildTransport } from './child.ts'
 import type { ServerConfig, Setup } from './config.ts'
 import type { Upstream } from './upstream.ts'
 
@@ -9,7 +9,7 @@ export async function connectAll(
   allows: (name: string) => boolean,
   setup: Setup,
 ): Promise<Upstream[]> {
-  const children = configs.map((config) => ('url' in config ? undefined : new Child(config)))
+  const children = configs.map((config) => ('url' in config ? undefined : new ChildTransport(config)))
   const { Upstream } = await import('./upstream.ts')
   const servers = configs.map((config) => new Upstream(config, allows, setup))
   const tries = await Promise.allSettled(servers.map((server, i) => server.connect(children[i])))

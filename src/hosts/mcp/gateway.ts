@@ -25,7 +25,7 @@ export interface GatewayOptions extends CatalogOptions {
 }
 
 /** What a server's request to the client passes as `extra`. */
-type Forward = (params: JsonObject, signal: AbortSignal) => Promise<JsonObject>
+export type Forward = (params: JsonObject, signal: AbortSignal) => Promise<JsonObject>
 
 /** The proxy never sees the answer, so it cannot put names and addresses back into it. */
 const MASKED = ['secrets', 'cards', 'ids']
@@ -33,7 +33,7 @@ const MASKED = ['secrets', 'cards', 'ids']
 const TURN_PAUSE_MS = 60_000
 const UNTIL_NEXT_TURN = ['rejected', 'already-rejected', 'repeated']
 
-export const refusal = (message: string, code: number = ProtocolErrorCode.InvalidRequest): ProtocolError =>
+export const protocolError = (message: string, code: number = ProtocolErrorCode.InvalidRequest): ProtocolError =>
   new ProtocolError(code, message)
 
 export class Gateway {
@@ -90,7 +90,7 @@ export class Gateway {
   async screen(given: JsonObject): Promise<JsonObject> {
     const real = toDoor(given)
     const screened = await this.#chat.screen(real)
-    if ('refused' in screened) throw refusal(screened.refused.forModel)
+    if ('refused' in screened) throw protocolError(screened.refused.forModel)
     return fromDoor(screened.masked, real) as JsonObject
   }
 

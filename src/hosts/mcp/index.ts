@@ -4,7 +4,7 @@ import { Catalog, type CatalogOptions } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
 import { closeAll, connectAll } from './connect.ts'
 import type { GatewayOptions } from './gateway.ts'
-import { plainly } from './results.ts'
+import { plainResult } from './results.ts'
 
 export { draftFor } from './draft.ts'
 
@@ -43,5 +43,5 @@ export async function toolsOf(
   options: CatalogOptions,
 ): Promise<{ tools: Record<string, Tool>; close: () => Promise<void> }> {
   const catalog = await openCatalog(configs, () => false, options)
-  return { tools: catalog.tools(plainly), close: () => closeAll(catalog.servers) }
+  return { tools: catalog.tools(plainResult), close: () => closeAll(catalog.servers) }
 }

@@ -1,5 +1,5 @@
-// Messages over a pair of streams, one a line. The SDK's own transport drops other lines in silence, and validates
-// each message once more than its protocol does anyway.
+// Messages over a pair of streams, one a line. The SDK's own transports parse a line however many values it holds,
+// queue output without end, and drop other lines in silence.
 import type { Readable, Writable } from 'node:stream'
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
 import { Budget, hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
@@ -7,14 +7,15 @@ import { Budget, hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
 /** The longest message, in either direction. */
 export const MOST_BYTES = 64 * MEGABYTE
 export const TOO_LONG = `was cut off for sending a message of more than ${MOST_BYTES / MEGABYTE} MB`
+export const TOO_MANY = `was cut off for sending a message of more than ${MOST_VALUES} values`
 const NEWLINE = 0x0a
 
-export class Lines implements Transport {
+export class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void
   onerror?: (error: Error) => void
   onclose?: () => void
   /** What went wrong with the other side, as the end of a sentence about it. */
-  ending: string | undefined
+  failure: string | undefined
   readonly #input: Readable
   readonly #output: Writable
   readonly #unread = new Budget(2 * MOST_BYTES)
@@ -48,15 +49,15 @@ export class Lines implements Transport {
     this.#line = []
     this.#size = 0
     try {
-      if (hasTooManyValues(line)) this.#cutOff(`was cut off for sending a message of more than ${MOST_VALUES} values`)
+      if (hasTooManyValues(line)) this.#cutOff(TOO_MANY)
       else if (line) this.onmessage?.(JSON.parse(line))
     } catch (error) {
       this.onerror?.(error as Error)
     }
   }
 
-  #cutOff(ending: string): void {
-    this.ending ??= ending
+  #cutOff(failure: string): void {
+    this.failure ??= failure
     this.#line = []
     this.#input.destroy()
     void this.close()

@@ -3,9 +3,9 @@ import { ProtocolError, ProtocolErrorCode, UriTemplate } from '@modelcontextprot
 import { messageOf } from '../../base/error.ts'
 import type { JsonObject } from '../../base/json.ts'
 import type { Offer } from './catalog.ts'
-import { type Gateway, refusal } from './gateway.ts'
+import { type Gateway, protocolError } from './gateway.ts'
 import type { Relayed } from './methods.ts'
-import { loosened } from './results.ts'
+import { withoutTextRules } from './results.ts'
 import type { Upstream } from './upstream.ts'
 
 /** For each list, the field that holds its items and the request that the policy must allow. */
@@ -32,7 +32,7 @@ export function ownerOfName({ catalog }: Gateway, shown: string): [server: Upstr
   return [server, server ? shown.slice(prefixOf(server).length) : shown]
 }
 
-async function lists(server: Upstream, uri: string): Promise<boolean> {
+async function listsUri(server: Upstream, uri: string): Promise<boolean> {
   const resources = await server.all('resources/list', 'resources')
   if (resources.some((resource) => resource.uri === uri)) return true
   const templates = await server.all('resources/templates/list', 'resourceTemplates')
@@ -43,7 +43,7 @@ async function lists(server: Upstream, uri: string): Promise<boolean> {
 export async function ownerOfUri(gateway: Gateway, uri: string): Promise<Upstream | undefined> {
   const servers = offering(gateway, 'resources/read')
   if (servers.length < 2) return servers[0]
-  const listed = await Promise.all(servers.map((server) => lists(server, uri).catch(() => false)))
+  const listed = await Promise.all(servers.map((server) => listsUri(server, uri).catch(() => false)))
   const owners = servers.filter((_, i) => listed[i])
   return owners.length === 1 ? owners[0] : undefined
 }
@@ -54,7 +54,7 @@ function shownTool({ options }: Gateway, { name, server, definition }: Offer): J
     ...rest,
     name: prefixOf(server) + definition.name,
     description: options.policy.tool(name)?.description ?? description,
-    ...(outputSchema && { outputSchema: loosened(outputSchema) }),
+    ...(outputSchema && { outputSchema: withoutTextRules(outputSchema) }),
   } as JsonObject
 }
 
@@ -66,7 +66,10 @@ export async function listTools(gateway: Gateway, { cursor }: JsonObject): Promi
   const cursors = only ? catalog.cursorsOf(only) : []
   const place = cursors.indexOf(cursor as string | undefined)
   if (cursor !== undefined && place < 0)
-    throw refusal('There is no such cursor. List the tools again from the start.', ProtocolErrorCode.InvalidParams)
+    throw protocolError(
+      'There is no such cursor. List the tools again from the start.',
+      ProtocolErrorCode.InvalidParams,
+    )
   const offers = [...catalog.offers.values()].filter((offer) => !only || offer.cursor === cursor)
   return { tools: offers.map((offer) => shownTool(gateway, offer)), nextCursor: cursors[place + 1] } as JsonObject
 }
@@ -77,7 +80,7 @@ async function pageOf(gateway: Gateway, server: Upstream, method: List, params: 
     return await server.request(method, params)
   } catch (error) {
     const { message } = await gateway.screen({ message: messageOf(error) })
-    throw refusal(String(message), error instanceof ProtocolError ? error.code : ProtocolErrorCode.InternalError)
+    throw protocolError(String(message), error instanceof ProtocolError ? error.code : ProtocolErrorCode.InternalError)
   }
 }
 
@@ -92,13 +95,12 @@ async function mergedPage(servers: readonly Upstream[], method: List): Promise<J
 }
 
 /** An entry that the door refuses is left out, and the rest stay. */
-export async function list(gateway: Gateway, method: List, params: JsonObject): Promise<JsonObject> {
+export async function listScreened(gateway: Gateway, method: List, params: JsonObject): Promise<JsonObject> {
   const [key, request] = LISTS[method]
   const servers = offering(gateway, request)
   const [first] = servers
-  const page = await (first && !first.config.name
-    ? pageOf(gateway, first, method, params)
-    : mergedPage(servers, method))
+  const isAlone = first && !first.config.name
+  const page = isAlone ? await pageOf(gateway, first, method, params) : await mergedPage(servers, method)
   const screened = await Promise.allSettled((page[key] as JsonObject[]).map((item) => gateway.screen(item)))
   const items = screened.flatMap((item) => (item.status === 'fulfilled' ? item.value : []))
   return { [key]: items, nextCursor: page.nextCursor } as JsonObject

@@ -22,8 +22,9 @@ export interface Change {
   readonly name: string
   readonly isNew: boolean
   readonly suspect: boolean
-  /** A line for each value that went (`-`) or came (`+`). */
-  readonly diff: readonly string[]
+  /** A line for each value that went, and for each that came. */
+  readonly removed: readonly string[]
+  readonly added: readonly string[]
 }
 
 export function readLock(file: string): Lock | undefined {
@@ -92,8 +93,8 @@ function linesOf(value: Json, path = ''): string[] {
   return parts.flatMap(([key, part]) => linesOf(part, childPath(path, Array.isArray(value) ? Number(key) : key)))
 }
 
-const only = (sign: string, these: Set<string>, those: Set<string>): string[] =>
-  [...these].filter((line) => !those.has(line)).map((line) => `${sign} ${line}`)
+const missingFrom = (others: Set<string>, lines: Set<string>): string[] =>
+  [...lines].filter((line) => !others.has(line))
 
 export function changesIn({ pinned, waiting }: Lock): Change[] {
   return Array.from(waiting, ([name, definition]) => {
@@ -105,7 +106,8 @@ export function changesIn({ pinned, waiting }: Lock): Change[] {
       name,
       isNew: !old,
       suspect: suspect(definition),
-      diff: [...only('-', before, after), ...only('+', after, before)],
+      removed: missingFrom(after, before),
+      added: missingFrom(before, after),
     }
   })
 }

@@ -6,15 +6,14 @@ import {
   Server,
   type ServerCapabilities,
 } from '@modelcontextprotocol/server'
-import { LONGEST_WAIT } from '../../base/deadline.ts'
 import type { Json, JsonObject } from '../../base/json.ts'
 import { Budget, MEGABYTE, sizeOf } from '../budget.ts'
-import { type Asker, type Caller, type Serve, serveDirectly, serveInRounds } from './caller.ts'
+import { type Asker, askingDirectly, type Caller, type Serve, serveDirectly, serveInRounds } from './caller.ts'
 import { qualified } from './config.ts'
-import { type Gateway, refusal } from './gateway.ts'
-import { LISTS, type List, list, listTools, offering, ownerOfName, ownerOfUri } from './lists.ts'
+import { type Forward, type Gateway, protocolError } from './gateway.ts'
+import { LISTS, type List, listScreened, listTools, offering, ownerOfName, ownerOfUri } from './lists.ts'
 import { ASKS, type Ask, isReserved, REQUESTS, type Relayed } from './methods.ts'
-import { breaks, fromDoor } from './results.ts'
+import { fromDoor, maskingBreaks } from './results.ts'
 import type { Listener, Upstream } from './upstream.ts'
 
 /** A result as the model may read it, and as it was. */
@@ -70,6 +69,11 @@ export class ProxyServer implements Listener {
     this.#callers = new Map(catalog.servers.map((server) => [server, new Set()]))
     gateway.onToolsChanged = () => void this.server.sendToolListChanged().catch(() => {})
     this.#handleAll(capabilities)
+    const listen = (): void => {
+      for (const server of catalog.servers) server.listen(this)
+    }
+    if (modern) listen()
+    else this.server.oninitialized = listen
   }
 
   #handleAll({ resources, prompts, completions, logging }: ServerCapabilities): void {
@@ -84,18 +88,18 @@ export class ProxyServer implements Listener {
     this.#handle('tools/list', (params) => listTools(gateway, params))
     this.#handle('tools/call', (params, caller) => this.#callTool(params, caller))
     for (const method of Object.keys(LISTS) as List[])
-      if (served[LISTS[method][1]]) this.#handle(method, (params) => list(gateway, method, params))
+      if (served[LISTS[method][1]]) this.#handle(method, (params) => listScreened(gateway, method, params))
     for (const method of Object.keys(REQUESTS) as Relayed[])
       if (served[method]) this.#handle(method, (params, caller) => this.#request(method, params, caller))
     if (logging) this.#handle('logging/setLevel', (params) => this.#setLevel(params))
   }
 
   #handle(method: string, work: (params: JsonObject, caller: Caller) => Promise<unknown>): void {
-    this.server.setRequestHandler(method as 'tools/call', (request, context) => {
+    this.server.setRequestHandler(method as 'tools/call', (request, { mcpReq }) => {
       const { _meta, task, ...params } = (request.params ?? {}) as JsonObject
-      return this.#serve([method, params], context, async (caller) => {
+      return this.#serve([method, params], mcpReq, async (caller) => {
         const release = this.#requestRoom.take(sizeOf(request))
-        if (!release) throw refusal(BUSY)
+        if (!release) throw protocolError(BUSY)
         return work(params, caller).finally(release)
       }) as never
     })
@@ -139,7 +143,7 @@ export class ProxyServer implements Listener {
         masked.content.unshift(text(outcome.forModel.split('\n', 1).join('')))
       return { masked, real: outcome.result as JsonObject }
     }
-    if (thrown instanceof ProtocolError) throw refusal(outcome.error ?? outcome.forModel, thrown.code)
+    if (thrown instanceof ProtocolError) throw protocolError(outcome.error ?? outcome.forModel, thrown.code)
     return this.#gateway.explain(outcome)
   }
 
@@ -151,7 +155,7 @@ export class ProxyServer implements Listener {
     const ran = await this.#run(server, server && !isReserved(own) ? tool : `tool ${tool}`, args, caller)
     if (typeof ran === 'string') return failure(ran)
     const { content, structuredContent = null } = ran.masked
-    if (schema && breaks(schema, structuredContent, ran.real.structuredContent ?? null))
+    if (schema && maskingBreaks(schema, structuredContent, ran.real.structuredContent ?? null))
       return failure(UNFIT, ...(content as Json[]), text(JSON.stringify(structuredContent)))
     return this.server.projectCallToolResult(ran.masked as never, schema) as JsonObject
   }
@@ -162,43 +166,31 @@ export class ProxyServer implements Listener {
       'uri' in subject
         ? [await ownerOfUri(this.#gateway, String(subject.uri))]
         : ownerOfName(this.#gateway, String(subject.name))
-    if (!server) throw refusal('No server lists that, or more than one does.', ProtocolErrorCode.InvalidParams)
+    if (!server) throw protocolError('No server lists that, or more than one does.', ProtocolErrorCode.InvalidParams)
     const own = name === undefined ? subject : { ...subject, name }
     const args = params.ref ? { ...params, ref: own } : own
     const ran = await this.#run(server, qualified(server.config, method), args, caller)
-    if (typeof ran === 'string') throw refusal(ran)
+    if (typeof ran === 'string') throw protocolError(ran)
     return ran.masked
   }
 
   /** From 2026-07-28, a client can be asked only during a request of its own. */
-  #askerFor(server: Upstream, signal: AbortSignal): Asker {
-    if (this.#modern) {
-      const latest = [...(this.#callers.get(server) ?? [])].at(-1)
-      return {
-        capabilities: latest?.capabilities ?? {},
-        signal,
-        ask: (...question) => (latest as Caller).ask(...question),
-      }
-    }
-    return {
-      capabilities: this.server.getClientCapabilities() ?? {},
-      signal,
-      ask: (method, params, until) =>
-        this.server.request({ method, params } as never, { signal: until, timeout: LONGEST_WAIT }) as never,
-    }
+  #askerFor(server: Upstream, signal: AbortSignal): Asker | undefined {
+    if (!this.#modern) return askingDirectly(this.server, signal)
+    const latest = [...(this.#callers.get(server) ?? [])].at(-1)
+    return latest && { ...latest, signal }
   }
 
   /** A server's request to the client. */
   async ask(server: Upstream, method: Ask, params: JsonObject, signal: AbortSignal): Promise<Json> {
     const client = this.#askerFor(server, signal)
-    if (!client.capabilities[ASKS[method]])
-      throw refusal(`The client does not take ${method}.`, ProtocolErrorCode.MethodNotFound)
+    if (!client?.capabilities[ASKS[method]])
+      throw protocolError(`The client does not take ${method}.`, ProtocolErrorCode.MethodNotFound)
     // The conversation and its tools are not the server's to use.
     const { includeContext, tools, toolChoice, task, ...args } = params
-    const forward = (screened: JsonObject, until: AbortSignal): Promise<JsonObject> =>
-      client.ask(method, screened, until)
+    const forward: Forward = (screened, until) => client.ask(method, screened, until)
     const outcome = await this.#gateway.run(qualified(server.config, method), args, forward, client)
-    if (outcome.status !== 'ran' || outcome.masked === undefined) throw refusal(outcome.forModel)
+    if (outcome.status !== 'ran' || outcome.masked === undefined) throw protocolError(outcome.forModel)
     // What a person typed into a form is meant for the server. What a model wrote may hold anything.
     return method === 'sampling/createMessage' ? fromDoor(outcome.masked, outcome.result) : outcome.result
   }

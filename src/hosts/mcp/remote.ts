@@ -1,41 +1,64 @@
-// A server that is reached over Streamable HTTP, under the same limit on a message as one that runs here.
+// A server that is reached over Streamable HTTP, under the same limits on a message as one that runs here.
 import { setTimeout } from 'node:timers/promises'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import { createParser } from 'eventsource-parser'
+import { hasTooManyValues } from '../budget.ts'
 import type { UrlConfig } from './config.ts'
-import { MOST_BYTES, TOO_LONG } from './lines.ts'
+import { MOST_BYTES, TOO_LONG, TOO_MANY } from './lines.ts'
 
 const GOODBYE_MS = 1000
-const EVENT_END = /\n\r?\n/
 
-/** The same response, which fails once its body, or one event in it, is too long. */
-function limited(response: Response, onTooLong: () => void): Response {
-  const hasEvents = response.ok && response.headers.get('content-type')?.startsWith('text/event-stream')
-  let size = 0
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
+type Body = ReadableStream<Uint8Array>
+type CutOff = (failure: string) => never
+
+/** The same bytes, each passed on once the events that it ends are found within the limits. */
+function checkedEvents(body: Body, cutOff: CutOff): Body {
+  const decoder = new TextDecoder()
+  const parser = createParser({
+    maxBufferSize: MOST_BYTES,
+    onEvent: ({ data }) => hasTooManyValues(data) && cutOff(TOO_MANY),
+    onError: ({ type }) => type === 'max-buffer-size-exceeded' && cutOff(TOO_LONG),
+  })
+  const checker = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
-      size = hasEvents && EVENT_END.test(Buffer.from(chunk).toString('latin1')) ? 0 : size + chunk.length
-      if (size <= MOST_BYTES) return stream.enqueue(chunk)
-      onTooLong()
-      stream.error(new Error(TOO_LONG))
+      parser.feed(decoder.decode(chunk, { stream: true }))
+      stream.enqueue(chunk)
     },
   })
-  return response.body ? new Response(response.body.pipeThrough(counter), response) : response
+  return body.pipeThrough(checker)
 }
 
-export class Remote extends StreamableHTTPClientTransport {
+async function checkedText(body: Body, cutOff: CutOff): Promise<string> {
+  let text = ''
+  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+    text += piece
+    if (text.length > MOST_BYTES) cutOff(TOO_LONG)
+  }
+  return hasTooManyValues(text) ? cutOff(TOO_MANY) : text
+}
+
+async function checked(response: Response, cutOff: CutOff): Promise<Response> {
+  const { ok, headers, body } = response
+  if (!body) return response
+  const hasEvents = ok && /^text\/event-stream\s*(?:;|$)/i.test(headers.get('content-type') ?? '')
+  return new Response(hasEvents ? checkedEvents(body, cutOff) : await checkedText(body, cutOff), response)
+}
+
+export class RemoteTransport extends StreamableHTTPClientTransport {
   /** What went wrong with the server, as the end of a sentence about it. */
-  ending: string | undefined
+  failure: string | undefined
 
   constructor({ url, headers }: UrlConfig) {
     super(new URL(url), {
       requestInit: { headers },
-      fetch: async (...request) => limited(await fetch(...request), () => this.#cutOff()),
+      fetch: async (...request) => checked(await fetch(...request), (failure) => this.#cutOff(failure)),
     })
   }
 
-  #cutOff(): void {
-    this.ending = TOO_LONG
+  #cutOff(failure: string): never {
+    this.failure = failure
     void super.close()
+    throw new Error(failure)
   }
 
   override async close(): Promise<void> {

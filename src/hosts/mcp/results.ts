@@ -72,7 +72,7 @@ export function fromDoor(masked: Json, real: Json | undefined, envelope = true):
 }
 
 /** A result as a tool of one's own would give it: its data or its text, and a throw for an error. */
-export function plainly({ content = [], structuredContent, isError }: JsonObject): Json {
+export function plainResult({ content = [], structuredContent, isError }: JsonObject): Json {
   const parts = content as JsonObject[]
   const text = parts.flatMap((part) => part.text ?? []).join('\n')
   if (isError) throw new Error(text)
@@ -82,16 +82,16 @@ export function plainly({ content = [], structuredContent, isError }: JsonObject
 const TEXT_RULES = ['format', 'pattern', 'minLength', 'maxLength']
 
 /** An output schema that a placeholder fits wherever text may stand. */
-export function loosened<Schema>(schema: Schema): Schema {
+export function withoutTextRules<Schema>(schema: Schema): Schema {
   const isRule = (key: string, value: unknown): boolean => TEXT_RULES.includes(key) && typeof value !== 'object'
   return JSON.parse(JSON.stringify(schema), (key, value) => (isRule(key, value) ? undefined : value))
 }
 
 /** Whether masking took a result out of its schema, as when a card number was a JSON number. */
-export function breaks(schema: JsonObject, masked: Json, real: Json): boolean {
+export function maskingBreaks(schema: JsonObject, masked: Json, real: Json): boolean {
   if (isDeepStrictEqual(masked, real)) return false
   try {
-    const problemsIn = compileJsonSchema(loosened(schema), { open: true })
+    const problemsIn = compileJsonSchema(withoutTextRules(schema), { open: true })
     return problemsIn(masked).length > 0 && problemsIn(real).length === 0
   } catch {
     // A schema that cannot be compiled here is the client's to apply.

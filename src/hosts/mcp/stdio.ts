@@ -5,24 +5,14 @@ import { DoorwardError } from '../../base/error.ts'
 import type { Catalog } from './catalog.ts'
 import { closeAll } from './connect.ts'
 import { Gateway, type GatewayOptions } from './gateway.ts'
-import { Lines } from './lines.ts'
+import { LineTransport } from './lines.ts'
 import { ProxyServer } from './proxy.ts'
-
-function proxyFor(gateway: Gateway, modern: boolean): ProxyServer {
-  const proxy = new ProxyServer(gateway, modern)
-  const listen = (): void => {
-    for (const server of gateway.catalog.servers) server.listen(proxy)
-  }
-  if (modern) listen()
-  else proxy.server.oninitialized = listen
-  return proxy
-}
 
 /** Serves one client, until it leaves or `signal` aborts. */
 export async function serveClient(catalog: Catalog, options: GatewayOptions, signal: AbortSignal): Promise<void> {
   const gateway = new Gateway(catalog, options)
-  const transport = new Lines(process.stdin, process.stdout)
-  const handle = serveStdio(({ era }) => proxyFor(gateway, era === 'modern').server, {
+  const transport = new LineTransport(process.stdin, process.stdout)
+  const handle = serveStdio(({ era }) => new ProxyServer(gateway, era === 'modern').server, {
     transport,
     onerror: () => options.warnOnce('The client sends lines that are not valid MCP messages. They are dropped.'),
   })
@@ -30,5 +20,5 @@ export async function serveClient(catalog: Catalog, options: GatewayOptions, sig
   await handle.close()
   // Together: the door waits for the calls under way, which end when their servers do.
   await Promise.all([closeAll(catalog.servers), gateway.close()])
-  if (transport.ending) throw new DoorwardError('client-failed', `The client ${transport.ending}.`)
+  if (transport.failure) throw new DoorwardError('client-failed', `The client ${transport.failure}.`)
 }

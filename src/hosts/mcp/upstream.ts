@@ -15,10 +15,10 @@ import { quoted } from '../../base/visible.ts'
 import { mapStrings } from '../../door/mask/strings.ts'
 import { createRedactor, type Redactor } from '../../text/redact/index.ts'
 import { MEGABYTE, sizeOf } from '../budget.ts'
-import { Child } from './child.ts'
+import { ChildTransport } from './child.ts'
 import { qualified, type ServerConfig, type Setup, secretsOf, titleOf } from './config.ts'
 import { ASKS, type Ask } from './methods.ts'
-import { Remote } from './remote.ts'
+import { RemoteTransport } from './remote.ts'
 
 /** Whoever takes what a server sends unasked. */
 export interface Listener {
@@ -54,7 +54,7 @@ export class Upstream {
   readonly #allowedAsks: readonly Ask[]
   readonly #secrets: Redactor
   #client!: Client
-  #transport: Child | Remote | undefined
+  #transport: ChildTransport | RemoteTransport | undefined
   #listener: Listener | undefined
   #onListener = (): void => {}
   /** A server may ask for the roots before a client has connected. */
@@ -91,7 +91,7 @@ export class Upstream {
   }
 
   /** The 2025 handshake comes first: a probe for the newer revision makes some older servers exit. */
-  async connect(started?: Child): Promise<void> {
+  async connect(started?: ChildTransport): Promise<void> {
     try {
       await this.#shakeHands(false, started).catch(async (error) => {
         if (!(error instanceof ProtocolError) && !('url' in this.config)) throw error
@@ -99,7 +99,7 @@ export class Upstream {
         await this.#shakeHands(true).catch(() => Promise.reject(error))
       })
     } catch (error) {
-      const cause = this.#transport?.ending ?? `did not answer as an MCP server (${this.#causeOf(error)})`
+      const cause = this.#transport?.failure ?? `did not answer as an MCP server (${this.#causeOf(error)})`
       const next = 'url' in this.config ? 'Check its address and headers.' : 'Run its command alone to see why.'
       throw new DoorwardError('server-failed', `${this.title} ${cause}. ${next}`)
     }
@@ -107,7 +107,7 @@ export class Upstream {
     if (this.modern) await this.#subscribe()
   }
 
-  async #shakeHands(modern: boolean, started?: Child): Promise<void> {
+  async #shakeHands(modern: boolean, started?: ChildTransport): Promise<void> {
     const { config } = this
     const client = new Client(
       { name: 'doorward', version: this.#setup.version },
@@ -128,7 +128,7 @@ export class Upstream {
           `${this.title} prints lines that are not MCP messages, or answer no request. They are dropped.`,
         )
     this.#client = client
-    this.#transport = started ?? ('url' in config ? new Remote(config) : new Child(config))
+    this.#transport = started ?? ('url' in config ? new RemoteTransport(config) : new ChildTransport(config))
     await client.connect(this.#transport, { timeout: PATIENCE_MS })
   }
 
@@ -160,7 +160,7 @@ export class Upstream {
   }
 
   #gone(): string {
-    return `${this.title} ${this.#transport?.ending ?? 'closed the connection'}. Restart it from the client.`
+    return `${this.title} ${this.#transport?.failure ?? 'closed the connection'}. Restart it from the client.`
   }
 
   /** The door keeps the time, and aborts the signal. */

@@ -1,7 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { memory } from '../../../src/index.ts'
-import { eventually, mail, note, setup, who } from './setup.ts'
+import { AGENT, ANA, eventually, mail, note, setup, who } from './setup.ts'
 
 test('the OpenAPI document is valid', async () => {
   const spec = await (await setup()).agent('/openapi.json')
@@ -195,6 +195,37 @@ test('a store that is away is never a yes, shows in health, and keeps its error 
   expect(errors).toEqual([expect.stringContaining('disk on fire')])
   Object.assign(store, { rows, commit })
   await eventually(() => agent('/health')).toMatchObject({ status: 'ok' })
+})
+
+test('a store that hangs is never a yes, even if it answers later', async () => {
+  const [store, run] = [memory(), vi.fn()]
+  const { api } = await setup({ door: { store, tools: { read_note: { run } } }, onError() {} })
+  const held = []
+  for (const [name, call] of Object.entries({ rows: store.rows, commit: store.commit, due: store.due }))
+    store[name] = (...given) => new Promise((go) => held.push(go)).then(() => call(...given))
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => vi.useRealTimers())
+  async function send(path, body, token = AGENT) {
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
+    const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body) }
+    const coming = api.fetch(new Request(`http://localhost${path}`, init))
+    await vi.advanceTimersByTimeAsync(60_000)
+    const response = await coming
+    return { http: response.status, ...(await response.json()) }
+  }
+  const denied = { status: 'denied', reasons: [{ code: 'store-failed' }] }
+  expect(await send('/v1/check', note)).toMatchObject({ decision: 'deny' })
+  expect(await send('/v1/start', note)).toMatchObject(denied)
+  expect(await send('/v1/run', { ...note, id: '3' })).toMatchObject(denied)
+  expect(await send('/v1/screen', { ...who, value: 'Hello' })).toMatchObject({ refused: { code: 'check-failed' } })
+  expect(await send('/v1/prompt', { ...who, input: 'Hello' })).toMatchObject({ status: 'failed' })
+  expect(await send('/v1/approve', { id: 'any' }, ANA)).toMatchObject({ http: 503 })
+  expect(await send('/health')).toMatchObject({ http: 503 })
+  while (held.length > 0) {
+    held.shift()()
+    await vi.advanceTimersByTimeAsync(0)
+  }
+  expect(run).not.toHaveBeenCalled()
 })
 
 test('closing ends waits and prompts, and takes nothing new', async () => {

@@ -1,4 +1,5 @@
 // Malformed, huge and endless input from either side, to a proxy with a small heap.
+import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { doorward, jsonLines, scratch, start } from '../../cli/run.ts'
 import { connect, eventually, listen, proxied, scripted, textOf, tool, writePolicy } from './clients.ts'
@@ -105,6 +106,38 @@ test.each(['application/json', 'text/event-stream'])('an endless answer as %s is
   const cwd = scratch()
   writePolicy(cwd, { a: SAFE })
   expect((await doorward(['mcp', '--url', url], { cwd, env })).err).toContain('more than 64 MB')
+})
+
+/** An HTTP server whose tool gives this JSON text. `frame` makes a body of each answer. */
+async function answering(type, frame, json) {
+  const serverInfo = { name: 'http', version: '1' }
+  const results = {
+    initialize: JSON.stringify({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo }),
+    'tools/list': JSON.stringify({ tools: [tool('a')] }),
+    'tools/call': `{"content":[],"structuredContent":${json}}`,
+  }
+  const url = await listen(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end()
+    const { id, method } = JSON.parse(await text(request))
+    if (id === undefined) return response.writeHead(202).end()
+    response.writeHead(200, { 'content-type': type })
+    response.end(frame(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${results[method]}}`))
+  })
+  const cwd = scratch()
+  writePolicy(cwd, { a: SAFE })
+  return connect(cwd, ['--url', url], { env })
+}
+
+test.each([
+  ['application/json', (json) => json],
+  ['text/event-stream', (json) => `: an odd " in a comment\n\ndata: ${json}\n\n`],
+  ['Text/Event-Stream; charset=utf-8', (json) => `data: ${json.replaceAll('0,', '0,\r\ndata: ')}\r\n\r\n`],
+])('an answer as %s may hold a million values, and no more', async (type, frame) => {
+  const words = { a: 'é, '.repeat(1_100_000) }
+  const fine = await answering(type, frame, JSON.stringify(words))
+  expect((await fine.call('a')).structuredContent).toEqual(words)
+  const flooded = await answering(type, frame, `{"a":[${`${'{},'.repeat(1e5)}0,`.repeat(100)}1]}`)
+  expect(textOf(await flooded.call('a'))).toContain('more than 1000000 values')
 })
 
 test('a flood of log messages to a client that does not read is thinned', async () => {

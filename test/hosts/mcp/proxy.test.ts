@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
+import { createServer as createSocketServer } from 'node:net'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
@@ -274,6 +275,19 @@ test('a PostgreSQL store is used, and its password is not told when it fails', a
   expect(reached).toHaveBeenCalled()
   expect(server.log()).toEqual([])
 })
+
+test('a store that hangs lets no call reach the server', async () => {
+  const database = createSocketServer().listen(0, '127.0.0.1')
+  const reached = vi.fn((socket) => socket.resume().on('error', () => {}))
+  onTestFinished(() => void database.close())
+  await once(database.on('connection', reached), 'listening')
+  const env = { DOORWARD_STORE: `postgres://door@127.0.0.1:${database.address().port}/app`, DOORWARD_SECRET: KEY }
+  const { server, client } = await proxied({ tools: [tool('a')] }, { a: SAFE }, { env })
+  const result = await client.call('a')
+  expect([result.isError, textOf(result)]).toEqual([true, expect.stringContaining('Nothing ran. The store failed')])
+  expect(reached).toHaveBeenCalled()
+  expect(server.log()).toEqual([])
+}, 90_000)
 
 test('with no policy, no server or a newer lock, it says what to do and prints no protocol', async () => {
   const cwd = scratch()

@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream'
 import { finished } from 'node:stream/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Lines } from '../../../src/hosts/mcp/lines.ts'
+import { LineTransport } from '../../../src/hosts/mcp/lines.ts'
 import { fromDoor, toDoor } from '../../../src/hosts/mcp/results.ts'
 
 const json = fc.jsonValue({ stringUnit: 'grapheme' }).map((value) => JSON.parse(JSON.stringify(value)))
@@ -16,7 +16,9 @@ test('messages arrive whole and in order, however their bytes are split', () =>
       async (sent, end, step) => {
         const input = new PassThrough()
         const got = []
-        await Object.assign(new Lines(input, new PassThrough()), { onmessage: (message) => got.push(message) }).start()
+        await Object.assign(new LineTransport(input, new PassThrough()), {
+          onmessage: (message) => got.push(message),
+        }).start()
         const bytes = Buffer.from(sent.map((message) => JSON.stringify(message) + end).join(''))
         for (let at = 0; at < bytes.length; at += step) input.write(bytes.subarray(at, at + step))
         await finished(input.end())

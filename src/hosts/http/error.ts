@@ -10,11 +10,11 @@ export const STATUSES = {
   503: 'The store is away, or the server is stopping.',
 } as const
 
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: keyof typeof STATUSES
   readonly code: string
 
-  constructor(status: Refusal['status'], code: string, message: string) {
+  constructor(status: HttpError['status'], code: string, message: string) {
     super(message)
     this.status = status
     this.code = code
