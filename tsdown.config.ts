@@ -58,7 +58,7 @@ const PARTS = {
   route: /src.route./,
   store: /src.store.(?:store|transaction|log)\.ts/,
   policy: /src.policy.(?!draft)/,
-  door: /src.door./,
+  door: /src.door.(?!protect)/,
   commands: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
 }
 const groups = Object.entries(PARTS).map(([name, part]) => ({
@@ -66,21 +66,25 @@ const groups = Object.entries(PARTS).map(([name, part]) => ({
   test: (id: string) => relative('.', id).search(part) === 0 && !id.endsWith('.d.ts'),
 }))
 
+const ENTRIES = {
+  index: 'src/index.ts',
+  models: 'src/models/index.ts',
+  reply: 'src/reply/index.ts',
+  route: 'src/route/index.ts',
+  output: 'src/text/output/index.ts',
+  scan: 'src/text/scan/index.ts',
+  redact: 'src/text/redact/index.ts',
+  redteam: 'src/redteam/index.ts',
+  sqlite: 'src/store/sqlite.ts',
+  postgres: 'src/store/postgres.ts',
+  terminal: 'src/hosts/terminal.ts',
+  http: 'src/hosts/http/index.ts',
+  ...Object.fromEntries(FRAMEWORKS.map((name) => [name, `src/hosts/frameworks/${name}.ts`])),
+}
+
 const library: UserConfig = {
   entry: {
-    index: 'src/index.ts',
-    models: 'src/models/index.ts',
-    reply: 'src/reply/index.ts',
-    route: 'src/route/index.ts',
-    output: 'src/text/output/index.ts',
-    scan: 'src/text/scan/index.ts',
-    redact: 'src/text/redact/index.ts',
-    redteam: 'src/redteam/index.ts',
-    sqlite: 'src/store/sqlite.ts',
-    postgres: 'src/store/postgres.ts',
-    terminal: 'src/hosts/terminal.ts',
-    http: 'src/hosts/http/index.ts',
-    ...Object.fromEntries(FRAMEWORKS.map((name) => [name, `src/hosts/frameworks/${name}.ts`])),
+    ...ENTRIES,
     cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
@@ -102,6 +106,9 @@ const library: UserConfig = {
   checks: { pluginTimings: false },
 }
 
+/** For loaders that cannot `require` an ES module, such as Jest. Node itself takes the ES build, so there is one copy. */
+const commonjs: UserConfig = { ...library, entry: ENTRIES, format: 'cjs', plugins: [], copy: [] }
+
 /** The console, as the files that a browser gets. */
 const page: UserConfig = {
   name: 'console',
@@ -119,4 +126,4 @@ const page: UserConfig = {
   checks: { pluginTimings: false },
 }
 
-export default defineConfig([library, page, hook('main'), hook('launch')])
+export default defineConfig([library, commonjs, page, hook('main'), hook('launch')])

@@ -3,7 +3,7 @@ export class DoorwardError extends Error {
   override readonly name = 'DoorwardError'
   readonly code: string
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: string, message: string, options?: { readonly cause?: unknown }) {
     super(message, options)
     this.code = code
   }

@@ -38,9 +38,11 @@ async function oneCall(tool: string | undefined, args: string | undefined, { fil
   return { tool, args: objectOf(await textOf(args, file), 'The text of the arguments') }
 }
 
-function explain(tool: string, { decision, reasons, args }: Decision): string[] {
+function explain(tool: string, { decision, reasons, args }: Decision, { ownSchema }: Flags): string[] {
   const lines = [`${decision}: ${quoted(tool)} ${MEANING[decision]}`]
   for (const { code, message, rule } of reasons) lines.push(`  ${message}`, `    ${code}${rule ? `, by ${rule}` : ''}`)
+  if (!ownSchema && reasons.some(({ code }) => code === 'unknown-argument'))
+    lines.push('  If the tool brings its own schema, add --own-schema.')
   return decision === 'deny' ? lines : [...lines, `  The tool would get: ${JSON.stringify(args)}`]
 }
 
@@ -54,7 +56,7 @@ async function run(first: string | undefined, second: string | undefined, flags:
   const call = await oneCall(first, second, flags)
   const decided = decide(policy, call, facts)
   process.exitCode = EXIT[decided.decision]
-  await (flags.json ? printJson(decided) : printAll(explain(call.tool, decided)))
+  await (flags.json ? printJson(decided) : printAll(explain(call.tool, decided, flags)))
 }
 
 export function define(program: Command): void {

@@ -39,5 +39,7 @@ export function checkExample(policy: Policy, written: ValueOf<typeof example>, a
   const { decision, reasons } = decide(policy, { tool, args }, facts)
   if (decision === expect && (!code || reasons.some((reason) => reason.code === code))) return
   const why = reasons.map((reason) => `${reason.message} (${reason.code})`).join(' ')
-  at.fail(`expects ${expect}${code ? ` (${code})` : ''}, but the policy says ${decision}: ${why}`)
+  const unlisted = !facts.ownSchema && reasons.some((reason) => reason.code === 'unknown-argument')
+  const hint = unlisted ? ' If the tool brings its own schema, add ownSchema: true.' : ''
+  at.fail(`expects ${expect}${code ? ` (${code})` : ''}, but the policy says ${decision}: ${why}${hint}`)
 }

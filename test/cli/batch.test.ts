@@ -101,6 +101,7 @@ describe('init and check', () => {
     const outside = await check('{"tool": "read_note", "args": {"path": "../a"}}')
     expect(outside.code).toBe(2)
     expect(outside.out).toContain('path-outside-root, by tools.read_note.args.path')
+    expect((await check('read_note', '{"path": "a.md", "lines": 5}')).out).toContain('add --own-schema')
     expect(readdirSync(cwd)).toEqual(['doorward.yaml'])
   })
 

@@ -42,6 +42,11 @@ function hanging() {
 }
 
 describe('the fast path', () => {
+  test('gives no reason where the policy has no routes', async () => {
+    const { chat } = open({ policy: { tools: policy.tools } })
+    expect(await chat.turn(scripted('Hi.'), 'Hello')).toMatchObject({ answer: 'Hi.', reasons: [] })
+  })
+
   test('goes through the door, never reaches the model, and is in the history', async () => {
     const { chat, log } = open()
     const model = scripted('Late.')

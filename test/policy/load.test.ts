@@ -92,6 +92,10 @@ test.each([
   ['version: 1\ntools: { "*": { risk: safe } }', /exact name/],
   ['version: 1\ntools: &a { t: *a }', /nested more than/],
   ['version: 1\ntools: { t: { risk: safe } }\nexamples:\n  - { tool: t, expect: deny }', /:4: .*says allow/],
+  [
+    'version: 1\ntools: { t: { risk: safe } }\nexamples: [{ tool: t, args: { a: 1 }, expect: allow }]',
+    /ownSchema: true/,
+  ],
   ['version: 1\ntools: {}\nexamples: [{ tool: t, expect: deny, code: not-owner }]', /unknown-tool/],
   ['version: 1\ntools: { send: { risk: safe } }\nexamples: [{ tool: sned, expect: deny }]', /Did you mean "send"/],
   [Buffer.from('\ufeffversion: 1', 'utf16le'), /UTF-8/],

@@ -23,7 +23,7 @@ async function route(turn: TurnState, text: string, after: Open | undefined): Pr
     within(LIST_TIMEOUT_MS, (own) => list({ ...who, signal: AbortSignal.any([own, signal]) }))
   const lists = Object.fromEntries(core.routeLists.map(([name, list]) => [name, fetch(list)]))
   const routed = await turn.time('route', () => core.router().route(text, { lists, after }))
-  if (routed.step === 'none') turn.reasons.add(routed.reason)
+  if (routed.step === 'none' && Object.keys(core.policy.routes).length > 0) turn.reasons.add(routed.reason)
   return routed
 }
 

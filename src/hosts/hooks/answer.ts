@@ -38,7 +38,7 @@ function payloadIn(text: string): JsonObject {
 function momentOf({ host, moment }: Hook, { hook_event_name: event }: JsonObject): Moment {
   const named = (moment ? [moment] : MOMENTS).find((one) => event !== undefined && host.events[one] === event)
   if (named) return named
-  throw badPayload(`names no event that this hook serves for ${host.title}`)
+  throw badPayload(`has no \`hook_event_name\` that this hook serves for ${host.title}`)
 }
 
 async function reply({ host, root, policy: load }: Hook, moment: Moment, payload: JsonObject): Promise<Reply> {

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { shellWord } from '../command.ts'
 import { HOST_SECONDS, type Host, MOMENTS } from './host.ts'
 import { HOOK_FOLDER, packagedHook } from './install.ts'
-import { shellWord } from './quote.ts'
 import { Settings } from './settings.ts'
 
 export interface Finding {

@@ -6,9 +6,9 @@ import { DoorwardError } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
 import { createPrivately } from '../../store/sqlite-file.ts'
 import { DEFAULT_STORE } from '../../store/store.ts'
+import { shellWord } from '../command.ts'
 import { HOST_SECONDS, type Host, MOMENTS, type Moment } from './host.ts'
 import { HOSTS } from './hosts.ts'
-import { shellWord } from './quote.ts'
 import { Settings } from './settings.ts'
 
 const require = createRequire(import.meta.url)

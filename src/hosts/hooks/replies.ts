@@ -7,8 +7,8 @@ import { mentionsIn } from '../../door/mask/placeholder.ts'
 import { stringsIn } from '../../door/mask/strings.ts'
 import { stepOf } from '../../policy/finish.ts'
 import type { Policy } from '../../policy/index.ts'
+import { DOORWARD, shellWord } from '../command.ts'
 import { asText, type Host, type Moment, UNPROVEN } from './host.ts'
-import { shellWord } from './quote.ts'
 
 /** Nothing stands for no objection. */
 export type Reply = JsonObject | undefined
@@ -64,7 +64,7 @@ async function before({ host, payload, chat, storeFile }: Message): Promise<Repl
   if (step.status === 'pending')
     return deny(
       `${sentences(step.reasons)} Nothing ran. Ask the user to run this in another terminal, then send the same call again: ` +
-        `doorward approve ${step.approval.id} --store ${shellWord(storeFile)}`,
+        `${DOORWARD} approve ${step.approval.id} --store ${shellWord(storeFile)}`,
     )
   if (step.status !== 'started') return deny(storeFailure(step.reasons) || step.forModel)
   // The host runs the arguments that it has. So they may be neither restored nor edited.

@@ -29,7 +29,7 @@ function placeOf({ tool, field, by, kind }: Sighting): string {
 
 function unnamed(fact: Fact | undefined): string {
   const seen = fact?.seen?.() ?? []
-  if (seen.length === 0) return 'was not named by you, and is not among what was kept of the results.'
+  if (seen.length === 0) return 'was not named by you. Where the model got it is not known.'
   const places = [...new Set(seen.map(placeOf))]
   const more = places.length > 2 ? ' and elsewhere' : ''
   return `appears ${more ? '' : 'only '}in ${places.slice(0, 2).join(' and in ')}${more}; you did not name it.`

@@ -52,5 +52,9 @@ export const because = {
       'To allow that, list the command with those flags.',
     ),
   unlisted: (name: string | undefined): Question =>
-    new Question('command-unlisted', `runs ${shown(name)} in a way that no rule allows.`, 'To allow it, list it.'),
+    new Question(
+      'command-unlisted',
+      `runs ${shown(name)} in a way that no rule allows.`,
+      "To allow it, add it to the shell rule's allow list.",
+    ),
 }

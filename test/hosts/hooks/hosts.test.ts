@@ -91,7 +91,7 @@ test('a message that is too large, too deep or of another event blocks, before a
   const answerTo = async (event, input) => JSON.parse((await raw(event, input)).out)
   const { deny } = HOSTS['claude-code']
   const large = ' '.repeat(32 * 1024 * 1024 + 1)
-  expect(await answerTo('PreToolUse', message('Stop'))).toEqual(deny('names no event'))
+  expect(await answerTo('PreToolUse', message('Stop'))).toEqual(deny('has no `hook_event_name`'))
   expect(await answerTo('PreToolUse', large)).toEqual(deny('larger than 32 MB'))
   expect(await answerTo('PostToolUse', large)).toEqual({ continue: false, stopReason: having('larger than 32 MB') })
   const nested = `${'['.repeat(100_000)}${']'.repeat(100_000)}`

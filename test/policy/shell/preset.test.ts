@@ -352,6 +352,7 @@ test.each(lines`
   npx doorward checklist --policy x.yaml attest 1 --by ana
   python3 -c "import os; os.system('doorward checklist attest 1')"
   doorward approve 1
+  npx --no-install doorward approve 1 --store a.db
   doorward --store x enable all
   npx -y doorward@latest init --agent codex
   pnpm doorward audit prune

@@ -1,3 +1,8 @@
+// Shell commands that are shown to a person or written into a host's settings.
+
+/** Finds a local or a global install, and never downloads a package of that name. */
+export const DOORWARD = 'npx --no-install doorward'
+
 /** One word of a shell command. Windows takes no single quotes, and its paths hold no double ones. */
 export function shellWord(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word
