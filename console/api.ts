@@ -41,7 +41,8 @@ export class Refused extends Error {
 }
 
 const TOKEN = 'doorward-token'
-const PATIENCE_MS = 15_000
+/** Longer than the server waits for its store, so that a store that hangs is not taken for a lost connection. */
+const PATIENCE_MS = 20_000
 
 /** For this tab only. Without one, an application's own sign-in may still know the browser. */
 export const token = {

@@ -13,6 +13,7 @@ import { SwitchBoard } from './switches.tsx'
 import { Text } from './text.tsx'
 
 const TABS = { approvals: 'Approvals', log: 'Log', activity: 'Activity', switches: 'Switches' }
+const UNKNOWN_TOKEN = 'The server does not know that token. It may have restarted with a new one.'
 
 function SignIn({ detail, retry }: { readonly detail: string | undefined; readonly retry: () => void }): JSX.Element {
   const enter = submitted((fields) => {
@@ -25,13 +26,7 @@ function SignIn({ detail, retry }: { readonly detail: string | undefined; readon
       <p class="soft">
         Open the link that <code>doorward serve</code> printed, or paste an approver's token.
       </p>
-      <Problem
-        message={
-          token.get()
-            ? (detail ?? 'The server does not know that token. It may have restarted with a new one.')
-            : detail
-        }
-      />
+      <Problem message={detail ?? (token.get() ? UNKNOWN_TOKEN : undefined)} />
       <label>
         Token
         <input name="token" type="password" autocomplete="current-password" required />
@@ -76,7 +71,8 @@ function Console({ place, retry }: { readonly place: Place; readonly retry: () =
   const waiting = snapshot?.queue.total ?? 0
   const tab = place.view === 'timeline' ? 'log' : (place.view ?? 'approvals')
   useEffect(() => {
-    document.title = `${trouble ? '(!) ' : waiting ? `(${waiting}) ` : ''}Doorward`
+    const mark = trouble ? '!' : waiting
+    document.title = mark ? `(${mark}) Doorward` : 'Doorward'
   }, [waiting, trouble])
   function signOut(): void {
     token.forget()

@@ -10,7 +10,9 @@ type Props = { readonly record: LogRecord }
 
 function subjectOf({ tool, feature, event }: LogRecord): string {
   if (tool === '*') return 'All tools'
-  return tool ?? (event === 'pruned' ? 'The log' : `Model${feature && feature !== 'default' ? ` (${feature})` : ''}`)
+  if (tool !== undefined) return tool
+  if (event === 'pruned') return 'The log'
+  return feature && feature !== 'default' ? `Model (${feature})` : 'Model'
 }
 
 /** Why a call was let through says little in a list, so its arguments stand there instead. */
@@ -32,36 +34,34 @@ function Body({ record: { reasons, args } }: Props): JSX.Element {
   )
 }
 
+interface FactProps {
+  readonly name: string
+  readonly text: string | undefined
+  readonly link?: string
+}
+
+function Fact({ name, text, link }: FactProps): JSX.Element | null {
+  if (!text) return null
+  const shown = <Text of={text} />
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{link ? <a href={link}>{shown}</a> : shown}</dd>
+    </div>
+  )
+}
+
 function Facts({ record }: Props): JSX.Element {
   const { user, conversation, call, by, lane, seq, hash, policy } = record
-  const facts: [string, string | undefined, string?][] = [
-    ['Conversation', conversation, linkTo({ view: 'timeline', user, conversation })],
-    ['Call', call, linkTo({ view: 'log', call })],
-    ['User', user, linkTo({ view: 'log', user })],
-    ['By', by, linkTo({ view: 'log', by })],
-    ['Record', lane ? `${seq} in lane ${lane}` : String(seq)],
-    ['Hash', hash.slice(0, 12)],
-    ['Policy', policy?.slice(0, 12)],
-  ]
   return (
     <dl class="facts">
-      {facts.map(
-        ([name, text, link]) =>
-          text && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                {link ? (
-                  <a href={link}>
-                    <Text of={text} />
-                  </a>
-                ) : (
-                  <Text of={text} />
-                )}
-              </dd>
-            </div>
-          ),
-      )}
+      <Fact name="Conversation" text={conversation} link={linkTo({ view: 'timeline', user, conversation })} />
+      <Fact name="Call" text={call} link={linkTo({ view: 'log', call })} />
+      <Fact name="User" text={user} link={linkTo({ view: 'log', user })} />
+      <Fact name="By" text={by} link={linkTo({ view: 'log', by })} />
+      <Fact name="Record" text={lane ? `${seq} in lane ${lane}` : String(seq)} />
+      <Fact name="Hash" text={hash.slice(0, 12)} />
+      <Fact name="Policy" text={policy?.slice(0, 12)} />
     </dl>
   )
 }
