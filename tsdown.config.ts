@@ -57,6 +57,7 @@ const PARTS = {
   output: /src.text.output./,
   route: /src.route./,
   store: /src.store.(?:store|transaction|log)\.ts/,
+  messages: /src.models.messages/,
   policy: /src.policy.(?!draft)/,
   door: /src.door.(?!protect)/,
   commands: /src.cli.common.(?:program|output|input|flags|batch|settings)/,

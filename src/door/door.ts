@@ -1,11 +1,11 @@
 // The whole door: the core, with model calls, turns and the people's side on top.
 import { DoorwardError } from '../base/error.ts'
+import { lazy } from '../base/lazy.ts'
 import { requireKnown } from '../base/misuse.ts'
 import { quoted } from '../base/visible.ts'
 import type { Model, ToolDefinition } from '../models/types.ts'
 import type { Policy } from '../policy/index.ts'
 import { createRouter } from '../route/index.ts'
-import { lazy } from '../text/lazy.ts'
 import { ask } from './ask/ask.ts'
 import { createGuards, type GuardOptions } from './ask/guards.ts'
 import type { Ask, AskOptions, Input } from './ask/types.ts'

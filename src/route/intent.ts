@@ -1,7 +1,8 @@
 // The last step of routing: the classifier proposes a route, and the route's own phrases must bear it out.
+
+import { lazy } from '../base/lazy.ts'
 import { SLOT } from '../base/routes.ts'
 import { languageOf } from '../text/language.ts'
-import { lazy } from '../text/lazy.ts'
 import { type Classifier, learn, learnCached } from './classifier/index.ts'
 import { barredFor, type Phrase, type Route, slotIn } from './compile.ts'
 import { isOnlyAsking, nearestTo, onlyAnswers, type Reading, type Request, read } from './read.ts'

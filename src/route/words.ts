@@ -1,6 +1,7 @@
 // A request as words, and the built-in words that bear on routing.
+
+import { lazy } from '../base/lazy.ts'
 import type { RoutingWords } from '../base/routes.ts'
-import { lazy } from '../text/lazy.ts'
 import { NEGATIONS } from '../text/negations.ts'
 import { wordsOf } from './classifier/features.ts'
 

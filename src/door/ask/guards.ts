@@ -1,9 +1,9 @@
 // A door's guards: the policy's settings for each feature, the application's own guards, and the canary.
 import { DoorwardError } from '../../base/error.ts'
+import { lazy } from '../../base/lazy.ts'
 import { requireKnown } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import type { GuardModel } from '../../models/types.ts'
-import { lazy } from '../../text/lazy.ts'
 import { canaryFilters, makeCanary } from '../../text/output/canary.ts'
 import type { Filter } from '../../text/stream.ts'
 import type { Core } from '../core.ts'

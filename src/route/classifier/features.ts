@@ -1,6 +1,6 @@
 // Turns a text into words, and words into features: the words themselves, pairs of them, and runs of their letters.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
-import { lazy } from '../../text/lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 
 // Accents, the vowel points of Hebrew and Arabic, apostrophes and invisible characters: people leave them out.
 const OPTIONAL = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|['’\u0640]|\p{Default_Ignorable_Code_Point}/gu

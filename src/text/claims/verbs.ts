@@ -1,5 +1,5 @@
 // The kinds of action, and the words for each in English and Spanish.
-import { lazy } from '../lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 
 export type Kind = keyof typeof VERBS
 

@@ -2,8 +2,8 @@
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js'
 import { digest } from '../../base/digest.ts'
 import { DoorwardError } from '../../base/error.ts'
+import { lazy } from '../../base/lazy.ts'
 import type { Reason } from '../../base/reason.ts'
-import { lazy } from '../lazy.ts'
 import { rot13 } from '../rot13.ts'
 import { type Filter, pipe } from '../stream.ts'
 

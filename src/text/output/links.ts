@@ -1,6 +1,7 @@
 // Disables the links and images in Markdown that could carry data away.
+
+import { lazy } from '../../base/lazy.ts'
 import type { Reason } from '../../base/reason.ts'
-import { lazy } from '../lazy.ts'
 import { type Filter, pipe, type Released } from '../stream.ts'
 import { Comparisons } from './comparisons.ts'
 import { Destinations, type LinkOptions } from './destinations.ts'

@@ -1,5 +1,5 @@
 // Other readings of a text: what a model would make of the parts that are encoded or invisible.
-import { lazy } from '../lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import { rot13 } from '../rot13.ts'
 import { HINT } from './fold.ts'
 import type { Words } from './words.ts'

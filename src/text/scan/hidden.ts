@@ -1,5 +1,5 @@
 // Finds the characters that a model reads and a person does not see.
-import { lazy } from '../lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import type { Span } from '../span.ts'
 
 export type HiddenKind = 'tags' | 'selectors' | 'direction' | 'zero-width' | 'control'

@@ -1,5 +1,5 @@
 // A logistic regression on one sentence: its words, pairs of words, and pairs of meanings, which hold across languages.
-import { lazy } from '../lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import { MARK } from './fold.ts'
 import { type Grammar, sentenceStart } from './grammar.ts'
 import type { Channel } from './rules.ts'

@@ -1,6 +1,6 @@
 // Scores a text for prompt injection: the rules and the model, over the text and its disguised readings.
 import { DoorwardError } from '../../base/error.ts'
-import { lazy } from '../lazy.ts'
+import { lazy } from '../../base/lazy.ts'
 import { CIPHERS, readings } from './disguises.ts'
 import { Evidence } from './evidence.ts'
 import { HINT } from './fold.ts'
