@@ -121,3 +121,14 @@ describe.runIf(FRAMEWORK === 'langchain')('LangGraph', () => {
     })
   })
 })
+
+test.runIf(FRAMEWORK === 'langchain')('a stream gains no empty chunk for each one of text', async () => {
+  const chunks = Array.from({ length: 100 }, () => 'Fine. ')
+  const { model } = scene([{ chunks }]).agent()
+  const seen = []
+  for await (const chunk of await model.stream('Hello')) seen.push(chunk)
+  const whole = seen.reduce((all, chunk) => all.concat(chunk))
+  expect([whole.text, whole.usage_metadata.output_tokens]).toEqual([chunks.join(''), 4])
+  expect(whole.response_metadata).toMatchObject({ model_provider: 'openai', finish_reason: 'stop' })
+  expect(seen.filter(({ text }) => !text)).toHaveLength(2)
+})

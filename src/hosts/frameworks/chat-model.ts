@@ -122,6 +122,10 @@ function callsOf(chunk: BaseMessage): { index?: number; id?: string; name?: stri
   return [...valid, ...(chunk.invalid_tool_calls ?? [])]
 }
 
+/** Whether a chunk has nothing beside its text that adds up over a stream. */
+const isOnlyText = (fields: Fields): boolean =>
+  blocksOf(fields).every(isText) && !fields.usage_metadata && Object.keys(fields.additional_kwargs ?? {}).length === 0
+
 /** Splits each chunk into its text and all the rest. `place` learns which block the text belongs in. */
 async function* piecesOf(
   chunks: AsyncIterable<BaseMessage> | BaseMessage[],
@@ -129,6 +133,7 @@ async function* piecesOf(
 ): AsyncGenerator<Piece<Fields>> {
   const calls = new Map<unknown, { id: string; tool: string; args: string }>()
   let stop: ModelReply['stop'] | undefined
+  let last = ''
   for await (const chunk of chunks) {
     const fields = fieldsOf(chunk)
     const blocks = typeof fields.content === 'string' ? [] : fields.content.map((block, index) => ({ index, ...block }))
@@ -139,7 +144,11 @@ async function* piecesOf(
       place.index ??= block.index
       return { ...block, type: 'text', text: '', index: place.index }
     })
-    yield { part: { ...fields, content: rest.length > 0 ? rest : '' }, aside: asideOf(fields, rest) }
+    const part = { ...fields, content: rest.length > 0 ? rest : '' }
+    // Most chunks differ only in their text. Passing on the rest of each would double the stream.
+    const spelled = isOnlyText(part) ? JSON.stringify(part) : ''
+    if (!spelled || spelled !== last) yield { part, aside: asideOf(fields, rest) }
+    last = spelled
     for (const block of blocksOf(fields)) if (isText(block)) yield { text: block.text as string }
     for (const [i, { index, id, name, args }] of callsOf(chunk).entries()) {
       const key = index ?? (id || `${calls.size}:${i}`)
@@ -193,7 +202,7 @@ export class GuardedChatModel extends BaseChatModel {
     for await (const message of this.#reply(messages, options, true)) {
       const chunk = new ChatGenerationChunk({ text: message.text, message })
       yield chunk
-      await run?.handleLLMNewToken(message.text, undefined, undefined, undefined, undefined, { chunk })
+      await run?.handleLLMNewToken(chunk.text, undefined, undefined, undefined, undefined, { chunk })
     }
   }
 

@@ -52,6 +52,7 @@ declare module '@langchain/core/messages' {
 
 declare module '@langchain/core/outputs' {
   export class ChatGenerationChunk {
+    readonly text: string
     constructor(fields: { text: string; message: unknown })
   }
 }
