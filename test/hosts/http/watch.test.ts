@@ -47,6 +47,14 @@ test('metrics count decisions and name nobody', async () => {
   expect(page).not.toMatch(PERSONAL)
 })
 
+test('a duration counts in each bucket that holds it', () => {
+  const metrics = createMetrics({ policy })
+  for (const seconds of [0.25, 100]) metrics.onRequest('/a', 200, seconds)
+  const values = metrics.text().match(/(?<=^doorward_http_request_duration_seconds_\S+ ).*/gm)
+  // The buckets from 0.001 to +Inf, the sum and the count.
+  expect(values.map(Number)).toEqual([0, 0, 0, 0, 1, 1, 1, 1, 2, 100.25, 2])
+})
+
 test('the number of series has a bound', () => {
   const metrics = createMetrics({ policy })
   for (let i = 0; i < 6000; i++) metrics.onEvent({ event: 'refused', reasons: [{ code: `own-${i}` }] })
