@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
+import { isMainThread } from 'node:worker_threads'
 import Ajv from 'ajv'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
@@ -249,7 +250,7 @@ test("a tool's hash follows its entry and its roots, not its spelling or its nei
   for (const name of ['stricter.yaml', 'moved/a.yaml']) expect(await same(name)).toEqual([false, false])
 })
 
-test('the working folder must hold exactly one policy', async () => {
+test.skipIf(!isMainThread)('the working folder must hold exactly one policy', async () => {
   const start = process.cwd()
   const text = '{ "version": 1, "tools": {} }'
   const top = scratch({ 'one/doorward.yml': text, 'two/doorward.yaml': text, 'two/doorward.json': text })
