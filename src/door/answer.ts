@@ -82,7 +82,8 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
   return answer(ledger, id, (tx, waiting) => {
     const { ticket, fingerprint, restored } = waiting
     end(tx, ticket, denied(because.rejected(reason)), { by, restored })
-    noteRejection(tx, stateKey(ticket), fingerprint)
+    // Asking wrote the state. If it is gone it was lost, and writing a fresh one would make the conversation trusted.
+    if (tx.has(stateKey(ticket))) noteRejection(tx, stateKey(ticket), fingerprint)
     noteRefused(tx, waiting.choices)
     return { approval: approvalOf(waiting) }
   })

@@ -82,3 +82,50 @@ test('a report after the time-out is still taken', async () => {
   expect((await chatOf().report(leave.handle, { result: 1 })).status).toBe('ran')
   clock.mockRestore()
 })
+
+test('the same id and arguments in another folder are another call', async () => {
+  const { door, chatOf } = setUp()
+  const wipe = (cwd?: string) => chatOf().start({ id: '1', tool: 'wipe' }, { cwd })
+  await door.approve((await wipe('a')).approval.id, { by: 'ana' })
+  const outcomes = [await wipe('b'), await wipe(), await wipe('a')]
+  expect(outcomes.map(({ status }) => status)).toEqual(['pending', 'pending', 'started'])
+})
+
+test('calls that share a handle are reported newest first, and only the newest 32 are kept', async () => {
+  const { chatOf, start } = setUp()
+  const ids = Array.from({ length: 33 }, (_, id) => `${id}`)
+  for (const id of ids) await start({ id, tool: 'read', args: { file: id } }, { handle: 'h' })
+  const chat = chatOf()
+  for (const id of ids.slice(1).reverse()) expect(await chat.report('h')).toMatchObject({ id, status: 'ran' })
+  expect((await chat.report('h')).reasons[0]?.code).toBe('not-started')
+})
+
+test('an error with no result gives the model the error', async () => {
+  const { chatOf, start } = setUp()
+  const outcome = await chatOf().report((await start({ tool: 'read' })).handle, { error: 'exit 1' })
+  expect(outcome.forModel).toBe('The tool failed. exit 1')
+})
+
+test('the result of a tool that has left the policy is untrusted', async () => {
+  const store = memory()
+  const chatOf = (tools) =>
+    createDoor({
+      policy: { version: 1, tools },
+      store,
+      tools: Object.fromEntries(Object.keys(tools).map((name) => [name, external])),
+    }).conversation({ id: 'c', user: 'u' })
+  await chatOf(policy.tools).start({ tool: 'read' }, { handle: 'h' })
+  const later = chatOf({ post: policy.tools.post })
+  expect((await later.report('h', { result: 'Text' })).status).toBe('ran')
+  expect((await later.check({ tool: 'post' })).decision).toBe('ask')
+})
+
+test.each([0, 1])('a report says that the call may have run if the store fails after %i steps', async (steps) => {
+  const store = memory()
+  const chat = createDoor({ policy, store, tools: { read: external } }).conversation({ id: 'c', user: 'u' })
+  await chat.start({ tool: 'read' }, { handle: 'h' })
+  const { commit } = store
+  store.commit = (keys, change) => (steps-- > 0 ? commit(keys, change) : Promise.reject(new Error('Disk full')))
+  const { status, reasons } = await chat.report('h', { result: 'Text' })
+  expect([status, reasons[0]?.code]).toEqual(['failed', 'outcome-unknown'])
+})

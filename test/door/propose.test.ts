@@ -58,3 +58,9 @@ test('a result in JSON is masked as a value', async () => {
   await open().chat.ask(model, [{ role: 'tool', id: '1', tool: 'look', content: '{"phone":{"number":"5551234567"}}' }])
   expect(JSON.parse(model.requests[0].messages[1].content).phone.number).toMatch(/^\[PHONE_/)
 })
+
+test('propose leaves a call that needs nobody to be run', async () => {
+  const { chat, ran } = open()
+  const { call } = await chat.propose({ tool: 'look' })
+  expect([(await chat.run(call, { proposed: true })).status, ran]).toEqual(['ran', ['look']])
+})

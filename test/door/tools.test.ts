@@ -140,3 +140,54 @@ test('types flow from a schema to check and run', () => {
   const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), 'test/door/types.fixture.ts']
   expect(spawnSync(process.execPath, tsc, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 })
 })
+
+test.each([false, true, null, {}, { ask: true }])('a check that returns %j denies the call', async (verdict) => {
+  const { chat } = setUp({ code: { read: { check: () => verdict } } })
+  const outcome = await chat.run(read())
+  expect([brief(outcome), outcome.error]).toEqual(['denied check-failed', expect.stringMatching(/must return/)])
+})
+
+test.each(['lamp', new Set(['lamp']), undefined])('a list that is no array denies the call (%#)', async (room) => {
+  const policy = { tools: { take: { risk: 'safe', args: { thing: { in: 'room' } } } } }
+  const outcome = await setUp({ policy, lists: { room: () => room } }).chat.run({
+    tool: 'take',
+    args: { thing: 'lamp' },
+  })
+  expect([brief(outcome), outcome.error]).toEqual(['denied check-failed', expect.stringMatching(/must be an array/)])
+})
+
+test('a schema whose output is not JSON denies the call', async () => {
+  const args = z.object({ text: z.string().transform((text) => new Set(text)) })
+  const { reasons } = await setUp({ code: { read: { args } } }).chat.run(read())
+  expect(reasons).toMatchObject([{ code: 'check-failed', message: expect.stringMatching(/inside run/) }])
+})
+
+test('a listed tool that the door was not given is unknown', async () => {
+  const door = createDoor({ policy: { version: 1, tools: { read: { risk: 'safe' } } }, store: memory() })
+  expect(brief(await door.conversation({ id: 'c', user: 'ana' }).run({ tool: 'read' }))).toBe('denied unknown-tool')
+})
+
+test("a call's id may be a number, other fields may come along, and only untyped text is read as a number", async () => {
+  const { chat } = setUp()
+  expect(await chat.run({ ...read('a', 7), type: 'function' })).toMatchObject({ id: '7', status: 'ran' })
+  expect(brief(await chat.run(pay('5')))).toBe('denied invalid-argument')
+  expect((await chat.run({ ...pay('5'), untyped: true })).approval.args).toEqual({ amount: 5 })
+  expect(brief(await chat.run(pay(5n)))).toBe('denied invalid-call')
+})
+
+test('a call that is cancelled as it is let through does not run', async () => {
+  const cancel = new AbortController()
+  const { chat, runs } = setUp({ onEvent: () => cancel.abort() })
+  expect([brief(await chat.run(read(), { signal: cancel.signal })), runs]).toEqual(['failed cancelled', []])
+})
+
+test('a tool whose end cannot be recorded has an unknown outcome, and no result', async () => {
+  const store = memory()
+  const run = () => {
+    store.commit = () => Promise.reject(new Error('Disk full'))
+    return 'Unrecorded'
+  }
+  const outcome = await setUp({ store, code: { read: { run } } }).chat.run(read())
+  expect(brief(outcome)).toBe('failed outcome-unknown store-failed')
+  expect(JSON.stringify(outcome)).not.toContain('Unrecorded')
+})

@@ -11,7 +11,17 @@ import { UNSEEN } from '../state.ts'
 import type { Outcome, Report, Who } from '../types.ts'
 import type { Permit } from './admit.ts'
 import { type Attempt, readCall, textOf, ticketOf } from './attempt.ts'
-import { denied, type Ending, end, eventOf, keysOf, type Running, type Standing, UNKNOWN } from './calls.ts'
+import {
+  denied,
+  type Ending,
+  end,
+  eventOf,
+  keysOf,
+  type Running,
+  type Standing,
+  type Ticket,
+  UNKNOWN,
+} from './calls.ts'
 import { contextOf } from './check.ts'
 import { handleKey, heldIn, release } from './handles.ts'
 import { failClosed, plainOutcome, tell, unrecorded } from './outcome.ts'
@@ -81,18 +91,20 @@ export function report(core: Core, who: Who, handle: string, reported: Report = 
   const about = { ...ticketOf(core, who, readCall({ id: handle, tool: '' })), call: textOf(handle) }
   const key = handleKey(core, who, about.call)
   return failClosed(core, about, async () => {
-    // Another report may take the newest call first. An older one under the same handle is then next.
-    for (;;) {
-      const running = (await core.ledger.update([key], (tx) => heldIn(tx, key))).at(-1)
-      if (!running) return plainOutcome({ ...about, ending: denied(because.notStarted) })
-      const { ticket } = running
-      try {
+    let ticket: Ticket = about
+    try {
+      // Another report may take the newest call first. An older one under the same handle is then next.
+      for (;;) {
+        const running = (await core.ledger.update([key], (tx) => heldIn(tx, key))).at(-1)
+        if (!running) return plainOutcome({ ...about, ending: denied(because.notStarted) })
+        ticket = running.ticket
         const [keys, finish] = finishing(core, running, endingOf(reported, running))
         const ended = await core.ledger.update([key, ...keys], (tx) => release(tx, key, ticket) && finish(tx))
         if (ended) return await tell(core, ticket, ended)
-      } catch (error) {
-        return unrecorded(core, ticket, UNKNOWN, error)
       }
+    } catch (error) {
+      // Never a denial: the caller has run the tool, so the model must not hear that nothing ran.
+      return unrecorded(core, ticket, UNKNOWN, error)
     }
   })
 }
