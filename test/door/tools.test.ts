@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { isMainThread } from 'node:worker_threads'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { createDoor, memory } from '../../src/index.ts'
@@ -134,7 +135,7 @@ test.each([
   expect(() => createDoor({ policy, store: memory(), ...options })).toThrow(message)
 })
 
-test('types flow from a schema to check and run', () => {
+test.skipIf(!isMainThread)('types flow from a schema to check and run', () => {
   const flags =
     '--ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --skipLibCheck --allowImportingTsExtensions --module nodenext --types node'
   const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), 'test/door/types.fixture.ts']
