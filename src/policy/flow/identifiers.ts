@@ -38,8 +38,8 @@ const SUSPECT = /(?<!\S)(?=\S*?(?:[\d@]|\.\S|\/\/))\S+/g
 /** Built on first use, as Unicode classes are slow to set up. */
 let links: RegExp | undefined
 const ADDRESS = /(?<![\w.+'%-])[\w.+'%-]+@[\w-]+(?:\.[\w-]+)+/g
-/** A code of six digits or more, or a long mix of letters and digits such as a key. */
-const CODE = /(?<![\w-])(?:[\w-]*\d{6}[\w-]*|(?=[\w-]*\d[a-z]|[\w-]*[a-z]\d)[\w-]{16,})/gi
+/** A phone number with its plus, a code of six digits or more, or a long mix of letters and digits such as a key. */
+const CODE = /(?<![\w-])(?:\+\d{9,}(?![\w-])|[\w-]*\d{6}[\w-]*|(?=[\w-]*\d[a-z]|[\w-]*[a-z]\d)[\w-]{16,})/gi
 /** An account, card or phone number in groups. */
 const IN_GROUPS =
   /(?<![\w:./-])(?:[A-Z]{2}\d{2}(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?|\+?\(?\d{1,4}\)?(?:[ -]\d{2,7}){2,5})(?![\w:])/g
