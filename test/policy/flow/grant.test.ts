@@ -16,6 +16,7 @@ async function granted() {
     update_tree: { risk: 'sensitive', does: ['delete'], args: { path } },
     mail_file: { risk: 'sensitive', args: { path, to: { recipient: '*' } } },
     edit_ticket: { risk: 'sensitive', args: { ticket_id: { is: 'object' } } },
+    save_copy: { risk: 'sensitive', does: ['write'], args: { path: { ...path, is: 'dictated' } } },
   }
   writeFileSync(join(top, 'agent.yaml'), JSON.stringify({ version: 1, tools }))
   const policy = await loadPolicy(join(top, 'agent.yaml'))
@@ -44,6 +45,7 @@ test.each([
   ...[...GRAVE, 'update_tree'].map((name) => [name, { path: 'a.md' }, 'pending']),
   ['mail_file', { path: 'a.md', to: 'ana@example.com' }, 'pending'],
   ['edit_ticket', { ticket_id: 'T-1' }, 'pending'],
+  ['save_copy', { path: 'a.md' }, 'pending'],
 ])('after a grant, %s %j is %s', async (tool, args, status) => {
   expect((await (await granted()).chat.run({ tool, args })).status).toBe(status)
 })
