@@ -131,6 +131,21 @@ describe('a placeholder', () => {
     expect(brief(await chat.run(mail(handle)))).toBe('denied unknown-placeholder')
   })
 
+  test('that two values share within one text is restored to neither', async () => {
+    const { chat } = withMail({ store: memory({ secret: 'a long enough secret' }) })
+    // Found by search: under this secret, these two get the same tag.
+    const { masked } = await chat.screen(['u163617@example.com', 'u183821@example.com'])
+    expect(masked[1]).toBe(masked[0])
+    expect(brief(await chat.check(mail(masked[0])))).toBe('deny unknown-placeholder')
+  })
+
+  test('that a longer value encloses hides none of the rest', async () => {
+    const { chat } = setUp({ secrets: ['#$%&'], policy: { redact: { patterns: { NOTE: '<<.*>>' } } } })
+    const handle = await handleOf(chat, ANA)
+    const { masked } = await chat.screen([`<<zorv ${handle}>>`, '#$%&'])
+    expect(masked).toEqual([`${placeholderIn(masked, 'NOTE')}${handle}>>`, placeholderIn(masked, 'SECRET')])
+  })
+
   test('is restored without its brackets, and in another case', async () => {
     const { chat } = withMail()
     const handle = await handleOf(chat, `Mail ${ANA}`)
@@ -189,6 +204,37 @@ describe('arguments', () => {
       expect(brief(await chat.check(mail(to))), to).toBe('deny placeholder-not-allowed')
   })
 
+  test('spaces around a mailbox change nothing', async () => {
+    const { chat } = withMail()
+    const email = await handleOf(chat, ANA)
+    const to = (address) => `ivo@example.com, ${address} , Ana <${address}> , <${address}>,<${address}>`
+    expect((await chat.check(mail(to(email)))).args.to).toBe(to(ANA))
+  })
+
+  test('`format: email` counts in a list and in one form of a union, and nowhere beside them', async () => {
+    const idn = { type: 'string', format: 'idn-email', pattern: '@' }
+    const properties = { list: { items: idn }, maybe: { anyOf: [idn, { type: 'null' }] }, plain: { anyOf: [{}] } }
+    const code = { go: { args: { type: 'object', properties } } }
+    const { chat } = setUp({ policy: { tools: { go: { risk: 'safe' } } }, code })
+    const email = await handleOf(chat, ANA)
+    const check = (args) => chat.check({ tool: 'go', args })
+    expect((await check({ list: [email], maybe: email })).args).toEqual({ list: [ANA], maybe: ANA })
+    expect(brief(await check({ plain: email }))).toBe('deny placeholder-not-allowed')
+  })
+
+  test('a denial names the argument and the rule, for 20 arguments at most', async () => {
+    const { chat } = withMail()
+    const { reasons } = await chat.check(mail(ANA, Array(30).fill(await handleOf(chat, ANA))))
+    expect(reasons).toHaveLength(20)
+    expect(reasons[1]).toMatchObject({ arg: 'body[1]', rule: 'tools.mail.args.body.restore' })
+  })
+
+  test('a placeholder as a key denies the call, with no brackets or made up', async () => {
+    const { chat } = withMail()
+    for (const key of [(await handleOf(chat, ANA)).slice(1, -1), '[EMAIL_1]'])
+      expect(brief(await chat.check(mail(ANA, { [key]: 1 })))).toBe('deny placeholder-not-allowed')
+  })
+
   test('each way of declaring an argument', async () => {
     const args = { account: { is: 'destination' }, note: { restore: true }, ids: { restore: ['CARD'] } }
     const names = ['account', 'note', 'ids', 'cc', 'other']
@@ -206,6 +252,7 @@ describe('arguments', () => {
     })
     const refused = [
       { account: `x/${email}` },
+      { account: `${email}/x` },
       { account: secret },
       { ids: email },
       { other: email },
@@ -314,6 +361,34 @@ describe('records', () => {
     await chat.run(mail(ANA, { ticket: 'TK-123456', password: 'hunter2!', count: 3 }))
     const args = { to: '[EMAIL]', body: { ticket: '[TICKET]', password: '[SECRET]', count: 3 } }
     expect([(await log())[0].args, events[0].args]).toEqual([args, args])
+  })
+
+  test('mask the fields that a redactor leaves whole for a provider', async () => {
+    const { chat, log } = withMail({ secrets: [PASSWORD] })
+    await chat.run(mail(ANA, { signature: PASSWORD, format: 'text', data: 'GB82WEST12345698765432', call_id: 'c1' }))
+    expect((await log())[0].args.body).toEqual({ signature: '[SECRET]', format: 'text', data: '[IBAN]', call_id: 'c1' })
+  })
+
+  test("mask a reason, an argument's name and a tool's name, the second time too", async () => {
+    const { chat, log } = setUp({ code: { read: { check: () => `Ask ${ANA}` } } })
+    const calls = [read(), { tool: 'post', args: { [ANA]: 1 } }, { tool: ANA }]
+    for (const call of [...calls, ...calls]) await chat.run(call)
+    const records = await log()
+    expect(records.slice(3)).toMatchObject([
+      { reasons: [{ message: 'Ask [EMAIL]' }] },
+      { reasons: [{ arg: expect.stringContaining('[EMAIL]') }] },
+      { tool: '[EMAIL]' },
+    ])
+    expect(JSON.stringify(records)).not.toContain(ANA)
+  })
+
+  test("keep a placeholder's type, the policy's exceptions, and the start of what is long or deep", async () => {
+    const { chat, log } = withMail({ policy: { redact: { except: ['help@example.com'] } } })
+    const { masked } = await chat.screen(ANA)
+    const long = 'word '.repeat(1000)
+    await chat.run(mail(masked, ['help@example.com', null, long, [[[1]]]]))
+    const body = ['help@example.com', null, `${long.slice(0, 200)}…`, [['…']]]
+    expect((await log())[0].args).toEqual({ to: '[EMAIL]', body })
   })
 
   test('stay small, and never hold half of a value', async () => {
