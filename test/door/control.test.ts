@@ -63,6 +63,30 @@ describe.each(STORES)('$name', ({ open }) => {
     expect([await last('aa'), await last('abacada')]).toEqual(['ran safe', 'ran safe'])
   })
 
+  test('the same call after a pause is polling, not a loop', async () => {
+    const { chat } = start({ policy: { repeats: 1 } })
+    expect(await inOrder(chat, [read(), read()])).toEqual(['ran safe', 'denied repeated'])
+    skip(301)
+    expect(brief(await chat.run(read()))).toBe('ran safe')
+  })
+
+  test('a no stops that call, and no other', async () => {
+    const { door, chat } = start()
+    await door.reject((await chat.run(pay(1))).approval.id, BOSS)
+    expect(await inOrder(chat, [pay(1), pay(2)])).toEqual(['denied already-rejected', 'pending dangerous'])
+  })
+
+  test('a question gives the risk as well as the check', async () => {
+    const { chat } = start({ code: { pay: { check: () => ({ ask: 'Sure?' }) } } })
+    expect(brief(await chat.run(pay()))).toBe('pending dangerous tool-check')
+  })
+
+  test('a call that is cancelled during its check does not start', async () => {
+    const stop = new AbortController()
+    const { chat, runs } = start({ code: { read: { check: () => stop.abort() } } })
+    expect([brief(await chat.run(read(), { signal: stop.signal })), runs]).toEqual(['denied cancelled', []])
+  })
+
   test('the kill switch stops one tool or all, and refuses a misspelt name', async () => {
     const { door, chat, log } = start()
     await expect(door.disable('raed', BOSS)).rejects.toMatchObject({ code: 'unknown-tool' })
