@@ -57,3 +57,9 @@ test('screen gives nothing that it could not mask', async () => {
   const { chat } = setUp({ finder: () => Promise.reject(new Error('no model')) })
   expect(await chat.screen('zorv')).toEqual({ refused: expect.objectContaining({ code: 'check-failed' }) })
 })
+
+test('screen marks the conversation even when the text holds nothing to mask or flag', async () => {
+  const { chat } = setUp()
+  await chat.screen('plain words')
+  expect(brief(await chat.check({ tool: 'post' }))).toBe('ask untrusted-context')
+})

@@ -139,6 +139,12 @@ describe('a placeholder', () => {
     expect(brief(await chat.check(mail(masked[0])))).toBe('deny unknown-placeholder')
   })
 
+  test('for a value that stands twice is restored', async () => {
+    const { chat } = withMail()
+    const { masked } = await chat.screen([`From ${ANA}`, `To ${ANA}`])
+    expect((await chat.check(mail(placeholderIn(masked)))).args).toEqual({ to: ANA })
+  })
+
   test('that a longer value encloses hides none of the rest', async () => {
     const { chat } = setUp({ secrets: ['#$%&'], policy: { redact: { patterns: { NOTE: '<<.*>>' } } } })
     const handle = await handleOf(chat, ANA)
@@ -252,7 +258,7 @@ describe('arguments', () => {
     })
     const refused = [
       { account: `x/${email}` },
-      { account: `${email}/x` },
+      { account: `x/${email}/x` },
       { account: secret },
       { ids: email },
       { other: email },
