@@ -1,9 +1,8 @@
 // What records and events keep of a text: every type is masked for good, and little of it is kept.
-import { isObject, type Json, type JsonObject } from '../../base/json.ts'
+import { isObject, type Json } from '../../base/json.ts'
 import type { Policy } from '../../policy/index.ts'
 import type { Mask } from '../../store/transaction.ts'
 import { createRedactor } from '../../text/redact/index.ts'
-import { isOpaque } from '../../text/redact/value.ts'
 import { rewrite, typeOf } from './placeholder.ts'
 import { mapStrings } from './strings.ts'
 
@@ -23,8 +22,8 @@ const name = (type: string): string => `[${type}]`
 
 const head = (text: string): string => (text.length > READ ? text.slice(0, READ) + CUT : text)
 
-/** The start of a value: so many fields, so deep, so long. `opaque` rewrites what a redactor would leave whole. */
-function sample(top: Json, opaque: (text: string) => string): Json {
+/** The start of a value: so many fields, so deep, so long. */
+function sample(top: Json): Json {
   let room = MOST_VALUES
   const take = (value: Json, depth: number): Json => {
     room--
@@ -33,13 +32,9 @@ function sample(top: Json, opaque: (text: string) => string): Json {
     if (depth >= DEEPEST) return MORE
     const fields: [string, Json][] = []
     for (const key in value) {
-      if (room <= 0) {
-        fields.push([MORE, MORE])
-        break
-      }
-      const field = (value as JsonObject)[key] ?? null
-      const taken = take(field, depth + 1)
-      fields.push([head(key), isOpaque(value as JsonObject, key, field) ? opaque(taken as string) : taken])
+      const full = room <= 0
+      fields.push(full ? [MORE, MORE] : [head(key), take((value as Record<string, Json>)[key] ?? null, depth + 1)])
+      if (full) break
     }
     return isObject(value) ? Object.fromEntries(fields) : fields.map(([, item]) => item)
   }
@@ -58,12 +53,11 @@ export function logMask(policy?: Policy, secrets: readonly string[] = []): Mask 
     except: policy?.redact.except ?? [],
     secrets,
   })
-  const asText = (text: string): string => redactor.text(text, name).text
   /** Most sentences are the door's own, and come again and again. */
   const clean = new Set<string>(policy?.toolNames)
   const sentence = (text: string): string => {
     if (clean.has(text)) return text
-    const masked = finish(asText(head(text)), LONGEST_SENTENCE)
+    const masked = finish(redactor.text(head(text), name).text, LONGEST_SENTENCE)
     if (clean.size >= CLEAN_KEPT) clean.clear()
     if (masked === text) clean.add(text)
     return masked
@@ -76,9 +70,7 @@ export function logMask(policy?: Policy, secrets: readonly string[] = []): Mask 
       ...(id && { id: id.slice(0, LONGEST_VALUE) }),
       ...(call && { call: call.slice(0, LONGEST_VALUE) }),
       ...(tool && { tool: sentence(tool).slice(0, LONGEST_VALUE) }),
-      ...(args && {
-        args: mapStrings(redactor.value(sample(args, asText), name), (text) => finish(text, LONGEST_VALUE)),
-      }),
+      ...(args && { args: mapStrings(redactor.value(sample(args), name), (text) => finish(text, LONGEST_VALUE)) }),
       ...(reasons && {
         reasons: reasons.map((reason) => ({
           ...reason,

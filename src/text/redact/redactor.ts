@@ -37,6 +37,8 @@ export interface Redactor {
 }
 
 const LONGEST_REPEAT = 200
+/** No key or identifier is longer, so a longer encoded value is media and need not be searched. */
+const LONGEST_TOKEN = 16_384
 
 /** What a redactor looks for, and where. */
 class Detector {
@@ -115,11 +117,18 @@ function redactText(text: string, spans: Span[], name?: Namer): Redacted {
 
 function stringsOf(value: Json, { labels }: Detector): Set<string> {
   const strings = new Set<string>()
-  rewriteValue(value, labels, (text) => {
-    strings.add(text)
+  rewriteValue(value, labels, (text, _, opaque) => {
+    if (!opaque) strings.add(text)
     return text
   })
   return strings
+}
+
+/** A match inside encoded data is chance. One that is most of it, from either end, shows that it is no such data. */
+function isSensitive(encoded: string, detector: Detector): boolean {
+  const { length } = encoded
+  if (length > LONGEST_TOKEN) return false
+  return detector.find(encoded).some(({ start, end }) => (start === 0 || end === length) && end - start > length / 2)
 }
 
 function redactValue(value: Json, detector: Detector, name?: Namer, extra?: ReadonlyMap<string, Span[]>): Json {
@@ -130,7 +139,8 @@ function redactValue(value: Json, detector: Detector, name?: Namer, extra?: Read
     redactText(text, detector.find(text, label, extra?.get(text)), name ?? numbering.name).text
   // Records repeat their keys and many of their values.
   const masked = new Map<string, string>()
-  return rewriteValue(value, labels, (text, label) => {
+  return rewriteValue(value, labels, (text, label, opaque) => {
+    if (opaque) return isSensitive(text, detector) ? mask(text) : text
     if (label && labels.isCue(label)) return mask(text, label)
     if (text.length > LONGEST_REPEAT) return mask(text)
     let result = masked.get(text)

@@ -1,10 +1,10 @@
-// Walks a JSON value for redaction, and leaves alone what must reach a provider unchanged.
+// Walks a JSON value for redaction, and marks what must reach a provider unchanged.
 import { DoorwardError } from '../../base/error.ts'
 import { type Json, type JsonObject, MAX_DEPTH } from '../../base/json.ts'
 import { clarify, type Labels } from './labels.ts'
 
 /** What takes the place of a key, a string or a number. `label` says what the text is, and is empty for a key. */
-type Rewrite = (text: string, label: string) => string
+type Rewrite = (text: string, label: string, opaque?: boolean) => string
 
 /** Signed or encrypted by a provider, which refuses the conversation if one character changes. */
 const OPAQUE_KEY = /^(?:signature|thought_?signature|encrypted_(?:content|index)|tool_(?:call|use)_id|call_id)$/i
@@ -51,7 +51,8 @@ export function rewriteValue(top: Json, labels: Labels, rewrite: Rewrite): Json 
     const fields = keys.map((key): [string, Json] => {
       const field = object[key] as Json
       const label = key === 'value' || key === 'number' ? labelOfValue(object, outer) : clarify(key, keys)
-      return [rename(key), isOpaque(object, key, field) ? field : copy(field, label, depth + 1)]
+      const opaque = isOpaque(object, key, field)
+      return [rename(key), opaque ? rewrite(field as string, label, true) : copy(field, label, depth + 1)]
     })
     return Object.fromEntries(fields)
   }

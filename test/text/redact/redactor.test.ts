@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parseDocument } from 'yaml'
 import { createRedactor, redact } from '../../../src/text/redact/index.ts'
@@ -112,6 +113,26 @@ describe('values', () => {
     expect(redactor.value(value)).toEqual(value)
     const sheltered = { signature: 'a@x.org', data: '4242424242424242', format: 'text' }
     expect(redactor.value(sheltered)).toEqual({ signature: '[EMAIL_1]', data: '[CARD_1]', format: 'text' })
+  })
+
+  test.each([
+    [{ format: 'text', data: `ghp_${'Fake0123abcd'.repeat(3)}` }, 'data'],
+    [{ call_id: `id-ghp_${'Fake0123abcd'.repeat(3)}` }, 'call_id'],
+    [{ format: 'iban', data: 'GB82WEST12345698765432' }, 'data'],
+    [{ signature: 'open-sesame-42' }, 'signature'],
+  ])('a value that only looks encoded is masked: %j', (value, key) => {
+    expect(createRedactor({ secrets: ['open-sesame-42'] }).value(value)[key]).toMatch(/^(id-)?\[[A-Z_]+_1\]$/)
+  })
+
+  test("providers' signatures and ids stay whole", () => {
+    const bytes = fc.uint8Array({ minLength: 64, maxLength: 600, size: 'max' })
+    fc.assert(
+      fc.property(fc.noBias(bytes), fc.constantFrom('base64', 'base64url'), (random, encoding) => {
+        const signature = Buffer.from(random).toString(encoding)
+        const value = { signature, call_id: `call_${signature.replace(/\W/g, '').slice(0, 24)}` }
+        expect(redactor.value(value)).toEqual(value)
+      }),
+    )
   })
 
   test('too deep a value is refused', () => {
