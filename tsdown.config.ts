@@ -49,17 +49,16 @@ const hook = (name: string): UserConfig => ({
 
 /** Each file slows Node's start, so a part is one chunk, with whatever it needs that no earlier part holds. */
 const PARTS = {
-  base: /src.base./,
+  base: /src.(?:base.|models.messages)/,
   schema: /src.schema./,
   reply: /src.reply./,
   redact: /src.text.redact./,
   scan: /src.text.scan./,
   output: /src.text.output./,
   route: /src.route./,
-  store: /src.store.(?:store|transaction|log)\.ts/,
-  messages: /src.models.messages/,
+  store: /src.store.(?:store|transaction|log|memory)\.ts/,
   policy: /src.policy.(?!draft)/,
-  door: /src.door.(?!protect)/,
+  door: /src.(?:door.(?!protect)|index)/,
   commands: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
 }
 const groups = Object.entries(PARTS).map(([name, part]) => ({
