@@ -128,7 +128,9 @@ function stringsOf(value: Json, { labels }: Detector): Set<string> {
 function isSensitive(encoded: string, detector: Detector): boolean {
   const { length } = encoded
   if (length > LONGEST_TOKEN) return false
-  return detector.find(encoded).some(({ start, end }) => (start === 0 || end === length) && end - start > length / 2)
+  // In quotes, as it stands in JSON: a bare row of base64 would pass for a line of a private key.
+  const spans = detector.find(`"${encoded}"`)
+  return spans.some(({ start, end }) => (start <= 1 || end > length) && end - start > length / 2)
 }
 
 function redactValue(value: Json, detector: Detector, name?: Namer, extra?: ReadonlyMap<string, Span[]>): Json {

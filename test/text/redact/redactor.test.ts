@@ -125,7 +125,7 @@ describe('values', () => {
   })
 
   test("providers' signatures and ids stay whole", () => {
-    const bytes = fc.uint8Array({ minLength: 64, maxLength: 600, size: 'max' })
+    const bytes = fc.uint8Array({ minLength: 24, maxLength: 600, size: 'max' })
     fc.assert(
       fc.property(fc.noBias(bytes), fc.constantFrom('base64', 'base64url'), (random, encoding) => {
         const signature = Buffer.from(random).toString(encoding)
@@ -133,6 +133,11 @@ describe('values', () => {
         expect(redactor.value(value)).toEqual(value)
       }),
     )
+  })
+
+  test('a clip as long as one line of a key stays whole', () => {
+    const clip = { type: 'audio', mimeType: 'audio/wav', data: 'UklGRiYAAABXQVZFZm10IBAA'.repeat(3).slice(0, 64) }
+    expect(redactor.value(clip)).toEqual(clip)
   })
 
   test('too deep a value is refused', () => {
