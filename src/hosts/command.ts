@@ -8,3 +8,7 @@ export function shellWord(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word
   return process.platform === 'win32' ? `"${word.replaceAll('\\', '/')}"` : `'${word.replaceAll("'", `'\\''`)}'`
 }
+
+/** Shows the MCP tools that are withheld under the policy in this file. */
+export const acceptCommand = (file: string | undefined): string =>
+  `${DOORWARD} accept${file ? ` --policy ${shellWord(file)}` : ''}`

@@ -7,6 +7,7 @@ import { protect } from '../../door/protect.ts'
 import { createToolbox } from '../../door/toolbox.ts'
 import type { Tool } from '../../door/types.ts'
 import type { Policy } from '../../policy/index.ts'
+import { acceptCommand } from '../command.ts'
 import { basesOf, qualified, type Setup } from './config.ts'
 import { type Definitions, isSame, type Lock, reconcile } from './lock.ts'
 import { isReserved } from './methods.ts'
@@ -128,7 +129,7 @@ export class Catalog {
     for (const name of this.#lock.waiting.keys()) {
       if (!definitions.has(name)) continue
       hidden.add(name)
-      warnOnce(`${quoted(name)} ${WITHHELD}. See: doorward accept --policy ${policy.file}`)
+      warnOnce(`${quoted(name)} ${WITHHELD}. See: ${acceptCommand(policy.file)}`)
     }
     const offered = listed.filter(({ name }) => policy.tool(name) && !hidden.has(name))
     this.offers = new Map(offered.map((offer) => [offer.name, offer]))

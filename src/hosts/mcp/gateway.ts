@@ -6,6 +6,7 @@ import { type Conversation, createDoor, type Door } from '../../door/door.ts'
 import { protect } from '../../door/protect.ts'
 import type { Approval, Outcome, Tool } from '../../door/types.ts'
 import type { Store } from '../../store/store.ts'
+import { acceptCommand } from '../command.ts'
 import { elicit, takesForms } from './approval.ts'
 import type { Asker } from './caller.ts'
 import { type Catalog, type CatalogOptions, type Extra, relaying } from './catalog.ts'
@@ -135,7 +136,7 @@ export class Gateway {
     if (outcome.status === 'pending')
       return `Nothing ran yet: this call waits for a person. Ask the user to run this in their own terminal, and do not run it yourself: ${this.options.approveWith(outcome.approval.id)}\nOnce they have, send exactly the same call again.`
     if (outcome.status === 'denied' && this.catalog.hidden.has(outcome.tool))
-      return `Nothing ran. This tool is withheld. Tell the user to look at the log of this server, and to run this in their own terminal: doorward accept --policy ${this.options.policy.file}`
+      return `Nothing ran. This tool is withheld. Tell the user to look at the log of this server, and to run this in their own terminal: ${acceptCommand(this.options.policy.file)}`
     return outcome.forModel
   }
 
