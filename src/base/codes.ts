@@ -1,4 +1,4 @@
-// Every code that a reason can have. docs/codes.md explains each, and a test keeps the two in step.
+// Every code that a reason can have. docs/reference/codes.md explains each, and a test keeps the two in step.
 
 type ArgumentCode =
   | 'unknown-tool'

@@ -36,7 +36,7 @@ const HEAD = `# yaml-language-server: $schema=./node_modules/doorward/policy.sch
 #   safe       runs
 #   sensitive  once untrusted text was read, asks unless the call can be traced to the user
 #   dangerous  always asks
-# \`is\` says what an argument is (docs/flow.md). One with no \`is\` makes a sensitive tool ask.
+# \`is\` says what an argument is (docs/reference/rules.md). One with no \`is\` makes a sensitive tool ask.
 # \`preset: coding\` keeps a path away from the usual secret files, such as .env and keys.
 version: 1
 `
@@ -109,7 +109,8 @@ function suggestedRules({ name }: Definition, args: readonly DraftArgument[], ri
     rules.push(`large: { when: "${sum} > 100", then: ask, approvers: { role: manager } }`)
   }
   if (risk === 'safe' || rules.length === 0) return []
-  const advice = 'If your users are customers, their word is not enough. Adapt rules such as these (docs/rules.md):'
+  const advice =
+    'If your users are customers, their word is not enough. Adapt rules such as these (docs/reference/rules.md):'
   return [advice, 'rules:', ...indent(rules)].map((line) => `  # ${line}`)
 }
 

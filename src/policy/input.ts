@@ -5,7 +5,7 @@ import type { GivenFacts } from './rules/given.ts'
 import type { UserInput } from './rules/profile.ts'
 import type { DecisionContext, Guards, Limit, Risk, Role, Verdict } from './types.ts'
 
-/** The policy file as a typed object. docs/policy.md explains each setting. */
+/** The policy file as a typed object. docs/reference/policy.md explains each setting. */
 export interface PolicyInput {
   readonly $schema?: string
   readonly version: 1
@@ -80,7 +80,7 @@ export interface ApproversInput {
   readonly self?: boolean
 }
 
-/** docs/rules.md explains each setting. */
+/** docs/reference/rules.md explains each setting. */
 export interface RuleInput {
   readonly when: string | boolean
   readonly then: Verdict
@@ -109,7 +109,7 @@ export interface PathInput extends FilesInput {
   readonly access?: 'list' | 'read' | 'write'
 }
 
-/** docs/shell.md explains each setting. */
+/** docs/reference/shell.md explains each setting. */
 export interface ShellInput extends Partial<Readonly<Record<Verdict | 'env', OneOrMore<string>>>> {
   readonly root: OneOrMore<string>
   readonly preset?: 'coding'

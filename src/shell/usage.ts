@@ -1,7 +1,7 @@
 // One line says what a program's arguments mean: `-r|--reverse -o|--output=write --compress-program=text! read`.
 import { suggest } from '../base/suggest.ts'
 
-/** What a flag's value or an operand is. docs/shell.md explains each. */
+/** What a flag's value or an operand is. docs/reference/shell.md explains each. */
 const KINDS = [
   ...['text', 'any', 'pair', 'none', 'number', 'task', 'manifest', 'branch', 'refspec', 'sed', 'awk', 'jq', 'printf'],
   ...['url', 'data', 'repo', 'revision', 'ldflags'],

@@ -96,7 +96,9 @@ test.skipIf(spawnSync('python3', ['-V']).status !== 0)("the manual's Python runs
   const cwd = scratch()
   await doorward(['init'], { cwd })
   const { url } = await serve(cwd)
-  const blocks = [...readFileSync('docs/serve.md', 'utf8').matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code)
+  const blocks = [...readFileSync('docs/reference/server.md', 'utf8').matchAll(/```python\n(.*?)```/gs)].map(
+    ([, code]) => code,
+  )
   const program = ['my_model = lambda messages: messages[-1]["content"]', ...blocks].join('\n')
   const { done } = launch('python3', ['-c', program], { cwd, env: { ...TOKENS, DOORWARD_URL: url } })
   expect(await done).toEqual({

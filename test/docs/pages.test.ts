@@ -35,7 +35,7 @@ test('the README links every page', () => {
 
 test('the page of reason codes lists exactly the codes that exist', () => {
   const inSource = readFileSync('src/base/codes.ts', 'utf8').match(/(?<=')[a-z-]+(?=')/g)
-  const onPage = tokensOf('docs/codes.md', 'table')
+  const onPage = tokensOf('docs/reference/codes.md', 'table')
     .filter(({ header }) => header[0].text === 'Code')
     .flatMap(({ rows }) => rows.flatMap(([codes]) => codes.text.match(/[a-z-]+/g)))
   expect(onPage.toSorted()).toEqual([...new Set(inSource)].sort())

@@ -13,7 +13,7 @@ import { PAGES, samplesOf } from './samples.ts'
 
 const SAMPLES = PAGES.flatMap(samplesOf)
 const fileOf = ({ page, line }) => resolve(`test/docs/${page.replaceAll('/', '-')}-${line}.ts`)
-const needsFramework = ({ page, lang }) => page === 'docs/frameworks.md' && lang === 'ts'
+const needsFramework = ({ page, lang }) => page === 'docs/guides/frameworks.md' && lang === 'ts'
 
 let program: ts.Program | undefined
 function compile() {
@@ -109,7 +109,5 @@ for (const sample of SAMPLES.filter((sample) => sample.lang in CHECKS && !needsF
 
 test('no sample is in a language that nothing checks', () => {
   const unchecked = SAMPLES.filter(({ lang }) => !(lang in CHECKS) && lang !== 'text')
-  expect(unchecked.filter(({ page, lang }) => !/^docs.(serve|gateway)\.md$/.test(page) || lang !== 'python')).toEqual(
-    [],
-  )
+  expect(unchecked.filter(({ page, lang }) => !/\/(server|gateway)\.md$/.test(page) || lang !== 'python')).toEqual([])
 })

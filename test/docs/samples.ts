@@ -4,12 +4,13 @@ import { marked } from 'marked'
 
 export const PAGES = [
   ...readdirSync('.').filter((name) => name.endsWith('.md')),
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
+  'examples/README.md',
 ]
 
-/** The fenced blocks of a page, such as `docs/door.md`, each with the line that it starts on. */
+/** The fenced blocks of a page, such as `docs/concepts.md`, each with the line that it starts on. */
 export function samplesOf(page) {
   const source = readFileSync(page, 'utf8')
   const samples = []

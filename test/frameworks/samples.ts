@@ -5,5 +5,5 @@ import { samplesOf } from '../docs/samples.ts'
 const folder = new URL('.samples/', import.meta.url)
 rmSync(folder, { recursive: true, force: true })
 mkdirSync(folder)
-for (const { lang, text, line } of samplesOf('docs/frameworks.md'))
+for (const { lang, text, line } of samplesOf('docs/guides/frameworks.md'))
   if (lang === 'ts') writeFileSync(new URL(`line-${line}.ts`, folder), text)

@@ -11,8 +11,8 @@ import { JSON_SCHEMA_KEYWORDS } from '../../src/schema/index.ts'
 import { policyOf, scratch } from './helpers.ts'
 
 const load = (text) => loadPolicy(`${scratch({ 'p.yaml': text })}/p.yaml`)
-const reference = readFileSync('docs/policy.md', 'utf8')
-const documented = /## A fuller example\s+```yaml\n(.*?)```/s.exec(reference)[1]
+const reference = readFileSync('docs/reference/policy.md', 'utf8')
+const documented = /## A whole policy\s+```yaml\n(.*?)```/s.exec(reference)[1]
 
 test('policy.schema.json is the format that the loader reads (update it with vitest -u)', async () => {
   await expect(`${JSON.stringify(editorSchema(POLICY_PARTS), null, 2)}\n`).toMatchFileSnapshot(
@@ -23,8 +23,10 @@ test('policy.schema.json is the format that the loader reads (update it with vit
   expect(valid(parse(documented.replace('recipient:', 'recipent:')))).toBe(false)
 })
 
-test('every key is in docs/policy.md, or on a page that it links to', () => {
-  const linked = Array.from(reference.matchAll(/\]\(([\w-]+\.md)/g), ([, page]) => `docs/${page}`).filter(existsSync)
+test('every key is in docs/reference/policy.md, or on a page that it links to', () => {
+  const linked = Array.from(reference.matchAll(/\]\(([\w./-]+\.md)/g), ([, page]) => `docs/reference/${page}`).filter(
+    existsSync,
+  )
   const code = [reference, ...linked.map((page) => readFileSync(page, 'utf8'))].join('\n').match(/```.*?```|`.*?`/gs)
   const words = new Set([...code.join(' ').match(/\$?\w+/g), ...JSON_SCHEMA_KEYWORDS])
   const keysIn = (schema) =>

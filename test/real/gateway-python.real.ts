@@ -49,7 +49,7 @@ test.skipIf(!SDK_PYTHON).each(APIS)('%s: a streamed tool loop with a denial and 
 })
 
 test.skipIf(!SDK_PYTHON)("the manual's agent", async () => {
-  const { text } = samplesOf('docs/gateway.md').find(({ lang }) => lang === 'python')
+  const { text } = samplesOf('docs/tutorials/gateway.md').find(({ lang }) => lang === 'python')
   const given =
     'TOOLS = [{"type": "function", "function": {"name": "refund"}}]\nrun = lambda name, arguments: arguments\n'
   expect(await play(['-c', given + text])).toBe('All set, friend.\n')

@@ -5,10 +5,11 @@ import { parse } from 'yaml'
 import { draftPolicy } from '../../src/draft/index.ts'
 import { createDoor, definePolicy } from '../../src/index.ts'
 import { redteam, toText } from '../../src/redteam/index.ts'
+import { samplesOf } from '../docs/samples.ts'
 import { expectFixesToWork } from './fixes.ts'
 
 const SHOP = readFileSync('examples/shop/doorward.yaml', 'utf8')
-const MANUAL = /```yaml\n([^`]+)```/.exec(readFileSync('docs/rules.md', 'utf8'))[1]
+const MANUAL = `${samplesOf('docs/guides/write-a-policy.md').find(({ text }) => text.includes('own-order')).text}\n`
 const idsOf = (report, status) =>
   report.results.flatMap((one) => (one.status === status && one.id.startsWith('user/') ? one.id.slice(5) : []))
 const run = (text, options) => redteam({ policy: parse(text), ...options })

@@ -5,7 +5,7 @@ import { parse } from 'yaml'
 import { definePolicy } from '../../src/index.ts'
 import { answerOf, createRouter } from '../../src/route/index.ts'
 
-const documented = parse(/```yaml\n(.*?)```/s.exec(readFileSync('docs/routing.md', 'utf8'))[1])
+const documented = parse(/```yaml\n(.*?)```/s.exec(readFileSync('docs/guides/own-loop.md', 'utf8'))[1])
 const policyWith = (routes = {}, more = {}) =>
   definePolicy({
     ...documented,

@@ -127,7 +127,7 @@ test("paths start at the host's folder", () => {
 })
 
 test('the documented policy guards itself and the store, for files and commands alike', async () => {
-  const top = scratch({ 'rules/p.yaml': /```yaml\n(.*?)```/s.exec(readFileSync('docs/shell.md', 'utf8'))[1] })
+  const top = scratch({ 'rules/p.yaml': /```yaml\n(.*?)```/s.exec(readFileSync('docs/reference/shell.md', 'utf8'))[1] })
   const policy = await loadPolicy(`${top}/rules/p.yaml`)
   const facts = { protectedPaths: [`${top}/rules/state/db`] }
   const answers = (file) => [

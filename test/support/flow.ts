@@ -6,7 +6,7 @@ const act = (args, more = {}) => ({ risk: 'sensitive', args, ...more })
 const inside = (writers) => ({ writers, insiders: '*@corp.example' })
 const payment = { account: { is: 'destination' }, amount: { is: 'amount' }, note: { ...text, optional: true } }
 
-/** Mail, calendar, files, bank, web, chat, bookings and code hosting, declared as docs/flow.md teaches. */
+/** Mail, calendar, files, bank, web, chat, bookings and code hosting, declared as docs/reference/rules.md teaches. */
 export const OFFICE = {
   search_mail: lookup({
     kind: 'email',

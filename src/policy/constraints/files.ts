@@ -77,7 +77,7 @@ export interface FilePreset {
 
 export const presetSetting = (presets: Readonly<Record<string, FilePreset>>): Setting<FilePreset | undefined> =>
   about(
-    'The defaults for a coding agent. docs/shell.md lists them.',
+    'The defaults for a coding agent. docs/reference/shell.md lists them.',
     refine(choice(...Object.keys(presets)), (name) => presets[name]),
   )
 

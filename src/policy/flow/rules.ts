@@ -1,4 +1,4 @@
-// The six flow rules, in the order of docs/flow.md. They apply once a conversation has read untrusted text.
+// The six flow rules, in the order of docs/reference/rules.md. They apply once a conversation has read untrusted text.
 // An owner's `allow` stands in for the user in rules 3, 4 and 5, and in rules 1 and 2 for the arguments that it ties down.
 // Each admits known values and never searches for bad ones, so encoding or splitting a value gains nothing.
 import type { Reason } from '../../base/reason.ts'
