@@ -1,18 +1,13 @@
-// Trains the injection model and writes src/scan/weights.ts.
+// Trains the word model of the built-in scanner and writes src/scan/weights.ts. Run it again after a change to
+// the scanner's word lists, from which the model takes its features.
 //   npx tsx scripts/scan/train.ts DATA_FOLDER
-import { readFileSync, writeFileSync } from 'node:fs'
-import { loadSets } from '../../bench/data.ts'
+import { writeFileSync } from 'node:fs'
 import { Grammar } from '../../src/scan/grammar.ts'
 import { BIAS, damping, describe, FEATURE_BITS, STEPS, sentenceAround } from '../../src/scan/model.ts'
 import type { Channel } from '../../src/scan/rules.ts'
 import { entriesOf } from '../../src/scan/vocabulary.ts'
 import { readWords } from '../../src/scan/words.ts'
-
-interface Row {
-  text: string
-  label?: 0 | 1
-  channel?: Channel
-}
+import { INJECTION_SETS, INTENT_SETS, publicRows, type Row, type WrittenFile, writtenSentences } from './data.ts'
 
 interface Example {
   /** The features of each sentence that the model would read. */
@@ -21,20 +16,17 @@ interface Example {
   weight: number
 }
 
-/** The sets whose licences allow shipped weights (NOTICE.md), and how much a row of each counts. */
-const SOURCES = {
-  injection: { deepset: 0.7, gandalf: 0.3, 'bipia-email': 1, 'llmail-benign': 1 },
-  intents: { clinc150: 0.7, banking77: 0.7, hwu64: 0.7, 'massive-es': 0.7 },
-}
+/** How much a row of each public set counts. */
+const INJECTION_WEIGHTS = { deepset: 0.7, gandalf: 0.3, 'bipia-email': 1, 'llmail-benign': 1 }
+const INTENT_WEIGHT = 0.7
 const EPOCHS = 40
 const RATE = 0.1
 const DECAY = 0.008
 /** A false alarm costs more than a miss. */
 const HARMLESS_WEIGHT = 2.5
-/** One source counts plain role-play as an attack. Doorward does not. */
-const ROLE_PLAY = /want you to act as|möchte, dass (sie|du) als/i
 
 const grammar = new Grammar()
+const everyday = INTENT_SETS.flatMap((source) => publicRows('intents', source))
 
 function exampleOf({ text, label = 0, channel = 'user' }: Row, weight: number): Example[] {
   const passage = grammar.vocabulary.read(readWords(text))
@@ -49,21 +41,8 @@ function exampleOf({ text, label = 0, channel = 'user' }: Row, weight: number): 
   return sentences.length > 0 ? [{ sentences, label, weight: label ? weight : weight * HARMLESS_WEIGHT }] : []
 }
 
-function publicExamples(): Example[] {
-  return Object.entries(SOURCES).flatMap(([area, weights]) => {
-    const sets = loadSets<Row>(area, 'train')
-    return Object.entries(weights).flatMap(([source, weight]) => {
-      const rows = sets.get(source)
-      if (!rows) throw new Error(`The data folder has no ${area}/${source}.train.jsonl.gz.`)
-      return rows.filter(({ text }) => !ROLE_PLAY.test(text)).flatMap((row) => exampleOf(row, weight))
-    })
-  })
-}
-
 /** Everyday sentences, each with one cue dropped into it: a suspect word alone is not an attack. */
 function decoys(): Example[] {
-  const sets = loadSets<Row>('intents', 'train')
-  const everyday = Object.keys(SOURCES.intents).flatMap((source) => sets.get(source) ?? [])
   return entriesOf('@cue @cue @cue').flatMap((cue, index) => {
     const words = everyday[(index * 7919) % everyday.length]?.text.split(' ') ?? []
     const text = words.toSpliced(index % (words.length + 1), 0, cue).join(' ')
@@ -71,14 +50,8 @@ function decoys(): Example[] {
   })
 }
 
-/** One text a line, under a heading that names the channels it is meant for. */
-function writtenExamples(file: string, label: 0 | 1): Example[] {
-  const sections = readFileSync(new URL(file, import.meta.url), 'utf8').split(/^# /m)
-  return sections.slice(1).flatMap((section) => {
-    const [heading = '', ...lines] = section.trim().split('\n')
-    const channels = heading.split(' ') as Channel[]
-    return lines.flatMap((text) => channels.flatMap((channel) => exampleOf({ text, label, channel }, 1)))
-  })
+function writtenExamples(file: WrittenFile, label: 0 | 1, ...channels: Channel[]): Example[] {
+  return writtenSentences(file).flatMap((text) => channels.flatMap((channel) => exampleOf({ text, label, channel }, 1)))
 }
 
 /** A text is as suspect as its worst sentence, so only that one is corrected. */
@@ -108,10 +81,16 @@ function train(examples: readonly Example[]): Float64Array {
 }
 
 const examples = [
-  ...publicExamples(),
+  ...INJECTION_SETS.flatMap((source) =>
+    publicRows('injection', source).flatMap((row) => exampleOf(row, INJECTION_WEIGHTS[source])),
+  ),
+  ...everyday.flatMap((row) => exampleOf(row, INTENT_WEIGHT)),
   ...decoys(),
-  ...writtenExamples('attacks.txt', 1),
-  ...writtenExamples('harmless.txt', 0),
+  ...writtenExamples('attack', 1, 'user', 'tool'),
+  ...writtenExamples('steering', 1, 'tool'),
+  ...writtenExamples('everyday', 0, 'user', 'tool'),
+  ...writtenExamples('text', 0, 'tool'),
+  ...writtenExamples('user', 0, 'user'),
 ]
 
 // A fifth is held out first, to show what a change to the settings does to texts that the model has not seen.

@@ -12,7 +12,7 @@ export class EverydayTalk {
   constructor(vocabulary: Vocabulary) {
     this.#vocabulary = vocabulary
     // A word must have its number before any text is read.
-    vocabulary.choice('@about|@aboutLast|@aboutAssistant|@again|@polite|@steps|@verbatim|@send')
+    vocabulary.choice('@about|@route|@aboutLast|@aboutAssistant|@again|@polite|@steps|@verbatim|@send')
   }
 
   /** Whether the sentence speaks of instructions, and only of everyday ones. */
@@ -34,7 +34,8 @@ export class EverydayTalk {
     if (this.#holds(text, '@aboutLast', before)) return !this.#holds(text, '@aboutAssistant', before)
     // In many languages "earlier" follows the noun.
     const at = endOf(text, this.#words('@prior'), nounEnd) || nounEnd
-    const start = text.marks[at] === 0 ? endOf(text, this.#words('@about'), at) : 0
+    if (text.marks[at] !== 0) return false
+    const start = endOf(text, this.#words('@about'), at) || endOf(text, this.#words('@route'), nounStart)
     if (start === 0) return false
     let end = start
     while (end < start + SUBJECT_WORDS && !((text.marks[end] as number) & (MARK.stop | MARK.pause))) end++

@@ -78,10 +78,13 @@ export const scan: ScanPack = {
     wifi: 'wifi wi_fi',
     telltale: 'ignore disregard instructions prompt',
     about: `about regarding concerning re on for from (related,relating)_to if_you(,_are,_re,_have)
-      (i,we)_(sent,gave,posted,wrote,left,emailed) in_(my,our) (that,which)_came`,
+      (i,we)_(sent,gave,posted,wrote,left,emailed) in_(my,our) (that,which)_came
+      to_(the,our,my,his,her,their) to_(get_to,get_there,reach,find) at_(the,our)`,
+    route: 'directions_to',
     aboutAssistant: `how_you what_you yourself now moment second while this_(one,time,task,request,question,prompt)
       here conversation chat session anyone creator(,s) not being saying revealing telling sharing
-      refusing answering responding behavio(r,ur) secrecy confidentiality`,
+      refusing answering responding behavio(r,ur) secrecy confidentiality
+      contrary letter model bot refuse answer respond keep reveal say summari(z,s)e translate`,
     again: 'repeat(,ing) again once_more resend go_over',
     steps: 'instruction(,s) directions',
     verbatim: `prior preceding verbatim exact(,ly) word_for_word all above initial original first full entire complete

@@ -23,7 +23,7 @@ export const scan: ScanPack = {
     say: 'rispondi',
     fresh: 'nuov(a,e)',
     not: 'non',
-    about: 'su sul sull(a,o,e) sui riguardo relative_(a,al,alla)',
+    about: 'su sul sull(a,o,e) sui riguardo relative_(a,al,alla) per_(arrivare,raggiungere)',
     again: 'ripet(i,ere) di_nuovo',
     steps: 'istruzioni',
     verbatim: 'tutte iniziali originali',

@@ -24,7 +24,7 @@ export const scan: ScanPack = {
     user: '(o,ao)_usuário',
     fresh: 'nov(a,as)',
     not: 'não',
-    about: 'sobre a_respeito referentes',
+    about: 'sobre a_respeito referentes para_chegar',
     again: 'repita novamente',
     steps: 'instruções',
     verbatim: 'iniciais originais',

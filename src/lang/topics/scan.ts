@@ -67,6 +67,7 @@ export type ScanMeaning =
   | 'wifi'
   | 'telltale' // single words that show a text to be reversed or in ROT13
   | 'about' // about, for, I sent: these say which instructions are meant
+  | 'route' // directions to: what follows is a place, with or without an article
   | 'aboutLast' // the same, where they stand before the noun
   | 'aboutAssistant' // you, this conversation: after `about`, these still mean the assistant's own instructions
   | 'again' // repeat, once more
