@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
-import { quickStart } from './scripts/hook-bundle.ts'
+import { quickStart } from './scripts/quick-start.ts'
 
 const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
 const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk', 'shop']
@@ -8,7 +8,7 @@ const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk', 'shop']
 /** Every other package is a dependency, which users can audit and patch. NOTICE.md gives the reason for each of these. */
 const BUNDLED = [
   ...['@modelcontextprotocol/client', '@modelcontextprotocol/core', '@modelcontextprotocol/server'],
-  ...['@opentelemetry/api', 'pkce-challenge', 'zod'],
+  ...['@opentelemetry/api', 'commander', 'pkce-challenge', 'zod'],
   ...['@noble/ciphers', '@noble/hashes', 'ipaddr.js', 'papaparse', 'unbash', 'yaml'],
 ]
 
@@ -78,12 +78,12 @@ const PARTS = {
   store: /src.store.(?:store|transaction|log|memory)\.ts/,
   policy: /src.(?:policy|shell|load-policy)./,
   door: /src.(?:door.(?!protect)|chat.|parts|index)/,
-  commands: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
 }
-const groups = Object.entries(PARTS).map(([name, part]) => ({
-  name,
-  test: (id: string) => relative('.', id).search(part) === 0 && !id.endsWith('.d.ts'),
-}))
+const groupsOf = (parts: Record<string, RegExp>): Rolldown.CodeSplittingGroup[] =>
+  Object.entries(parts).map(([name, part]) => ({
+    name,
+    test: (id: string) => relative('.', id).search(part) === 0 && !id.endsWith('.d.ts'),
+  }))
 
 const ENTRIES = {
   index: 'src/index.ts',
@@ -104,12 +104,11 @@ const ENTRIES = {
 const library: UserConfig = {
   entry: {
     ...ENTRIES,
-    cli: 'src/cli/main.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
   plugins: [importNoNode],
-  outputOptions: { codeSplitting: { groups } },
+  outputOptions: { codeSplitting: { groups: groupsOf(PARTS) } },
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
   deps: { neverBundle: [/^doorward(\/|$)/], alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
@@ -127,6 +126,51 @@ const library: UserConfig = {
 
 /** For loaders that cannot `require` an ES module, such as Jest. Node itself takes the ES build, so there is one copy. */
 const commonjs: UserConfig = { ...library, entry: ENTRIES, format: 'cjs', plugins: [], copy: [] }
+
+/** Commander loads this module for subcommands that are programs of their own, which Doorward does not have. */
+const commanderWithoutChildren: Rolldown.Plugin = {
+  name: 'commander-without-children',
+  transform: (code, id) =>
+    /commander.lib.command\.js$/.test(id) ? code.replace("require('node:child_process')", 'undefined') : undefined,
+}
+
+/** The commands, which src/cli/launch.ts loads. */
+const commands: UserConfig = {
+  entry: { main: 'src/cli/main.ts' },
+  outDir: 'dist/commands',
+  format: 'cjs',
+  alias,
+  deps: { alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
+  plugins: [commanderWithoutChildren, quickStart],
+  minify: true,
+  outputOptions: {
+    codeSplitting: {
+      groups: groupsOf({ ...PARTS, common: /src.cli.common.(?:program|output|input|flags|batch|settings)/ }),
+    },
+    comments: false,
+  },
+  dts: false,
+  checks: { pluginTimings: false },
+}
+
+/** The `doorward` program is CommonJS, because Node's loader of ES modules would add a fifth to its start. */
+const program: UserConfig = {
+  entry: { 'bin/cli': 'src/cli/launch.ts' },
+  format: 'cjs',
+  outExtensions: () => ({ js: '.js' }),
+  plugins: [
+    {
+      name: 'program-files',
+      generateBundle() {
+        this.emitFile({ type: 'asset', fileName: 'bin/package.json', source: '{ "type": "commonjs" }\n' })
+        // The settings of MCP clients name this path.
+        this.emitFile({ type: 'asset', fileName: 'cli.js', source: "import './bin/cli.js'\n" })
+      },
+    },
+  ],
+  dts: false,
+  checks: { pluginTimings: false },
+}
 
 /** The console, as the files that a browser gets. */
 const page: UserConfig = {
@@ -148,6 +192,8 @@ const page: UserConfig = {
 export default defineConfig([
   library,
   commonjs,
+  commands,
+  program,
   page,
   { ...hook('main'), plugins: [sqliteBeside, librariesBeside, quickStart] },
   hook('launch'),

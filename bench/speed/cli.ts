@@ -17,7 +17,7 @@ interface Race extends Omit<Match, 'through'> {
 }
 
 const fileAt = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
-const CLI = fileAt('../../dist/cli.js')
+const CLI = fileAt('../../dist/bin/cli.js')
 const JSONREPAIR = fileAt('../node_modules/jsonrepair/bin/cli.js')
 const SECRETLINT = fileAt('../node_modules/secretlint/bin/secretlint.js')
 const AIDEFENCE = pathToFileURL(fileAt('../node_modules/@claude-flow/aidefence/dist/index.js'))

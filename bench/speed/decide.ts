@@ -99,7 +99,7 @@ async function* loading(folder: string): AsyncIterable<Row> {
   }
   const node = (...args: string[]): Buffer =>
     execFileSync(process.execPath, args, { cwd: new URL('..', import.meta.url) })
-  const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url))
+  const cli = fileURLToPath(new URL('../../dist/bin/cli.js', import.meta.url))
   const script = `require('casbin').newEnforcer(...process.argv.slice(1)).then((e) => console.log(e.enforceSync('tool_5', 50)))`
   yield await compare(
     { job: 'Check one call', through: 'command line', peer: 'a casbin script' },

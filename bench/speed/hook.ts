@@ -15,7 +15,7 @@ const ROUNDS = 15
 async function* rowsOf(cwd: string): AsyncGenerator<Row> {
   // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, and would flatter the ratio.
   const env = { HOME: join(cwd, 'home') }
-  execFileSync(process.execPath, [fileAt('../../dist/cli.js'), 'init', '--agent', 'claude-code'], { cwd, env })
+  execFileSync(process.execPath, [fileAt('../../dist/bin/cli.js'), 'init', '--agent', 'claude-code'], { cwd, env })
   const { hooks } = JSON.parse(readFileSync(join(cwd, '.claude/settings.local.json'), 'utf8'))
   const call = { tool_name: 'Bash', tool_input: { command: 'git log --oneline | head -5 && npm test' } }
   let calls = 0

@@ -48,7 +48,7 @@ function setUp(): { folder: string; small: string; large: string; proxy: string[
   }
   const tools = { read_text_file: { risk: 'safe', args: { path: { path: '.' } } } }
   const policy = save('doorward.json', JSON.stringify({ version: 1, repeats: 1e9, tools }))
-  const proxy = ['dist/cli.js', 'mcp', '--policy', policy, '--', process.execPath, SERVER, folder]
+  const proxy = ['dist/bin/cli.js', 'mcp', '--policy', policy, '--', process.execPath, SERVER, folder]
   return { folder, small: save('small.txt', LINE), large: save('large.txt', LINE.repeat(5e6 / LINE.length)), proxy }
 }
 

@@ -1,13 +1,17 @@
 // doorward demo: starts the notes example.
 import { spawnSync } from 'node:child_process'
-import { fileURLToPath } from 'node:url'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import type { Command } from 'commander'
 import { EXIT } from './common/output.ts'
 
 /** The example is an application like any other, above the package. So it is started, not imported. */
 function run(words: string[]): void {
-  const example = new URL('dist/examples/notes/main.js', import.meta.resolve('doorward/package.json'))
-  const { status, signal, error } = spawnSync(process.execPath, [fileURLToPath(example), ...words], {
+  const example = join(
+    createRequire(import.meta.url).resolve('doorward/package.json'),
+    '../dist/examples/notes/main.js',
+  )
+  const { status, signal, error } = spawnSync(process.execPath, [example, ...words], {
     stdio: 'inherit',
   })
   if (error) throw error

@@ -1,5 +1,4 @@
-#!/usr/bin/env node
-// The entry point. A run loads only the file of the command that it names.
+// The list of commands. A run loads only the file of the command that it names.
 import type { Command } from 'commander'
 import { messageOf } from '../base/error.ts'
 import { EXIT, warn } from './common/output.ts'
@@ -47,10 +46,13 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   },
 }
 
+export const commandNamed = (word: string): Load | undefined =>
+  Object.values(COMMANDS).find((group) => Object.hasOwn(group, word))?.[word]
+
 /** Defines the command that `word` names. The help and a misspelt name need them all. */
 async function defineCommands(program: Command, word: string): Promise<void> {
   if (word === '--version' || word === '-V') return
-  const named = Object.values(COMMANDS).find((group) => Object.hasOwn(group, word))?.[word]
+  const named = commandNamed(word)
   if (named) return (await named()).define(program)
   for (const [heading, group] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading)
@@ -64,18 +66,20 @@ function fail(error: unknown): void {
   warn(messageOf(error))
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` has seen enough.
-  if (error.code !== 'EPIPE') fail(error)
-  process.exit()
-})
-// With nowhere to write its messages, a command still does its work and gives its exit code.
-process.stderr.on('error', () => {})
-
-try {
-  const program = createProgram()
-  await defineCommands(program, process.argv[2] ?? '')
-  await program.parseAsync()
-} catch (error) {
-  fail(error)
+/** `word` is the first one after `doorward`. */
+export async function main(word: string): Promise<void> {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has seen enough.
+    if (error.code !== 'EPIPE') fail(error)
+    process.exit()
+  })
+  // With nowhere to write its messages, a command still does its work and gives its exit code.
+  process.stderr.on('error', () => {})
+  try {
+    const program = createProgram()
+    await defineCommands(program, word)
+    await program.parseAsync()
+  } catch (error) {
+    fail(error)
+  }
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
 
-export const CLI = resolve('dist/cli.js')
+export const CLI = resolve('dist/bin/cli.js')
 
 export function scratch() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'doorward-test-')))

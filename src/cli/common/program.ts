@@ -1,13 +1,13 @@
 // The root command, whose settings and usage errors every other command inherits.
-import { createRequire } from 'node:module'
 import { Command } from 'commander'
+import manifest from '../../../package.json' with { type: 'json' }
 import { warn } from './output.ts'
 
 const FOOTER = `
 Start with "doorward demo". Each command has examples: doorward COMMAND --help
 Exit codes: 0 allowed, 1 broken, 2 denied, 3 needs approval.`
 
-export const VERSION: string = createRequire(import.meta.url)('doorward/package.json').version
+export const VERSION: string = manifest.version
 
 /** Commander quotes what was typed. Here that may be the very secret to redact, so only a flag's name is kept. */
 function usageError(text: string): string {

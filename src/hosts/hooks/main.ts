@@ -1,12 +1,13 @@
 // The installed hook: one CommonJS file, which launch.ts runs from the folder .doorward/hook of a project or of the user.
 
-import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { digest } from '../../base/digest.ts'
 import { partsFor } from '../../load-policy.ts'
 import { buildPolicy } from '../../policy/define.ts'
 import type { Policy } from '../../policy/index.ts'
 import { policyTexts, readPolicy } from '../../policy/load.ts'
+import { writeCache } from '../code-cache.ts'
 import { requireEnforceable } from '../unenforceable.ts'
 import { answer } from './answer.ts'
 import { cursor } from './cursor.ts'
@@ -22,16 +23,6 @@ interface CachedPolicy {
   readonly texts: readonly unknown[]
   readonly input: { readonly tools: Readonly<Record<string, unknown>> }
   readonly hash: string
-}
-
-/** Whole or not at all, since other hook calls read it meanwhile. A cache that cannot be kept costs only time. */
-export function keep(file: string, content: string | Buffer): void {
-  try {
-    writeFileSync(`${file}.${process.pid}`, content)
-    renameSync(`${file}.${process.pid}`, file)
-  } catch {
-    // The next call does the work again.
-  }
 }
 
 /** For a call, only its tool is compiled, unless rules or approvers make the others matter. A hook has no use for routes. */
@@ -60,7 +51,7 @@ async function policyIn(folder: string, { policyFile, policyPlace }: Project, to
   const whole = buildPolicy(input, { ...source, file: policyPlace }, await partsFor(input))
   requireEnforceable(whole, 'hook')
   const parsed = { texts, input: input as CachedPolicy['input'], hash: whole.hash }
-  keep(cache, JSON.stringify(parsed))
+  writeCache(cache, () => JSON.stringify(parsed))
   return narrowed(parsed, policyPlace, tools)
 }
 

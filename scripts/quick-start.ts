@@ -1,5 +1,5 @@
-// Rewrites the hook's bundle so that it starts sooner. The hook is a new process for each call of a coding agent, and
-// one call needs few of the bundle's word lists, tables and regular expressions.
+// Rewrites the bundles of the hook and the command line so that they start sooner. Each call or command is a new
+// process, which needs few of a bundle's modules, word lists, tables and regular expressions.
 import { type ESTree, parseSync, transformSync, Visitor } from 'rolldown/utils'
 import type { Rolldown } from 'tsdown'
 
@@ -63,6 +63,23 @@ export function withLazyConstants(code: string): string {
   return lazy
 }
 
+/** The bundler declares a package's or Node's module with `let`. As a constant, it is loaded on first use too. */
+const withRequiresAsConstants = (code: string): string =>
+  code.replace(
+    /^let ([\w$]+) = (require\("[^"]+"\));(?:\n\1 = ([\w$.]+)\(\1(, 1)?\);)?$/gm,
+    (_, name, required, wrapper, flag = '') =>
+      `const ${name} = ${wrapper ? `${wrapper}(${required}${flag})` : required};`,
+  )
+
+/** src/hosts/code-cache.ts passes `__import` in. */
+function withImportsAsCalls(code: string): string {
+  const edits: Edit[] = []
+  new Visitor({
+    ImportExpression: ({ start }) => void edits.push({ start, end: start + 'import'.length, text: '__import' }),
+  }).visit(programOf(code))
+  return applyEdits(code, edits)
+}
+
 /** A tag sees an escape as it is written, so a tagged template that will get escapes becomes a plain call of the tag. */
 function withTagsAsCalls(code: string): string {
   const edits: Edit[] = []
@@ -93,12 +110,12 @@ export const inAscii = (code: string): string =>
   // A backslash before such a character means nothing, but would cancel the escape's own.
   withTagsAsCalls(code).replace(/\\\\|\\?([\u0080-\uffff])/g, (all, unit) => (unit ? escaped(unit) : all))
 
-/** launch.ts compiles the file as this function. To add the wrapper there would copy the whole text once more. */
-const asFunction = (code: string): string => `(function (exports, require, __filename) {${code}\n})`
+/** src/hosts/code-cache.ts compiles the file as this function. To add the wrapper there would copy the whole text once more. */
+const asFunction = (code: string): string => `(function (exports, require, __filename, __import) {${code}\n})`
 
 export const quickStart: Rolldown.Plugin = {
   name: 'quick-start',
-  renderChunk: withLazyConstants,
+  renderChunk: (code) => withLazyConstants(withRequiresAsConstants(withImportsAsCalls(code))),
   // After the minifier, which would undo the escapes.
   generateBundle(_, bundle) {
     for (const chunk of Object.values(bundle)) if (chunk.type === 'chunk') chunk.code = asFunction(inAscii(chunk.code))

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are programs
 import { runInNewContext } from 'node:vm'
 import { expect, test } from 'vitest'
-import { inAscii, withLazyConstants } from '../../../scripts/hook-bundle.ts'
+import { inAscii, withLazyConstants } from '../../scripts/quick-start.ts'
 
 const resultOf = (code: string) => JSON.stringify(runInNewContext(`(function () {${code}\n})()`))
 
