@@ -1,5 +1,6 @@
 // National identity numbers that need no cue: their forms, and their check digits.
-import { whole } from './pattern.ts'
+import { ending, whole } from './pattern.ts'
+import { anyOf } from './vocabulary.ts'
 
 export const digitsOf = (value: string): string => value.replace(/\D/g, '')
 
@@ -54,11 +55,6 @@ const CHECKED: readonly (readonly [form: string, passes: (id: string) => boolean
     String.raw`[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX]`,
     (id) => [...id].reduce((sum, char) => (2 * sum + (char === 'X' ? 10 : Number(char))) % 11, 0) === 1,
   ],
-  // France: social security.
-  [
-    String.raw`[12][ .]?\d\d[ .]?(?:0[1-9]|1[0-2])[ .]?\d\d[ .]?\d{3}[ .]?\d{3}[ .]?\d\d`,
-    (id) => 97 - (Number(id.slice(0, 13)) % 97) === Number(id.slice(13)),
-  ],
   // Germany: tax ID, health insurance and pension insurance.
   [String.raw`[1-9]\d(?:\d{9}|(?: \d{3}){3})`, isGermanTaxId],
   [String.raw`[A-Z]\d{9}`, (id) => hasGermanCheckDigit(id, '1212121212')],
@@ -80,20 +76,45 @@ const DISTINCTIVE = [
   // United Kingdom: national insurance. Italy: codice fiscale.
   String.raw`[A-CEGHJ-PR-TW-Z]{2}(?:\d{6}|\d\d \d\d \d\d )[A-D]|[A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z]`,
   // France: social security, in its groups.
-  String.raw`[12][ .]\d\d[ .]\d\d[ .]\d[\dAB][ .]?\d{3}[ .]\d{3}(?:[ .]\d\d)?`,
+  String.raw`[12][ .]\d\d[ .]\d\d[ .]\d[\dAB][ .]?\d{3}[ .]\d{3}(?:(?:[ .]| ?/ ?| cl[ée] )\d\d)?`,
   // Germany: pension insurance.
   String.raw`\d\d [0-3]\d[01]\d{3} [A-Z] \d{3}`,
+  // A laboratory's specimen: a letter, a serial number and the year.
+  String.raw`[A-Z]-?\d{4,6}/\d\d`,
   // India: PAN. Switzerland: AHV. Singapore: NRIC. Finland: HETU.
   String.raw`[A-Z]{3}[PCHFT][A-Z]\d{4}[A-Z]|756\.\d{4}\.\d{4}\.\d\d|[ST]\d{7}[A-JZ]|[0-3]\d[01]\d{3}[-A]\d{3}[A-Y]`,
 ].join('|')
 
-export const NATIONAL_ID: string = [DISTINCTIVE, ...CHECKED.map(([form]) => form)].join('|')
+/** France's social security number has 13 digits, of which the fourth and fifth are a month, and perhaps a key of two. */
+const FRENCH = String.raw`[12](?:(?:[ ./-]|  )?\d){12}(?:(?:[ ./-]|  | / | cl[ée] )?\d ?\d)?`
+const WHOLE_FRENCH = whole`${FRENCH}`
+/** Parted between its fields (sex, year, month, department, town, serial number, key), or evenly throughout. */
+const FRENCH_GROUPS = whole`\d\D*\d\d\D*\d\d\D*\d\d\D*\d{3}\D*\d{3}(?:\D*\d\d)?|\d(?: \d)+|\d(?: \d\d)+|(?:\d\d )+\d{1,3}|\d{3}(?: \d{3})+(?: \d)?`
+/** Milliseconds since 1970, or a date and what follows it. */
+const TIMESTAMP = /^1[4-9]\d{11}$|^20[0-3]\d\D?[01]\d\D?[0-3]\d/
+const SPEAKS_OF_INSURANCE = ending`${anyOf('socialSecurityWords')}[^\d\n]*`
+const SPEAKS_OF_CARD = ending`\b${anyOf('cardCues')}(?:\W{1,3}${anyOf('numberLinks')}){0,3}\W{1,3}`
+
+/** With the right key it counts in any form. Without, it must be grouped as such a number is, or stand in a sentence. */
+function isFrenchNumber(value: string, before: string): boolean {
+  const id = digitsOf(value)
+  if (!/^\d{3}(?:0[1-9]|1[0-2])/.test(id)) return false
+  if (id.length === 15 && 97 - (Number(id.slice(0, 13)) % 97) === Number(id.slice(13))) return true
+  if (TIMESTAMP.test(value)) return SPEAKS_OF_INSURANCE.test(before)
+  if (id.startsWith('000', 10) || new Set(id).size < 4 || /\d +$/.test(before.slice(-4))) return false
+  if (id !== value) return FRENCH_GROUPS.test(value)
+  return /\p{L}(?:[,°]? \(?| : )$/u.test(before.slice(-6)) && !SPEAKS_OF_CARD.test(before)
+}
+
+export const NATIONAL_ID: string = [DISTINCTIVE, ...CHECKED.map(([form]) => form), FRENCH].join('|')
 
 const WHOLE_DISTINCTIVE = whole`${DISTINCTIVE}`
 const WHOLE_CHECKED = CHECKED.map(([form, passes]) => ({ form: whole`${form}`, passes }))
 
 /** For a match of `NATIONAL_ID`. Where the text calls it another kind of id, only a form with a letter counts. */
-export const isNationalId = (value: string, isCalledOtherwise: boolean): boolean =>
+export const isNationalId = (value: string, before: string, isCalledOtherwise: boolean): boolean =>
   WHOLE_DISTINCTIVE.test(value) ||
   (!(isCalledOtherwise && /^[\d ]+X?$/.test(value)) &&
-    WHOLE_CHECKED.some(({ form, passes }) => form.test(value) && passes(value.replace(/[ .-]/g, ''))))
+    (WHOLE_FRENCH.test(value)
+      ? isFrenchNumber(value, before)
+      : WHOLE_CHECKED.some(({ form, passes }) => form.test(value) && passes(value.replace(/[ .-]/g, '')))))

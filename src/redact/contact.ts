@@ -1,18 +1,20 @@
-// E-mail addresses, network addresses and phone numbers.
-import { digitsOf } from './checksums.ts'
+// E-mail addresses and network addresses.
 import { LETTER } from './letters.ts'
-import { ANOTHER_ID, isDateOrAmount, NEAR } from './numbers.ts'
-import { ALONE, ending, here, hereInAnyCase } from './pattern.ts'
+import { ending, here, hereInAnyCase } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
-import { anyOf, anyOfCapitalizedToo, wordsOf } from './vocabulary.ts'
+import { anyOf } from './vocabulary.ts'
 
 const FILE_ENDING = /\.(?:png|jpe?g|gif|svg|webp|[cm]?js|tsx?|json|css|tgz|patch|service|socket|timer|target|slice)$/i
+
+/** Text from a PDF or a scan has stray spaces. So has code, as in `self.w @ x.T`, and so only common endings count. */
+const SPACED = String.raw`(?:[A-Za-z\d-]{1,30}(?:[._][A-Za-z\d-]{1,30}){1,3} @ ?|[A-Za-z\d._-]{2,64}@ ?)
+  (?:[A-Za-z\d-]{2,40}\.){0,3}[A-Za-z\d-]{2,40}(?:\.| \. |\. (?=com|org|fr))(?:com|org|edu|gov|eu|fr|de|at|ch|be|es|it|pt|br|uk)(?![${LETTER}\d_(]|\.\w)`
 
 export const EMAIL: RedactionRule = {
   type: 'EMAIL',
   on: ['mailbox'],
   value: here`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
-    (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])`,
+    (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])|${SPACED}`,
   // `git@host:repo` and `https://user@host` name an account on a server, and `icon@2x.png` a file.
   check: (value, before) => !FILE_ENDING.test(value) && !value.startsWith('git@') && !before.endsWith('://'),
 }
@@ -45,59 +47,3 @@ export const NETWORK: RedactionRule = {
       [\da-f]{1,3}(?::[\da-f]{1,4}){7}|[\da-f]{2}(?::[\da-f]{2}){5})(?!\w|:[\da-f])`,
   check: (value, before) => (value.includes(':') ? isMacOrIpv6(value) : isIpv4(value, before)),
 }
-
-const EXTENSION = String.raw`(?: ?(?:x|ext\.? ?)\d{1,6})?(?!\w|[-./:]\d)`
-const GROUPS = String.raw`(?:\(\d{1,5}\)[ .-]?)?\d{1,15}(?:(?:[ .-]| ?\(\d{1,4}\) ?)\d{1,10}){0,6}`
-/** As German writes an area code: `030/1234567`, `+49 (0)761 / 270-0`, `0761 - 270 340`. */
-const AREA = String.raw`(?:(?:(?<=\+)\d\d ?(?:\(0\) ?)?|0)\d{1,5}(?: ?/ ?| - ))?`
-const LINE = anyOfCapitalizedToo('phoneKinds')
-
-/** How much of the value is a phone number of at least so many digits, or 0. */
-function phoneLength(value: string, least: number): number {
-  const number = value.replace(/ ?(?:x|ext).*/, '')
-  const { length } = digitsOf(number)
-  if (length <= 15) return length >= least && !isDateOrAmount(number) ? value.length : 0
-  // Another number follows, after a space.
-  return number.includes(' ') ? phoneLength(number.slice(0, number.lastIndexOf(' ')), least) : 0
-}
-
-/** A local number before a word such as "(mobile)" may be short. A plus and a row of digits is often a count. */
-function leastDigits(value: string, next: string): number {
-  if (/[-( ]/.test(next) && !/^[+0]/.test(value)) return 7
-  return /^\+\d+$/.test(value) ? 11 : 9
-}
-
-const AFTER_EXTENSION_CUE = ending`(?<![${LETTER}])${anyOf('extensionCues')}[.: ]{1,4}`
-const YEAR = /^(?:19|20)\d\d$/
-/** France's five pairs are distinctive enough to count beside other numbers. */
-const FIVE_PAIRS = String.raw`(?<![\w.,])0[1-9](?:[ .-]{1,2}\d\d){4}(?!\d|[.-]\d)`
-
-export const PHONES: readonly RedactionRule[] = [
-  {
-    type: 'PHONE',
-    on: ['any'],
-    cue: {
-      phrases: wordsOf('phoneCues'),
-      gap: NEAR,
-      words: 5,
-    },
-    value: here`(?=[+(\d])\+?${AREA}${GROUPS}${EXTENSION}`,
-    check: (value, before) =>
-      phoneLength(value, AFTER_EXTENSION_CUE.test(before.slice(-16)) && !YEAR.test(value) ? 4 : 7),
-  },
-  {
-    type: 'PHONE',
-    on: ['figures'],
-    signs: ['+1', '+(', '(1'],
-    value: here`(?<![\w)+=])\+(?=[1-9(])${AREA}${GROUPS}${EXTENSION}|
-      ${FIVE_PAIRS}|
-      ${ALONE}(?:
-        (?:(?:00)?1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.)\d{4}|
-        (?<!\w)\((?:0?\d{2,4}\) ?\d{3,5}[ -]\d{3,4}|0\d{2,4}\) ?(?:\d{6,8}|\d{2,6}-\d{2,5})|\+?33\) ?\d(?:[ .]\d\d){4})|
-        (?<!\d )(?:0[1-9]\d{0,3}(?:[ -]\d{3,4}[ -]?\d{3,4}|(?:[ .]\d\d){3,4}|[ .]?\d\d[ .]\d{3}[ .]\d{3}| \d{2,6}-\d{2,5}| \d{3} \d\d \d\d)|0[1-9]\d{1,3} ?/ ?(?:\d{6,8}|\d{2,6}[ -]\d{3,5}|\d\d \d\d \d\d)|07\d{9}|0[1-9]\d{8}|01[5-7]\d{8,9}|[6-9]\d\d(?: \d\d){3}|6\d\d \d{3} \d{3})(?! \d)
-      )${EXTENSION}|
-      ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()${LINE}\b)`,
-    check: (value, before, next) =>
-      !(/^\d+$/.test(value) && ANOTHER_ID.test(before.slice(-12))) && phoneLength(value, leastDigits(value, next)),
-  },
-]

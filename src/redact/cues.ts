@@ -2,7 +2,7 @@
 import { characterAt, hashOf, mix, UPPER } from './letters.ts'
 import type { Cue } from './rule.ts'
 import { RULES } from './rules.ts'
-import { firstOf, GOES_ON, isNotable, rulesByPhrase } from './triggers.ts'
+import { firstOf, isNotable, rulesByPhrase, startsPhrase } from './triggers.ts'
 
 const LONGEST_GAP = 80
 /** The most characters between two words of a phrase. */
@@ -75,15 +75,15 @@ export class Cues {
 
   /** Arms the rules for which this word is a cue, or ends one. */
   #note(text: string, start: number, end: number, hash: number): void {
-    let rules = isNotable(hash, text, end) ? rulesByPhrase(hash) : 0
-    let phrase = hash
+    const notable = isNotable(hash, text, end)
+    let rules = notable ? rulesByPhrase(hash) : 0
+    let phrase = notable && startsPhrase(hash) ? hash : 0
     if (hash !== 0 && this.#inPhrase(start)) {
       const longer = hashOf(text, start, end, this.#phrase)
-      const more = rulesByPhrase(longer)
-      if (more & GOES_ON) phrase = longer
-      rules |= more
+      if (startsPhrase(longer)) phrase = longer
+      rules |= rulesByPhrase(longer)
     }
-    if (rules & GOES_ON) {
+    if (phrase !== 0) {
       this.#phrase = phrase
       this.#phraseEnd = this.offset + end
     }

@@ -1,7 +1,7 @@
 // Cards, accounts and identity numbers: known by their checksum or form, or else by the words before them.
 import { digitsOf, isNationalId, NATIONAL_ID, passesLuhn } from './checksums.ts'
 import { CASELESS, LETTER } from './letters.ts'
-import { ALONE, anywhere, ENDS, here, hereInAnyCase, NEWLINE, oneOf, whole } from './pattern.ts'
+import { ALONE, anywhere, ENDS, ending, here, hereInAnyCase, NEWLINE, oneOf, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, wordsOf } from './vocabulary.ts'
 
@@ -55,7 +55,7 @@ export const NUMBERS: readonly RedactionRule[] = [
     type: 'ID',
     on: ['figures', 'code'],
     value: here`${ALONE}(?:${NATIONAL_ID})(?![\w+]|[-./:]\d)`,
-    check: (value, before) => isNationalId(value, ANOTHER_ID.test(before.slice(-12))),
+    check: (value, before) => isNationalId(value, before, ANOTHER_ID.test(before.slice(-12))),
   },
 ]
 
@@ -68,14 +68,21 @@ export const SIGNS = String.raw`(?:[ \t:=#№.,º°'"*(\[>|_–-]|\\"|</?t[dh]>|
 /** Words that make the number after them something else: "account balance 12000". */
 const OTHER = anyOf('otherNumbers')
 const LINKS = anyOf('numberLinks')
-export const CLOSE = String.raw`${SIGNS}{0,12}(?:${NEWLINE}[ \t]{0,8})?`
+export const CLOSE = String.raw`(?:${SIGNS}{0,12}|\.?:[ \t]{12,40})(?:${NEWLINE}[ \t]{0,8})?`
 
 const ANY_WORD = `(?<![${LETTER}])(?!${OTHER}(?![${LETTER}\\d_]))[${LETTER}]{1,14}|(?:(?!${OTHER})[${CASELESS}]){1,10}(?![${CASELESS}])`
 
 /** A few words may stand between the cue and the value. */
-export const NEAR = whole`(?:${SIGNS}{0,3}(?:${LINKS}|${ANY_WORD})(?![${LETTER}])){0,5}${CLOSE}(?<!\. |\w\.${NEWLINE}|^${NEWLINE}|\w-)|\. |[ _]?n[or]o?\. `
+export const NEAR = whole`(?:${SIGNS}{0,3}(?:${LINKS}|${ANY_WORD})(?![${LETTER}])){0,5}${CLOSE}(?<!\. |\w\.${NEWLINE}|^${NEWLINE}|\w-)|\. |[ _.-]{0,2}n[or]o?\. `
 /** Only words such as "number is" may. */
-const NEXT = whole`(?:${SIGNS}{0,3}${LINKS}(?![${LETTER}])){0,5}${CLOSE}(?<!^${NEWLINE}|^[-_.])|: ?[a-z]{2,4}[-/ ]`
+const ONLY_LINKS = `(?:${SIGNS}{0,3}${LINKS}(?![${LETTER}])){0,5}${CLOSE}(?<!^${NEWLINE}|^[-_.])|: ?[a-z]{2,4}[-/ ]`
+const NEXT = whole`${ONLY_LINKS}`
+const NUMBER_SIGN = `${anyOf('numberSigns')}[.: ]{0,4}`
+/** Other words and a date may too, if the number is then called one: "séjour du 12/03/2021 n° 1234567". */
+const NEXT_OR_NUMBERED = whole`${ONLY_LINKS}|(?:${SIGNS}{1,3}(?:${ANY_WORD}|\d[\d./]{7,9})){0,4}${SIGNS}{1,3}${NUMBER_SIGN}`
+const AFTER_NUMBER_SIGN = ending`${NUMBER_SIGN}`
+/** A month, a day or a reading such as 120/80. After an everyday word, these are far more likely than an identifier. */
+const DATE_OR_READING = /^(?:[01]?\d[./](?:19|20)\d\d|\d{1,3}\/\d{1,3}(?:\/\d\d)?)(?!\d)|^[0-3]?\d\.[01]?\d\./
 
 const REFERENCE_NUMBER = String.raw`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}[-.])?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
   (?:(?:[-./]| (?=\d{2}|\d(?! ?[a-z])|[A-Z](?![\w'’])|[A-Z]{1,3}\d)| ?[-/] (?=\d))(?:[A-Z]{0,12}\d[A-Za-z\d]{0,20}|[A-Z]{1,5})(?![${LETTER}\d])){0,14}
@@ -91,6 +98,7 @@ const isReference = (least: number) => (value: string) =>
   !/^[a-z]{3}|^0x|^v?\d\d?\.\d\d?\.\d\d?(?:-|$)|^(?=.*[a-f])[\da-f]{20,}$/.test(value)
 
 const NOT_A_CUE = anywhere`${anyOf('notIdCues')}[ ,.()]+$`
+const NOT_A_CUE_NEARBY = anywhere`\b${anyOf('notIdCues')} (?:[${LETTER}]+ ){0,4}[${LETTER}°º]+[.: ]{0,4}$`
 
 export const CUED_NUMBERS: readonly RedactionRule[] = [
   {
@@ -126,7 +134,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
       words: 5,
     },
     value: here`${REFERENCE_NUMBER}`,
-    check: isReference(5),
+    check: (value, before) => isReference(AFTER_NUMBER_SIGN.test(before.slice(-12)) ? 3 : 5)(value),
   },
   {
     type: 'ID',
@@ -134,10 +142,28 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
       phrases: wordsOf('weakIdCues'),
-      gap: NEXT,
-      words: 5,
+      gap: NEXT_OR_NUMBERED,
+      words: 6,
     },
     value: here`${REFERENCE_NUMBER}`,
-    check: (value, before) => isReference(6)(value) && !NOT_A_CUE.test(before.slice(-8)),
+    check: (value, before) =>
+      AFTER_NUMBER_SIGN.test(before.slice(-12))
+        ? isReference(4)(value) && !NOT_A_CUE_NEARBY.test(before.slice(-64))
+        : isReference(6)(value) && !DATE_OR_READING.test(value) && !NOT_A_CUE.test(before.slice(-8)),
   },
 ]
+
+/** Letters and stickers put a record's number beside the person with no label, and list several numbers under one. */
+export const NUMBER_OF_PERSON: RedactionRule = {
+  type: 'ID',
+  on: ['numbered'],
+  cue: {
+    phrases: [],
+    types: ['NAME', 'BIRTHDATE', 'ID'],
+    gap: whole`(?:,? \(?| [/–-] )(?:${NUMBER_SIGN})?`,
+    words: 1,
+  },
+  value: here`[A-Z]{0,2}\d{7,15}(?![\w%€$]|[-.,/:]\d| ?[€$£])`,
+  // A round number is an amount, and eight digits may be a date.
+  check: (value) => !/000$|^(?:19|20)\d\d[01]\d[0-3]\d$/.test(value),
+}

@@ -57,6 +57,8 @@ export type WordShape =
 export interface Cue {
   /** Written as the language packs describe. */
   readonly phrases: readonly string[]
+  /** A hidden value of one of these types counts as a phrase. */
+  readonly types?: readonly string[]
   /** All the text between the phrase and the value. */
   readonly gap: LazyPattern
   /** The most words in the gap. */

@@ -1,11 +1,12 @@
 // Every built-in rule, in the order in which they are tried.
 import { ADDRESSES } from './addresses.ts'
 import { BIRTHDATE } from './birthdates.ts'
-import { EMAIL, NETWORK, PHONES } from './contact.ts'
+import { EMAIL, NETWORK } from './contact.ts'
 import { NAMES } from './names.ts'
-import { CUED_NUMBERS, NUMBERS } from './numbers.ts'
+import { CUED_NUMBERS, NUMBER_OF_PERSON, NUMBERS } from './numbers.ts'
 import { PASSWORDS } from './passwords.ts'
 import { here, PLACEHOLDER, whole } from './pattern.ts'
+import { PHONES } from './phones.ts'
 import { PROVIDER_KEYS } from './providers.ts'
 import { HIDDEN, type RedactionRule } from './rule.ts'
 
@@ -41,6 +42,7 @@ export const RULES: readonly RedactionRule[] = [
   NETWORK,
   ...CUED_NUMBERS,
   ...PHONES,
+  NUMBER_OF_PERSON,
   ...ADDRESSES,
   ...NAMES,
   ESCAPES,

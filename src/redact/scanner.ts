@@ -1,7 +1,7 @@
 // One pass over the words of a text. Table lookups pick the few rules worth trying at each; the first match wins.
 import type { Span } from '../base/span.ts'
 import { Cues } from './cues.ts'
-import { ALPHANUMERIC, characterAt, LOWER, mix, PLAIN, SPACE, UPPER } from './letters.ts'
+import { ALPHANUMERIC, characterAt, DIGIT, LOWER, mix, PLAIN, SPACE, UPPER } from './letters.ts'
 import { CONTEXT, type RedactionRule, type SpanScanner } from './rule.ts'
 import { RULES } from './rules.ts'
 import { isProper, Mailboxes, rulesForWord } from './shapes.ts'
@@ -11,13 +11,22 @@ import {
   firstOf,
   notability,
   prepareTriggers,
+  rulesByPhrase,
   rulesBySign,
+  rulesByType,
   signPhrasesAt,
   skipPlain,
 } from './triggers.ts'
 
 /** In place of where to go on: only more text can tell. */
 const WAIT = -1
+
+/** Where a cue ends that may have its number joined to it, as in `IPP8012345678`. */
+function beforeJoinedNumber(text: string, start: number, end: number): number {
+  let at = end
+  while (at > start && characterAt(text, at - 1) & DIGIT) at--
+  return end - at >= 8 && at - start >= 3 ? at : end
+}
 
 export class RuleScanner implements SpanScanner {
   readonly #enabled: number
@@ -110,6 +119,7 @@ export class RuleScanner implements SpanScanner {
       start,
     )
     if (matched) return matched
+    if (rest & DIGIT && notability(hash) && rulesByPhrase(hash)) end = beforeJoinedNumber(text, start, end)
     const isCamelCase = rest & UPPER && (rest | first) & LOWER
     if (isCamelCase && (notable | notability(part) || this.#cues.isWaiting(start)))
       this.#cues.noteCamelCase(text, start, end)
@@ -129,6 +139,7 @@ export class RuleScanner implements SpanScanner {
       if (end > 0 && rule.type !== undefined) {
         this.#spans.push({ type: rule.type, start: offset + at, end: offset + end })
         this.#cues.armed = 0
+        this.#cues.arm(rulesByType(rule.type), end)
       }
       if (end) return end
     }

@@ -92,6 +92,7 @@ export class Mailboxes {
       this.start = this.end = sign < 0 ? text.length : sign
       if (sign < 0 && this.#last) return
       const earliest = Math.max(from, this.end - LONGEST_MAILBOX)
+      if (this.start > earliest && text[this.start - 1] === ' ') this.start--
       while (this.start > earliest && isInMailbox(text, this.start - 1)) this.start--
       if (this.start < this.end || sign < 0) return
     }

@@ -22,15 +22,15 @@ export const rulesWhere = (test: (rule: RedactionRule) => unknown): number =>
 /** The index of the first rule in a set. */
 export const firstOf = (rules: number): number => 31 - Math.clz32(rules & -rules)
 
-/** The top bit is no rule. It marks the first words of a longer phrase. */
-export const GOES_ON = 1 << 31
-
 export const BY_SHAPE = Object.fromEntries(
   RULES.flatMap(({ on = [] }) => on).map((shape) => [shape, rulesWhere(({ on }) => on?.includes(shape))]),
 ) as Readonly<Record<WordShape, number>>
 export const CUED: number = rulesWhere((rule) => rule.cue)
 /** By the hash of a phrase, and by the first three characters of a prefix. */
 const BY_PHRASE = new Map<number, number>()
+/** The hashes of the first words of longer phrases. */
+const PHRASE_STARTS = new Set<number>()
+const BY_TYPE = new Map<string, number>()
 const BY_PREFIX = new Map<number, number>()
 /** Most words start no prefix, which this tells sooner than the map. */
 const MAYBE_PREFIX = new Uint8Array(0x2000)
@@ -79,6 +79,11 @@ export function rulesByPrefix(text: string, start: number, end: number): number 
 
 export const rulesByPhrase = (hash: number): number => BY_PHRASE.get(hash) ?? 0
 
+export const startsPhrase = (hash: number): boolean => PHRASE_STARTS.has(hash)
+
+/** The rules for which a hidden value of this type is a cue. */
+export const rulesByType = (type: string): number => BY_TYPE.get(type) ?? 0
+
 export function rulesBySign(text: string, at: number): number {
   const unit = unitAt(text, at)
   return unit < BY_SIGN.length && opens(text, at, unit) ? (BY_SIGN[unit] as number) : 0
@@ -97,7 +102,8 @@ function addPhrase(phrase: string, rule: number): void {
   for (let at = 0, hash = 0; at <= phrase.length; at++) {
     if (at < phrase.length && phrase[at] !== ' ') hash = mix(hash, characterAt(phrase, at))
     else {
-      BY_PHRASE.set(hash, rulesByPhrase(hash) | (at === phrase.length ? rule : GOES_ON))
+      if (at === phrase.length) BY_PHRASE.set(hash, rulesByPhrase(hash) | rule)
+      else PHRASE_STARTS.add(hash)
       ;(NOTABLE[hash >>> 16] as number) |= phrase[at - 1] === ':' ? ANY_END & ~SPACE : ANY_END
     }
   }
@@ -125,12 +131,13 @@ function addRule({ prefixes, capitalPrefixes, signs = [], cue }: RedactionRule, 
     if (!/\d/.test(word)) NOTABLE[hashOf(word) >>> 16] = ANY_END
   }
   for (const phrase of cue?.phrases ?? []) addPhrase(phrase, rule)
+  for (const type of cue?.types ?? []) BY_TYPE.set(type, rulesByType(type) | rule)
 }
 
 /** Fills the tables, the first time that it is called. */
 export function prepareTriggers(): void {
   if (OPENERS[COLON] !== 0) return
-  if (RULES.length > 31) throw new RangeError('A mask holds 31 rules.')
+  if (RULES.length > 32) throw new RangeError('A mask holds 32 rules.')
   RULES.forEach(addRule)
   // A colon may make the word before it a group of an IPv6 address.
   OPENERS[COLON] = KINDS & ~SPACE

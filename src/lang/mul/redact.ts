@@ -5,6 +5,7 @@ export const redact: RedactPack = {
   passwordCues: 'adgangskode, passord, salasana, heslo, jelszó, nenosiri',
   idCues: 'hetu, cnp',
   weakIdCues: 'cpr',
+  phoneCues: '☎, ✆',
   nameParticles: 'bin, al',
   familyEndings: `sson, dsen, gsen, ksen, lsen, nsen, rsen, dottir, dóttir, ev, eva, ov, ova, vich, vic, vić, vič,
     cka, cki, cky, ska, ski, sky, enko, escu, anen, inen, onen, unen, oglu, oğlu, poulos, shvili, dze`,

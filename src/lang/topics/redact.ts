@@ -34,7 +34,13 @@ export interface RedactPack {
   readonly weakIdCues?: string
   /** Forms in which one of those is an everyday word or a unit, and no cue: "ein" for the EIN, "/dl". */
   readonly notIdCues?: string
+  /** Say that a number names something, so that it may be short, or far from its cue: "n°". */
+  readonly numberSigns?: string
+  /** Parts of words that show a French social security number to be one, though it could be a timestamp: "sécu". */
+  readonly socialSecurityWords?: string
   readonly phoneCues?: string
+  /** After these, four pairs of digits are a phone number without its prefix: "au". */
+  readonly phoneLinks?: string
   /** Those right after which even a short number, such as an extension, is a phone number: "fax". */
   readonly extensionCues?: string
   /** Stand between a cue and its number: "number". */
