@@ -104,6 +104,7 @@ const ENTRIES = {
 const library: UserConfig = {
   entry: {
     ...ENTRIES,
+    'model-worker': 'src/models/local/worker.ts',
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,

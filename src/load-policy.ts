@@ -4,6 +4,7 @@ import { DoorwardError } from './base/error.ts'
 import type { Json } from './base/json.ts'
 import { requireKnown } from './base/misuse.ts'
 import { quoted } from './base/visible.ts'
+import { checkModel } from './models/local/catalog.ts'
 import { isKeyword } from './policy/argument-spec.ts'
 import type { Constraint } from './policy/constraints/constraint.ts'
 import { constraintKeywords } from './policy/constraints/index.ts'
@@ -42,6 +43,7 @@ export const POLICY_PARTS: PolicyParts = {
   maskedTypes: chosenTypes,
   checkPattern: (type, source) => createRedactor({ patterns: { [type]: source } }),
   checkPhrase: (phrase) => createScanner({ phrases: [phrase] }),
+  checkModel,
   injectionThresholds: THRESHOLDS,
 }
 

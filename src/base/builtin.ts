@@ -1,6 +1,7 @@
 import { DoorwardError } from './error.ts'
 
 interface Builtins {
+  'node:child_process': typeof import('node:child_process')
   'node:fs': typeof import('node:fs')
   'node:module': typeof import('node:module')
   'node:os': typeof import('node:os')

@@ -6,4 +6,7 @@ export interface Span {
 }
 
 /** Finds what patterns cannot, such as names with no cue. A local model, typically. */
-export type Finder = (text: string) => readonly Span[] | PromiseLike<readonly Span[]>
+export type Finder = (
+  text: string,
+  options?: { readonly signal?: AbortSignal },
+) => readonly Span[] | PromiseLike<readonly Span[]>

@@ -1,5 +1,6 @@
 // `doorward/models`: from provider clients and local models to plain functions.
 
+export type { Embedder } from '../base/embedder.ts'
 export type {
   GuardModel,
   Message,
@@ -12,8 +13,14 @@ export type {
 } from '../base/model.ts'
 export type { Finder, Span } from '../base/span.ts'
 export { type AnthropicClient, anthropic } from './anthropic.ts'
-export { type LocalGuardOptions, localGuard } from './local-guard.ts'
-export { type LocalNerOptions, localNer } from './local-ner.ts'
+export {
+  type LocalGuardOptions,
+  type LocalNerOptions,
+  type LocalOptions,
+  localEmbedder,
+  localGuard,
+  localNer,
+} from './local/index.ts'
 export { type ChatClient, openaiChat } from './openai-chat.ts'
 export { openaiResponses, type ResponsesClient } from './openai-responses.ts'
 export { type PromptGuardOptions, promptGuard } from './prompt-guard.ts'

@@ -89,6 +89,7 @@ function assemble(
     redact,
     guards: allGuards(read, redact, parts, at),
     routes: routesOf(read.routes, tools, written.tools as JsonObject, at.child('routes')),
+    models: read.models ?? {},
     routing: routingOf(read.routing, at.source),
   }
 }

@@ -7,6 +7,7 @@ import { example } from './examples.ts'
 import { finish } from './finish.ts'
 import { guardsSetting, redact } from './guards.ts'
 import { amount, sharedLimits } from './limits.ts'
+import { modelsSetting } from './models.ts'
 import type { PolicyParts } from './parts.ts'
 import { routes, routing } from './routes.ts'
 import { definitions, lookups } from './rules/format.ts'
@@ -58,6 +59,10 @@ export function policyFormat(parts: PolicyParts) {
       features: about('Guard settings for named features. Each replaces the one under guards.', named(guards)),
       routes: about('Routine requests that plain code serves, with no model.', routes),
       routing: about('Words that extend the built-in English and Spanish ones.', routing),
+      models: about(
+        'Local models, each by its name in `doorward models` or by its folder. The default is none.',
+        modelsSetting(parts.checkModel),
+      ),
       finish: about('What must have passed before a coding agent may stop.', finish),
       examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
     },

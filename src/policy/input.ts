@@ -1,6 +1,7 @@
 // The policy as a typed object, for `definePolicy` and `createDoor`.
 
 import type { RouteInput, Routing } from '../base/routes.ts'
+import type { ModelChoices } from './models.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { UserInput } from './rules/profile.ts'
 import type { DecisionContext, Guards, Limit, Risk, Role, Verdict } from './types.ts'
@@ -33,6 +34,7 @@ export interface PolicyInput {
   readonly features?: Readonly<Record<string, GuardsInput>>
   readonly routes?: Readonly<Record<string, RouteInput>>
   readonly routing?: Routing
+  readonly models?: ModelChoices
   readonly examples?: readonly ExampleInput[]
 }
 

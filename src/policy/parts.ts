@@ -2,6 +2,7 @@
 
 import type { ConstraintKeywords } from './constraints/constraint.ts'
 import type { FilePreset } from './constraints/files.ts'
+import type { ModelCheck } from './models.ts'
 import type { CelLibrary } from './rules/engine.ts'
 
 export interface PolicyParts {
@@ -20,6 +21,7 @@ export interface PolicyParts {
   readonly checkPattern: (type: string, source: string) => void
   /** Throws if a phrase of the input guard cannot be searched for. */
   readonly checkPhrase: (phrase: string) => void
+  readonly checkModel: ModelCheck
   /** The injection scores at which a text is refused and logged, unless the policy sets its own. */
   readonly injectionThresholds: { readonly refuse: number; readonly log: number }
 }

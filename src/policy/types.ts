@@ -8,6 +8,7 @@ import type { ConstraintContext } from './constraints/constraint.ts'
 import type { FlowContext } from './flow/context.ts'
 import type { ResultPolicy } from './flow/result.ts'
 import type { ArgumentKind, Role, Value } from './flow/value.ts'
+import type { ModelChoices } from './models.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { ApproverRequirement, LookupPolicy, RuleSources, ToolRules } from './rules/types.ts'
 
@@ -173,6 +174,8 @@ export interface Policy {
   /** With every slot spelled out. */
   readonly routes: Readonly<Record<string, RouteInput>>
   readonly routing: Routing
+  /** With each folder as an absolute path. */
+  readonly models: ModelChoices
   /** Without `log`, the log is kept for ever. */
   readonly retention: { readonly results: number; readonly log?: number }
 }

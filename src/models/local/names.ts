@@ -1,13 +1,8 @@
-// A finder of names and places that runs on this machine.
-import { DoorwardError } from '../base/error.ts'
-import type { Finder, Span } from '../base/span.ts'
-import { classifier, type Loadable, type LocalOptions, type OnnxClassifier } from './onnx.ts'
-import { checkLength, windows } from './windows.ts'
-
-export interface LocalNerOptions extends LocalOptions {
-  /** How sure the model must be that a word is part of a name or a place. Default 0.5. */
-  readonly threshold?: number
-}
+// Finds names and places with a token classifier.
+import { DoorwardError } from '../../base/error.ts'
+import type { Span } from '../../base/span.ts'
+import { windows } from '../windows.ts'
+import { type Network, softmax } from './network.ts'
 
 /** The labels of the common tag sets, without their `B-` or `I-`. */
 const TYPES = {
@@ -34,30 +29,20 @@ interface Word {
   type?: string
 }
 
-/** Finds names and places with an ONNX token classifier on this machine. */
-export function localNer(options: LocalNerOptions): Finder & Loadable {
-  const loaded = classifier('TokenClassification', options)
-  const { threshold = 0.5 } = options
-  if (!(threshold > 0 && threshold < 1))
-    throw new DoorwardError('bad-model', 'localNer() takes a threshold above 0 and below 1.')
-
-  const find: Finder = async (text) => {
-    checkLength(text)
-    const model = await loaded()
-    const types = typesOf(model)
-    const words = wordsOf(text, threshold)
-    await tag(words, model, types, (word) => word)
-    if (isUncasedProse(text)) {
-      const names = types.map((type) => (type === 'NAME' ? type : undefined))
-      await tag(words, model, names, capitalised)
-    }
-    return spansOf(words, text)
+/** `threshold` is how sure the model must be that a word is part of a name or a place. */
+export async function findNames(model: Network, text: string, threshold: number): Promise<Span[]> {
+  const types = typesOf(model)
+  const words = wordsOf(text, threshold)
+  await tag(words, model, types, (word) => word)
+  if (isUncasedProse(text)) {
+    const names = types.map((type) => (type === 'NAME' ? type : undefined))
+    await tag(words, model, names, capitalised)
   }
-  return Object.assign(find, { load: async () => void typesOf(await loaded()) })
+  return spansOf(words, text)
 }
 
 /** Our type for each of the model's labels. */
-function typesOf({ labels }: OnnxClassifier): (string | undefined)[] {
+function typesOf({ labels }: Network): (string | undefined)[] {
   const types = labels.map(
     (label) => Object.entries(TYPES).find(([, pattern]) => pattern.test(label.replace(/^[BIESLU]-/, '')))?.[0],
   )
@@ -81,7 +66,7 @@ function wordsOf(text: string, threshold: number): Word[] {
 /** Gives a type to each word that has none yet, from what the model says of its first token. */
 async function tag(
   words: readonly Word[],
-  model: OnnxClassifier,
+  model: Network,
   types: (string | undefined)[],
   spell: (word: string) => string,
 ): Promise<void> {
@@ -92,10 +77,10 @@ async function tag(
   const costs = encoded.map(({ tokens }) => tokens.length)
   for (const { start, end } of windows(costs, model.room)) {
     const seen = encoded.slice(start, end)
-    const rows = await model.run(seen.flatMap(({ tokens }) => tokens))
-    let at = 0
+    const [rows = []] = await model.run([seen.flatMap(({ tokens }) => tokens)])
+    let at = model.firstRow
     for (const { word, tokens } of seen) {
-      word.type ??= typeOf(rows[at] ?? [], types, word.threshold)
+      word.type ??= typeOf(softmax(rows[at] as Float32Array), types, word.threshold)
       at += tokens.length
     }
   }
