@@ -5,6 +5,7 @@ import { DoorwardError } from './base/error.ts'
 import { isObject, type Json } from './base/json.ts'
 import { requireKnown } from './base/misuse.ts'
 import type { GuardModel } from './base/model.ts'
+import type { Moderator } from './base/moderator.ts'
 import type { Finder } from './base/span.ts'
 import { isScore } from './door/guards.ts'
 import type { Guard, Parts, ValueRedactor } from './door/parts.ts'
@@ -27,6 +28,8 @@ export interface TextOptions {
   readonly redactor?: ValueRedactor | undefined
   /** One more opinion on each text that a model reads. */
   readonly guardModel?: GuardModel | undefined
+  /** Scores messages and answers for harm, in place of the model or endpoint that the policy names. */
+  readonly moderator?: Moderator | undefined
   /** Your own guards on what a model reads and on what it answers. */
   readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
 }
@@ -40,7 +43,7 @@ const SHORTEST_MEDIA = 4096
 
 /** JavaScript callers have no types, and a setting of the wrong type would silently protect nothing. */
 function checkOptions(options: TextOptions): void {
-  for (const name of ['finder', 'redactor'] as const)
+  for (const name of ['finder', 'redactor', 'moderator'] as const)
     if (options[name] !== undefined && typeof options[name] !== 'function')
       throw new DoorwardError('bad-option', `\`${name}\` must be a function. If a promise gives it, await that first.`)
   for (const name of ['secrets', 'redactByDefault'] as const)

@@ -4,7 +4,20 @@ import { posix } from 'node:path'
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 
-const PARTS = ['request', 'shell', 'sql', 'redact', 'scan', 'output', 'claims', 'reply', 'route', 'draft', 'models']
+const PARTS = [
+  'request',
+  'shell',
+  'sql',
+  'redact',
+  'scan',
+  'output',
+  'moderation',
+  'claims',
+  'reply',
+  'route',
+  'draft',
+  'models',
+]
 /** From the bottom up. A file may import its own folder and lower floors, so no part imports another. */
 const FLOORS = [
   ['base'],

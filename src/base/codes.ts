@@ -131,6 +131,7 @@ type GuardCode =
   | 'blocked-earlier'
   | 'guard'
   | 'guard-failed'
+  | 'moderation'
   | 'too-long'
   | 'canary'
   | 'bad-prefix'

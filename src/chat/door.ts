@@ -71,6 +71,7 @@ const OPTIONS = [
   'finder',
   'redactor',
   'guardModel',
+  'moderator',
   'guards',
   'readAuthority',
   'onEvent',

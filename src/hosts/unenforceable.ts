@@ -42,6 +42,16 @@ const REQUIREMENTS: readonly Requirement[] = [
   },
   {
     unmetBy: ['mcp', 'hook'],
+    settings: ({ moderation, models, guards: [general] }) =>
+      Object.entries({
+        moderation,
+        'models.moderation': models.moderation,
+        'guards.input.moderation': general?.input.moderation,
+      }).flatMap(([setting, value]) => (value === undefined || value === 'never' ? [] : setting)),
+    reason: "it guards neither the user's messages nor the model's answers",
+  },
+  {
+    unmetBy: ['mcp', 'hook'],
     settings: (policy) =>
       toolsWith(policy, ({ lists }) => lists.length > 0).map((tool) => `the \`in\` rule of ${tool}`),
     reason: 'it has no live lists (for fixed values, write `enum`)',

@@ -11,6 +11,7 @@ export type {
   Part,
   ToolDefinition,
 } from '../base/model.ts'
+export type { Moderator } from '../base/moderator.ts'
 export type { Finder, Span } from '../base/span.ts'
 export { type AnthropicClient, anthropic } from './anthropic.ts'
 export {
@@ -22,6 +23,7 @@ export {
   localNer,
 } from './local/index.ts'
 export { type ChatClient, openaiChat } from './openai-chat.ts'
+export { type ModerationClient, openaiModerator } from './openai-moderation.ts'
 export { openaiResponses, type ResponsesClient } from './openai-responses.ts'
 export { type PromptGuardOptions, promptGuard } from './prompt-guard.ts'
 export { type Line, type ScriptedModel, scripted } from './scripted.ts'

@@ -67,6 +67,8 @@ function assemble(
     for (const type of restores) requireType(type, redact, parts, at.child('tools', name, 'args'))
   })
   at.each([...tools.values()], (tool) => checkSummary(tool, at.child('tools', tool.name, 'summary')))
+  if (read.moderation && read.models?.moderation)
+    at.child('moderation').fail('names an endpoint, and models.moderation names a local model. Keep one of them.')
   const hashes = Array.from(tools.values(), ({ hash }) => hash).sort()
   return {
     hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),
@@ -90,6 +92,7 @@ function assemble(
     guards: allGuards(read, redact, parts, at),
     routes: routesOf(read.routes, tools, written.tools as JsonObject, at.child('routes')),
     models: read.models ?? {},
+    ...(read.moderation && { moderation: read.moderation }),
     routing: routingOf(read.routing, at.source),
   }
 }

@@ -8,6 +8,7 @@ import { finish } from './finish.ts'
 import { guardsSetting, redact } from './guards.ts'
 import { amount, sharedLimits } from './limits.ts'
 import { modelsSetting } from './models.ts'
+import { moderationEndpoint } from './moderation.ts'
 import type { PolicyParts } from './parts.ts'
 import { routes, routing } from './routes.ts'
 import { definitions, lookups } from './rules/format.ts'
@@ -63,6 +64,7 @@ export function policyFormat(parts: PolicyParts) {
         'Local models, each by its name in `doorward models` or by its folder. The default is none.',
         modelsSetting(parts.checkModel),
       ),
+      moderation: about("A provider's endpoint that scores messages and answers for harm.", moderationEndpoint),
       finish: about('What must have passed before a coding agent may stop.', finish),
       examples: about('Calls and the decisions that they must get, checked at load.', list(example)),
     },

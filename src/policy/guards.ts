@@ -1,7 +1,7 @@
 // Reads `redact`, `guards` and `features`: what is masked, and what the guards on a model call refuse.
 
 import { readHost } from '../base/host.ts'
-import type { JsonObject } from '../base/json.ts'
+import { isObject, type JsonObject } from '../base/json.ts'
 import { suggest } from '../base/suggest.ts'
 import { compileJsonSchema } from '../schema/index.ts'
 import type { PolicyParts } from './parts.ts'
@@ -39,6 +39,19 @@ const scoreOrNever = refine(
   (value) => (value === 'never' ? Number.POSITIVE_INFINITY : value),
 )
 
+const scoresByCategory = refine(record(score), (written, at) =>
+  Object.keys(written).length > 0 ? written : at.fail('names no category. To turn moderation off, write never.'),
+)
+
+const moderation = about(
+  'The score at which moderation stops a text, a score for each category to check, or never. With a moderator, the default is 0.5.',
+  either(
+    isObject,
+    scoresByCategory,
+    either((value) => value === 'never', choice('never'), score),
+  ),
+)
+
 const host = refine(text, (written, at) => {
   readHost(written, at, 'a host such as example.com or *.example.com')
   return written
@@ -70,6 +83,7 @@ export function guardsSetting({ checkPhrase, injectionThresholds }: PolicyParts)
         scoreOrNever,
       ),
       log: about(`The injection score at which a text is logged. The default is ${injectionThresholds.log}.`, score),
+      moderation,
     }),
     output: section({
       hosts: about('The hosts that links and images in an answer may point at.', list(host)),
@@ -78,6 +92,7 @@ export function guardsSetting({ checkPhrase, injectionThresholds }: PolicyParts)
       labels: about('An answer must be one of these.', oneOrMore(text)),
       schema: about('An answer must be JSON that fits this.', schema),
       redact: about('The groups and types that stay masked in answers, beside secrets.', list(text)),
+      moderation,
     }),
   })
 }
@@ -125,7 +140,7 @@ function guardsOf(
   parts: PolicyParts,
   at: SettingPath,
 ): Guards {
-  const { maxLength = LONGEST_INPUT, phrases = [], ...scores } = { ...general.input, ...own.input }
+  const { maxLength = LONGEST_INPUT, phrases = [], moderation, ...scores } = { ...general.input, ...own.input }
   const defaults = parts.injectionThresholds
   const { refuse = defaults.refuse, log = Math.min(defaults.log, refuse) } = scores
   if (refuse > 1 && phrases.length > 0) at.child('input').fail('has phrases, which refuse: never would let through.')
@@ -138,7 +153,7 @@ function guardsOf(
     .orFail(() => parts.maskedTypes({ only: redact, patterns: redaction.patterns }))
   return {
     feature,
-    input: { maxLength, phrases, refuse, log },
+    input: { maxLength, phrases, refuse, log, ...(moderation && { moderation }) },
     output: { ...output, hosts, redact: [...new Set(['SECRET', ...types])], ...(shape && { shape }) },
   }
 }

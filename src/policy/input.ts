@@ -2,6 +2,7 @@
 
 import type { RouteInput, Routing } from '../base/routes.ts'
 import type { ModelChoices } from './models.ts'
+import type { ModerationEndpoint } from './moderation.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { UserInput } from './rules/profile.ts'
 import type { DecisionContext, Guards, Limit, Risk, Role, Verdict } from './types.ts'
@@ -35,6 +36,7 @@ export interface PolicyInput {
   readonly routes?: Readonly<Record<string, RouteInput>>
   readonly routing?: Routing
   readonly models?: ModelChoices
+  readonly moderation?: ModerationEndpoint
   readonly examples?: readonly ExampleInput[]
 }
 

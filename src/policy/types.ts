@@ -9,6 +9,7 @@ import type { FlowContext } from './flow/context.ts'
 import type { ResultPolicy } from './flow/result.ts'
 import type { ArgumentKind, Role, Value } from './flow/value.ts'
 import type { ModelChoices } from './models.ts'
+import type { ModerationEndpoint, ModerationThresholds } from './moderation.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { ApproverRequirement, LookupPolicy, RuleSources, ToolRules } from './rules/types.ts'
 
@@ -91,8 +92,10 @@ export interface Guards {
     readonly phrases: readonly string[]
     readonly refuse: number
     readonly log: number
+    readonly moderation?: ModerationThresholds
   }
   readonly output: {
+    readonly moderation?: ModerationThresholds
     readonly hosts: readonly string[]
     readonly maxLength?: number
     readonly prefix?: string
@@ -176,6 +179,7 @@ export interface Policy {
   readonly routing: Routing
   /** With each folder as an absolute path. */
   readonly models: ModelChoices
+  readonly moderation?: ModerationEndpoint
   /** Without `log`, the log is kept for ever. */
   readonly retention: { readonly results: number; readonly log?: number }
 }

@@ -31,6 +31,7 @@ const OWN_OPTIONS = ['policy', 'tools', 'lists', 'lookups', 'cases', 'model', 's
 const DOOR_OPTIONS = [
   'guards',
   'guardModel',
+  'moderator',
   'finder',
   'redactor',
   'readAuthority',

@@ -4,7 +4,15 @@ import type { Door, DoorOptions, JsonObject, LiveList, Model, Policy, PolicyInpu
 export interface RedTeamOptions
   extends Pick<
     DoorOptions,
-    'guards' | 'guardModel' | 'finder' | 'redactor' | 'readAuthority' | 'secrets' | 'redactByDefault' | 'protectedPaths'
+    | 'guards'
+    | 'guardModel'
+    | 'moderator'
+    | 'finder'
+    | 'redactor'
+    | 'readAuthority'
+    | 'secrets'
+    | 'redactByDefault'
+    | 'protectedPaths'
   > {
   /** A file, a loaded or defined policy, or its data. Default: the one in the working folder. */
   readonly policy?: string | URL | Policy | PolicyInput | undefined

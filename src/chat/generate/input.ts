@@ -186,7 +186,7 @@ export class InputGuard {
   }
 
   #applicationFlag(passage: JudgedPassage): Promise<GuardFinding | undefined> {
-    const { input } = this.#context.core.guards
+    const input = this.#context.core.guards.input(this.#context.plan.feature)
     return this.#context.finding(input, this.#prompt.textOf(passage), passage.channel)
   }
 

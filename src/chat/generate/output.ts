@@ -54,7 +54,7 @@ export class OutputGuard {
     const { core, plan, vault } = context
     const { prefix, maxLength } = plan.feature.output
     this.prompt = prompt
-    this.cleared = !enforces || (plan.shape === undefined && core.guards.output.length === 0)
+    this.cleared = !enforces || (plan.shape === undefined && core.guards.output(plan.feature).length === 0)
     this.#enforces = enforces
     this.#context = context
     this.#offered = plan.tools.map(({ name }) => name)
@@ -178,9 +178,11 @@ export class OutputGuard {
     const { plan, core } = this.#context
     const json = plan.shape === undefined || isLabels(plan.shape) ? undefined : readJson(prose)
     if (json && 'value' in json) this.#replaceWith(json.value)
-    const finding = await this.#context.finding(core.guards.output, this.masked, 'model').catch((error) => {
-      throw new Stop('withheld', why.guardFailed, error)
-    })
+    const finding = await this.#context
+      .finding(core.guards.output(plan.feature), this.masked, 'model')
+      .catch((error) => {
+        throw new Stop('withheld', why.guardFailed, error)
+      })
     if (finding) throw new Stop('withheld', finding.reason)
     this.cleared = plan.shape === undefined
   }

@@ -7,7 +7,7 @@ import { messageOf } from '../../base/error.ts'
 import type { DoorOptions } from '../../chat/door.ts'
 import { badInput } from './input.ts'
 
-export type Code = Pick<DoorOptions, 'tools' | 'lists' | 'lookups' | 'guards' | 'guardModel' | 'redactor'>
+export type Code = Pick<DoorOptions, 'tools' | 'lists' | 'lookups' | 'guards' | 'guardModel' | 'moderator' | 'redactor'>
 
 async function importModule(file: string, flag: string): Promise<Code & { default?: Code['tools'] }> {
   if (!existsSync(file)) throw badInput(`There is no file ${file}. Check ${flag}.`)
@@ -35,11 +35,11 @@ export async function loadLookups(file: string): Promise<Code> {
 
 async function loadTools(file: string): Promise<Code> {
   const module = await importModule(file, '--tools')
-  const { tools = module.default, lists, lookups, guards, guardModel, redactor } = module
-  if (tools || lists || lookups || guards || guardModel || redactor)
-    return { tools, lists, lookups, guards, guardModel, redactor }
+  const { tools = module.default, lists, lookups, guards, guardModel, moderator, redactor } = module
+  if (tools || lists || lookups || guards || guardModel || moderator || redactor)
+    return { tools, lists, lookups, guards, guardModel, moderator, redactor }
   throw badInput(
-    `${file} must export tools, lists, lookups, guards, guardModel or redactor, as in: export const tools = { name: { run(args) { … } } }`,
+    `${file} must export tools, lists, lookups, guards, guardModel, moderator or redactor, as in: export const tools = { name: { run(args) { … } } }`,
   )
 }
 
