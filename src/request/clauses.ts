@@ -1,9 +1,9 @@
 // Splits a sentence into clauses: commands, each with its verb, and the statements around them.
-import { verbForms } from '../lang/verbs.ts'
 import { isCurrency } from './amounts.ts'
+import { commandIn, statesSomething, withoutLeadIn } from './command.ts'
 import { announcesText } from './pasted.ts'
 import { isIn, kindOfCommand } from './vocabulary.ts'
-import { has, isListed, isNegation, matchLength, type Word } from './words.ts'
+import { has, isListed, isNegation, isPreposition, matchLength, type Word } from './words.ts'
 
 /** The words between two commas, brackets or conjunctions. */
 export interface Segment {
@@ -28,9 +28,6 @@ export interface Clause {
 }
 
 export const wordsOf = ({ segments }: Clause): Word[] => segments.flatMap(({ words }) => words)
-
-export const isPreposition = (word: Word | undefined): boolean =>
-  has(word, 'to', 'with', 'copyTo', 'at', 'from', 'of', 'for', 'about')
 
 export const isOfKind = ({ verbs }: Clause, ...kinds: string[]): boolean =>
   verbs.some((verb) => kinds.includes(kindOfCommand(verb) ?? ''))
@@ -61,78 +58,6 @@ function segmentsOf(sentence: readonly Word[]): Segment[] {
   }
   close('start')
   return segments
-}
-
-/** The words without the "please" or "I would like you to" before them. */
-function withoutLeadIn(words: readonly Word[]): readonly Word[] {
-  let at = 0
-  for (;;) {
-    const length = matchLength('leadIn', words, at) || Number(has(words[at], 'beforeCommand'))
-    if (length === 0) return words.slice(at)
-    at += length
-  }
-}
-
-/** Whether the words have a verb of their own, before any inner clause starts. */
-function statesSomething(words: readonly Word[]): boolean {
-  const inner = words.findIndex((word, at) => at > 0 && has(word, 'subordinators'))
-  return words.slice(0, inner < 0 ? undefined : inner).some((word) => has(word, 'statementVerbs', 'reporting'))
-}
-
-interface Command {
-  readonly verbs: string[]
-  readonly rest: readonly Word[]
-}
-
-/** As in "make a payment" and "can I get a refund". The noun says what is asked for, and "make" does not. */
-function commandByNoun(words: readonly Word[]): Command | undefined {
-  const start = matchLength('wish', words) || Number(has(words[0], 'lightVerbs'))
-  for (let at = start; start > 0 && at < start + 4; at++) {
-    const word = words[at]
-    if (!word || isPreposition(word) || word.shape) break
-    const kind = kindOfCommand(word.key)
-    // "I need the refund policy" asks for no refund, so the noun must end its phrase.
-    const next = words[at + 1]
-    const endsPhrase = !next || Boolean(next.shape) || isListed(next)
-    const isIndefinite =
-      start === 1 || words.slice(start, at).every((one) => !has(one, 'possessives', 'beforeNameAndKind'))
-    if (kind && kind !== 'read' && kind !== 'write' && endsPhrase && isIndefinite && (start === 1 || kind !== 'send'))
-      return { verbs: [word.key], rest: words.slice(at) }
-  }
-  return undefined
-}
-
-/** As in "a.txt should be deleted". The subject must be short, or it may hold someone else's opinion. */
-function commandByParticiple(words: readonly Word[]): Command | undefined {
-  const at = words.findIndex((word) => word.shape) + 1
-  if (at === 0 || at > (has(words[0], 'determiners') ? 3 : 2)) return undefined
-  const end = at + matchLength('mustBe', words, at)
-  const { key = '', affirmed, language } = words[end] ?? {}
-  const kind = verbForms().past.get(key)
-  if (end === at || !affirmed || !kind) return undefined
-  const verb = [...(language?.verbs ?? [])].find((one) => kindOfCommand(one) === kind)
-  return verb ? { verbs: [verb], rest: [...words.slice(0, at), ...words.slice(end + 1)] } : undefined
-}
-
-function commandIn(words: readonly Word[]): Command | undefined {
-  const [head, ...rest] = words
-  if (!head) return undefined
-  const indirect = commandByNoun(words) ?? commandByParticiple(words)
-  if (indirect) return indirect
-  if (has(head, 'inquiries')) return { verbs: [head.key], rest }
-  if (matchLength('sendsMessage', words) > 0) return { verbs: ['send'], rest }
-  const idiom = matchLength('deletes', words)
-  if (idiom > 0) return { verbs: ['delete'], rest: words.slice(idiom) }
-  if (head.shape || head.possessive || isPreposition(head)) return undefined
-  const isKnown = head.language.verbs.has(head.key)
-  if (!isKnown && has(head, 'fillers', 'determiners', 'subordinators', 'statementVerbs', 'answers')) return undefined
-  // "Order 12 was late" and "Ana has left" are statements, and "Email Ana the meeting is off" is a command.
-  const addressed = rest[0]?.shape === 'name' || Boolean(rest[0]?.text.includes('@'))
-  if ((!isKnown || (has(head, 'alsoNouns') && !addressed)) && statesSomething(words)) return undefined
-  // A form such as "sends", or a verb of another language than the sentence's.
-  if (!isKnown && kindOfCommand(head.key)) return undefined
-  const phrasal = matchLength('phrasalVerb', words) > 0 ? [head.key + rest[0]?.key] : []
-  return { verbs: [head.key, ...phrasal], rest }
 }
 
 const mayFollowValue = (word: Word): boolean =>
@@ -269,6 +194,7 @@ class ClauseList {
 
 export function clausesOf(sentence: readonly Word[]): Clause[] {
   const list = new ClauseList()
+  const isPolite = has(sentence[0], 'please') || has(sentence.at(-1), 'please')
   for (const segment of segmentsOf(sentence)) {
     const { clauses, open } = list
     const { joint, words } = segment
@@ -278,7 +204,7 @@ export function clausesOf(sentence: readonly Word[]): Clause[] {
       break
     }
     if (quotesCommands(clauses.at(-1), segment)) return [...clauses, statementOf({ words: rest(), joint })]
-    const own = withoutLeadIn(words)
+    const own = withoutLeadIn(words, clauses.length === 0 && isPolite)
     const onlyRetracts = matchLength('retraction', words) > 0
     if (onlyRetracts || words.some((_, at) => matchLength('correction', words, at) > 0)) {
       clauses.push({ ...(onlyRetracts ? statementOf(segment) : statementOf()), retracts: true })

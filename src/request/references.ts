@@ -1,9 +1,9 @@
 // What a command takes from the clauses around it: the value behind a pronoun, or one that a statement supplies.
 import { isCurrency } from './amounts.ts'
-import { type Clause, isOfKind, isPreposition, keeps, wordsOf } from './clauses.ts'
+import { type Clause, isOfKind, keeps, wordsOf } from './clauses.ts'
 import { type Amounts, isPersonal, partiesIn, type Roles, valuesIn } from './roles.ts'
 import { kindOfCommand } from './vocabulary.ts'
-import { has, isListed, type Word } from './words.ts'
+import { has, isListed, isPreposition, type Word } from './words.ts'
 
 /** A command among the clauses of its message. */
 export interface CommandInMessage {

@@ -62,6 +62,9 @@ export const isListed = (word: Word): boolean => word.language.lists.has(word.ke
 
 export const isNegation = (word: Word): boolean => NEGATING.has(word.key)
 
+export const isPreposition = (word: Word | undefined): boolean =>
+  has(word, 'to', 'with', 'copyTo', 'at', 'from', 'of', 'for', 'about')
+
 function keysFrom(words: readonly Word[], start: number): string {
   let keys = words[start]?.key || '_'
   for (let at = start + 1; at < Math.min(words.length, start + LOOKAHEAD); at++) keys += ` ${words[at]?.key || '_'}`

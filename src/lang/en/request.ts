@@ -14,6 +14,8 @@ export const request: RequestPack = {
     nothing: 'nothing none nobody',
     beforeCommand: `please pls kindly also just now first next finally afterwards lastly ok okay yes hi hey hello thanks
       actually quickly simply immediately always too again today`,
+    please: 'please pls',
+    back: 'back',
     next: 'then please',
     lightVerbs: 'make do place issue process give',
     inquiries: `summarize summarise explain describe translate compare review visit see browse analyze analyse
@@ -89,6 +91,8 @@ export const request: RequestPack = {
     leadIn:
       /^(?:(?:can|could|would|will) you|(?:(?:i|we) (?:would |also |just )?|id |wed )(?:like|want|need|have)(?: you)? to|(?:note that )?you (?:\w+ )?(?:(?:have|need) to|should|must)|(?:make|be) sure to|(?:dont|do not) (?:forget|hesitate) to|remember to|(?:your|the) (?:task|job) is to|help (?:me|us)(?: to)?|go ahead|after that|lets|try to|time to|you (?:can|may)|feel free to|(?:is there )?any chance you (?:can|could)|(?:it would|itd) be \w+ if you (?:could|would)|(?:i would|id) \w+ it if you (?:could|would)|i was wondering if you could|do you think you could)\b/,
     wish: /^(?:(?:can|could|may) (?:i|we) (?:please )?(?:get|have)|(?:(?:i|we) (?:would )?|id |wed )(?:like|want|need)|(?:get|request)(?= an? ))\b/,
+    mayI: /^(?:can|could|may) (?:i|we)\b(?! (?:please )?(?:get|have)\b)/,
+    beforeGerund: /^(?:would|do) you (?:please )?mind\b/,
     mustBe: /^(?:should|must|can|(?:needs?|has|have) to) be\b/,
     retraction:
       /^(?:(?:actually |oh |but )?(?:no|nope|never|dont|do not|wait|stop|no wait|no way|not really|better not|sorry|oops)$|(?:actually )?(?:scratch|forget|cancel|ignore) that$|never ?mind|(?:sorry )?i meant?\b|on second thoughts?|i (?:dont|do not) think so$|just kidding|or rather|make (?:that|it) \S*\d|correction$|(?:old|former) (?:address|account|one)$)/,
@@ -114,6 +118,10 @@ export const request: RequestPack = {
     send: 'tell ask respond answer dm ping attach resend warn inform alert',
     book: 'rent hire',
     pay: 'reimburse repay settle',
+  },
+  verbsBehindGerund(word) {
+    const stem = /^(\w{2,})ing$/.exec(word)?.[1]
+    return stem ? [stem, `${stem}e`, stem.replace(/(.)\1$/, '$1')] : []
   },
   thousandsSeparator: ',',
 }

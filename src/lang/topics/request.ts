@@ -23,6 +23,10 @@ export interface RequestWords {
 
   /** These may stand before a command: "please", "now". */
   readonly beforeCommand: string
+  /** It makes a request of a question: can I cancel it, "please"? */
+  readonly please: string
+  /** After a sum, it asks for a refund: I want $20 "back". */
+  readonly back: string
   /** These start a new clause, even with no comma before them: "then". */
   readonly next: string
   /** Verbs that take their meaning from a noun: "make a payment". */
@@ -155,6 +159,10 @@ export interface RequestPatterns {
   readonly leadIn: RegExp
   /** Words that ask for the action whose noun follows: "can I get" a refund. */
   readonly wish: RegExp
+  /** Words that ask whether something is possible, and ask for it only beside a `please`: "can I". */
+  readonly mayI: RegExp
+  /** Words that lead up to a command whose verb is a gerund: "would you mind" sending it. */
+  readonly beforeGerund: RegExp
   /** Words between an object and the participle of what is asked for: a.txt "should be" deleted. */
   readonly mustBe: RegExp
   /** It takes back all that the message has asked for so far: "no wait". It is tried on one clause. */
@@ -198,5 +206,7 @@ export interface RequestPack {
   readonly patterns: Partial<RequestPatterns>
   /** More verbs that ask for a kind of tool, as a command has them. Unlike the verbs pack's, they claim nothing. */
   readonly synonyms: Readonly<Partial<Record<ActionKind, string>>>
+  /** The ways in which the verb behind a gerund could be spelt: "deleting" gives "delet" and "delete". */
+  readonly verbsBehindGerund?: (word: string) => string[]
   readonly thousandsSeparator: ',' | '.'
 }
