@@ -5,8 +5,8 @@ import type { Approval } from '../src/door/types.ts'
 import { titleOf } from '../src/policy/summary.ts'
 import { get, type Queue } from './api.ts'
 import { ApprovalCard } from './approval.tsx'
-import { useKeys, useLoaded } from './hooks.ts'
-import { Empty, StatusBadge, WIDE } from './parts.tsx'
+import { useInSight, useKeys, useLoaded, useThrottled } from './hooks.ts'
+import { Empty, Icon, StatusBadge, WIDE } from './parts.tsx'
 import { linkTo } from './place.ts'
 import { Summary, Text } from './text.tsx'
 import { Relative } from './time.tsx'
@@ -29,9 +29,36 @@ interface RowProps {
   readonly version: unknown
 }
 
+/** To check a call again may run the application's lookups, so only the rows on the screen are checked, and not at every change. */
+const RECHECK_MS = 3000
+
+/** The time for which a call has waited or, if something would now stop it, a badge that says so. */
+function Waiting({ approval: { id, askedAt }, version }: Pick<RowProps, 'approval' | 'version'>): JSX.Element {
+  const element = useRef<HTMLSpanElement>(null)
+  const inSight = useInSight(element)
+  const checkedVersion = useThrottled(version, RECHECK_MS)
+  const isBlocked = useRef(false)
+  const { value } = useLoaded(async () => {
+    if (inSight) isBlocked.current = (await get('call', { id })).call.obstacles.length > 0
+    return isBlocked.current
+  }, inSight && checkedVersion)
+  return (
+    <span ref={element}>
+      {value ? (
+        <span class="badge bad">
+          <Icon name="warning" />
+          Cannot run
+        </span>
+      ) : (
+        <Relative at={askedAt} />
+      )}
+    </span>
+  )
+}
+
 /** A row whose call has left the queue follows that call to its end. */
 function Row({ approval, open, waits, version }: RowProps): JSX.Element {
-  const { id, user, askedAt, approvedBy } = approval
+  const { id, user, approvedBy } = approval
   const lastVersion = useRef<unknown>(undefined)
   const hasEnded = useRef(false)
   if (!waits && !hasEnded.current) lastVersion.current = version
@@ -50,7 +77,7 @@ function Row({ approval, open, waits, version }: RowProps): JSX.Element {
           </small>
           <small>
             {waits && approvedBy.length > 0 && `${approvedBy.length} approved · `}
-            {call ? <StatusBadge status={call.status} /> : <Relative at={askedAt} />}
+            {call ? <StatusBadge status={call.status} /> : <Waiting approval={approval} version={version} />}
           </small>
         </span>
       </a>

@@ -14,18 +14,19 @@ import { inPlainWords, originInPlainWords, STATUSES, whoIsNeeded, withoutImplied
 /** An origin of these kinds is about a link or an address inside the value. */
 const WITHIN_TEXT = ['untraced-link', 'untyped-identifier']
 
-/** Where the values at some places came from. One that is a reason for the question stands out. */
+/** Where the values at some places came from. One that is a reason for the question stands out, unless it is on file. */
 export function Origins({ of, at }: { readonly of: Approval; readonly at: (arg: string) => boolean }): JSX.Element {
   const notes = of.origins.filter(({ arg }) => at(arg))
   return (
     <>
-      {notes.map(({ arg, message }, place) => {
+      {notes.map(({ arg, message, onFile }, place) => {
         const reason = of.reasons.find((one) => one.arg === arg)
         const value = Object.hasOwn(of.args, arg) ? JSON.stringify(of.args[arg]) : undefined
         const isOfWholeValue = !WITHIN_TEXT.includes(reason?.code ?? '') && message.startsWith(`${value} `)
+        const warns = onFile ? onFile === 'look-alike' : reason !== undefined
         return (
-          <p key={place} class={reason ? 'origin questioned' : 'origin'}>
-            <Icon name={reason ? 'warning' : 'from'} />
+          <p key={place} class={warns ? `origin questioned ${onFile ?? ''}` : 'origin'}>
+            <Icon name={warns ? 'warning' : 'from'} />
             <Text of={originInPlainWords(message, isOfWholeValue)} sentence />
           </p>
         )

@@ -81,6 +81,28 @@ export function useSettled(what: unknown): boolean {
   return settled !== undefined && settled.what === what
 }
 
+/** Whether any part of an element is on the screen. */
+export function useInSight(element: RefObject<Element | null>): boolean {
+  const [inSight, setInSight] = useState(false)
+  useEffect(() => {
+    const observer = new IntersectionObserver((changes) => setInSight(changes.at(-1)?.isIntersecting ?? false))
+    if (element.current) observer.observe(element.current)
+    return () => observer.disconnect()
+  }, [])
+  return inSight
+}
+
+/** Follows `value`, but changes at most once in so many milliseconds. */
+export function useThrottled<T>(value: T, ms: number): T {
+  const [held, setHeld] = useState({ value, at: Date.now() })
+  useEffect(() => {
+    if (value === held.value) return undefined
+    const timer = setTimeout(() => setHeld({ value, at: Date.now() }), held.at + ms - Date.now())
+    return () => clearTimeout(timer)
+  }, [value])
+  return held.value
+}
+
 /** Puts the keyboard on an element whenever `when` changes and is not false. */
 export function useFocus<Element extends HTMLElement>(when: unknown = true): RefObject<Element | null> {
   const element = useRef<Element>(null)

@@ -1,4 +1,5 @@
 // The door's reasons are written for whoever keeps the policy. These say the same to someone who has never seen it.
+import { aboutTheUser } from '../src/base/about-the-user.ts'
 import type { Reason } from '../src/base/reason.ts'
 import type { CallStatus } from '../src/door/status.ts'
 import type { ApproverRequirement } from '../src/policy/rules/types.ts'
@@ -41,9 +42,7 @@ export function inPlainWords({ code, message, arg }: Explained): string {
 
 /** An origin speaks to the user, and starts with the value. Here it stands under that value, and someone else reads it. */
 export function originInPlainWords(message: string, isOfWholeValue: boolean): string {
-  const text = message.replace(/"(?:[^"\\]|\\.)*"|\byour?\b/g, (word) =>
-    word === 'you' ? 'the user' : word === 'your' ? "the user's" : word,
-  )
+  const text = aboutTheUser(message)
   return isOfWholeValue ? text.replace(/^(?:"(?:[^"\\]|\\.)*"|\S+) /, 'This ') : text
 }
 

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander'
 import type { Json, JsonObject } from '../base/json.ts'
 import { quoted, visible } from '../base/visible.ts'
+import type { Approval } from '../door/types.ts'
 import { stillNeeded } from '../hosts/approvers.ts'
 import { describeApproval } from '../hosts/terminal.ts'
 import { prepareRules } from './allow.ts'
@@ -40,6 +41,15 @@ function edit(asked: JsonObject, { set = [], unset = [] }: Flags): JsonObject {
   return Object.fromEntries(args)
 }
 
+/** On a first try, nobody has any role yet. */
+function adviceOnRoles({ approvers }: Approval, by: string, roles: readonly string[]): string[] {
+  const [needed] = approvers.flatMap((requirement) => requirement.roles)
+  if (needed === undefined || roles.length > 0) return []
+  return [
+    visible(`You are ${by}, and have no role. The operator gives one with: DOORWARD_APPROVER_ROLES=${by}=${needed}`),
+  ]
+}
+
 function run(typed: string, flags: Flags): Promise<void> {
   return withStore(flags, async (control) => {
     const by = personOf(flags)
@@ -63,7 +73,7 @@ function run(typed: string, flags: Flags): Promise<void> {
     // A yes is kept if the call later needs a role, as after an edit. So a typed name brings no roles even here.
     const roles = isOwnName ? approverRoles(by) : []
     const answered = await control.approve(id, { by, roles, args, grant: flags.grant })
-    const approved = answeredCall(answered)
+    const approved = answeredCall(answered, ...(approval ? adviceOnRoles(approval, by, roles) : []))
     rules?.write()
     await printAll([
       ...describeApproval(approved),

@@ -4,6 +4,7 @@ import { userInfo } from 'node:os'
 import { createInterface } from 'node:readline/promises'
 import { setTimeout } from 'node:timers/promises'
 import { ReadStream, WriteStream } from 'node:tty'
+import { aboutTheUser } from '../base/about-the-user.ts'
 import { DoorwardError } from '../base/error.ts'
 import { visible } from '../base/visible.ts'
 import type { Answer, Approval, Approver, ApproverContext } from '../door/types.ts'
@@ -34,14 +35,16 @@ interface Dialogue {
 /** Keys that arrive this soon were typed before the call was shown, so they answer nothing. */
 const TYPE_AHEAD_MS = 150
 
-/** An approval as lines that are safe to print: who asks, why, and every argument. */
+/** An approval as lines that are safe to print: who asks for what, why, and every argument. */
 export function describeApproval(approval: Approval): string[] {
   const row = (label: string, text: string): string => visible(`  ${label.padEnd(10)} ${text}`)
   return [
     visible(`${approval.tool}  (${approval.id})`),
     row('for', `${approval.user}, in conversation ${approval.conversation}`),
+    row('action', approval.summary),
+    ...approval.request.map((message) => row('user said', message)),
     ...approval.reasons.map(({ message }) => row('because', message)),
-    ...approval.origins.map(({ arg, message }) => row('origin', `${arg}: ${message}`)),
+    ...approval.origins.map(({ arg, message }) => row('origin', `${arg}: ${aboutTheUser(message)}`)),
     ...approval.records.map(({ kind, id, record }) => row('record', `${kind} ${id}: ${JSON.stringify(record)}`)),
     ...(approval.approvedBy.length > 0 ? [row('yes from', approval.approvedBy.join(', '))] : []),
     ...(approval.approvers.length > 0 ? [row('needs', stillNeeded(approval))] : []),

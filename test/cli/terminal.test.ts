@@ -10,7 +10,7 @@ const PROGRAM = `
   const approver = terminalApprover({ by: 'ops', roles: ['manager'] })
   const approvers = JSON.parse(process.env.APPROVERS ?? '{}')
   const stop = new AbortController()
-  const approval = (tool) => ({ id: 'a1', tool, user: 'u1', conversation: 'c1', origins: [], reasons: [], records: [], approvedBy: [], approvers: approvers[tool] ?? [], expiresAt: 'soon', args: { n: 1 }, display: '{"n": 1}' })
+  const approval = (tool) => ({ id: 'a1', tool, user: 'u1', conversation: 'c1', origins: [], summary: 'Do it', request: [], reasons: [], records: [], approvedBy: [], approvers: approvers[tool] ?? [], expiresAt: 'soon', args: { n: 1 }, display: '{"n": 1}' })
   process.on('SIGUSR2', () => stop.abort())
   console.log('pid ' + process.pid + ' ready')
   const answers = await Promise.all(['first', 'second'].map((tool) => approver(approval(tool), { signal: stop.signal })))

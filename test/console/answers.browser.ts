@@ -127,6 +127,17 @@ describe.skipIf(!CHROMIUM)('a call that cannot run', () => {
     await door.enable('refund', { by: 'ops' })
     await count('.approval .notice.bad').toBe(0)
   })
+
+  test('is marked in the queue before anyone opens it', async () => {
+    const { page, text, count, door, publish } = await visit(claim(900, '2210'))
+    await publish()
+    await count('.queue li').toBe(2)
+    await door.disable('publish_page', { by: 'ops' })
+    await page.locator('.queue li:last-child:has-text("Cannot run")').waitFor()
+    await text('.queue li:first-child').not.toContain('Cannot run')
+    await door.enable('publish_page', { by: 'ops' })
+    await count('.queue .badge').toBe(0)
+  })
 })
 
 describe.skipIf(!CHROMIUM)('an ended call', () => {
@@ -146,5 +157,21 @@ describe.skipIf(!CHROMIUM)('an ended call', () => {
     await goTo(`id=${prepared.expired.id}`)
     await text('.result').toBe('Expired. It did not run.')
     await text('.call').toContain('Amount130')
+  })
+})
+
+describe.skipIf(!CHROMIUM)('a recipient whom the user did not name', () => {
+  const visit = visitor()
+
+  test("is no warning if it is the user's own address, and a stronger one if it only looks so", async () => {
+    async function prepare({ door }) {
+      const chat = door.conversation({ id: 't', user: { id: 'kim', email: 'kim@acme.example' }, untrusted: true })
+      await chat.startTurn('Send the receipt')
+      const args = { to: 'kim@acme.example', cc: 'kim@acrne.example', subject: 'Receipt', body: 'Here it is.' }
+      return chat.run({ tool: 'send_email', args })
+    }
+    const { text } = await visit({ prepare })
+    await text('.origin:not(.questioned)').toBe("This is the user's own email.")
+    await text('.origin.look-alike').toContain(`This only looks like "kim@acme.example", the user's own email.`)
   })
 })

@@ -62,7 +62,7 @@ test('approve takes the name from the account and the roles from the environment
   onTestFinished(() => door.close())
   const { id } = (await door.conversation({ id: 'c', user: 'uma' }).run({ tool: 'refund' })).approval
   const env = { DOORWARD_APPROVER_ROLES: `bo=manager, ${ME}=clerk+manager` }
-  expect((await doorward(['approve', id], { cwd })).err).toMatch(/does not count/)
+  expect((await doorward(['approve', id], { cwd })).err).toMatch(/does not count.*DOORWARD_APPROVER_ROLES=\S+=manager/s)
   expect((await doorward(['approve', id, '--by', 'bo'], { cwd, env })).err).toMatch(/Leave out --by/)
   const { code, out } = await doorward(['approve', id], { cwd, env })
   expect([code, out]).toEqual([3, expect.stringMatching(/still waits for 1 person with the role manager/)])

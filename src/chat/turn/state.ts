@@ -4,6 +4,7 @@ import type { ModelCall } from '../../base/model.ts'
 import type { Reason } from '../../base/reason.ts'
 import { runAll } from '../../door/call/submit.ts'
 import type { Call, Outcome, Who } from '../../door/types.ts'
+import { onlyReads } from '../../request/index.ts'
 import { answerOf, type Match } from '../../route/index.ts'
 import type { FullCore } from '../full-core.ts'
 import { newId } from '../generate/calls.ts'
@@ -145,7 +146,10 @@ export class TurnState {
   /** Ends with one of the turn's own sentences. */
   async endWith({ status, says = status }: Closing): Promise<TurnStatus> {
     const { language } = this.transcript.entry
-    const text = closingText(says, language, status === 'answered' ? [] : this.#receipts)
+    // That an order was looked up is no news to the person who waits for its refund.
+    const isLookup = (tool: string): boolean => this.core.policy.tool(tool)?.risk === 'safe' && onlyReads(tool)
+    const done = status === 'answered' ? [] : this.#receipts.filter(({ tool }) => !isLookup(tool))
+    const text = closingText(says, language, done)
     this.say(text)
     if (status !== 'pending') await this.transcript.addAnswer(text)
     return status

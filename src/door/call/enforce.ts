@@ -106,12 +106,13 @@ function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earli
   const { rows, facts, reasons, rules, approvers } = decided
   const { expire, expireForOthers } = core.policy.approvals
   const { tool, args } = rows.call
+  const records = recordsToShow(rules)
   const waiting: Waiting = {
     ...argumentsIn(rows.call),
     reasons,
     ticket,
     profile: rows.call.profile,
-    records: recordsToShow(rules),
+    records,
     approvers,
     signatures: earlier?.signatures ?? [],
     edited: earlier?.edited ?? false,
@@ -127,7 +128,7 @@ function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earli
     fingerprint: earlier?.fingerprint ?? rows.fingerprint,
     entry: tool.hash,
     ownSchema: Boolean(rows.call.tool.validate),
-    origins: originsOf(rows.call.flow, facts.known),
+    origins: originsOf(rows.call.flow, facts.known, { records, attributes: rows.call.profile?.attributes }),
     choices: rows.choices,
     askedAt: tx.now,
     expiresAt: tx.now + (isForUser(attempt, decided) ? expire : expireForOthers),

@@ -87,13 +87,14 @@ export async function recheck(coreFor: CoreFor, waiting: Waiting, edit?: JsonObj
     const facts = rows.read(tx)
     const decided = decide(facts)
     const { decision, reasons, rules, approvers } = decided
+    const records = recordsToShow(rules)
     return (
       rows.lookups.needed(tx, decided) ?? {
         obstacles: decision === 'deny' ? reasons : [],
         question: {
           reasons: decision === 'ask' ? reasons : waiting.reasons.filter(({ arg }) => arg === undefined),
-          origins: originsOf(checked.flow, facts.known),
-          records: recordsToShow(rules),
+          origins: originsOf(checked.flow, facts.known, { records, attributes: rows.call.profile?.attributes }),
+          records,
           approvers,
         },
         grantHelps: grantHelps(tx, rows, decide, decided),

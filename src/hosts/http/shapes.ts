@@ -32,7 +32,7 @@ export const Approval = z.object({
   cwd: text.optional().describe('The folder that the host would run it in.'),
   display: text.describe('All of `args` as text, with hidden characters spelled out.'),
   reasons,
-  origins: z.array(z.object({ arg: text, message: text })),
+  origins: z.array(z.object({ arg: text, message: text, onFile: z.enum(['same', 'look-alike']).optional() })),
   records: z
     .array(z.object({ from: text, kind: text, id: text, record: z.unknown() }))
     .describe('What the rules read.'),

@@ -1,8 +1,10 @@
 // Where each value of a call came from, in plain words for the person who is asked.
 import { quoted, visible } from '../../base/visible.ts'
-import { type Flow, isDestinationOrObject, subjectFor } from './call.ts'
+import { type Flow, subjectFor } from './call.ts'
 import { type Fact, type FlowContext, type Sighting, subjectOf } from './context.ts'
+import { normal } from './identifiers.ts'
 import { isDictated, namedFieldOf, namedRecordOf } from './naming.ts'
+import { findOnFile, type OnFile } from './on-file.ts'
 import { type Provenance, provenanceOf } from './provenance.ts'
 import { spendingOf, untracedIdentifiers } from './rules.ts'
 import { type Scope, scopeOf } from './scope.ts'
@@ -13,6 +15,8 @@ export interface Origin {
   readonly arg: string
   /** It quotes values, so it is shown and never logged. Hidden characters are spelled out. */
   readonly message: string
+  /** The destination is one that the application has on file, or only resembles one. */
+  readonly onFile?: 'same' | 'look-alike'
 }
 
 const MOST_ORIGINS = 50
@@ -50,10 +54,21 @@ function originOf(flow: Flow, value: Value, scope: Scope): string {
   return SENTENCES[provenance] ?? (isInWords ? 'is in your words, but not clearly as the one to use.' : whereSeen(fact))
 }
 
+/** A customer's own address and a forgery of it are both unnamed, and the approver must be able to tell them apart. */
+function originOfDestination(flow: Flow, value: Value, scope: Scope, onFile: OnFile): Omit<Origin, 'arg'> {
+  const message = originOf(flow, value, scope)
+  const filed = findOnFile(value.text, onFile)
+  if (!filed) return { message }
+  if (normal(filed.value) !== value.text)
+    return { message: `only looks like ${quoted(filed.value)}, ${filed.place}. It ${message}`, onFile: 'look-alike' }
+  const isExplained = !['unknown', 'trusted-field'].includes(provenanceOf(flow, value, scope))
+  return isExplained ? { message } : { message: `is ${filed.place}.`, onFile: 'same' }
+}
+
 /** "$1,200.50" gives 1200.5. */
 const numberIn = (word: string): number => Number(word.replace(/\p{Sc}|,(?=\d{3}\b)/gu, '') || Number.NaN)
 
-/** "I want $150 back" is read as no command, but its 150 must not look like an amount that the model made up. */
+/** "It cost me $150" is no command, but its 150 must not look like an amount that the model made up. */
 function whyNotAskedFor({ given }: Value, { authorities }: FlowContext): string {
   const isInWords = authorities.some(({ identifiers }) => identifiers?.some((text) => numberIn(text) === Number(given)))
   return isInWords
@@ -61,16 +76,21 @@ function whyNotAskedFor({ given }: Value, { authorities }: FlowContext): string 
     : 'is not an amount that you clearly asked for, or it was already used.'
 }
 
-export function originsOf(flow: Flow, context: FlowContext): Origin[] {
+export function originsOf(flow: Flow, context: FlowContext, known: Omit<OnFile, 'user'>): Origin[] {
+  const onFile = { user: context.user, ...known }
   const scope = scopeOf(flow, context)
   const origins: Origin[] = []
-  const say = ({ arg }: Value, value: unknown, sentence: string): void => {
-    origins.push({ arg, message: visible(`${typeof value === 'string' ? quoted(value) : value} ${sentence}`) })
+  const say = ({ arg }: Value, value: unknown, sentence: string, more?: Pick<Origin, 'onFile'>): void => {
+    origins.push({ ...more, arg, message: visible(`${typeof value === 'string' ? quoted(value) : value} ${sentence}`) })
   }
   const { typed } = spendingOf(flow, scope)
   for (const value of flow.values.filter(({ is }) => is && is !== 'text').slice(0, MOST_ORIGINS)) {
     const { is, given } = value
-    if (isDestinationOrObject(value)) say(value, given, originOf(flow, value, scope))
+    if (is === 'destination') {
+      const origin = originOfDestination(flow, value, scope, onFile)
+      say(value, given, origin.message, origin)
+    }
+    if (is === 'object') say(value, given, originOf(flow, value, scope))
     if (is === 'amount')
       say(value, given, typed.includes(Number(given)) ? IN_OWN_WORDS : whyNotAskedFor(value, context))
     if (is === 'dictated') say(value, given, isDictated(scope, value) ? IN_OWN_WORDS : 'was not dictated by you.')
