@@ -51,6 +51,8 @@ async function run(words: string[], flags: Flags): Promise<void> {
   // One word is a whole command line in quotes. Several have been split by the user's shell.
   const line = words.length === 1 ? await textOf(words[0], undefined) : words.map(shellWord).join(' ')
   if (line.trim() === '') throw badInput('Give the command to allow, as in: doorward allow npm run dev')
+  if (/^mcp__\S+$/.test(line))
+    throw badInput("That is an MCP tool, and no shell command. To list its server's tools: doorward init --mcp --help")
   const { lines, write } = await prepareRules(() => line, undefined, flags)
   if (!flags.dryRun) write()
   await printAll(lines)

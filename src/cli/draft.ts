@@ -5,6 +5,10 @@ import { digest } from '../base/digest.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { type Draft, definitionOf, definitionsIn, draftPolicy } from '../draft/index.ts'
 import { seenTools } from '../hosts/gateway/seen-tools.ts'
+import { shellArguments } from '../hosts/hooks/always.ts'
+import { cursor } from '../hosts/hooks/cursor.ts'
+import { installedIn, userScope } from '../hosts/hooks/install.ts'
+import type { ServerConfig } from '../hosts/mcp/config.ts'
 import { withDraftedTools } from '../hosts/policy-edit.ts'
 import { loadPolicy } from '../load-policy.ts'
 import type { Policy } from '../policy/index.ts'
@@ -77,7 +81,34 @@ export function draftFromSeen(flags: StoreFlags, save: Save): Promise<void> {
       throw badInput('The gateway has seen no tools. Run your agent through `doorward serve --observe` first.')
     const tools = seen.map(({ definition, resultFields }) => ({ ...definitionOf(definition, []), resultFields }))
     await keep(draftPolicy(tools, { isSuspect }), save)
+    await print(
+      'A server that was started with --observe does not read it. Start that again without the flag.',
+      'It will then enforce the policy. To try the policy first, add the line: mode: observe',
+    )
   })
+}
+
+const USE_ENTRY = "in your client's settings, in place of the server's own entry. Keep any env that it has."
+
+/** A coding agent's hook sees calls to MCP servers too, so there the proxy is not needed. */
+function adviceOnEntry(policy: Policy | undefined, servers: readonly ServerConfig[]): string[] {
+  const hosts = [...installedIn({ root: realpathSync('.') }), ...installedIn(userScope())]
+  const hasHook = policy && shellArguments(policy).length > 0 && hosts.some((host) => host !== cursor)
+  if (!hasHook) return [`Put this ${USE_ENTRY}`]
+  const names = servers.flatMap(({ name }) => name ?? [])
+  if (names.length === 0)
+    return [
+      "Your coding agent's hook cannot tell that these tools are this server's, and will ask about each call.",
+      "To avoid that, take them out again and add --name, with the server's name in the agent's settings.",
+      `Or put this ${USE_ENTRY}`,
+    ]
+  return [
+    `Your coding agent's hook now judges its calls to: ${names.join(', ')}. The agent's settings need no change.`,
+    '',
+    'A hook sees only tool calls. To also pin the definitions of the tools, and guard resources and prompts,',
+    `put this ${USE_ENTRY}`,
+    'A call that needs approval then asks twice.',
+  ]
 }
 
 /** Writes a policy for the servers, or adds them to the one in this folder. */
@@ -116,7 +147,7 @@ export async function draftFromServers(words: readonly string[], flags: ServerFl
     ...(name ? ['--name', name] : []),
     ...target,
   ]
-  await print('', "Put this in your client's settings, in place of the server's own entry. Keep any env that it has.")
+  await print('', ...adviceOnEntry(existing, servers))
   // A second entry must not replace the first. One that is read from a file of servers is the same entry again.
   const key = name ?? (existing && !list ? `doorward-${digest(target.join(' ')).slice(0, 6)}` : 'doorward')
   await printJson({ mcpServers: { [key]: { command: process.execPath, args } } }, 2)

@@ -62,7 +62,9 @@ function gatewayOf({ openai, anthropic, hold }: Flags): ModelGatewayOptions {
 function policyFileOf({ policy, observe, openai, anthropic }: Flags): string | undefined {
   const file = policy ?? policyHere()
   if (observe && file)
-    throw badInput(`--observe is for starting with no policy. To try out ${file}, write \`mode: observe\` in it.`)
+    throw badInput(
+      `--observe is for starting with no policy. To try out ${file}, write \`mode: observe\` in it, and leave out the flag.`,
+    )
   if (!observe && !file && (openai || anthropic))
     throw badInput(
       'There is no doorward.yaml in this folder. Name one with --policy, or start without one: add --observe.',

@@ -98,7 +98,9 @@ export function allowOrAsk(
 ): RiskDecision {
   const risk = weighRisk(allowing.length > 0 ? { ...flow, allowed: constrainedBy(allowing, args) } : flow, context)
   const byRules = asking.map(({ reason }) => reason)
-  const reasons = [...byRules, ...asks, ...(risk.decision === 'ask' ? risk.reasons : negativeAmounts(flow))]
+  // A tool that is not listed has no risk label to speak of.
+  const byLabel = asks[0]?.code === 'unlisted-tool' ? [] : risk.reasons
+  const reasons = [...byRules, ...asks, ...(risk.decision === 'ask' ? byLabel : negativeAmounts(flow))]
   if (reasons.length > 0) return { decision: 'ask', reasons }
   return allowing.length > 0 ? { decision: 'allow', reasons: allowing.map(({ reason }) => reason) } : risk
 }

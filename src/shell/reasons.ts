@@ -76,6 +76,12 @@ export const because = {
       `runs ${shown(name)} in a way that could destroy work, write files or run other code.`,
       ALWAYS,
     ),
+  inlineCode: (name: string | undefined): Question =>
+    new Question(
+      'command-risky',
+      `gives ${shown(name)} code to run, which could do anything.`,
+      'To stop being asked, put the code in a script, and allow that with: doorward allow COMMAND',
+    ),
   unlisted: (name: string | undefined): Question =>
     new Question('command-unlisted', `runs ${shown(name)} in a way that no rule allows.`, ALWAYS),
 }

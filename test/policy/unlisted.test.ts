@@ -43,7 +43,7 @@ test('only the first 20 unlisted arguments are named', () => {
 
 test('with unlisted: ask, any other tool asks, and the approver sees its arguments', () => {
   const decision = decide(definePolicy({ version: 1, unlisted: 'ask', tools: {} }), { tool: 'new', args: { a: 1 } })
-  expect(brief(decision)).toBe('ask unlisted-tool dangerous')
+  expect(brief(decision)).toBe('ask unlisted-tool')
   expect(decision.args).toEqual({ a: 1 })
 })
 

@@ -227,3 +227,9 @@ test('no text makes the check itself fail', () => {
     { numRuns: 2000 },
   )
 })
+
+test('a question about inline code does not advise a rule that cannot be written', () => {
+  const why = (line) => coding.full(line).reasons[0].message
+  expect(why('node -e "1 + 1"')).toContain('put the code in a script')
+  expect(why('npm install -D vitest')).toContain('in a way that no rule allows')
+})

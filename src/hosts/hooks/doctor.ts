@@ -34,7 +34,14 @@ export function examine(host: Host, scope: InstallScope, folder: string): Doctor
 
   const blocks = (input: string, expected: RegExp, text: string): DoctorFinding => {
     // A project's hook must work from any folder, and every hook with no PATH.
-    const env = { ...process.env, PATH: '', CLAUDE_PROJECT_DIR: folder, GEMINI_PROJECT_DIR: folder }
+    // In a report, the probe must not pass for something that the agent tried.
+    const env = {
+      ...process.env,
+      DOORWARD_USER: SESSION,
+      PATH: '',
+      CLAUDE_PROJECT_DIR: folder,
+      GEMINI_PROJECT_DIR: folder,
+    }
     const cwd = isUser ? folder : tmpdir()
     const options = { shell: true, input, cwd, env, timeout: HOST_SECONDS * 1000, encoding: 'utf8' } as const
     const { stdout, stderr } = spawnSync(command, options)

@@ -1,7 +1,7 @@
 // The hook messages of Gemini CLI.
 import { join } from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
-import { asText, callIn, type Host, movedTo, textAt } from './host.ts'
+import { asServerTool, asText, callIn, type Host, movedTo, textAt } from './host.ts'
 
 const SHELL = 'run_shell_command'
 /** The shell tool says so in its text when a command failed or has not ended. */
@@ -31,7 +31,8 @@ export const gemini: Host = {
     const call = callIn(payload)
     // Gemini CLI adds this to every tool's arguments. It only orders the calls.
     const { wait_for_previous, ...args } = call.args
-    return movedTo(call.tool === SHELL && args.dir_path, { ...call, args })
+    const { server_name, tool_name } = (isObject(payload.mcp_context) ? payload.mcp_context : {}) as JsonObject
+    return movedTo(call.tool === SHELL && args.dir_path, asServerTool({ ...call, args }, server_name, tool_name))
   },
   result({ tool_name, tool_response }) {
     const { llmContent: result = null, error } = (isObject(tool_response) ? tool_response : {}) as JsonObject

@@ -93,11 +93,23 @@ export function movedTo(folder: Json | undefined, call: HostCall): HostCall {
   return path ? { ...call, cwd: resolve(call.cwd ?? '', path) } : call
 }
 
+/**
+ * A call to an MCP server, under the name that `init --mcp` lists it by: `notes/read_file`.
+ * Doorward's own proxy has put the server's name before the tool's once already.
+ */
+export function asServerTool(call: HostCall, server: Json | undefined, tool: Json | undefined): HostCall {
+  if (typeof server !== 'string' || typeof tool !== 'string') return call
+  const isFromProxy = server === 'doorward' || tool.startsWith(`${server}__`)
+  const name = isFromProxy && tool.includes('__') ? tool.replace('__', '/') : `${server}/${tool}`
+  return { ...call, alias: { tool: name, args: call.args } }
+}
+
 /** The fields that most hosts share. */
 export function callIn(payload: JsonObject): HostCall {
   const tool = textAt(payload, 'tool_name')
   const { tool_input: args = {} } = payload
   if (!isObject(args)) throw badPayload('has no object under "tool_input"')
   const handle = optionalText(payload.tool_use_id) ?? JSON.stringify([tool, args])
-  return { tool, args: args as JsonObject, handle, cwd: optionalText(payload.cwd) }
+  const [, server, own] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? []
+  return asServerTool({ tool, args: args as JsonObject, handle, cwd: optionalText(payload.cwd) }, server, own)
 }

@@ -56,6 +56,13 @@ function alwaysHint(reasons: readonly Reason[], { file }: Policy): string {
   return `\nTo also allow it from now on, the user can add: --always --policy ${shellWord(file)}`
 }
 
+function listHint(tool: string, reasons: readonly Reason[]): string {
+  if (!reasons.some(({ code }) => code === 'unlisted-tool')) return ''
+  return tool.startsWith('mcp__')
+    ? ` To list this server's tools, run: ${DOORWARD} init --mcp --name NAME -- SERVER...`
+    : ' To stop being asked, add it under tools.'
+}
+
 async function prompt({ host, payload, chat }: HookMessage): Promise<HookReply> {
   const words = host.prompt(payload)
   if (words !== undefined) await chat.startTurn(words)
@@ -83,7 +90,9 @@ async function before({ host, payload, policy, chat, storeFile }: HookMessage): 
       : `A person wants other arguments, which a hook cannot apply. Send the call with: ${JSON.stringify(step.args)}`
     return deny((await chat.report(handle, { error })).error ?? 'The call cannot run as it is.')
   }
-  return step.mustAsk ? host.decide('ask', `Doorward: ${sentences(step.reasons)}`) : undefined
+  return step.mustAsk
+    ? host.decide('ask', `Doorward: ${sentences(step.reasons)}${listHint(tool, step.reasons)}`)
+    : undefined
 }
 
 async function after({ host, payload, policy, chat }: HookMessage): Promise<HookReply> {

@@ -43,6 +43,10 @@ const FLUSH_MS = 1000
 
 const ONLY_OBSERVE = { version: 1, mode: 'observe', tools: {} } as const
 
+const NO_POLICY =
+  'There is no policy, so nothing is protected: every call passes, and is logged. ' +
+  'Once your agent has run, `doorward init --seen` drafts a policy from the tools that it used.'
+
 const fixed = (door: Door): Followed => ({ door: () => door, policyError: () => undefined, close: door.close })
 
 /** From the copy of OpenTelemetry that is installed beside Doorward, if one is. */
@@ -91,7 +95,7 @@ export async function serve(options: ServerOptions): Promise<Server> {
     for (const listener of listeners) listener?.(event)
   }
   const open = (policy: Policy, store: Store): Door => {
-    if (observes(policy)) say(OBSERVING)
+    if (observes(policy)) say(file === undefined ? NO_POLICY : OBSERVING)
     const tools = Object.fromEntries(policy.toolNames.map((name) => [name, { external: true as const }]))
     return createDoor({ policy, store, tools, lists, lookups, onEvent })
   }

@@ -77,7 +77,7 @@ export const BUILDING = {
   'npm,pnpm,yarn,bun run|run-script': `-* ${NPM} task read`,
   'pnpm,yarn build,lint,typecheck,check,format': `-* ${NPM}`,
   'npm,pnpm,yarn,bun install|i|add,ci': `${NPM} --frozen-lockfile --immutable --ignore-scripts --no-audit --no-fund
-    --legacy-peer-deps --prefer-offline --omit=text none`,
+    -D|--save-dev -E|--save-exact --legacy-peer-deps --prefer-offline --omit=text none`,
   'npm pkg get': 'text',
   'deno test,lint,fmt,check': '--check --filter=text',
   'pytest,unittest': `-* -k=text -m=text --basetemp=remove! --junitxml|--junit-xml=write --log-file=write --pastebin=text!
