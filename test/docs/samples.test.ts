@@ -11,7 +11,8 @@ import { redteam } from '../../src/redteam/index.ts'
 import { doorward, launch, scratch } from '../cli/run.ts'
 import { PAGES, samplesOf } from './samples.ts'
 
-const SAMPLES = PAGES.flatMap(samplesOf)
+// A tutorial's steps build on each other, so tutorials.test.ts follows them in order.
+const SAMPLES = PAGES.filter((page) => !page.startsWith('docs/tutorials/')).flatMap(samplesOf)
 const fileOf = ({ page, line }) => resolve(`test/docs/${page.replaceAll('/', '-')}-${line}.ts`)
 const needsFramework = ({ page, lang }) => page === 'docs/guides/frameworks.md' && lang === 'ts'
 
@@ -109,5 +110,5 @@ for (const sample of SAMPLES.filter((sample) => sample.lang in CHECKS && !needsF
 
 test('no sample is in a language that nothing checks', () => {
   const unchecked = SAMPLES.filter(({ lang }) => !(lang in CHECKS) && lang !== 'text')
-  expect(unchecked.filter(({ page, lang }) => !/\/(server|gateway)\.md$/.test(page) || lang !== 'python')).toEqual([])
+  expect(unchecked.filter(({ page, lang }) => !page.endsWith('/server.md') || lang !== 'python')).toEqual([])
 })

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { launch, scratch } from '../cli/run.ts'
-import { samplesOf } from '../docs/samples.ts'
+import { follow } from '../docs/tutorial.ts'
 import { APIS, calling, setup } from '../hosts/gateway/setup.ts'
 import { AGENT } from '../hosts/http/setup.ts'
 
@@ -48,9 +48,6 @@ test.skipIf(!SDK_PYTHON).each(APIS)('%s: a streamed tool loop with a denial and 
   expect(JSON.parse(out)).toEqual({ ran: [{ amount: 50 }], shown: 'One moment. All set, kim@example.com.' })
 })
 
-test.skipIf(!SDK_PYTHON)("the manual's agent", async () => {
-  const { text } = samplesOf('docs/tutorials/gateway.md').find(({ lang }) => lang === 'python')
-  const given =
-    'TOOLS = [{"type": "function", "function": {"name": "refund"}}]\nrun = lambda name, arguments: arguments\n'
-  expect(await play(['-c', given + text])).toBe('All set, friend.\n')
+test.skipIf(!SDK_PYTHON)("each step of the gateway's tutorial does what it says", async () => {
+  expect(await follow('docs/tutorials/gateway.md', SDK_PYTHON)).toBeGreaterThan(3)
 })
