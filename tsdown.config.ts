@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
-import { quickStart } from './scripts/quick-start.ts'
+import { quickStart, withLazyConstants } from './scripts/quick-start.ts'
 
 const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
 const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk', 'shop']
@@ -85,6 +85,13 @@ const groupsOf = (parts: Record<string, RegExp>): Rolldown.CodeSplittingGroup[] 
     test: (id: string) => relative('.', id).search(part) === 0 && !id.endsWith('.d.ts'),
   }))
 
+/** Importing a part builds none of its tables. Entries and examples run as they are written. */
+const lazyParts: Rolldown.Plugin = {
+  name: 'lazy-parts',
+  renderChunk: (code, { name, fileName, isEntry }) =>
+    name in PARTS && fileName.endsWith('.js') && !isEntry ? withLazyConstants(code) : undefined,
+}
+
 const ENTRIES = {
   index: 'src/index.ts',
   models: 'src/models/index.ts',
@@ -108,7 +115,7 @@ const library: UserConfig = {
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
-  plugins: [importNoNode],
+  plugins: [importNoNode, lazyParts],
   outputOptions: { codeSplitting: { groups: groupsOf(PARTS) } },
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.

@@ -1,5 +1,5 @@
-// Rewrites the bundles of the hook and the command line so that they start sooner. Each call or command is a new
-// process, which needs few of a bundle's modules, word lists, tables and regular expressions.
+// Rewrites the bundles of the hook, the command line and the library so that they start sooner.
+// Most processes need few of a bundle's modules, word lists, tables and regular expressions.
 import { type ESTree, parseSync, transformSync, Visitor } from 'rolldown/utils'
 import type { Rolldown } from 'tsdown'
 
@@ -15,7 +15,7 @@ function applyEdits(code: string, edits: readonly Edit[]): string {
   return pieces.join('') + code.slice(edits.at(-1)?.end ?? 0)
 }
 
-const programOf = (code: string): ESTree.Program => parseSync('bundle.cjs', code).program
+const programOf = (code: string): ESTree.Program => parseSync('bundle.js', code).program
 
 /** These cost next to nothing to make, and a loop over a large text reads them faster as true constants. */
 function isCheap(value: ESTree.Expression): boolean {
@@ -40,6 +40,15 @@ function isCheap(value: ESTree.Expression): boolean {
 const isBundlersConstant = (name: string, value: ESTree.Expression): boolean =>
   value.type === 'ClassExpression' || /^import_|_default$/.test(name)
 
+/** The expression that computes a constant later. */
+function deferred(name: string, value: ESTree.Expression, code: string): string {
+  // V8 checks a literal when it reads the file, which is slow if that names a Unicode property.
+  if ('regex' in value) return `new RegExp(${JSON.stringify(value.regex.pattern)}, '${value.regex.flags}')`
+  const source = code.slice(value.start, value.end)
+  // A class takes its name from what it is assigned to.
+  return value.type === 'ClassExpression' ? `{ ${name}: ${source} }.${name}` : source
+}
+
 /**
  * Makes each top-level constant compute its value when it is first read. So no constant may exist for the side effect
  * of computing it, or depend on when that happens.
@@ -47,18 +56,25 @@ const isBundlersConstant = (name: string, value: ESTree.Expression): boolean =>
 export function withLazyConstants(code: string): string {
   const define: Record<string, string> = {}
   const edits: Edit[] = []
-  for (const statement of programOf(code).body) {
+  const { body } = programOf(code)
+  // An ES module's export cannot be computed when it is read.
+  const exported = new Set(
+    body
+      .flatMap((one) => (one.type === 'ExportNamedDeclaration' ? one.specifiers : []))
+      .map(({ local }) => 'name' in local && local.name),
+  )
+  for (const statement of body) {
     if (statement.type !== 'VariableDeclaration') continue
     const [{ id, init }, ...others] = statement.declarations as [ESTree.VariableDeclarator]
-    if (others.length > 0 || id.type !== 'Identifier' || !init || isCheap(init)) continue
+    if (others.length > 0 || id.type !== 'Identifier' || !init || isCheap(init) || exported.has(id.name)) continue
     if (statement.kind !== 'const' && !isBundlersConstant(id.name, init)) continue
     const [value, compute] = [`${id.name}$value`, `${id.name}$compute`]
     // With its declaration gone, the name is a global, and `define` replaces it wherever no inner name hides it.
     define[id.name] = `(${value} ?? ${compute}())`
-    const text = `var ${value}; function ${compute}() { return ${value} = ${code.slice(init.start, init.end)} }`
+    const text = `var ${value}; function ${compute}() { return ${value} = ${deferred(id.name, init, code)} }`
     edits.push({ start: statement.start, end: statement.end, text })
   }
-  const { code: lazy, errors } = transformSync('bundle.cjs', applyEdits(code, edits), { define })
+  const { code: lazy, errors } = transformSync('bundle.js', applyEdits(code, edits), { define })
   if (errors[0]) throw errors[0]
   return lazy
 }
