@@ -142,6 +142,27 @@ const commanderWithoutChildren: Rolldown.Plugin = {
     /commander.lib.command\.js$/.test(id) ? code.replace("require('node:child_process')", 'undefined') : undefined,
 }
 
+/** A command loads a chunk when it first uses it, so whatever is large and seldom used is a chunk of its own. */
+const COMMAND_PARTS = {
+  base: PARTS.base,
+  schema: PARTS.schema,
+  reply: PARTS.reply,
+  common: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
+  defaults: /src.redact.options\.ts/,
+  names: /src.redact.words\.json/,
+  bash: /node_modules.unbash/,
+  csv: /node_modules.papaparse/,
+  redact: PARTS.redact,
+  scan: PARTS.scan,
+  output: PARTS.output,
+  route: PARTS.route,
+  store: PARTS.store,
+  policy: /src.policy./,
+  shell: /src.shell./,
+  load: /src.load-policy/,
+  door: PARTS.door,
+}
+
 /** The commands, which src/cli/launch.ts loads. */
 const commands: UserConfig = {
   entry: { main: 'src/cli/main.ts' },
@@ -152,9 +173,7 @@ const commands: UserConfig = {
   plugins: [commanderWithoutChildren, quickStart],
   minify: true,
   outputOptions: {
-    codeSplitting: {
-      groups: groupsOf({ ...PARTS, common: /src.cli.common.(?:program|output|input|flags|batch|settings)/ }),
-    },
+    codeSplitting: { groups: groupsOf(COMMAND_PARTS) },
     comments: false,
   },
   dts: false,

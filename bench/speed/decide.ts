@@ -1,11 +1,13 @@
 // Loading a policy and deciding on a call. Both sides list each tool and put one condition on its argument.
 // Only Doorward also checks types and unknown keys, and checks the policy itself when it loads.
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { Validator } from '@cfworker/json-schema'
 import { Ajv } from 'ajv'
+import { load as parseYaml } from 'js-yaml'
 import { decide, definePolicy, loadPolicy } from '../../dist/index.js'
 import { casbin, casbinEnforcer, casbinModel } from '../casbin.ts'
 import { compare, type Row } from '../measure.ts'
@@ -47,7 +49,11 @@ async function deciding(
   return compare({ job: `Decide on ${name}, ${size} tools`, through: 'library', peer: 'casbin' }, ours, theirs)
 }
 
-/** ajv generates code for a schema, which costs once and pays on each later call. */
+/**
+ * ajv generates code for a schema, which costs once and pays on each later call. Doorward generates none, so that it runs
+ * where `eval` is forbidden, and nor does @cfworker/json-schema. Both peers leave a pattern to the backtracking engine,
+ * whereas Doorward's takes linear time on any text.
+ */
 async function* checking(): AsyncIterable<Row> {
   const properties = {
     sku: { type: 'string', pattern: '^[A-Z]{3}-\\d+$' },
@@ -56,13 +62,14 @@ async function* checking(): AsyncIterable<Row> {
   const item = { type: 'object', properties, required: ['sku', 'count'], additionalProperties: false } as const
   const lines = { type: 'array', items: item } as const
   const args = { lines: Array.from({ length: 20 }, (_, i) => ({ sku: `ABC-${i}`, count: i + 1 })) }
+  const whole = { type: 'object', properties: { lines }, additionalProperties: false } as const
   const ajv = new Ajv()
   const compileOurs = (): (() => boolean) => {
     const policy = definePolicy({ version: 1, tools: { order: { risk: 'safe', args: { lines } } } })
     return () => decide(policy, { tool: 'order', args }).decision === 'allow'
   }
   const compileTheirs = (): (() => boolean) => {
-    const valid = ajv.removeSchema().compile({ type: 'object', properties: { lines }, additionalProperties: false })
+    const valid = ajv.removeSchema().compile(whole)
     return () => valid(args)
   }
   const [ours, theirs] = [compileOurs(), compileTheirs()]
@@ -74,11 +81,36 @@ async function* checking(): AsyncIterable<Row> {
     () => compileTheirs()(),
   )
   yield await compare({ job: 'Check 20 records against it', ...match }, ours, theirs)
+  const validator = new Validator(JSON.parse(JSON.stringify(whole)))
+  if (!validator.validate(args).valid) throw new Error('Wrong decision')
+  const interpreted = { ...match, job: 'Check 20 records against it', peer: '@cfworker/json-schema' }
+  yield await compare(interpreted, ours, () => validator.validate(args).valid)
 }
 
+/**
+ * The same job by hand: parse the file, check it against policy.schema.json, and compile each tool's arguments, which
+ * finds a malformed schema. The check of the file is compiled beforehand, and is not timed.
+ */
+function loaderByHand(): (file: string) => unknown {
+  const ajv = new Ajv({ strict: false })
+  const isPolicy = ajv.compile<{ tools: Record<string, { args: object }> }>(
+    JSON.parse(readFileSync(new URL('../../policy.schema.json', import.meta.url), 'utf8')),
+  )
+  return (file) => {
+    const policy = parseYaml(readFileSync(file, 'utf8'))
+    if (!isPolicy(policy)) throw new Error('Wrong policy')
+    ajv.removeSchema()
+    return Object.values(policy.tools).map(({ args }) =>
+      ajv.compile({ type: 'object', properties: args, required: Object.keys(args), additionalProperties: false }),
+    )
+  }
+}
+
+/** casbin splits lines of CSV and checks nothing, so a misspelt tool or bound shows only when a call is decided. */
 async function* loading(folder: string): AsyncIterable<Row> {
   const [policy, model, rules] = [join(folder, 'doorward.yaml'), join(folder, 'model.conf'), join(folder, 'rules.csv')]
   writeFileSync(model, casbinModel(BOUND.test))
+  const loadByHand = loaderByHand()
   for (const size of [1000, 10]) {
     const entries = namesOf(size).map(
       (tool) => `  ${tool}:\n    risk: safe\n    args:\n      value: { maximum: 200 }\n`,
@@ -96,9 +128,15 @@ async function* loading(folder: string): AsyncIterable<Row> {
       () => loadPolicy(policy),
       () => casbin.newEnforcer(model, rules),
     )
+    yield await compare(
+      { ...match, peer: 'js-yaml and ajv' },
+      () => loadPolicy(policy),
+      () => loadByHand(policy),
+    )
   }
+  // With an empty environment, since a variable such as NODE_EXTRA_CA_CERTS slows every start of Node.
   const node = (...args: string[]): Buffer =>
-    execFileSync(process.execPath, args, { cwd: new URL('..', import.meta.url) })
+    execFileSync(process.execPath, args, { cwd: new URL('..', import.meta.url), env: {} })
   const cli = fileURLToPath(new URL('../../dist/bin/cli.js', import.meta.url))
   const script = `require('casbin').newEnforcer(...process.argv.slice(1)).then((e) => console.log(e.enforceSync('tool_5', 50)))`
   yield await compare(

@@ -3,6 +3,7 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { JsonObject } from '../base/json.ts'
+import { lazy } from '../base/lazy.ts'
 import { quoted } from '../base/visible.ts'
 import type { Decision, DecisionContext, ProposedCall } from '../policy/index.ts'
 import { observes, withWould } from '../policy/mode.ts'
@@ -27,7 +28,7 @@ const MEANING = { allow: 'would run', ask: 'would wait for a person', deny: 'wou
 function callOf(line: JsonObject): ProposedCall {
   const tool = stringField(line, 'tool')
   // Judging {tool, arguments} as a call with no arguments would answer a question that nobody asked.
-  const stray = Object.keys(line).find((key) => /^(arg(s|uments)|param(s|eters)|input)$/i.test(key) && key !== 'args')
+  const stray = Object.keys(line).find((key) => key !== 'args' && /^(arg(s|uments)|param(s|eters)|input)$/i.test(key))
   if (stray) throw badInput(`The arguments go under "args", not ${quoted(stray)}.`)
   return { tool, args: line.args }
 }
@@ -61,10 +62,14 @@ async function run(first: string | undefined, second: string | undefined, flags:
   const fixed = { untrusted, ownSchema, lists, protectedPaths: [resolve(flags.store)] }
   const shared = [flags.facts === undefined ? {} : objectOf(flags.facts, '--facts'), userOf(flags)]
 
+  const factNames = Object.keys(givenFields)
+  const contextWith = (own: object): DecisionContext => ({ ...fixed, ...readFacts(...shared, own) })
+  const usualContext = lazy(() => contextWith({}))
+
   /** A line's own user, records and earlier calls take the place of those in the flags. */
   function contextOf(line: JsonObject): DecisionContext {
-    const own = Object.fromEntries(Object.keys(givenFields).map((key) => [key, line[key]]))
-    return { ...fixed, ...readFacts(...shared, own) }
+    const own = Object.keys(line).filter((key) => factNames.includes(key))
+    return own.length > 0 ? contextWith(Object.fromEntries(own.map((key) => [key, line[key]]))) : usualContext()
   }
   function answerTo(line: JsonObject): Decision {
     const decided = decide(policy, callOf(line), contextOf(line))

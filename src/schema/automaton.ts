@@ -2,6 +2,9 @@
 /** Tells, for one text, whether something holds at a position: an anchor, a word edge or a lookaround. */
 export type Assertion = (text: string) => (at: number) => boolean
 
+export const AT_START: Assertion = () => (at) => at === 0
+export const AT_END: Assertion = (text) => (at) => at === text.length
+
 export type Expression =
   | { readonly char: RegExp }
   /** `body` is what a lookaround holds. */
@@ -44,13 +47,14 @@ export function automaton(expression: Expression, backward = false): AutomatonSe
   let built: Fronts | undefined
   return (text, ends) => {
     built ??= new Fronts(wire(expression, backward))
-    const tests = built.assertions.map((assertion) => assertion(text))
+    const { startBit, endBit, others } = built
+    const tests = others.length > 0 ? others.map(({ assertion, bit }) => ({ holds: assertion(text), bit })) : undefined
     let front = built.outset
     let point = 0
     let steps = 0
     for (let at = backward ? text.length : 0; ; at += (point > 0xffff ? 2 : 1) * (backward ? -1 : 1)) {
-      let holding = 0
-      for (let bit = 0; bit < tests.length; bit++) if (tests[bit]?.(at)) holding |= 1 << bit
+      let holding = (at === 0 ? startBit : 0) | (at === text.length ? endBit : 0)
+      if (tests) for (const { holds, bit } of tests) if (holds(at)) holding |= bit
       const known = front.moves.get(holding * CODE_POINTS + point)
       if (!known) steps += front.states.length
       if (steps > MAX_STEPS) throw new RangeError('The pattern takes too long on this text. Anchor it, or repeat less.')
@@ -68,14 +72,20 @@ export function automaton(expression: Expression, backward = false): AutomatonSe
 /** The fronts that scans have reached so far. They are dropped when they take too much room. */
 class Fronts {
   readonly outset: Front = { states: [], matched: false, moves: new Map() }
-  readonly assertions: readonly Assertion[]
+  /** The bits of `^` and `$`, or 0. Most patterns have no other assertion, and a scan tests these two without a call. */
+  readonly startBit: number
+  readonly endBit: number
+  readonly others: readonly { readonly assertion: Assertion; readonly bit: number }[]
   readonly #wired: Wired
   readonly #known = new Map<string, Front>()
   #cached = 0
 
   constructor(wired: Wired) {
     this.#wired = wired
-    this.assertions = wired.assertions
+    const all = wired.assertions.map((assertion, index) => ({ assertion, bit: 1 << index }))
+    this.startBit = all.find(({ assertion }) => assertion === AT_START)?.bit ?? 0
+    this.endBit = all.find(({ assertion }) => assertion === AT_END)?.bit ?? 0
+    this.others = all.filter(({ assertion }) => assertion !== AT_START && assertion !== AT_END)
   }
 
   /** Reads one code point. `holding` has a bit for each assertion that holds after it. */

@@ -1,7 +1,7 @@
 // Parses a regular expression for the linear matcher.
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { quoted } from '../base/visible.ts'
-import { type Assertion, automaton, type Expression, sizeOf } from './automaton.ts'
+import { type Assertion, AT_END, AT_START, automaton, type Expression, sizeOf } from './automaton.ts'
 
 export interface LinearPattern {
   /** Whether the pattern matches anywhere in the text. Throws if finding out would take more than about a second. */
@@ -22,8 +22,8 @@ const SHORT_COUNTS: Record<string, string> = { '*': '{0,}', '+': '{1,}', '?': '{
 
 const atEdge = (text: string, at: number): boolean => /\w/.test(text.charAt(at - 1)) !== /\w/.test(text.charAt(at))
 const ANCHORS: Record<string, Assertion> = {
-  '^': () => (at) => at === 0,
-  $: (text) => (at) => at === text.length,
+  '^': AT_START,
+  $: AT_END,
   '\\b': (text) => (at) => atEdge(text, at),
   '\\B': (text) => (at) => !atEdge(text, at),
 }

@@ -29,3 +29,9 @@ test.each([
   expect(inAscii(code)).toMatch(/^\p{ASCII}*$/u)
   expect(resultOf(`${inAscii(code)}\nreturn result`)).toBe(resultOf(`${code}\nreturn result`))
 })
+
+test('a class keeps its name, a regular expression its meaning, and an export its value', () => {
+  const code = 'var Shape = class {}\nconst WORD = /\\p{L}\\/[\'"]/gu\nresult = [Shape.name, "é/\'".match(WORD)]'
+  expect(resultOf(`${withLazyConstants(code)}\nreturn result`)).toBe('["Shape",["é/\'"]]')
+  expect(withLazyConstants('const LIST = [1]\nexport { LIST as a }')).toContain('const LIST = [1]')
+})

@@ -344,6 +344,7 @@ test.each(lines`
   echo > .codex/hooks.json
   cat .doorward/door.db
   echo > node_modules/doorward/dist/cli.js
+  echo > node_modules/doorward/dist/commands/main.cjs.main.v8
   echo {} > doorward.lock.json
   rm doorward.checklist.json
   doorward accept 5d41402abc4b2a76
@@ -361,6 +362,7 @@ test.each(lines`
   npx -y doorward@latest init --agent codex
   pnpm doorward audit prune
   node node_modules/doorward/dist/cli.js approve 1
+  node node_modules/doorward/dist/bin/cli.js approve 1
   node path/to/cli.js approve 1
   sudo env CI=1 sh -c './node_modules/.bin/doorward approve 1'
   teamrun doorward approve 1

@@ -23,13 +23,17 @@ export function batchCommand(program: Command, name: string, lineIn: string): Co
     .option('--jsonl', `answer each line of ${lineIn} with one line of JSON`)
 }
 
-async function answerLine(line: InputLine, answer: LineHandler): Promise<string> {
+const errorLine = (error: unknown): string => jsonLine({ error: messageOf(error) })
+
+/** It gives a promise only if `answer` does, since waiting for one costs as much as a simple answer. */
+function answerLine(line: InputLine, answer: LineHandler): string | Promise<string> {
   try {
     if (typeof line !== 'string') throw line
     if (!line.startsWith('{')) throw badInput('The line is not a JSON object. Write one whole object a line.')
-    return jsonLine(await answer(objectOf(line, 'The line')))
+    const answered = answer(objectOf(line, 'The line'))
+    return answered instanceof Promise ? answered.then(jsonLine).catch(errorLine) : jsonLine(answered)
   } catch (error) {
-    return jsonLine({ error: messageOf(error) })
+    return errorLine(error)
   }
 }
 
@@ -45,7 +49,8 @@ export async function answerLines(
     let gathered = ''
     let due = Date.now() + GATHER_MS
     for (const line of lines) {
-      gathered += await answerLine(line, answer)
+      const answered = answerLine(line, answer)
+      gathered += typeof answered === 'string' ? answered : await answered
       if (Date.now() < due) continue
       await write(gathered)
       gathered = ''

@@ -83,15 +83,27 @@ export async function* lineGroupsOf(file: string | undefined): AsyncGenerator<In
     size = 0
   }
 
+  /** Lines within one chunk, which is far below the limit. They are decoded together unless one of them is not text. */
+  function addWholeLines(bytes: Buffer): void {
+    if (isUtf8(bytes)) {
+      for (const line of bytes.toString().split('\n')) if (line.trim()) lines.push(line.trim())
+      return
+    }
+    for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
+      add(bytes.subarray(start, end))
+      endLine()
+    }
+  }
+
   for await (const chunk of chunksOf(file)) {
     turnReturnsToNewlines(chunk)
-    let start = 0
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      add(chunk.subarray(start, end))
+    const [first, last] = [chunk.indexOf(NEWLINE), chunk.lastIndexOf(NEWLINE)]
+    if (first >= 0) {
+      add(chunk.subarray(0, first))
       endLine()
-      start = end + 1
+      addWholeLines(chunk.subarray(first + 1, last + 1))
     }
-    add(chunk.subarray(start))
+    add(chunk.subarray(last + 1))
     yield lines
     lines = []
   }

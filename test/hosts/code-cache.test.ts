@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { expect, test } from 'vitest'
+import { loadBundle } from '../../src/hosts/code-cache.ts'
+import { doorward, launch, scratch } from '../cli/run.ts'
+
+const sourceOf = (answer) => `(function (exports) { exports.answer = '${answer}' })`
+
+function answerOf(bundle) {
+  const exports = {}
+  bundle.run(exports, () => {})
+  return exports.answer
+}
+
+function cachedBundle() {
+  const file = join(scratch(), 'main.cjs')
+  writeFileSync(file, sourceOf('old'))
+  const first = loadBundle(file, 'use')
+  expect([first.isCached, answerOf(first)]).toEqual([false, 'old'])
+  first.saveCache()
+  expect(loadBundle(file, 'use').isCached).toBe(true)
+  return file
+}
+
+test('changed code runs, even if it keeps its length and its date', () => {
+  const file = cachedBundle()
+  const { atime, mtime } = statSync(file)
+  writeFileSync(`${file}.new`, sourceOf('new'))
+  utimesSync(`${file}.new`, atime, mtime)
+  renameSync(`${file}.new`, file)
+  const bundle = loadBundle(file, 'use')
+  expect([bundle.isCached, answerOf(bundle)]).toEqual([false, 'new'])
+})
+
+test.each([0, 30, 100])('a cache that was cut to %i bytes does no harm', (length) => {
+  const file = cachedBundle()
+  writeFileSync(`${file}.use.v8`, readFileSync(`${file}.use.v8`).subarray(0, length))
+  expect(answerOf(loadBundle(file, 'use'))).toBe('old')
+})
+
+test('a cache is named after a command, and never after a word that was typed', async () => {
+  await doorward(['read', '{}'])
+  await doorward(['--version', 'hunter2'])
+  await doorward(['hunter2', '--version'])
+  const caches = readdirSync('dist/commands').filter((name) => name.endsWith('.v8'))
+  expect(caches).toContainEqual(expect.stringMatching(/\.read\.v8$/))
+  expect(caches.join()).not.toContain('hunter2')
+})
+
+test("dist/cli.js, which MCP clients' settings name, is the same program", async () => {
+  const { code, out } = await launch(process.execPath, [resolve('dist/cli.js'), 'read', '--json', '[1]']).done
+  expect([code, JSON.parse(out).value]).toEqual([0, [1]])
+})
