@@ -14,7 +14,7 @@ const TYPES = {
 // The tokenizer gives no offsets, so the text is cut into words here and each is encoded alone.
 // Han and kana have no spaces between words, so each of their characters stands for one.
 const WORD = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}]){1,40}|[^\s\p{C}]/gu
-/** A word is judged by its first token, so the tail of a freak one can go. */
+/** No name is this long, so the tail of such a word can go. */
 const WORD_TOKENS = 64
 /** What may stand between two words of one name, as in "J. O'Neill-Díaz". */
 const JOINT = /^(?:[ \u00a0]*|['’-])$/
@@ -25,21 +25,30 @@ const SURE = 0.9
 interface Word {
   readonly text: string
   readonly start: number
-  readonly threshold: number
-  type?: string
 }
 
 /** `threshold` is how sure the model must be that a word is part of a name or a place. */
 export async function findNames(model: Network, text: string, threshold: number): Promise<Span[]> {
-  const types = typesOf(model)
-  const words = wordsOf(text, threshold)
-  await tag(words, model, types, (word) => word)
-  if (isUncasedProse(text)) {
-    const names = types.map((type) => (type === 'NAME' ? type : undefined))
-    await tag(words, model, names, capitalised)
+  const inLabel = new Uint8Array(text.length)
+  for (const { 0: label, index } of text.matchAll(LABEL)) inLabel.fill(1, index, index + label.length)
+  const found = new Map<number, Span>()
+  const look = async (types: (string | undefined)[], spell?: (word: string) => string): Promise<void> => {
+    for await (const { word, rows } of wordRows(model, text, spell)) {
+      const { start } = word
+      const scores = meanOf(model.readsWholeWords ? rows : rows.slice(0, 1))
+      const type = typeOf(softmax(scores), types, inLabel[start] ? Math.max(threshold, SURE) : threshold)
+      if (type && !found.has(start)) found.set(start, { type, start, end: start + word.text.length })
+    }
   }
-  return spansOf(words, text)
+  const types = typesOf(model)
+  await look(types)
+  if (isUncasedProse(text))
+    await look(types.map((type) => (type === 'NAME' ? type : undefined)), capitalised)
+  return joined([...found.values()].sort((a, b) => a.start - b.start), text)
 }
+
+export const meanOf = (rows: readonly Float32Array[]): Float32Array =>
+  (rows[0] as Float32Array).map((_, at) => rows.reduce((sum, row) => sum + (row[at] as number), 0) / rows.length)
 
 /** Our type for each of the model's labels. */
 function typesOf({ labels }: Network): (string | undefined)[] {
@@ -53,34 +62,24 @@ function typesOf({ labels }: Network): (string | undefined)[] {
   )
 }
 
-function wordsOf(text: string, threshold: number): Word[] {
-  const inLabel = new Uint8Array(text.length)
-  for (const { 0: label, index } of text.matchAll(LABEL)) inLabel.fill(1, index, index + label.length)
-  return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
-    text: word,
-    start: index,
-    threshold: inLabel[index] ? Math.max(threshold, SURE) : threshold,
-  }))
-}
-
-/** Gives a type to each word that has none yet, from what the model says of its first token. */
-async function tag(
-  words: readonly Word[],
+/** Each word with the model's rows for its tokens. A word that two windows share comes twice. */
+export async function* wordRows(
   model: Network,
-  types: (string | undefined)[],
-  spell: (word: string) => string,
-): Promise<void> {
-  // With a space, because byte-pair tokenizers spell a word differently after one.
-  const encoded = words
-    .map((word) => ({ word, tokens: model.encode(` ${spell(word.text.normalize())}`).slice(0, WORD_TOKENS) }))
-    .filter(({ tokens }) => tokens.length)
+  text: string,
+  spell = (word: string): string => word,
+): AsyncGenerator<{ word: Word; rows: Float32Array[] }> {
+  const encoded = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
+    word: { text: word, start: index },
+    // With a space, because byte-pair tokenizers spell a word differently after one.
+    tokens: model.encode(` ${spell(word.normalize())}`).slice(0, WORD_TOKENS),
+  })).filter(({ tokens }) => tokens.length)
   const costs = encoded.map(({ tokens }) => tokens.length)
   for (const { start, end } of windows(costs, model.room)) {
     const seen = encoded.slice(start, end)
     const [rows = []] = await model.run([seen.flatMap(({ tokens }) => tokens)])
     let at = model.firstRow
     for (const { word, tokens } of seen) {
-      word.type ??= typeOf(softmax(rows[at] as Float32Array), types, word.threshold)
+      yield { word, rows: rows.slice(at, at + tokens.length) }
       at += tokens.length
     }
   }
@@ -104,11 +103,10 @@ function typeOf(row: number[], types: (string | undefined)[], threshold: number)
 }
 
 /** Joins neighbours of one type. Punctuation alone is never a span, and never ends one. */
-function spansOf(words: readonly Word[], text: string): Span[] {
+function joined(words: readonly Span[], text: string): Span[] {
   const spans: { type: string; start: number; end: number }[] = []
-  for (const { type, start, text: word } of words) {
-    if (!type || !/[\p{L}\p{N}]/u.test(word)) continue
-    const end = start + word.length
+  for (const { type, start, end } of words) {
+    if (!/[\p{L}\p{N}]/u.test(text.slice(start, end))) continue
     const last = spans.at(-1)
     const afterInitial = last && /(?:^|[ .])\p{Lu}$/u.test(text.slice(Math.max(last.start, last.end - 2), last.end))
     const gap = last ? text.slice(last.end, start) : ''

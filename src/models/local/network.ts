@@ -3,9 +3,10 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { WINDOW } from '../windows.ts'
-import { catalogModel } from './catalog.ts'
+import { type CatalogModel, catalogModel } from './catalog.ts'
 import { type EncoderConfig, encoderGraph, type NetworkTask } from './encoder-graph.ts'
 import { verifiedFolder } from './files.ts'
+import { HEAD_LABELS, headScores } from './names-head.ts'
 import { storedTensors, WEIGHTS } from './onnx.ts'
 
 export interface NetworkSource {
@@ -28,6 +29,8 @@ export interface Network {
   run(texts: readonly (readonly number[])[]): Promise<Float32Array[][]>
   /** The row of a text's first token. The rows before it belong to the start mark. */
   readonly firstRow: number
+  /** It was trained on the mean of a word's tokens. A publisher's token classifier judges a word by its first. */
+  readonly readsWholeWords?: true
 }
 
 interface Tokenizer {
@@ -102,19 +105,20 @@ function wordPieceTokenizer(vocabulary: string, lowercase: boolean): object {
   }
 }
 
-async function loadSafetensors(folder: string, { task, threads }: NetworkSource, pinned?: object): Promise<Loaded> {
+async function loadSafetensors(folder: string, { task, threads }: NetworkSource, listed?: CatalogModel): Promise<Loaded> {
   const require = runtimeRequire()
   const library: Transformers = require(RUNTIME)
   const runtime: OnnxRuntime = require('onnxruntime-node')
   const read = (name: string): string => readFileSync(join(folder, name), 'utf8').replace(/^\ufeff/, '')
   // In a fetched folder, a file that the catalog does not pin is never read.
-  const hasTokenizer = pinned ? 'tokenizer.json' in pinned : existsSync(join(folder, 'tokenizer.json'))
+  const hasTokenizer = listed ? 'tokenizer.json' in listed.files : existsSync(join(folder, 'tokenizer.json'))
   const config: EncoderConfig = JSON.parse(read('config.json'))
   const settings = JSON.parse(read('tokenizer_config.json'))
   const definition = hasTokenizer
     ? JSON.parse(read('tokenizer.json'))
     : wordPieceTokenizer(read('vocab.txt'), settings.do_lower_case ?? true)
-  const session = await runtime.InferenceSession.create(encoderGraph(config, await storedTensors(folder), task), {
+  const graph = encoderGraph(config, await storedTensors(folder), task, listed?.headLayer)
+  const session = await runtime.InferenceSession.create(graph, {
     ...threadOptions(threads),
     logSeverityLevel: 4,
     // Idle threads would otherwise spin, and take a core from the application.
@@ -130,7 +134,7 @@ async function loadSafetensors(folder: string, { task, threads }: NetworkSource,
 async function load(source: NetworkSource): Promise<Loaded> {
   const { model } = source
   const listed = catalogModel(model)
-  if (listed) return loadSafetensors(await verifiedFolder(listed), source, listed.files)
+  if (listed) return loadSafetensors(await verifiedFolder(listed), source, listed)
   if (existsSync(join(model, 'onnx'))) return loadOnnx(model, source)
   if (existsSync(join(model, WEIGHTS))) return loadSafetensors(model, source)
   if (existsSync(model)) throw new Error(`The folder has neither ${WEIGHTS} nor onnx/model.onnx. Check the path.`)
@@ -138,8 +142,15 @@ async function load(source: NetworkSource): Promise<Loaded> {
   throw new Error('There is no such folder. Give a path that exists, or a name that "doorward models" lists.')
 }
 
+function withNamesHead(encoder: Network): Network {
+  const run: Network['run'] = async (texts) => (await encoder.run(texts)).map((rows) => rows.map(headScores))
+  return { ...encoder, labels: HEAD_LABELS, readsWholeWords: true, run }
+}
+
 export async function loadNetwork(source: NetworkSource): Promise<Network> {
   const { task } = source
+  if (task === 'TokenClassification' && catalogModel(source.model)?.headLayer)
+    return withNamesHead(await loadNetwork({ ...source, task: 'Embedding' }))
   const { config, tokenizer, infer } = await load(source)
   const encode = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false })
 
