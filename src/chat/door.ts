@@ -11,6 +11,7 @@ import type { UserMessage } from '../door/flow/user-message.ts'
 import { createToolbox, toolsFor, withOwnTools } from '../door/toolbox.ts'
 import type { Tool, Who } from '../door/types.ts'
 import { definePolicy } from '../load-policy.ts'
+import { modelsOf } from '../models/local/policy-models.ts'
 import { defaultParts } from '../parts.ts'
 import type { Policy, PolicyInput } from '../policy/index.ts'
 import { createRouter } from '../route/index.ts'
@@ -56,6 +57,8 @@ export interface Door extends Control {
   readonly tools: readonly ToolDefinition[]
   /** Opens a conversation, new or known. Take `user` from your own sign-in, never from the model. */
   conversation(options: ConversationOptions): Conversation
+  /** Loads the policy's local models now, and rejects if one cannot be used. Otherwise each loads at its first use. */
+  loadModels(): Promise<void>
 }
 
 const OPTIONS = [
@@ -120,6 +123,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   requireKnown(options, OPTIONS, 'A door')
   const core = createFullCore(options)
   const { policy, tools, ledger, upkeep } = core
+  const models = modelsOf(policy)
+  const releaseModels = models.hold()
   const door: Door = {
     ...controlOf(ledger, upkeep, () => core, policy),
     policy,
@@ -129,7 +134,8 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
       const own = opened.tools && withOwnTools(tools, createToolbox(policy, opened.tools, options.lists))
       return converse(own ? { ...core, tools: own } : core, whoOf(opened))
     },
-    close: () => closeCore(core),
+    loadModels: models.load,
+    close: () => closeCore(core).finally(releaseModels),
   }
   CORES.set(door, core)
   return door

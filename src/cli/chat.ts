@@ -111,6 +111,7 @@ async function run(words: string[], flags: Flags, code: Code): Promise<void> {
   const asking = userOf(flags)
   const keyboard = new Keyboard()
   const door = await openDoor(flags, code, secrets, keyboard)
+  await door.loadModels()
   if (observes(door.policy)) warn(OBSERVING)
   if (!model) warn(NO_MODEL)
   try {

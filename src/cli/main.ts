@@ -28,6 +28,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     redact: () => import('./redact.ts'),
     scan: () => import('./scan.ts'),
     route: () => import('./route.ts'),
+    models: () => import('./models.ts'),
   },
   'Test a policy:': {
     check: () => import('./check.ts'),

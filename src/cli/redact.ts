@@ -1,6 +1,7 @@
 // `doorward redact`: hides personal data and secrets in text.
 import type { Command } from 'commander'
-import { createRedactor, groups } from '../redact/index.ts'
+import type { Finder } from '../base/span.ts'
+import { createRedactor, groups, type Redacted } from '../redact/index.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
 import { commaList, policyOption } from './common/flags.ts'
 import { textOf } from './common/input.ts'
@@ -10,6 +11,7 @@ import { type PolicyFlags, policyIfAny } from './common/settings.ts'
 interface Flags extends BatchFlags, PolicyFlags {
   readonly only?: string[]
   readonly except?: string[]
+  readonly model?: string
 }
 
 const NUMBERED = /\[([A-Z]\w*_\d+)\]/g
@@ -35,12 +37,25 @@ async function quoteMaskedScalars(original: string, masked: string): Promise<str
   return quoted + masked.slice(at)
 }
 
+/** The model is loaded first, so that one that is missing stops the command before it prints anything. */
+async function finderOf(model: string): Promise<Finder> {
+  const [{ checkModel }, { localNer }] = await Promise.all([import('../models/local/catalog.ts'), import('../models/local/index.ts')])
+  checkModel(model, 'names')
+  const finder = localNer({ model })
+  await finder.load()
+  return finder
+}
+
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const { only, patterns, except = [] } = (await policyIfAny(flags))?.redact ?? {}
+  const policy = await policyIfAny(flags)
+  const { only, patterns, except = [] } = policy?.redact ?? {}
   const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
-  if (flags.jsonl) return answerLines(argument, flags, (line) => redactor.text(stringField(line, 'text')))
+  const model = flags.model ?? policy?.models.names
+  const finder = model === undefined ? undefined : await finderOf(model)
+  const mask = (text: string): Redacted | Promise<Redacted> => finder ? redactor.textWith(finder, text) : redactor.text(text)
+  if (flags.jsonl) return answerLines(argument, flags, (line) => mask(stringField(line, 'text')))
   const original = await textOf(argument, flags.file)
-  const masked = redactor.text(original)
+  const masked = await mask(original)
   if (flags.json) return printJson(masked)
   const text = /\.ya?ml$/i.test(flags.file ?? '') ? await quoteMaskedScalars(original, masked.text) : masked.text
   // A file or a pipe gets the text as it was; a terminal gets no control characters.
@@ -59,6 +74,7 @@ export function define(program: Command): void {
       commaList,
     )
     .option('--except <values>', 'leave these values, with commas between; * stands for any text', commaList)
+    .option('--model <name>', "a local model that finds more names and places (default: the policy's models.names)")
     .addOption(policyOption())
     .option('--no-policy', "leave out the policy's settings")
     .option('--json', 'print the answer as --jsonl would')

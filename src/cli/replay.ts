@@ -133,7 +133,11 @@ async function replayUnder(file: string | undefined, flags: Flags): Promise<Repl
   const { loadPolicy } = await import('../load-policy.ts')
   const { replay } = await import('../hosts/replay/replay.ts')
   const { readFacts } = await import('../policy/rules/given.ts')
+  const { modelsOf } = await import('../models/local/policy-models.ts')
   const policy = await loadPolicy(file)
+  // Each log gets a door of its own, and the models must outlast them all.
+  modelsOf(policy).hold()
+  await modelsOf(policy).load()
   const shared = flags.facts === undefined ? {} : objectOf(flags.facts, '--facts')
   if (shared.seen || shared.calls) throw badInput('Replay takes seen and calls from the log. Remove them from --facts.')
   const user = userOf(flags)

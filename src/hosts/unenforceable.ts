@@ -63,6 +63,12 @@ const REQUIREMENTS: readonly Requirement[] = [
   },
   {
     unmetBy: ['hook'],
+    // A hook has no use for routes, so a model for them does no harm.
+    settings: ({ models }) => Object.keys(models).flatMap((use) => (use === 'router' ? [] : `models.${use}`)),
+    reason: 'it starts anew for each call, and a model takes seconds to load',
+  },
+  {
+    unmetBy: ['hook'],
     settings: (policy) => toolsWith(policy, ({ coerce }) => coerce).map((tool) => `${tool}.coerce`),
     reason: 'the agent would run the arguments that it wrote, and not the converted ones that were checked',
   },

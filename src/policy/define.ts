@@ -69,6 +69,8 @@ function assemble(
   at.each([...tools.values()], (tool) => checkSummary(tool, at.child('tools', tool.name, 'summary')))
   if (read.moderation && read.models?.moderation)
     at.child('moderation').fail('names an endpoint, and models.moderation names a local model. Keep one of them.')
+  if (read.models?.names && ![...parts.maskedTypes(redact)].some((type) => type === 'NAME' || type === 'ADDRESS'))
+    at.child('models', 'names').fail('would mask nothing, because redact.only leaves out names. Add names to it.')
   const hashes = Array.from(tools.values(), ({ hash }) => hash).sort()
   return {
     hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),

@@ -125,7 +125,9 @@ export class Detector {
         'bad-span',
         'The finder gave a span with no type, or outside the text. Check its offsets.',
       )
-    return spans.filter(({ type, start, end }) => start < end && (this.#types.has(type) || !this.#options.only))
+    // `only` has no name for places, so they go with addresses.
+    const isChosen = (type: string): boolean => this.#types.has(type === 'PLACE' ? 'ADDRESS' : type) || this.#types.has(type)
+    return spans.filter(({ type, start, end }) => start < end && (isChosen(type) || !this.#options.only))
   }
 
   /** Given the whole text, it leaves out those that can find nothing in it. */

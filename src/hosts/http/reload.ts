@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../base/error.ts'
 import type { Door } from '../../chat/door.ts'
 import { loadPolicy } from '../../load-policy.ts'
+import { modelsOf } from '../../models/local/policy-models.ts'
 import type { Policy } from '../../policy/index.ts'
 import type { Store } from '../../store/store.ts'
 
@@ -38,13 +39,20 @@ const lent = (store: Store): Store =>
     },
   })
 
+/** A policy is not put in force until its local models have loaded. */
+async function loadWithModels(file: string): Promise<Policy> {
+  const policy = await loadPolicy(file)
+  await modelsOf(policy).load()
+  return policy
+}
+
 /** A policy that is broken at the start throws. Later, it leaves the last good one in force. */
 export async function followPolicy({ file, store, open, onChange }: FollowOptions): Promise<Followed> {
   // By content: editors and mounted volumes replace a file in ways that a watcher, or its time, misses.
   const read = (): Promise<string | undefined> => readFile(file, 'latin1').catch(() => undefined)
   let loaded = await read()
   let seen = loaded
-  let door = open(await loadPolicy(file), lent(store))
+  let door = open(await loadWithModels(file), lent(store))
   let error: string | undefined
   let retired: Promise<unknown> = Promise.resolve()
 
@@ -54,7 +62,7 @@ export async function followPolicy({ file, store, open, onChange }: FollowOption
     // A file that is half written may well be a valid policy with fewer rules, so it must first stand still.
     if (seen !== earlier || seen === loaded) return
     try {
-      const policy = await loadPolicy(file)
+      const policy = await loadWithModels(file)
       if ((await read()) !== seen) return
       const old = door
       door = open(policy, lent(store))

@@ -1,9 +1,22 @@
-// Where fetched models are kept, and the check of their files against the catalog.
+// Where fetched models and their runtime are, and the check of their files against the catalog.
 import { createHash } from 'node:crypto'
 import { createReadStream, existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { CatalogModel, PinnedFile } from './catalog.ts'
+
+const RUNTIME = '@huggingface/transformers'
+export const INSTALL_RUNTIME = `Local models need a runtime beside Doorward: npm install --ignore-scripts ${RUNTIME}`
+
+/** The main file of Transformers.js, if that optional peer is installed. */
+export function runtimePath(): string | undefined {
+  try {
+    return createRequire(import.meta.url).resolve(RUNTIME)
+  } catch {
+    return undefined
+  }
+}
 
 /** The revision is in the name, so that two versions of Doorward with different pins can share one machine. */
 export const folderOf = ({ name, revision }: CatalogModel): string =>

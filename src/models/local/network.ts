@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { WINDOW } from '../windows.ts'
 import { type CatalogModel, catalogModel } from './catalog.ts'
 import { type EncoderConfig, encoderGraph, type NetworkTask } from './encoder-graph.ts'
-import { verifiedFolder } from './files.ts'
+import { INSTALL_RUNTIME, runtimePath, verifiedFolder } from './files.ts'
 import { HEAD_LABELS, headScores } from './names-head.ts'
 import { storedTensors, WEIGHTS } from './onnx.ts'
 
@@ -58,19 +58,16 @@ interface Loaded {
   readonly infer: (ids: BigInt64Array, dims: number[]) => Promise<Outputs>
 }
 
-const RUNTIME = '@huggingface/transformers'
-
-/** A `require` that starts from Transformers.js, so that it finds the ONNX Runtime of the matching version. */
-function runtimeRequire(): NodeJS.Require {
-  try {
-    return createRequire(createRequire(import.meta.url).resolve(RUNTIME))
-  } catch {
-    throw new Error(`Local models need a runtime beside Doorward: npm install --ignore-scripts ${RUNTIME}`)
-  }
+/** The ONNX Runtime is found from Transformers.js, because a second version of it cannot load beside the first. */
+function libraries(): { library: Transformers; runtime: OnnxRuntime } {
+  const path = runtimePath()
+  if (!path) throw new Error(INSTALL_RUNTIME)
+  const require = createRequire(path)
+  return { library: require(path), runtime: require('onnxruntime-node') }
 }
 
 async function loadOnnx(place: string, { task, dtype = 'fp32', threads }: NetworkSource): Promise<Loaded> {
-  const library: Transformers = runtimeRequire()(RUNTIME)
+  const { library } = libraries()
   const loader = library[task === 'Embedding' ? 'AutoModel' : (`AutoModelFor${task}` as const)]
   const model = await loader.from_pretrained(place, { dtype, session_options: threadOptions(threads) })
   return {
@@ -106,9 +103,7 @@ function wordPieceTokenizer(vocabulary: string, lowercase: boolean): object {
 }
 
 async function loadSafetensors(folder: string, { task, threads }: NetworkSource, listed?: CatalogModel): Promise<Loaded> {
-  const require = runtimeRequire()
-  const library: Transformers = require(RUNTIME)
-  const runtime: OnnxRuntime = require('onnxruntime-node')
+  const { library, runtime } = libraries()
   const read = (name: string): string => readFileSync(join(folder, name), 'utf8').replace(/^\ufeff/, '')
   // In a fetched folder, a file that the catalog does not pin is never read.
   const hasTokenizer = listed ? 'tokenizer.json' in listed.files : existsSync(join(folder, 'tokenizer.json'))

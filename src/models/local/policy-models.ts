@@ -35,7 +35,14 @@ function createModels(models: ModelChoices): PolicyModels {
     embedder: (use) => (encoders[use] === undefined ? undefined : embedderOf(encoders[use])),
     finder,
     moderation: scorer,
-    load: async () => void (await Promise.all(Array.from(all, (model) => model.load()))),
+    async load() {
+      try {
+        await Promise.all(Array.from(all, (model) => model.load()))
+      } catch (error) {
+        unloadIfUnused()
+        throw error
+      }
+    },
     hold() {
       const holder = {}
       holders.add(holder)
