@@ -101,7 +101,8 @@ export function textParts(policy: Policy, options: TextOptions): TextParts {
   const settings = { ...(only && { only }), patterns, except, secrets }
   const builtIn = createRedactor(settings)
   const redact: ValueRedactor = finder
-    ? (value, name) => builtIn.valueWith((text) => timed(TIMEOUT_MS, ({ signal }) => finder(text, { signal })), value, name)
+    ? (value, name) =>
+        builtIn.valueWith((text) => timed(TIMEOUT_MS, ({ signal }) => finder(text, { signal })), value, name)
     : builtIn.valueInSlices
   const own: ValueRedactor | undefined = redactor && ((value, name) => timed(TIMEOUT_MS, () => redactor(value, name)))
   return {

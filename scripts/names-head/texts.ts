@@ -27,12 +27,18 @@ function fullName({ person }: Faker, locale: Locale): string {
   ])
 }
 
+/** Most of Faker's cities are invented. The names of time zones add real, well-known ones. */
+function placeName({ location }: Faker, locale: Locale): string {
+  if (!LATIN.includes(locale) || random.datatype.boolean(0.6)) return location.city()
+  return (location.timeZone().split('/').at(-1) as string).replaceAll('_', ' ')
+}
+
 const SLOTS: Record<string, { type?: string; fill: (faker: Faker, locale: Locale) => string }> = {
   name: { type: 'PER', fill: fullName },
   first: { type: 'PER', fill: ({ person }) => person.firstName() },
   last: { type: 'PER', fill: ({ person }) => person.lastName() },
   initial: { type: 'PER', fill: ({ person }) => `${person.firstName()[0]}. ${person.lastName()}` },
-  city: { type: 'LOC', fill: ({ location }) => location.city() },
+  city: { type: 'LOC', fill: placeName },
   country: { type: 'LOC', fill: ({ location }) => location.country() },
   street: { type: 'ADDRESS', fill: ({ location }) => location.streetAddress() },
   zip: { type: 'ADDRESS', fill: ({ location }) => location.zipCode() },

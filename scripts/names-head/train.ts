@@ -1,9 +1,9 @@
 // Trains the head that finds names and places on the multilingual encoder, and writes its weights.
 // It needs the runtime and the fetched encoder: npx tsx scripts/names-head/train.ts
 import { writeFileSync } from 'node:fs'
-import { base as random } from '@faker-js/faker'
-import { dot } from '../../src/models/local/names-head.ts'
+import { fakerBASE as random } from '@faker-js/faker'
 import { meanOf, wordRows } from '../../src/models/local/names.ts'
+import { dot } from '../../src/models/local/names-head.ts'
 import { loadNetwork, softmax } from '../../src/models/local/network.ts'
 import { labelledTexts } from './texts.ts'
 
@@ -61,4 +61,7 @@ const all = await samples()
 random.seed(1)
 const weights = fit(all)
 const head = LABELS.map((label, at) => [label, Array.from(weights[at] ?? [], (weight) => Number(weight.toFixed(4)))])
-writeFileSync(new URL('../../src/models/local/names-head.json', import.meta.url), `${JSON.stringify(Object.fromEntries(head))}\n`)
+writeFileSync(
+  new URL('../../src/models/local/names-head.json', import.meta.url),
+  `${JSON.stringify(Object.fromEntries(head))}\n`,
+)

@@ -111,10 +111,10 @@ async function run(words: string[], flags: Flags, code: Code): Promise<void> {
   const asking = userOf(flags)
   const keyboard = new Keyboard()
   const door = await openDoor(flags, code, secrets, keyboard)
-  await door.loadModels()
   if (observes(door.policy)) warn(OBSERVING)
   if (!model) warn(NO_MODEL)
   try {
+    await door.loadModels()
     const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
     const chat = door.conversation({ id, ...asking, user: asking.user ?? personOf(flags) })
     const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }

@@ -14,11 +14,16 @@ interface FetchFlags extends PolicyFlags {
 }
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6)
-const sizeOf = ({ files }: CatalogModel): number => megabytes(Object.values(files).reduce((sum, { bytes }) => sum + bytes, 0))
+const sizeOf = ({ files }: CatalogModel): number =>
+  megabytes(Object.values(files).reduce((sum, { bytes }) => sum + bytes, 0))
 const isFetched = (model: CatalogModel): boolean => existsSync(folderOf(model))
 
 async function list({ json }: { readonly json?: boolean }): Promise<void> {
-  if (json) return printJson(CATALOG.map((model) => ({ ...model, folder: folderOf(model), fetched: isFetched(model) })), 2)
+  if (json)
+    return printJson(
+      CATALOG.map((model) => ({ ...model, folder: folderOf(model), fetched: isFetched(model) })),
+      2,
+    )
   const rows = [
     ['Model', 'For', 'Languages', 'Size', 'Licence', 'Fetched'],
     ...CATALOG.map((model) => {
@@ -27,7 +32,14 @@ async function list({ json }: { readonly json?: boolean }): Promise<void> {
     }),
   ]
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
-  await printAll(rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('  ').trimEnd()))
+  await printAll(
+    rows.map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join('  ')
+        .trimEnd(),
+    ),
+  )
 }
 
 async function chosenModels(names: readonly string[], flags: FetchFlags): Promise<CatalogModel[]> {
@@ -51,7 +63,9 @@ async function fetchAll(names: string[], flags: FetchFlags): Promise<void> {
       arrived += count
       if (megabytes(arrived) > before) showStatus(progressBar(megabytes(arrived), sizeOf(model), `MB of ${model.name}`))
     }
-    const isNew = await fetchModel(model, { from: flags.from, signal: stop.signal, onBytes }).finally(() => showStatus(''))
+    const isNew = await fetchModel(model, { from: flags.from, signal: stop.signal, onBytes }).finally(() =>
+      showStatus(''),
+    )
     await print(`${isNew ? 'Fetched' : 'Already here'}: ${model.name} (${model.licence}), in ${folderOf(model)}`)
   }
   if (!runtimePath()) await print(INSTALL_RUNTIME)

@@ -39,7 +39,10 @@ async function quoteMaskedScalars(original: string, masked: string): Promise<str
 
 /** The model is loaded first, so that one that is missing stops the command before it prints anything. */
 async function finderOf(model: string): Promise<Finder> {
-  const [{ checkModel }, { localNer }] = await Promise.all([import('../models/local/catalog.ts'), import('../models/local/index.ts')])
+  const [{ checkModel }, { localNer }] = await Promise.all([
+    import('../models/local/catalog.ts'),
+    import('../models/local/index.ts'),
+  ])
   checkModel(model, 'names')
   const finder = localNer({ model })
   await finder.load()
@@ -52,7 +55,8 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const redactor = createRedactor({ only: flags.only ?? only, patterns, except: [...except, ...(flags.except ?? [])] })
   const model = flags.model ?? policy?.models.names
   const finder = model === undefined ? undefined : await finderOf(model)
-  const mask = (text: string): Redacted | Promise<Redacted> => finder ? redactor.textWith(finder, text) : redactor.text(text)
+  const mask = (text: string): Redacted | Promise<Redacted> =>
+    finder ? redactor.textWith(finder, text) : redactor.text(text)
   if (flags.jsonl) return answerLines(argument, flags, (line) => mask(stringField(line, 'text')))
   const original = await textOf(argument, flags.file)
   const masked = await mask(original)

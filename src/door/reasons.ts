@@ -184,7 +184,7 @@ export const because = {
     reason('result-dropped', `The tool ran, but its result was not kept: ${cause}.`),
   notMasked: reason(
     'check-failed',
-    'The outcome could not be masked and scanned, so the model gets none of it. Check the `finder`, the `redactor` and the store.',
+    'The outcome could not be masked and scanned, so the model gets none of it. Check the local models (`door.loadModels()` says what is wrong), the `finder`, the `redactor` and the store.',
     `What came of this call could not be checked, and is withheld. ${NO_RETRY}`,
   ),
   guardObjected: (sentence: string): Reason => reason('guard', sentence, 'A guard withheld this text. Tell the user.'),

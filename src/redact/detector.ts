@@ -126,7 +126,8 @@ export class Detector {
         'The finder gave a span with no type, or outside the text. Check its offsets.',
       )
     // `only` has no name for places, so they go with addresses.
-    const isChosen = (type: string): boolean => this.#types.has(type === 'PLACE' ? 'ADDRESS' : type) || this.#types.has(type)
+    const isChosen = (type: string): boolean =>
+      this.#types.has(type === 'PLACE' ? 'ADDRESS' : type) || this.#types.has(type)
     return spans.filter(({ type, start, end }) => start < end && (isChosen(type) || !this.#options.only))
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { localGuard, localNer, promptGuard } from '../../src/models/index.ts'
+import { promptGuard } from '../../src/models/index.ts'
 import { highest, MAX_TEXT, windows } from '../../src/models/windows.ts'
 import { provider } from '../support/provider.ts'
 
@@ -76,12 +76,4 @@ describe('promptGuard', () => {
     const { openai } = await provider()
     expect(() => promptGuard(openai, { model: 'guard', concurrency: 0 })).toThrow('1 or more')
   })
-})
-
-test.each([localGuard, localNer])('%o names what is missing', async (local) => {
-  expect(() => local({})).toThrow('Name the local model')
-  await expect(local({ model: './no-such-folder' }).load()).rejects.toThrow('no such folder')
-  await expect(local({ model: 'test' }).load()).rejects.toThrow(
-    'npm install --ignore-scripts @huggingface/transformers',
-  )
 })

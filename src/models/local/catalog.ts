@@ -123,13 +123,27 @@ export const CATALOG: readonly CatalogModel[] = [
       'vocab.txt': { bytes: 231508, sha256: '07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3' },
     },
   },
-{
-name: 'bert-base-multilingual-cased', repository: 'google-bert/bert-base-multilingual-cased', revision: '3f076fdb1ab68d5b2880cb87a0886f315b8146f8', licence: 'Apache-2.0', languages: 'many languages', uses: ['names'], headLayer: 7, files: {
-'config.json': { bytes: 625, sha256: '4d10c2021c6b5fbe8b70698abc6ccc6691dc28d1bae9732f7fa1087782feba7e' },
-'model.safetensors': { bytes: 714290682, sha256: '876f584f15ebf14887dec17539c114bb99a032e96b9e72507a51c41e205337fc' },
-'tokenizer.json': { bytes: 1961828, sha256: 'f4a4d5bf7301717e261fafbe26e1eb967f6ba4cb3ae0ab7a29f4642ec229f386' },
-'tokenizer_config.json': { bytes: 49, sha256: '0f6d13e6f4da6f9e24f22ada6bc3be571123d858d7c0c05a8a7cd55a9c23c2e8' },
-}},
+  {
+    name: 'bert-base-multilingual-cased',
+    repository: 'google-bert/bert-base-multilingual-cased',
+    revision: '3f076fdb1ab68d5b2880cb87a0886f315b8146f8',
+    licence: 'Apache-2.0',
+    languages: 'many languages',
+    uses: ['names'],
+    headLayer: 7,
+    files: {
+      'config.json': { bytes: 625, sha256: '4d10c2021c6b5fbe8b70698abc6ccc6691dc28d1bae9732f7fa1087782feba7e' },
+      'model.safetensors': {
+        bytes: 714290682,
+        sha256: '876f584f15ebf14887dec17539c114bb99a032e96b9e72507a51c41e205337fc',
+      },
+      'tokenizer.json': { bytes: 1961828, sha256: 'f4a4d5bf7301717e261fafbe26e1eb967f6ba4cb3ae0ab7a29f4642ec229f386' },
+      'tokenizer_config.json': {
+        bytes: 49,
+        sha256: '0f6d13e6f4da6f9e24f22ada6bc3be571123d858d7c0c05a8a7cd55a9c23c2e8',
+      },
+    },
+  },
 ]
 
 export const catalogModel = (name: string): CatalogModel | undefined => CATALOG.find((model) => model.name === name)

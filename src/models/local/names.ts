@@ -43,8 +43,14 @@ export async function findNames(model: Network, text: string, threshold: number)
   const types = typesOf(model)
   await look(types)
   if (isUncasedProse(text))
-    await look(types.map((type) => (type === 'NAME' ? type : undefined)), capitalised)
-  return joined([...found.values()].sort((a, b) => a.start - b.start), text)
+    await look(
+      types.map((type) => (type === 'NAME' ? type : undefined)),
+      capitalised,
+    )
+  return joined(
+    [...found.values()].sort((a, b) => a.start - b.start),
+    text,
+  )
 }
 
 export const meanOf = (rows: readonly Float32Array[]): Float32Array =>

@@ -102,7 +102,11 @@ function wordPieceTokenizer(vocabulary: string, lowercase: boolean): object {
   }
 }
 
-async function loadSafetensors(folder: string, { task, threads }: NetworkSource, listed?: CatalogModel): Promise<Loaded> {
+async function loadSafetensors(
+  folder: string,
+  { task, threads }: NetworkSource,
+  listed?: CatalogModel,
+): Promise<Loaded> {
   const { library, runtime } = libraries()
   const read = (name: string): string => readFileSync(join(folder, name), 'utf8').replace(/^\ufeff/, '')
   // In a fetched folder, a file that the catalog does not pin is never read.
