@@ -88,8 +88,10 @@ const DISTINCTIVE = [
 /** France's social security number has 13 digits, of which the fourth and fifth are a month, and perhaps a key of two. */
 const FRENCH = String.raw`[12](?:(?:[ ./-]|  )?\d){12}(?:(?:[ ./-]|  | / | cl[ée] )?\d ?\d)?`
 const WHOLE_FRENCH = whole`${FRENCH}`
-/** Parted between its fields (sex, year, month, department, town, serial number, key), or evenly throughout. */
-const FRENCH_GROUPS = whole`\d\D*\d\d\D*\d\d\D*\d\d\D*\d{3}\D*\d{3}(?:\D*\d\d)?|\d(?: \d)+|\d(?: \d\d)+|(?:\d\d )+\d{1,3}|\d{3}(?: \d{3})+(?: \d)?`
+/** Parted only between its fields (sex, year, month, department, town, serial number, key), or with a long group. */
+const UNEVEN_GROUPS = whole`\d\D*\d\d\D*\d\d\D*\d\d\D*\d{3}\D*\d{3}(?:\D*\d\d)?|\d(?: \d\d)+|(?=.*\d{5})[\d ]+`
+/** A row of readings looks the same. */
+const EVEN_GROUPS = whole`\d(?: \d)+|(?:\d\d )+\d{1,3}|\d{3}(?: \d{3})+(?: \d)?`
 /** Milliseconds since 1970, or a date and what follows it. */
 const TIMESTAMP = /^1[4-9]\d{11}$|^20[0-3]\d\D?[01]\d\D?[0-3]\d/
 const SPEAKS_OF_INSURANCE = ending`${anyOf('socialSecurityWords')}[^\d\n]*`
@@ -98,11 +100,15 @@ const SPEAKS_OF_CARD = ending`\b${anyOf('cardCues')}(?:\W{1,3}${anyOf('numberLin
 /** With the right key it counts in any form. Without, it must be grouped as such a number is, or stand in a sentence. */
 function isFrenchNumber(value: string, before: string): boolean {
   const id = digitsOf(value)
-  if (!/^\d{3}(?:0[1-9]|1[0-2])/.test(id)) return false
-  if (id.length === 15 && 97 - (Number(id.slice(0, 13)) % 97) === Number(id.slice(13))) return true
+  // Where the month of birth is not known, a number from 20 up stands for it.
+  if (/^\d{3}(?:00|1[3-9])/.test(id)) return false
+  const hasMonth = id.charAt(3) < '2'
+  if (hasMonth && id.length === 15 && 97 - (Number(id.slice(0, 13)) % 97) === Number(id.slice(13))) return true
   if (TIMESTAMP.test(value)) return SPEAKS_OF_INSURANCE.test(before)
-  if (id.startsWith('000', 10) || new Set(id).size < 4 || /\d +$/.test(before.slice(-4))) return false
-  if (id !== value) return FRENCH_GROUPS.test(value)
+  if (/^\d+\.\d+$/.test(value) || id.startsWith('000', 10) || new Set(id).size < 4 || /\d +$/.test(before.slice(-4)))
+    return false
+  if (id !== value) return UNEVEN_GROUPS.test(value) || (hasMonth && EVEN_GROUPS.test(value))
+  if (id.length === 13 && !hasMonth) return false
   return /\p{L}(?:[,°]? \(?| : )$/u.test(before.slice(-6)) && !SPEAKS_OF_CARD.test(before)
 }
 

@@ -2,11 +2,14 @@
 import { characterAt, hashOf, mix, UPPER } from './letters.ts'
 import type { Cue } from './rule.ts'
 import { RULES } from './rules.ts'
-import { firstOf, isNotable, rulesByPhrase, startsPhrase } from './triggers.ts'
+import { BY_TOPIC, firstOf, isNotable, rulesByPhrase, startsPhrase } from './triggers.ts'
 
 const LONGEST_GAP = 80
 /** The most characters between two words of a phrase. */
 const PHRASE_GAP = 2
+
+/** For how many characters a topic holds. */
+const TOPIC_REACH = 3000
 
 const cueOf = (index: number): Cue => RULES[index]?.cue as Cue
 
@@ -24,6 +27,7 @@ export class Cues {
   /** The hash of a phrase that the next word may go on with, and where it ended. */
   #phrase = 0
   #phraseEnd = -1 - PHRASE_GAP
+  #topicEnd = 0
 
   constructor(enabled: number) {
     this.#enabled = enabled
@@ -37,6 +41,11 @@ export class Cues {
   isWaiting(at: number): boolean {
     if (this.#words > this.#reach) this.armed = 0
     return this.armed !== 0 || this.#inPhrase(at)
+  }
+
+  /** The rules whose topic holds at this place. */
+  inTopic(at: number): number {
+    return this.offset + at < this.#topicEnd ? BY_TOPIC : 0
   }
 
   /** Whether this place follows the cue of an armed rule as its value should. */
@@ -87,7 +96,8 @@ export class Cues {
       this.#phrase = phrase
       this.#phraseEnd = this.offset + end
     }
-    if (rules & this.#enabled) this.arm(rules, end)
+    if (rules & BY_TOPIC) this.#topicEnd = this.offset + end + TOPIC_REACH
+    if (rules & ~BY_TOPIC & this.#enabled) this.arm(rules & ~BY_TOPIC, end)
   }
 
   /** A cue of these rules ends here. */

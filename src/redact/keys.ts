@@ -1,4 +1,5 @@
 // Parts of a private key, as `tail`, `grep` or a paged read shows them: rows of base64, perhaps behind a margin.
+import { signSet, unitAt } from './letters.ts'
 import { anywhere, here, NEWLINE } from './pattern.ts'
 import { CONTEXT, type SpanScanner } from './rule.ts'
 
@@ -68,10 +69,8 @@ function readBlock(first: RegExpExecArray, text: string, last: boolean): Block |
   return { rows, label, margin, end }
 }
 
-function isBase64(unit: number): boolean {
-  const letter = unit | 0x20
-  return (letter >= 0x61 && letter <= 0x7a) || (unit >= 0x2f && unit <= 0x39) || unit === 0x2b || unit === 0x3d
-}
+const BASE64 = signSet('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=')
+const isBase64 = (unit: number): boolean => unit < 0x80 && BASE64[unit] === 1
 
 /** A run as long as a full row, with what an escape or a margin may add in front. */
 const FULL_RUN = /^[nt]?\+*.{62,71}$/
@@ -81,11 +80,12 @@ function nextFullRow(text: string, from: number): number {
   let start = from
   while (start + 64 <= text.length) {
     let at = start + 63
-    while (at >= start && isBase64(text.charCodeAt(at))) at--
+    while (at >= start && isBase64(unitAt(text, at))) at--
     if (at < start) {
       at = start + 64
-      while (at < text.length && isBase64(text.charCodeAt(at))) at++
-      if (at - start < 100 && FULL_RUN.test(text.slice(start, at))) return start
+      while (at < text.length && isBase64(unitAt(text, at))) at++
+      const mayFit = at - start <= 72 || (at - start < 100 && text[start + 1] === '+')
+      if (mayFit && FULL_RUN.test(text.slice(start, at))) return start
     }
     start = at + 1
   }

@@ -34,6 +34,11 @@ function describe(unit: number): number {
   return (lower.normalize('NFD').charCodeAt(0) << 8) | (lower === char ? PLAIN | LOWER : UPPER)
 }
 
+function learn(unit: number): number {
+  CHARACTERS[unit] = describe(unit)
+  return CHARACTERS[unit]
+}
+
 // Strings come in many inner shapes, and looking the method up on each is slow.
 const { charCodeAt } = String.prototype
 
@@ -42,8 +47,14 @@ export const unitAt = (text: string, at: number): number => charCodeAt.call(text
 /** The entry in `CHARACTERS` for a place inside the text. */
 export function characterAt(text: string, at: number): number {
   const unit = charCodeAt.call(text, at)
-  CHARACTERS[unit] ||= describe(unit)
-  return CHARACTERS[unit] as number
+  return CHARACTERS[unit] || learn(unit)
+}
+
+/** By UTF-16 unit, 1 for each of these ASCII signs. */
+export function signSet(signs: string): Uint8Array {
+  const set = new Uint8Array(128)
+  for (const sign of signs) set[sign.charCodeAt(0)] = 1
+  return set
 }
 
 /** An odd number whose multiples spread over all the bits. */

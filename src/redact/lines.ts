@@ -2,11 +2,8 @@
 import type { Span } from '../base/span.ts'
 import type { Labels } from './labels.ts'
 import type { SpanScanner } from './rule.ts'
-import { mayBeHeading, Tables } from './tables.ts'
+import { LONGEST_HEADING, mayBeHeading, Tables } from './tables.ts'
 import { mayOpenBlock, YamlBlocks } from './yaml-blocks.ts'
-
-/** A longer line is no heading and no key. Under a heading or a key, a line may have any length. */
-const LONGEST_HEADING = 16_384
 
 function indexOrEnd(text: string, sign: string, from: number): number {
   const found = text.indexOf(sign, from)
@@ -41,10 +38,8 @@ export class LineScanner implements SpanScanner {
       const end = Math.min(feed, carriageReturn)
       if (comment < at) comment = indexOrEnd(text, '#', at)
       const isWhole = end < text.length && this.#line === ''
-      // Most lines are ruled out by their first and last characters, which spares cutting them out of the text.
-      const isIdle =
-        isWhole && !this.#isUnderLabel && !mayBeHeading(text, at) && comment > end && !mayOpenBlock(text, at, end)
-      if (!isIdle && this.#isLineKept) this.#line += text.slice(at, end)
+      if (isWhole && end > at) this.#readLine(text, at, end, comment < end, spans)
+      else if (this.#isLineKept) this.#line += text.slice(at, end)
       if (end === text.length) break
       this.#endLine(spans)
       if (end === feed) this.#feeds++
@@ -67,11 +62,20 @@ export class LineScanner implements SpanScanner {
 
   #endLine(spans: Span[]): void {
     if (this.#line === '') return
-    if (this.#isLineKept) {
-      this.#tables.read(this.#line, this.#lineStart, (this.#feeds || this.#returns) > 1, spans)
-      this.#blocks.read(this.#line, this.#lineStart, spans)
-    }
+    this.#readLine(this.#line, 0, this.#line.length, this.#line.includes('#'), spans)
     this.#line = ''
+  }
+
+  /** Most lines are ruled out where they stand, which spares cutting them out of the text. */
+  #readLine(text: string, start: number, end: number, hasComment: boolean, spans: Span[]): void {
+    if (end - start <= LONGEST_HEADING || this.#isUnderLabel) {
+      const mayOpenTable = mayBeHeading(text, start, end)
+      const afterBlank = (this.#feeds || this.#returns) > 1
+      if (mayOpenTable || this.#tables.isOpen)
+        this.#tables.read(text.slice(start, end), this.#lineStart, afterBlank, mayOpenTable, spans)
+      if (hasComment || this.#blocks.isOpen || mayOpenBlock(text, start, end))
+        this.#blocks.read(text.slice(start, end), this.#lineStart, spans)
+    }
     this.#feeds = this.#returns = 0
   }
 }

@@ -19,6 +19,16 @@ const ANY_WORD = `[${LETTER}](?:[${LETTER}ª]|${ESCAPED}|['’-](?=[${LETTER}]{2
 const more = (word: string): string =>
   String.raw`(?: (?:[${UP}]\.? ){0,2}(?:${anyOf('nameParticles')} ){0,2}${word}){0,4}`
 
+/** As `split(' ')`, which is several times as slow on a short string. */
+function wordsIn(value: string): string[] {
+  const words: string[] = []
+  let start = 0
+  for (let end = value.indexOf(' '); end >= 0; start = end + 1, end = value.indexOf(' ', start))
+    words.push(value.slice(start, end))
+  words.push(value.slice(start))
+  return words
+}
+
 const JOINS = new Set(wordsOf('nameParticles'))
 const isJoin = (word: string): boolean => JOINS.has(word.toLowerCase())
 const isInCapitals = (word: string): boolean => /^.['’]?\p{Lu}[^\p{Ll}]*$/u.test(word)
@@ -58,7 +68,7 @@ const lastWordOf = (before: string): string => /([\wÀ-ɏ]+\.?) $/.exec(before.s
 /** After these, a name counts alone even if it could also be a company's or a place's. */
 const SPOKEN_OF = anywhere`\b(?:${anyOfCapitalizedToo('speechWords')}|[A-Z]\.) $`
 
-const wordsBeforeComma = (value: string): string[] => value.replace(/,.*/, '').split(' ')
+const wordsBeforeComma = (value: string): string[] => wordsIn(value.replace(/,.*/, ''))
 const LEADING_INITIALS = here`${INITIALS}`
 
 /** "J. Dupont". A given name is more likely the start of a sentence, as after "plan B." */
@@ -90,7 +100,7 @@ function isListed(value: string, before: string, next: string): boolean | number
   const initials = LEADING_INITIALS.end(value, 0)
   if (initials) return isInitialsAndFamily(value, initials)
   const [name = '', afterComma] = value.includes(',') ? value.split(', ') : [value]
-  const words = name.split(' ')
+  const words = wordsIn(name)
   const [word = '', following = ''] = words
   if (isInCapitals(word)) return isNameInCapitals(value)
   const first = kindOfWord(word)
@@ -170,7 +180,7 @@ function isIntroduced(value: string, before: string, next: string): boolean | nu
   const lead = BEFORE_FAMILY_NAME.end(value, 0)
   if (lead === value.length) return hasTitle
   if (lead > 0 && !hasTitle && !value.includes('.')) return false
-  const words = value.slice(lead).split(' ')
+  const words = wordsIn(value.slice(lead))
   const word = words[0] as string
   const first = kindOfWord(word)
   if (isTitleOrRole(word)) return false
@@ -226,7 +236,7 @@ const PERSON_FIELD: RedactionRule = {
   check(value, before) {
     if (CASELESS_START.test(value)) return !NAME_OF_THING.test(before.slice(-16)) && !before.endsWith('| ')
     if (/["']$/.test(before)) return !(NAMES_A_FIELD.test(value) || /^string$/i.test(value))
-    const words = value.split(' ')
+    const words = wordsIn(value)
     const first = words.find((word) => !JOINS.has(word)) ?? ''
     const kind = kindOfWord(first)
     // In a table, the next cell may be another heading.
@@ -255,7 +265,7 @@ const NAME_FIELD: RedactionRule = {
   },
   value: FIELD,
   check(value, before) {
-    const words = value.slice(0, withoutNextSentence(value)).split(/ /)
+    const words = wordsIn(value.slice(0, withoutNextSentence(value)))
     const kinds = words.map(kindOfWord)
     const [first = 0] = kinds
     // In a form rather than in data, a word that no list knows is a name too.

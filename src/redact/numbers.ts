@@ -77,12 +77,13 @@ export const NEAR = whole`(?:${SIGNS}{0,3}(?:${LINKS}|${ANY_WORD})(?![${LETTER}]
 /** Only words such as "number is" may. */
 const ONLY_LINKS = `(?:${SIGNS}{0,3}${LINKS}(?![${LETTER}])){0,5}${CLOSE}(?<!^${NEWLINE}|^[-_.])|: ?[a-z]{2,4}[-/ ]`
 const NEXT = whole`${ONLY_LINKS}`
-const NUMBER_SIGN = `${anyOf('numberSigns')}[.: ]{0,4}`
+export const NUMBER_SIGN = `${anyOf('numberSigns')}[.: ]{0,4}`
 /** Other words and a date may too, if the number is then called one: "séjour du 12/03/2021 n° 1234567". */
 const NEXT_OR_NUMBERED = whole`${ONLY_LINKS}|(?:${SIGNS}{1,3}(?:${ANY_WORD}|\d[\d./]{7,9})){0,4}${SIGNS}{1,3}${NUMBER_SIGN}`
 const AFTER_NUMBER_SIGN = ending`${NUMBER_SIGN}`
 /** A month, a day or a reading such as 120/80. After an everyday word, these are far more likely than an identifier. */
-const DATE_OR_READING = /^(?:[01]?\d[./](?:19|20)\d\d|\d{1,3}\/\d{1,3}(?:\/\d\d)?)(?!\d)|^[0-3]?\d\.[01]?\d\./
+const DATE_OR_READING =
+  /^(?:[A-Z]{1,5} )?(?:[01]?\d[./](?:19|20)\d\d|\d{1,3}\/\d{1,3}(?:\/\d\d)?)(?!\d)|^[0-3]?\d\.[01]?\d\./
 
 const REFERENCE_NUMBER = String.raw`(?:[A-Z]{1,5}[ -](?=\d)|[A-Z]{1,5}[-.])?(?=[A-Za-z]{0,12}\d)[A-Za-z\d]{1,34}
   (?:(?:[-./]| (?=\d{2}|\d(?! ?[a-z])|[A-Z](?![\w'’])|[A-Z]{1,3}\d)| ?[-/] (?=\d))(?:[A-Z]{0,12}\d[A-Za-z\d]{0,20}|[A-Z]{1,5})(?![${LETTER}\d])){0,14}
@@ -115,7 +116,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
   },
   {
     type: 'ACCOUNT',
-    on: ['numbered', 'capital', 'mailbox'],
+    on: ['numbered', 'series', 'mailbox'],
     cue: {
       phrases: wordsOf('accountCues'),
       gap: NEXT,
@@ -127,7 +128,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
   },
   {
     type: 'ID',
-    on: ['numbered', 'capital'],
+    on: ['numbered', 'series'],
     cue: {
       phrases: wordsOf('idCues'),
       gap: NEAR,
@@ -138,7 +139,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
   },
   {
     type: 'ID',
-    on: ['numbered', 'capital'],
+    on: ['numbered', 'series'],
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
       phrases: wordsOf('weakIdCues'),
@@ -152,18 +153,3 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
         : isReference(6)(value) && !DATE_OR_READING.test(value) && !NOT_A_CUE.test(before.slice(-8)),
   },
 ]
-
-/** Letters and stickers put a record's number beside the person with no label, and list several numbers under one. */
-export const NUMBER_OF_PERSON: RedactionRule = {
-  type: 'ID',
-  on: ['numbered'],
-  cue: {
-    phrases: [],
-    types: ['NAME', 'BIRTHDATE', 'ID'],
-    gap: whole`(?:,? \(?| [/–-] )(?:${NUMBER_SIGN})?`,
-    words: 1,
-  },
-  value: here`[A-Z]{0,2}\d{7,15}(?![\w%€$]|[-.,/:]\d| ?[€$£])`,
-  // A round number is an amount, and eight digits may be a date.
-  check: (value) => !/000$|^(?:19|20)\d\d[01]\d[0-3]\d$/.test(value),
-}

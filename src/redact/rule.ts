@@ -36,6 +36,8 @@ export type WordShape =
   | 'capital'
   /** An initial, or a word in capitals before a capitalised one. */
   | 'capitals'
+  /** A few capitals that may start a reference, as in `AB-1234`. */
+  | 'series'
   /** Capitalised, and followed by a word with a capital. */
   | 'beforeCapital'
   /** Capitalised, and not just an everyday word. */
@@ -56,9 +58,11 @@ export type WordShape =
 /** Words that announce a value, such as "passport". */
 export interface Cue {
   /** Written as the language packs describe. */
-  readonly phrases: readonly string[]
+  readonly phrases?: readonly string[]
   /** A hidden value of one of these types counts as a phrase. */
   readonly types?: readonly string[]
+  /** In place of those, phrases that say what a text is about. For about a page after one, the rule needs no other cue. */
+  readonly topics?: readonly string[]
   /** All the text between the phrase and the value. */
   readonly gap: LazyPattern
   /** The most words in the gap. */

@@ -3,11 +3,12 @@ import { ADDRESSES } from './addresses.ts'
 import { BIRTHDATE } from './birthdates.ts'
 import { EMAIL, NETWORK } from './contact.ts'
 import { NAMES } from './names.ts'
-import { CUED_NUMBERS, NUMBER_OF_PERSON, NUMBERS } from './numbers.ts'
+import { CUED_NUMBERS, NUMBERS } from './numbers.ts'
 import { PASSWORDS } from './passwords.ts'
 import { here, PLACEHOLDER, whole } from './pattern.ts'
 import { PHONES } from './phones.ts'
 import { PROVIDER_KEYS } from './providers.ts'
+import { UNLABELLED_NUMBER } from './records.ts'
 import { HIDDEN, type RedactionRule } from './rule.ts'
 
 const PLACEHOLDERS: RedactionRule = { type: HIDDEN, signs: ['[A', '[_'], value: here`${PLACEHOLDER}` }
@@ -42,7 +43,7 @@ export const RULES: readonly RedactionRule[] = [
   NETWORK,
   ...CUED_NUMBERS,
   ...PHONES,
-  NUMBER_OF_PERSON,
+  UNLABELLED_NUMBER,
   ...ADDRESSES,
   ...NAMES,
   ESCAPES,

@@ -4,7 +4,7 @@ import { Cues } from './cues.ts'
 import { ALPHANUMERIC, characterAt, DIGIT, LOWER, mix, PLAIN, SPACE, UPPER } from './letters.ts'
 import { CONTEXT, type RedactionRule, type SpanScanner } from './rule.ts'
 import { RULES } from './rules.ts'
-import { isProper, Mailboxes, rulesForWord } from './shapes.ts'
+import { isBeforeNumber, isProper, Mailboxes, rulesForWord } from './shapes.ts'
 import {
   BY_SHAPE,
   CUED,
@@ -98,6 +98,7 @@ export class RuleScanner implements SpanScanner {
     /** The hash of the current part of a word such as `dbPassword`, and whether an earlier part may be in a cue. */
     let part = hash
     let notable = 0
+    let parts = 1
     let rest = 0
     let end = start + 1
     for (let previous = first; end < text.length; end++) {
@@ -106,6 +107,7 @@ export class RuleScanner implements SpanScanner {
       if (character & ~previous & UPPER) {
         notable |= notability(part)
         part = 0
+        parts++
       }
       rest |= character
       hash = mix(hash, character)
@@ -121,7 +123,9 @@ export class RuleScanner implements SpanScanner {
     if (matched) return matched
     if (rest & DIGIT && notability(hash) && rulesByPhrase(hash)) end = beforeJoinedNumber(text, start, end)
     const isCamelCase = rest & UPPER && (rest | first) & LOWER
-    if (isCamelCase && (notable | notability(part) || this.#cues.isWaiting(start)))
+    // Base64 changes its case far more often than a name does, and its parts are no words.
+    const isEncoded = parts > 4 && end - start < parts * 4.5 && rest & DIGIT
+    if (isCamelCase && !isEncoded && (notable | notability(part) || this.#cues.isWaiting(start)))
       this.#cues.noteCamelCase(text, start, end)
     else this.#cues.noteWord(text, start, end, isCamelCase ? part : hash)
     return end
@@ -130,16 +134,17 @@ export class RuleScanner implements SpanScanner {
   /** The end of the first rule's match, 0 if there is none, or WAIT. */
   #attempt(shaped: number, at: number): number {
     const { armed, offset } = this.#cues
+    const needNoCue = ~CUED | this.#cues.inTopic(at)
     const anywhere = armed && BY_SHAPE.any | (this.#text[at - 1] === ':' ? BY_SHAPE.afterColon : 0)
-    for (let left = (shaped | anywhere) & this.#enabled & (armed | ~CUED); left !== 0; left &= left - 1) {
+    for (let left = (shaped | anywhere) & this.#enabled & (armed | needNoCue); left !== 0; left &= left - 1) {
       const index = firstOf(left)
       const rule = RULES[index] as RedactionRule
-      if (rule.cue && !this.#cues.leadsTo(index, this.#text, at)) continue
+      if (!(needNoCue & (1 << index)) && !this.#cues.leadsTo(index, this.#text, at)) continue
       const end = this.#match(rule, at)
       if (end > 0 && rule.type !== undefined) {
         this.#spans.push({ type: rule.type, start: offset + at, end: offset + end })
         this.#cues.armed = 0
-        this.#cues.arm(rulesByType(rule.type), end)
+        if (isBeforeNumber(this.#text, end)) this.#cues.arm(rulesByType(rule.type), end)
       }
       if (end) return end
     }

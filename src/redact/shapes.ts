@@ -30,8 +30,15 @@ function startsGroups(text: string, start: number): boolean {
   return true
 }
 
+/** Whether a short number is joined to another before it, as in `03-01` and `12:30`. */
+function endsDateOrTime(text: string, start: number, end: number): boolean {
+  const sign = start > 1 && end - start < 3 ? unitAt(text, start - 1) : 0
+  return (sign === HYPHEN || sign === COLON) && characterAt(text, start - 2) === DIGIT
+}
+
 function rulesForNumber(text: string, start: number, end: number, next: number): number {
-  const isHouse = next === SPACE || next === COMMA || (next === HYPHEN && end - start < 4 && text[start - 1] !== '-')
+  const mayBeHouse = next === SPACE || next === COMMA || (next === HYPHEN && end - start < 4 && text[start - 1] !== '-')
+  const isHouse = mayBeHouse && !endsDateOrTime(text, start, end)
   const rules = BY_SHAPE.number | BY_SHAPE.numbered | (isHouse ? BY_SHAPE.house : 0)
   // Logs are full of dates.
   const isDate = next === HYPHEN && end - start === 4 && text[end + 3] === '-' && text.startsWith('20', start)
@@ -48,9 +55,11 @@ function rulesForCapital(text: string, end: number, next: number, rest: number):
   return mayBeCapital(text, next === COMMA ? end + 2 : end + 1) ? BY_SHAPE.capitals : 0
 }
 
-/** As a whole key is, or the first part of a token: Discord's before a dot, Telegram's before a colon, Google's before a slash. */
+/** As a whole key of Twilio, Mailchimp or Azure is, or the first part of a token: Discord's before a dot, Telegram's before a colon, Google's before a slash. */
 const isLong = (length: number, next: number): boolean =>
-  length >= (next === COLON ? 8 : next === DOT ? 23 : 32) || (next === SLASH && length === 1)
+  length < 8
+    ? next === SLASH && length === 1
+    : length === 32 || length >= 76 || next === COLON || (next === DOT && length >= 23)
 
 /** `first` is the word's first character, and `rest` the kinds of its others. */
 export function rulesForWord(text: string, start: number, end: number, first: number, rest: number): number {
@@ -61,9 +70,17 @@ export function rulesForWord(text: string, start: number, end: number, first: nu
   if (first & DIGIT) return rules | rulesForNumber(text, start, end, next)
   if (end < text.length) rules |= rulesByPrefix(text, start, end)
   if (first & UPPER) rules |= BY_SHAPE.capital
+  if (first & UPPER && !(rest & LOWER) && (next === SPACE || next === HYPHEN || next === DOT)) rules |= BY_SHAPE.series
   if (!(rest & DIGIT)) return first & UPPER ? rules | rulesForCapital(text, end, next, rest) : rules
-  const isCode = first & UPPER || (end - start > 3 && characterAt(text, start + 2) === DIGIT)
+  const isCode =
+    first & UPPER || (length > 3 && characterAt(text, start + 1) !== DIGIT && characterAt(text, start + 2) === DIGIT)
   return rules | BY_SHAPE.numbered | (isCode ? BY_SHAPE.code : 0)
+}
+
+/** Whether a digit comes within a few characters. */
+export function isBeforeNumber(text: string, from: number): boolean {
+  for (let at = from; at < from + 14; at++) if (at === text.length || characterAt(text, at) === DIGIT) return true
+  return false
 }
 
 export const isProper = (text: string, start: number, end: number, rest: number, hash: number): boolean =>

@@ -4,7 +4,7 @@ import type { Span } from '../base/span.ts'
 import { type Cell, parseRow } from './cells.ts'
 import { type Column, columnUnder } from './column.ts'
 import { clarify, type Labels } from './labels.ts'
-import { characterAt, LOWER, UPPER } from './letters.ts'
+import { characterAt, LOWER, signSet, UPPER, unitAt } from './letters.ts'
 import { here } from './pattern.ts'
 
 const TITLE_CHARACTER = String.raw`[^\s,;|"=:@(){}[\]<>\x60]`
@@ -21,20 +21,38 @@ const RULER = /^[ :|+-]+$/
 /** Tabs are an indent only if they part no cells. */
 const INDENT = /^ +|^\t+(?!.*\t)/
 /** The lines with which database clients draw their tables. */
-const DRAWN = /[\u2500-\u257f]/g
+const ANY_DRAWN = /[\u2500-\u257f]/
+const DRAWN = new RegExp(ANY_DRAWN, 'g')
 const undrawn = (sign: string): string => ('│┃║'.includes(sign) ? '|' : '-')
 const FENCE = /^\s*(?:```|~~~)/
 /** Ends as a sentence or a line of code does, or holds an assignment. */
 const PROSE_OR_CODE = /(?: \S+ \p{L}+[.?!]|[:{(]|\);?)$| =>? /u
 
-const FIRST_SIGNS = new Set([...'"#_,;|\t'].map((sign) => sign.charCodeAt(0)))
+const UNQUOTED = String.raw`[^"=@(){}[\]<>\x60\r\n]*`
+/** Outside its quotes and remarks, a heading has none of the signs of code or JSON. Far quicker than `HEADING`. */
+const NO_CODE = here`[ \t]*[|│┃║]|
+  ${UNQUOTED}(?:(?:"[^"\r\n]{0,200}"(?![^ ,;\t|│┃║\r\n])|\([^,;\t|()\r\n]{1,40}\))${UNQUOTED})*(?![^\r\n])`
+const SEPARATOR = /[,;\t|]/
 
-/** By the first character after the line's indent. */
-export function mayBeHeading(text: string, lineStart: number): boolean {
+const FIRST_SIGNS = signSet('"#_,;|\t')
+const CODE_ENDINGS = signSet('{}[](=>')
+const INDENTED_CODE_ENDINGS = signSet('{}[](=>,;')
+
+/** A longer line is no heading and no key. Under a heading or a key, a line may have any length. */
+export const LONGEST_HEADING = 16_384
+
+/** Rules out most lines of code, data and logs, without cutting them out of the text. */
+export function mayBeHeading(text: string, lineStart: number, lineEnd: number): boolean {
+  const last = unitAt(text, lineEnd - 1)
+  const endings = unitAt(text, lineStart) === 0x20 ? INDENTED_CODE_ENDINGS : CODE_ENDINGS
+  if (endings[last] === 1) return false
   let start = lineStart
-  while (text.charCodeAt(start) === 0x20) start++
-  const unit = text.charCodeAt(start)
-  return unit > 0x7f || (characterAt(text, start) & (LOWER | UPPER)) !== 0 || FIRST_SIGNS.has(unit)
+  while (start < lineEnd - 1 && unitAt(text, start) === 0x20) start++
+  const unit = unitAt(text, start)
+  const startsTitle = unit > 0x7f || (characterAt(text, start) & (LOWER | UPPER)) !== 0 || FIRST_SIGNS[unit] === 1
+  if (!startsTitle || lineEnd - lineStart > LONGEST_HEADING) return false
+  const isSentence = last === 0x2e && text.slice(start, lineEnd).includes(', ')
+  return !isSentence && NO_CODE.test(text, start)
 }
 
 /** After so many lines in a row that are no rows, a table has ended. */
@@ -155,14 +173,15 @@ export class Tables {
     return this.#open.length > 0
   }
 
-  read(written: string, start: number, afterBlank: boolean, spans: Span[]): void {
-    const line = written.replace(DRAWN, undrawn)
+  /** `mayOpen` is what `mayBeHeading` says of the line. */
+  read(written: string, start: number, afterBlank: boolean, mayOpen: boolean, spans: Span[]): void {
+    const line = ANY_DRAWN.test(written) ? written.replace(DRAWN, undrawn) : written
     let isRow = false
     if (this.isOpen) {
       for (const table of this.#open) isRow = table.read(line, start, afterBlank, spans) || isRow
-      this.#open = this.#open.filter((table) => !table.hasEnded)
+      if (this.#open.some((table) => table.hasEnded)) this.#open = this.#open.filter((table) => !table.hasEnded)
     }
-    const table = isRow || !mayBeHeading(line, 0) ? undefined : this.#tableUnder(line, start)
+    const table = isRow || !mayOpen ? undefined : this.#tableUnder(line, start)
     if (!table) return
     if (this.#open.length === MOST_TABLES) this.#open.sort((a, b) => a.otherLines - b.otherLines).pop()
     this.#open.push(table)
@@ -171,10 +190,9 @@ export class Tables {
   /** The table that this line opens, if it is a heading with a cue. */
   #tableUnder(line: string, start: number): Table | Column | undefined {
     const bare = line.replace(INDENT, '')
-    const isSentence = line.endsWith('.') && line.includes(', ')
     // An indented list of names is far more often code, unless it is written as tightly as an export.
     const isCode = bare !== line && /, |'|[,;]$/.test(line)
-    const heading = !isSentence && !isCode && HEADING.exec(bare)
+    const heading = !isCode && SEPARATOR.test(bare) && HEADING.exec(bare)
     if (!heading) return columnUnder(this.#labels, bare, start)
     const separator = heading[1] ?? heading[2] ?? heading[3] ?? '|'
     // A remark in brackets, as in "Password (temporary)", would part the cue from its value.

@@ -26,6 +26,7 @@ export const BY_SHAPE = Object.fromEntries(
   RULES.flatMap(({ on = [] }) => on).map((shape) => [shape, rulesWhere(({ on }) => on?.includes(shape))]),
 ) as Readonly<Record<WordShape, number>>
 export const CUED: number = rulesWhere((rule) => rule.cue)
+export const BY_TOPIC: number = rulesWhere((rule) => rule.cue?.topics)
 /** By the hash of a phrase, and by the first three characters of a prefix. */
 const BY_PHRASE = new Map<number, number>()
 /** The hashes of the first words of longer phrases. */
@@ -130,7 +131,7 @@ function addRule({ prefixes, capitalPrefixes, signs = [], cue }: RedactionRule, 
     // A word with a capital or a digit is never skipped.
     if (!/\d/.test(word)) NOTABLE[hashOf(word) >>> 16] = ANY_END
   }
-  for (const phrase of cue?.phrases ?? []) addPhrase(phrase, rule)
+  for (const phrase of cue?.topics ?? cue?.phrases ?? []) addPhrase(phrase, rule)
   for (const type of cue?.types ?? []) BY_TYPE.set(type, rulesByType(type) | rule)
 }
 

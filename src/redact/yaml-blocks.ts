@@ -1,6 +1,7 @@
 // In YAML a value may stand on the lines below its key: after `|` or `>`, or just further indented.
 import type { Span } from '../base/span.ts'
 import type { Labels } from './labels.ts'
+import { signSet, unitAt } from './letters.ts'
 import { here } from './pattern.ts'
 
 /** The indent, the key, and the sign that opens a block if there is one. A tag or an anchor may stand before the sign. */
@@ -11,13 +12,12 @@ const SETTING_NAME = here`[ -]*(?:name|key): ["']?([\w.-]{1,64})["']? *$`
 const NESTED = /^[-#[{]|:(?: |$)/
 
 /** Most lines of code, JSON and prose end in one of these, and no line that opens a block or names a setting does. */
-const OTHER_ENDINGS = Uint8Array.from({ length: 128 }, (_, unit) =>
-  Number(',;.{}()[]/*'.includes(String.fromCharCode(unit))),
-)
+const OTHER_ENDINGS = signSet(',;.{}()[]/*')
+const OPENING_ENDINGS = signSet(':|>+- 123456789')
 
 /** For a line with no comment. */
 export const mayOpenBlock = (text: string, start: number, end: number): boolean =>
-  end > start && OTHER_ENDINGS[text.charCodeAt(end - 1)] !== 1
+  end > start && OTHER_ENDINGS[unitAt(text, end - 1)] !== 1
 
 interface Block {
   readonly label: string
@@ -63,7 +63,7 @@ export class YamlBlocks {
   }
 
   #open(line: string): Block | undefined {
-    const opening = line.includes(':') && OPENING.exec(line)
+    const opening = (OPENING_ENDINGS[unitAt(line, line.length - 1)] === 1 || line.includes('#')) && OPENING.exec(line)
     if (!opening) return undefined
     const [, indent = '', key = '', sign] = opening
     const label = key === 'value' ? (SETTING_NAME.exec(this.#previous)?.[1] ?? key) : key

@@ -27,6 +27,9 @@ export const redact: RedactPack = {
   weakIdCues: `license, licence, dl, tin, ein, sin, vat, utr, tfn, npi, insurance, policy, member number, membership,
     subscriber id, employee id, employee number, student id, student number, voter id, record number, patient number,
     chart number, beneficiary, vin, plate, imei, epic no`,
+  healthWords: 'patient was, patient has, patient presented, hospital, inpatient, outpatient, discharge summary',
+  impersonalNumbers:
+    'amount, balance, total, time, ticket, version, order, tracking, parcel, booking, invoice, pmid, isbn, lot, batch',
   phoneCues: `phone, phones, telephone, cellphone, tel, ph, mobile, mob, cell, fax, desk, landline, whatsapp, sms,
     msisdn, call me, call us, call him, call her, call them, call at, call on, dial, text me, message me, message on,
     reach me, reach us, reached at, contact me, contact us, contact number, contacted at, my number, his number,

@@ -38,6 +38,10 @@ export interface RedactPack {
   readonly numberSigns?: string
   /** Parts of words that show a French social security number to be one, though it could be a timestamp: "sécu". */
   readonly socialSecurityWords?: string
+  /** Show that a text is about someone's health, where any long number is hidden: "hospital". */
+  readonly healthWords?: string
+  /** Start the words after which a number is a thing's even there: "tracking". */
+  readonly impersonalNumbers?: string
   readonly phoneCues?: string
   /** After these, four pairs of digits are a phone number without its prefix: "au". */
   readonly phoneLinks?: string
