@@ -76,6 +76,7 @@ const PARTS = {
   output: /src.output./,
   route: /src.route./,
   store: /src.store.(?:store|transaction|log|memory)\.ts/,
+  models: /src.models.(?:local.(?:index|policy-models)|wire|openai-moderation)/,
   policy: /src.(?:policy|shell|load-policy)./,
   door: /src.(?:door.(?!protect)|chat.|parts|index)/,
 }
