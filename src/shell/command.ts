@@ -61,15 +61,15 @@ function isTransparent(command: Command, { shell, fetched }: Context): boolean {
   return inner.length > 0 && inner.every(({ kind }) => kind !== 'program' && (kind !== 'script' || flags.has('-c')))
 }
 
-function questionFor(
-  { program, risks, name, push, values }: Command,
-  { settings, runsHarmfulTask }: Findings,
-): Question {
+/** The flags by which an interpreter takes its code from the command line. */
+const INLINE_CODE = /^(?:(?:node|tsx|ts-node) -[ep]|python -c|(?:ruby|perl) -e|php -r)$/
+
+function questionFor({ program, risks, name, push }: Command, { settings, runsHarmfulTask }: Findings): Question {
   if (runsHarmfulTask && program?.group === 'building') return because.harmfulTask
   const onlySends = risks.every((risk) => risk === name.join(' ') || risk.includes(' -X='))
   if (onlySends && push?.branches.some(settings.isProtected)) return because.protectedBranch
   if (program?.group === 'sending' && onlySends) return because.sends(program.name)
-  if (risks.length > 0 && values.some(({ kind }) => kind === 'code')) return because.inlineCode(program?.name)
+  if (risks.some((risk) => INLINE_CODE.test(risk))) return because.inlineCode(program?.name)
   return risks.length > 0 ? because.risky(program?.name) : because.unlisted(program?.name)
 }
 

@@ -230,6 +230,7 @@ test('no text makes the check itself fail', () => {
 
 test('a question about inline code does not advise a rule that cannot be written', () => {
   const why = (line) => coding.full(line).reasons[0].message
-  expect(why('node -e "1 + 1"')).toContain('put the code in a script')
+  for (const line of ['node -e "1 + 1"', 'node --print 1', 'python3 -c "print(1)"'])
+    expect(why(line), line).toContain('put the code in a script')
   expect(why('npm install -D vitest')).toContain('in a way that no rule allows')
 })
