@@ -62,7 +62,7 @@ function isTransparent(command: Command, { shell, fetched }: Context): boolean {
 }
 
 /** The flags by which an interpreter takes its code from the command line. */
-const INLINE_CODE = /^(?:(?:node|tsx|ts-node) -[ep]|python -c|(?:ruby|perl) -e|php -r)$/
+const INLINE_CODE = /^(?:(?:node|tsx|ts-node) -[ep]|python[\d.]* -c|(?:ruby|perl|php) -e)(?:=|$)/
 
 function questionFor({ program, risks, name, push }: Command, { settings, runsHarmfulTask }: Findings): Question {
   if (runsHarmfulTask && program?.group === 'building') return because.harmfulTask
