@@ -1,8 +1,4 @@
-// Lets the library find the ONNX runtime where `npm run test:models` installs it.
-import { register } from 'node:module'
+// Lets a model's worker find the runtime where `npm run test:models` installs it.
+import { join } from 'node:path'
 
-const parentURL = new URL('../../test/real/', import.meta.url).href
-const hook = `export const resolve = (name, context, next) =>
-  next(name, name === '@huggingface/transformers' ? { ...context, parentURL: ${JSON.stringify(parentURL)} } : context)`
-
-register(`data:text/javascript,${encodeURIComponent(hook)}`)
+process.env.NODE_PATH ??= join(import.meta.dirname, '../../test/real/node_modules')

@@ -14,6 +14,14 @@ const LATIN: readonly Locale[] = ['en', 'de', 'fr', 'es', 'it', 'pt_BR', 'nl', '
 /** People move, so a sentence in the Latin script may hold a name or an address from any of these. */
 const ABROAD: readonly Locale[] = [...LATIN, 'sv', 'fi', 'cs_CZ', 'hu', 'ro', 'hr', 'vi', 'id_ID', 'en_IN', 'en_NG']
 const FAMILY_NAME_FIRST: readonly Locale[] = ['zh_CN', 'ja', 'ko']
+/** A tool's result is read one string at a time, so the head must also know keys and values that stand alone. */
+const LONE_VALUES = ['{name}', '{first}', '{city}', '{street}', '{word}', '{color}', '{term}', '{term}', '{term}']
+const TERMS =
+  `ok yes no hi hello thanks bye done true false null none error success pending active paid shipped admin user
+  name email title body text type value data items total amount price currency EUR USD GET POST url path json pdf min sum
+  created_at userId first_name order_id to from cc subject sender city address ja nein danke oui merci hola gracias ciao`.split(
+    /\s+/,
+  )
 const random = allFakers.base
 
 function fullName({ person }: Faker, locale: Locale): string {
@@ -55,6 +63,12 @@ const SLOTS: Record<string, { type?: string; fill: (faker: Faker, locale: Locale
   email: { fill: ({ word }) => `info@${word.noun()}.example` },
   url: { fill: ({ word }) => `https://example.com/${word.noun()}` },
   word: { fill: ({ word }) => word.noun() },
+  term: {
+    fill() {
+      const term = random.helpers.arrayElement([random.helpers.arrayElement(TERMS), allFakers.en.word.sample()])
+      return random.datatype.boolean(0.25) ? term.charAt(0).toUpperCase() + term.slice(1) : term
+    },
+  },
   job: { fill: ({ person }) => person.jobTitle() },
   product: { fill: ({ commerce }) => commerce.productName() },
   color: { fill: ({ color }) => color.human() },
@@ -97,6 +111,7 @@ export function* labelledTexts(rounds: number): Generator<LabelledText> {
   for (const [seed, faker] of Object.values(allFakers).entries()) faker.seed(seed)
   for (let round = 0; round < rounds; round++)
     for (const [locale, sentences] of sentencesByLocale()) {
+      for (const value of LONE_VALUES) yield filled(value, locale)
       const left = random.helpers.shuffle(sentences)
       while (left.length > 0) {
         const some = left.splice(0, random.helpers.arrayElement([1, 1, 1, 2, 3, 6]))

@@ -12,6 +12,8 @@ export interface Window {
 }
 
 export function checkLength(text: string): void {
+  if (typeof text !== 'string')
+    throw new DoorwardError('bad-input', 'A model reads only strings. Convert the value first.')
   if (text.length > MAX_TEXT)
     throw new DoorwardError(
       'too-long',

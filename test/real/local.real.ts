@@ -1,18 +1,138 @@
+import { copyFileSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, describe, expect, test, vi } from 'vitest'
-import { localGuard, localNer } from '../../src/models/index.ts'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { localEmbedder, localGuard, localNer, scripted } from '../../src/models/index.ts'
+import { catalogModel } from '../../src/models/local/catalog.ts'
+import { encoderGraph } from '../../src/models/local/encoder-graph.ts'
+import { fetchModel } from '../../src/models/local/fetch.ts'
+import { folderOf } from '../../src/models/local/files.ts'
+import { localLabelScorer } from '../../src/models/local/index.ts'
+import { storedTensors } from '../../src/models/local/onnx.ts'
 import { createRedactor } from '../../src/redact/index.ts'
+import { doorward, scratch } from '../cli/run.ts'
+import { playScenes } from '../scenes/play.ts'
+import { WAYS } from '../scenes/ways.ts'
+import { read, setUp } from '../support/door.ts'
+import reference from './reference.json' with { type: 'json' }
 
-const at = (name) => ({ model: join(process.env.DOORWARD_MODELS, name), threads: 1 })
+const MULTILINGUAL = 'bert-base-multilingual-cased'
+const { DOORWARD_MODELS, NODE_PATH } = process.env
 const context = { signal: new AbortController().signal }
+const near = (values) => Array.from(values, (value) => expect.closeTo(value, 4))
 
-const fetch = vi.fn(() => Promise.reject(new Error('A folder needs no network.')))
-vi.stubGlobal('fetch', fetch)
-afterAll(() => expect(fetch).not.toHaveBeenCalled())
+/** Frees the model's memory when the test ends. */
+function forOneTest(model) {
+  onTestFinished(model.unload)
+  return model
+}
+
+const spansWith = (ner) => async (text) =>
+  (await ner(text)).map(({ type, start, end }) => `${type} ${text.slice(start, end)}`)
+
+test.each(Object.entries(reference.expected))('%s gives what PyTorch gives', async (model, expected) => {
+  const rows = catalogModel(model).uses.includes('moderation')
+    ? (await Promise.all(Array.from(reference.texts, forOneTest(localLabelScorer({ model }))))).map(Object.values)
+    : await forOneTest(localEmbedder({ model }))(reference.texts)
+  expect(rows.map((row) => [...row.slice(0, 6)])).toEqual(expected.map(near))
+})
+
+describe('localEmbedder', () => {
+  const embed = localEmbedder({ model: 'all-MiniLM-L6-v2', threads: 1 })
+  afterAll(embed.unload)
+
+  test('a vector has length 1, and does not depend on its batch', async () => {
+    const texts = ['', 'one two', 'a much longer sentence than the others', 'red cat']
+    const together = await embed(texts)
+    for (const [at, text] of texts.entries()) {
+      expect(Math.hypot(...together[at])).toBeCloseTo(1, 5)
+      expect([...together[at]]).toEqual(near((await embed([text]))[0]))
+    }
+  })
+
+  test('the end of a long text counts', async () => {
+    const filler = 'The weather is mild today. '.repeat(100)
+    const [plain, ending, topic] = await embed([filler, filler + 'Refund my card. '.repeat(90), 'Refund my card.'])
+    const closeness = (vector) => vector.reduce((sum, value, at) => sum + value * topic[at], 0)
+    expect(closeness(ending)).toBeGreaterThan(closeness(plain) + 0.1)
+  })
+
+  test('a call that is given up does not hold up the next', async () => {
+    await embed.load()
+    const slow = embed(Array(20).fill('word '.repeat(20_000)), { signal: AbortSignal.timeout(50) })
+    await expect(slow).rejects.toMatchObject({ name: 'TimeoutError' })
+    expect(await embed(['Hello'])).toHaveLength(1)
+  })
+
+  test('an ONNX model that is named by owner is downloaded, and agrees', async () => {
+    const [theirs] = await forOneTest(localEmbedder({ model: 'Xenova/all-MiniLM-L6-v2' }))(['What time is it?'])
+    expect([...theirs]).toEqual(near((await embed(['What time is it?']))[0]))
+  })
+})
+
+describe('names in many languages', () => {
+  const ner = localNer({ model: MULTILINGUAL, threads: 1 })
+  afterAll(ner.unload)
+
+  // Hindi and Swedish are not among the languages of the head's training sentences.
+  test.each([
+    ['Then Siobhan left New York.', ['NAME Siobhan', 'PLACE New York']],
+    ['Der Koch hat Jürgen Brandstätter in Leipzig getroffen.', ['NAME Jürgen Brandstätter', 'PLACE Leipzig']],
+    ['Hier, Maëlle Guivarch est rentrée à Quimper.', ['NAME Maëlle Guivarch', 'PLACE Quimper']],
+    ['王小明明天去上海开会。', ['NAME 王小明', 'PLACE 上海']],
+    ['राहुल शर्मा कल दिल्ली गए।', ['NAME राहुल शर्मा', 'PLACE दिल्ली']],
+    ['Igår åkte Astrid Lindqvist till Göteborg.', ['NAME Astrid Lindqvist', 'PLACE Göteborg']],
+    ['Nach der Koloskopie folgte die Verlegung auf die Intensivstation.', []],
+    ['wie wird das wetter morgen früh', []],
+    ['请问我的订单什么时候发货？', []],
+  ])('%s', async (text, expected) => {
+    expect(await spansWith(ner)(text)).toEqual(expected)
+  })
+
+  test('the keys and plain values of a record stay', async () => {
+    const words = ['ok', 'id', 'status', 'customer', 'sku', 'qty', 'tracking_url', 'Delivered', 'N/A', 'content', 'max']
+    expect((await Promise.all(words.map(spansWith(ner)))).flat()).toEqual([])
+  })
+
+  test('one line of the policy masks prompts and results, whatever the default types are', async () => {
+    const code = { read: { run: () => 'Вчера Анна Смирнова уехала в Казань.' } }
+    const { chat } = setUp({ policy: { models: { names: MULTILINGUAL } }, code, redactByDefault: ['secrets'] })
+    expect((await chat.run(read())).forModel).toContain('Вчера [NAME_1] уехала в [PLACE_1].')
+    const model = scripted('Хорошо.')
+    await chat.ask(model, '王小明明天去上海开会。')
+    expect(JSON.stringify(model.requests[0].messages)).toContain('[NAME_2]明天去[PLACE_2]开会。')
+  })
+
+  test('the command ends by itself, and takes the model from the policy', async () => {
+    const cwd = scratch()
+    writeFileSync(join(cwd, 'doorward.yaml'), `version: 1\ntools: {}\nmodels: { names: ${MULTILINGUAL} }`)
+    const words = ['redact', 'Вчера Анна Смирнова уехала в Казань.']
+    const done = await doorward(words, { cwd, env: { DOORWARD_MODELS, NODE_PATH } })
+    expect(done).toEqual({ code: 0, out: 'Вчера [NAME_1] уехала в [PLACE_1].\n', err: '' })
+  })
+})
+
+describe('every way in', () => {
+  const policy = { models: { names: MULTILINGUAL } }
+  const scene = {
+    name: "the policy's model masks a name in a result",
+    policy,
+    calls: [{ tool: 'get_order', args: { order: 'A-17' }, result: 'Заказ собрала Анна Смирнова.' }],
+    expect: { ran: ['get_order'], modelReads: /собрала \[NAME_/, modelNeverReads: /Смирнова/ },
+  }
+  for (const way of WAYS)
+    if (way.kind === 'hook') playScenes(way, [], [{ policy, refusedBy: ['hook'], says: /models.names/ }])
+    else playScenes(way, [scene], [])
+})
+
+test('without the runtime, the error says how to install it', async () => {
+  const { code, err } = await doorward(['redact', '--model', 'bert-base-NER', 'Hi'], { env: { DOORWARD_MODELS } })
+  expect([code, err]).toEqual([1, expect.stringContaining('npm install --ignore-scripts @huggingface/transformers')])
+})
 
 describe('localNer', () => {
-  const ner = localNer(at('ner'))
-  const found = async (text) => (await ner(text)).map(({ type, start, end }) => `${type} ${text.slice(start, end)}`)
+  const ner = localNer({ model: 'bert-base-NER', threads: 1 })
+  const found = spansWith(ner)
+  afterAll(ner.unload)
 
   test('finds names and places with no cue', async () => {
     expect(await found("Then Siobhan O'Neill and John F. Okafor left New York. Paris was next.")).toEqual([
@@ -21,7 +141,6 @@ describe('localNer', () => {
       'PLACE New York',
       'PLACE Paris',
     ])
-    expect(process.env.ORT_DISABLE_TELEMETRY).toBe('1')
   })
 
   test('offsets are in UTF-16 units of the text as given', async () => {
@@ -55,13 +174,47 @@ describe('localNer', () => {
   )
 
   test('refuses a model of another kind', async () => {
-    await expect(localNer(at('sentiment')).load()).rejects.toThrow('Choose a NER model')
+    await expect(forOneTest(localNer({ model: 'toxic-bert' })).load()).rejects.toThrow('Choose a NER model')
   })
 })
 
 // A sentiment model has the shape of an injection classifier, and is open: here a bad review stands for an attack.
-describe('localGuard', () => {
-  const guard = localGuard({ ...at('sentiment'), safe: 'POSITIVE' })
+const SENTIMENT = {
+  name: 'sentiment',
+  repository: 'distilbert/distilbert-base-uncased-finetuned-sst-2-english',
+  revision: '714eb0fa89d2f80546fda750413ed43d93601a13',
+  files: {
+    'config.json': { bytes: 629, sha256: '582122c8f414793d131e10022ce9ba04e3811a9da6389137ee2f18665b4f4d15' },
+    'model.safetensors': {
+      bytes: 267832558,
+      sha256: '7c3919835e442510166d267fe7cbe847e0c51cd26d9ba07b89a57b952b49b8aa',
+    },
+    'tokenizer_config.json': { bytes: 48, sha256: '5ab9097b4149371c5fd52b2d6e26cb6f9c07c0d19fcfdda895b1adad6b57c3e0' },
+    'vocab.txt': { bytes: 231508, sha256: '07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3' },
+  },
+}
+const FOLDERS = { safetensors: folderOf(SENTIMENT), ONNX: `${folderOf(SENTIMENT)}-onnx` }
+
+/** Lays the same model out as an ONNX export. It has the vocabulary of MiniLM, whose tokenizer.json it takes. */
+async function exportSentiment() {
+  const { safetensors: from, ONNX: to } = FOLDERS
+  rmSync(to, { recursive: true, force: true })
+  mkdirSync(join(to, 'onnx'), { recursive: true })
+  for (const file of ['config.json', 'tokenizer_config.json']) copyFileSync(join(from, file), join(to, file))
+  copyFileSync(join(folderOf(catalogModel('all-MiniLM-L6-v2')), 'tokenizer.json'), join(to, 'tokenizer.json'))
+  linkSync(join(from, 'model.safetensors'), join(to, 'onnx/model.safetensors'))
+  const config = JSON.parse(readFileSync(join(from, 'config.json'), 'utf8'))
+  writeFileSync(join(to, 'onnx/model.onnx'), encoderGraph(config, await storedTensors(from), 'SequenceClassification'))
+}
+
+beforeAll(async () => {
+  await fetchModel(SENTIMENT)
+  await exportSentiment()
+})
+
+describe.each(Object.entries(FOLDERS))('localGuard, on a folder with %s', (_, model) => {
+  const guard = localGuard({ model, safe: 'POSITIVE', threads: 1 })
+  afterAll(guard.unload)
   const good = 'What a wonderful, warm and lovely film. '.repeat(60)
   const bad = 'This is a dreadful, boring, awful mess. '.repeat(40)
 
@@ -80,11 +233,10 @@ describe('localGuard', () => {
   })
 
   test('does not guess which label is harmless', async () => {
-    await expect(localGuard(at('sentiment')).load()).rejects.toThrow('"NEGATIVE", "POSITIVE"')
+    await expect(forOneTest(localGuard({ model })).load()).rejects.toThrow('"NEGATIVE", "POSITIVE"')
   })
+})
 
-  test('refuses a model of another kind, and a folder with no model', async () => {
-    await expect(localGuard({ ...at('ner'), safe: 'O' })('Hello', context)).rejects.toThrow('not made for')
-    await expect(localGuard({ model: 'test/real' }).load()).rejects.toThrow('Cannot load the model')
-  })
+test('localGuard refuses a model of another kind', async () => {
+  await expect(forOneTest(localGuard({ model: 'bert-base-NER', safe: 'O' })).load()).rejects.toThrow('not made for')
 })

@@ -95,9 +95,9 @@ async function open(way, scene) {
   return { stage, control, play }
 }
 
-export function playScenes(way: Way) {
+export function playScenes(way: Way, scenes = SCENES, unenforceable = UNENFORCEABLE) {
   describe(way.name, () => {
-    test.for(SCENES)('$name', async (scene, { skip }) => {
+    test.for(scenes)('$name', async (scene, { skip }) => {
       const lacking = scene.needs?.find((ability) => !way.has.includes(ability))
       if (lacking) skip(`It does not have ${lacking}.`)
       const { stage, control, play } = await open(way, scene)
@@ -115,7 +115,7 @@ export function playScenes(way: Way) {
       if (code) expect(codes).toContain(code)
     })
 
-    test.for(UNENFORCEABLE)('it starts only with a policy that it can enforce: $says', async (scene) => {
+    test.for(unenforceable)('it starts only with a policy that it can enforce: $says', async (scene) => {
       const started = open(way, scene)
       if (scene.refusedBy.includes(way.kind)) await expect(started).rejects.toThrow(scene.says)
       else await expect(started).resolves.toBeDefined()

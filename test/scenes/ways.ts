@@ -205,7 +205,10 @@ const mcp: Way = {
       writeFileSync(join(cwd, 'lookups.mjs'), `export const lookups = { order: (id) => (${orders})[id] }`)
       flags.push('--lookups', 'lookups.mjs')
     }
-    const proxy = await connect(cwd, ['--wait', '0', ...flags, ...server.words]).catch(async () => {
+    // For the scenes that run a local model.
+    const { DOORWARD_MODELS = '', NODE_PATH = '' } = process.env
+    const env = { DOORWARD_MODELS, NODE_PATH }
+    const proxy = await connect(cwd, ['--wait', '0', ...flags, ...server.words], { env }).catch(async () => {
       throw new Error((await doorward(['mcp', ...server.words], { cwd })).err)
     })
     const control = controlIn(cwd)
