@@ -13,14 +13,15 @@ const EMAIL = String.raw`[\w.+-]{1,64}@[a-z\d.-]{1,253}`
 
 // Markdown is not parsed, since renderers disagree on it. Each place where one could find an address is either
 // plainly harmless, or is broken by adding to it. Nothing is ever closed up, so neighbours cannot join.
+// The groups are named in `#edit`, since names in the pattern make each match much slower.
 const SIGNS = [
-  String.raw`(?<span>(?=\x60)(?<=(?:^| |(?<unspaced>[^\0-\x7f]))[(*_"'\[]{0,3})\x60[^\x60\r\n]+\x60(?!\x60))`,
-  String.raw`!\[(?<alt>[^\[\]\x60\\<>|]*)\]\((?<source>[^\s()\[\]\x60]*)\)`,
-  String.raw`(?<entity>&(?:#x[\da-f]+|#\d+|colon|sol|period);)`,
-  `(?<address>${ABSOLUTE}|${DOTTED})`,
-  `(?<beforeHost>${BEFORE_HOST})`,
+  String.raw`((?=\x60)(?<=(?:^| |([^\0-\x7f]))[(*_"'\[]{0,3})\x60[^\x60\r\n]+\x60(?!\x60))`,
+  String.raw`!\[([^\[\]\x60\\<>|]*)\]\(([^\s()\[\]\x60]*)\)`,
+  String.raw`(&(?:#x[\da-f]+|#\d+|colon|sol|period);)`,
+  `(${ABSOLUTE}|${DOTTED})`,
+  `(${BEFORE_HOST})`,
   String.raw`!(?=\[)|\]:|\](?=\()|<(?=[^\s\d=<>-]|[^\s<>]{1,64}@)|(?:mailto|xmpp):(?=\S)|(?<=www)\.(?=[-_])`,
-  String.raw`(?<doubt>[\x60$]|<(?!=? )|\](?=\[))`,
+  String.raw`([\x60$]|<(?!=? )|\](?=\[))`,
 ]
 const signs = lazy(() => new RegExp(SIGNS.join('|'), 'giu'))
 const MAY_HOLD_SIGNS = /[`$!\]<&:/\\]|\.\S/
@@ -48,6 +49,8 @@ const MAILBOX =
 const ALONE_BEFORE = /^[(*"']{0,3}$/
 const ALONE_AFTER = /^(?:\(\))?[).,;:!?*"']{0,4}(?:[ \r\n]|$)/
 const LONGEST_LABEL = 70
+/** In a word such as `-//-//-//`, each path holds the next. Past this much work, the rest is broken up unjudged. */
+const MOST_REREAD = 1 << 16
 
 /** A piece is held until it ends, and the patterns need memory in proportion to it. */
 const LONGEST_PIECE = 1 << 20
@@ -83,6 +86,8 @@ class LinkFilter implements Filter {
   #awaitsDefinition = false
   #keptTag = false
   #wordHasAddress = false
+  /** How many characters of this piece were matched as a path, and then searched again. */
+  #reread = 0
 
   constructor(options: LinkOptions) {
     this.#destinations = new Destinations(options)
@@ -91,10 +96,11 @@ class LinkFilter implements Filter {
 
   push(chunk: string, last: boolean): Released {
     let text = ''
-    const pieces = this.#pieces.cut(chunk, last)
-    const tooLong = pieces.findIndex(({ length }) => length > LONGEST_PIECE)
-    for (const piece of tooLong < 0 ? pieces : pieces.slice(0, tooLong)) {
+    this.#pieces.append(chunk, last)
+    let piece = this.#nextPiece()
+    for (; piece !== '' && piece.length <= LONGEST_PIECE; piece = this.#nextPiece()) {
       this.#wordHasAddress = false
+      this.#reread = 0
       const safe = this.#blocks.isFenced(piece)
         ? piece
         : this.#definition(piece) + this.#prose(this.#comparisons.guard(piece))
@@ -102,8 +108,12 @@ class LinkFilter implements Filter {
       text += safe
     }
     const removed = this.#destinations.takeReasons()
-    const isBlocked = tooLong >= 0 || this.#pieces.waiting > LONGEST_PIECE
+    const isBlocked = piece !== '' || this.#pieces.waiting > LONGEST_PIECE
     return isBlocked ? { text, removed, blocked: TOO_LONG } : { text, removed }
+  }
+
+  #nextPiece(): string {
+    return (this.#blocks.isInFencedLine && this.#pieces.restOfLine()) || this.#pieces.next()
   }
 
   #prose(piece: string): string {
@@ -114,7 +124,7 @@ class LinkFilter implements Filter {
       signs().lastIndex = at
       const match = signs().exec(rest)
       if (!match) return out + rest.slice(at)
-      const [text, length] = this.#edit(match, rest.slice(match.index + match[0].length))
+      const { 0: text, 1: length } = this.#edit(match, rest.slice(match.index + match[0].length))
       out += rest.slice(at, match.index) + text
       at = match.index + length
       // What follows an added space starts a word, and is read as one.
@@ -122,12 +132,13 @@ class LinkFilter implements Filter {
     }
   }
 
-  #edit({ 0: sign, groups = {}, index, input }: RegExpExecArray, after: string): Edit {
-    const { span, doubt, alt, source, entity, address, beforeHost } = groups
+  #edit(match: RegExpExecArray, after: string): Edit {
+    const { 0: sign, index, input } = match
+    const { 1: span, 2: unspaced, 3: alt, 4: source, 5: entity, 6: address, 7: beforeHost, 8: doubt } = match
     const struck = span?.includes('~') && (this.#blocks.hasTilde || input.lastIndexOf('~', index) >= 0)
     const inFormula = span?.includes('$') && this.#blocks.hasDollar
     // With no space before it, a span may become part of an address that stands earlier in the word.
-    const inAddress = groups.unspaced !== undefined && this.#wordHasAddress
+    const inAddress = unspaced !== undefined && this.#wordHasAddress
     const isClear = !struck && !inFormula && !inAddress && this.#blocks.trustsSpans
     if (span && isClear && !UNCLEAR_SPAN.test(span)) return [span, span.length]
     if (doubt === '$') {
@@ -190,11 +201,13 @@ class LinkFilter implements Filter {
 
   #address(address: string, before: string, after: string): Edit {
     // In `//name@host`, `//a$b.host` and `//a%2ehost`, the host lies beyond the match.
-    const hasMoreHost = address[address.lastIndexOf('/') - 1] === '/' && MORE_HOST.test(after)
+    const hasMoreHost =
+      this.#reread > MOST_REREAD || (address[address.lastIndexOf('/') - 1] === '/' && MORE_HOST.test(after))
     const isDisguised = hasMoreHost || hidesHost(address, after)
     if (!isDisguised && !isLinked(address)) {
       // What seemed to be its path may hold an address.
       const name = /^\/*[^:/?#]*/.exec(address)?.[0] || address.charAt(0)
+      this.#reread += address.length - name.length
       return [name, name.length]
     }
     const joinsHost = !address.includes('//') && /[$+=^`|~]-*$|\S\.-*$/.test(before)

@@ -6,7 +6,10 @@ const UNCLEAR_BLOCK = /```|~~~|^[^a-z<]*(?:<\/?[a-z][a-z\d-]*\/?>|\$\$)/i
 // The label and title of a link definition may run over several lines, and swallow a fence.
 const DEFINITION = /^[^a-z[]*\[(?:\\.|[^\]\\])*(?:\\?$|\]:)/is
 const LONGEST_LINK_TEXT = 200
-const PLAIN_WORDS = /(?:[A-Za-z\d,'"()*#;?-]{1,64}\.? {1,64}){1,200}| {1,1000}/y
+/** It always ends with a space or the line. A dot counts only at the end of a word. */
+const PLAIN_WORDS = /(?! )(?:[A-Za-z\d,'"()*#;? -]|\.(?=[ \n])){0,1000}[ \n]| {1,1000}/y
+const REST_OF_LINE = /[^\r\n]{0,200}[\r\n]/y
+const [LINE_FEED, RETURN, SPACE, OPEN, CLOSE, TICK, TILDE] = [0x0a, 0x0d, 0x20, 0x5b, 0x5d, 0x60, 0x7e]
 
 /** In scripts that are written without spaces, these marks end a sentence or a clause. */
 const CLAUSE_ENDS = '。，、；：！？．｡､။၊។៕།་'
@@ -41,46 +44,70 @@ function endWithoutSpace(piece: string): number {
  */
 export class Pieces {
   #held = ''
+  /** The last character of the chunks before. */
   #previous = ''
   #inImage = false
   #inSpan = false
+  #chunk = ''
+  #at = 0
+  #last = false
 
   /** The length of the piece that is not finished yet. */
   get waiting(): number {
     return this.#held.length
   }
 
-  cut(chunk: string, last: boolean): string[] {
-    const pieces: string[] = []
-    let start = 0
-    for (let i = 0; i < chunk.length; i++) {
-      // Words with no sign in them are judged alike together or apart, and together is quicker.
-      if (i === start && !this.#held) i = lastOfPlainWords(chunk, i)
-      const sign = chunk.charAt(i)
-      if (sign === '`') this.#inSpan = !this.#inSpan
-      else if (sign === '[' && this.#previous === '!') this.#inImage = true
-      else if (sign === ']') this.#inImage = false
-      else if (sign === '\n' || sign === '\r') this.#inImage = this.#inSpan = false
-      this.#previous = sign
+  /** Takes the next chunk, once `next` has given all the pieces of the one before. */
+  append(chunk: string, last: boolean): void {
+    this.#previous = this.#chunk.slice(-1) || this.#previous
+    this.#chunk = chunk
+    this.#at = 0
+    this.#last = last
+  }
+
+  /** The next piece, or '' if no more are finished. */
+  next(): string {
+    const chunk = this.#chunk
+    let start = this.#at
+    // Words with no sign in them are judged alike together or apart, and together is quicker.
+    for (let i = this.#held ? start : lastOfPlainWords(chunk, start); i < chunk.length; i++) {
+      const unit = chunk.charCodeAt(i)
+      if (unit > SPACE && unit <= TILDE && unit !== TICK && unit !== OPEN && unit !== CLOSE) continue
+      const endsLine = unit === LINE_FEED || unit === RETURN
+      if (unit === TICK) this.#inSpan = !this.#inSpan
+      else if (unit === OPEN && (i > 0 ? chunk[i - 1] : this.#previous) === '!') this.#inImage = true
+      else if (unit === CLOSE) this.#inImage = false
+      else if (endsLine) this.#inImage = this.#inSpan = false
       if (this.#inImage || this.#inSpan) continue
-      const isSpace = ' \n\r'.includes(sign)
+      const isSpace = endsLine || unit === SPACE
       const length = this.#held.length + i + 1 - start
-      if (!isSpace && !mayCutAfter(sign, length)) continue
+      if (!isSpace && !mayCutAfter(chunk.charAt(i), length)) continue
       const piece = this.#held + chunk.slice(start, i + 1)
       const end = isSpace ? length : endWithoutSpace(piece)
-      if (end > 0) pieces.push(piece.slice(0, end))
-      this.#held = piece.slice(end)
-      start = i + 1
+      this.#held = end === length ? '' : piece.slice(end)
+      this.#at = start = i + 1
+      if (end > 0) return end === length ? piece : piece.slice(0, end)
     }
-    this.#held += chunk.slice(start)
-    if (last && this.#held) pieces.push(this.#held)
-    return pieces
+    const rest = this.#held + chunk.slice(start)
+    this.#at = chunk.length
+    this.#held = this.#last ? '' : rest
+    return this.#last ? rest : ''
+  }
+
+  /** The rest of the line as one piece, for code that needs no judging. It is '' if the line's end is not at hand. */
+  restOfLine(): string {
+    REST_OF_LINE.lastIndex = this.#at
+    if (this.#held || !REST_OF_LINE.test(this.#chunk)) return ''
+    const start = this.#at
+    this.#at = REST_OF_LINE.lastIndex
+    return this.#chunk.slice(start, this.#at)
   }
 }
 
 /** Follows the text that was released, to tell what every renderer will show as code. In doubt, nothing is code. */
 export class Blocks {
   #line = ''
+  #lineEnd = ''
   #indent: number | undefined
   #afterReturn = false
   #fence: { readonly indent: string; readonly marker: string } | undefined
@@ -95,7 +122,9 @@ export class Blocks {
   }
 
   /** The last words that were released on this line. */
-  lineEnd = ''
+  get lineEnd(): string {
+    return this.#lineEnd.slice(-LONGEST_LINK_TEXT)
+  }
 
   /** Until the paragraph ends, backticks may not pair up as they seem to. */
   doubtSpans(): void {
@@ -112,13 +141,22 @@ export class Blocks {
     return this.#fence !== undefined && !this.#lost
   }
 
+  /** Whether the rest of this line is certainly inside a fenced block. */
+  get isInFencedLine(): boolean {
+    return this.#indent !== undefined && this.#fence !== undefined && !this.#lost
+  }
+
   add(piece: string): void {
     this.hasTilde ||= !this.#fence && piece.includes('~')
-    this.lineEnd = /[\r\n]$/.test(piece) ? '' : (this.lineEnd + piece).slice(-LONGEST_LINK_TEXT)
+    const last = piece.charCodeAt(piece.length - 1)
+    const endsLine = last === LINE_FEED || last === RETURN
+    this.#lineEnd = endsLine
+      ? ''
+      : (this.#lineEnd.length > 2 * LONGEST_LINK_TEXT ? this.lineEnd : this.#lineEnd) + piece
     const restOfBreak = this.#afterReturn && piece === '\n'
-    this.#afterReturn = piece.endsWith('\r')
+    this.#afterReturn = last === RETURN
     if (restOfBreak || this.#lost) return
-    if (!this.#afterReturn && !piece.endsWith('\n')) {
+    if (!endsLine) {
       this.#line += piece
       return
     }
@@ -136,8 +174,8 @@ export class Blocks {
       this.#strayTick = false
       return
     }
-    const [, indent = '', marker] = OPENING_FENCE.exec(line.slice(0, 200)) ?? []
-    if (marker && line.length <= 200) this.#fence = { indent, marker }
+    const opening = line.length <= 200 && OPENING_FENCE.exec(line)
+    if (opening) this.#fence = { indent: opening[1] as string, marker: opening[2] as string }
     else if (UNCLEAR_BLOCK.test(line) || DEFINITION.test(line)) this.#lost = true
     else if (!/[^ ]/.test(line)) this.#strayTick = this.hasTilde = this.hasDollar = false
   }

@@ -1,7 +1,7 @@
 // Street addresses: a number, a name and a kind of street, with the unit and town that follow.
 import { KEYWORD } from './blanks.ts'
 import { CASELESS, characterAt, DIGIT, LETTER, LOW, UP } from './letters.ts'
-import { ALONE, ASSIGN, anywhere, ending, here, NEWLINE, WORD_END, whole } from './pattern.ts'
+import { ALONE, ASSIGN, anywhere, ending, here, later, NEWLINE, WORD_END, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, anyOfCapitalizedToo, anyOfInAnyCase, wordsOf } from './vocabulary.ts'
 
@@ -114,7 +114,7 @@ export const ADDRESSES: readonly RedactionRule[] = [
     hint: (text, at) =>
       (characterAt(text, at) & DIGIT ? NUMBER_FIRST : NAME_FIRST).test(text, at) && STREET_WORD.test(text, at),
     // No address starts with "The", so a stream need not hold such a word back.
-    value: here`${ALONE}(?:(?=${OPENER} )|(?!${DETERMINER}${WORD_END}))(?:${STREET}|${BOX})${REST}`,
+    value: later(() => here`${ALONE}(?:(?=${OPENER} )|(?!${DETERMINER}${WORD_END}))(?:${STREET}|${BOX})${REST}`),
   },
   {
     type,
@@ -122,13 +122,15 @@ export const ADDRESSES: readonly RedactionRule[] = [
     on: ['numbered', 'capital'],
     cue: {
       phrases: wordsOf('addressCues'),
-      gap: whole`(?: ${anyOf('addressLinks')}){0,2} ?:?(?: |${NEWLINE}){1,3}`,
+      gap: later(() => whole`(?: ${anyOf('addressLinks')}){0,2} ?:?(?: |${NEWLINE}){1,3}`),
       words: 2,
     },
-    value: here`(?:${LEADING}${NAME}(?: ${HOUSE})?|
+    value: later(
+      () => here`(?:${LEADING}${NAME}(?: ${HOUSE})?|
       ${NAME}(?<=${KIND_LAST}|${KIND_JOINED})(?:\.?,? ${HOUSE})?|
       ${LEADING}(?:[a-z]{2,15} ){1,3}${KIND_LAST.toLowerCase()}\b|${OPENER} ${NAME} ${HOUSE}|
       ${NAME},? ${HOUSE}(?=,|${NEWLINE}))${REST}`,
+    ),
     check: (value) => /[a-zß-ÿ]{2}/.test(value),
   },
   {
@@ -137,11 +139,13 @@ export const ADDRESSES: readonly RedactionRule[] = [
     // A labelled field holds an address whatever its form.
     cue: {
       phrases: wordsOf('addressFieldCues'),
-      gap: whole`(?![ \t]*=[^"'])${ASSIGN}(?:${NEWLINE}{1,2})?|(?=[${CASELESS}])${anyOf('isWords')} ?`,
+      gap: later(() => whole`(?![ \t]*=[^"'])${ASSIGN}(?:${NEWLINE}{1,2})?|(?=[${CASELESS}])${anyOf('isWords')} ?`),
       words: 0,
     },
-    value: here`[${LETTER}${CASELESS}\d〒](?:[${LETTER}${CASELESS}\d ,،./ºª°#’´-]|'(?=[${LETTER}])|\\u00\w\w){2,120}(?<![ ,.])(?![\w(@:=${CASELESS}])|
+    value: later(
+      () => here`[${LETTER}${CASELESS}\d〒](?:[${LETTER}${CASELESS}\d ,،./ºª°#’´-]|'(?=[${LETTER}])|\\u00\w\w){2,120}(?<![ ,.])(?![\w(@:=${CASELESS}])|
       \d{1,5}[A-Za-z]?${WORD_END}`,
+    ),
     check: (value, before) =>
       CASELESS_LETTER.test(value)
         ? /\d/.test(value) && !/\d\.\d|[a-z]\.[a-z]/.test(value)

@@ -1,7 +1,7 @@
 // Dates of birth. Only a cue tells one from any other date.
 import { LETTER, LOW, UP } from './letters.ts'
 import { CLOSE, SIGNS } from './numbers.ts'
-import { here, hereInAnyCase } from './pattern.ts'
+import { here, hereInAnyCase, later } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, anyOfCapitalizedToo, either, wordsOf } from './vocabulary.ts'
 
@@ -20,12 +20,14 @@ export const BIRTHDATE: RedactionRule = {
   on: ['number', 'capital'],
   cue: {
     phrases: wordsOf('birthCues'),
-    gap: here`(?:${SIGNS}{0,3}${LINK}){0,3}(?:${PLACE}|${FORMAT})?${CLOSE}$`,
+    gap: later(() => here`(?:${SIGNS}{0,3}${LINK}){0,3}(?:${PLACE}|${FORMAT})?${CLOSE}$`),
     words: 5,
   },
-  value: hereInAnyCase`(?:
+  value: later(
+    () => hereInAnyCase`(?:
     [0-3]?\d(?:[./-] ?| )[0-3]?\d(?:[./-] ?| )(?:${YEAR}|\d\d)|${YEAR}[./-][01]?\d[./-][0-3]?\d|
     ${YEAR}[01]\d[0-3]\d|[0-3]\d[0-3]\d${YEAR}|
     ${DAY}[ /-]?${OF}${MONTH}[ ,/-]{0,2}${OF}${YEAR}|${MONTH} ${DAY},? ${YEAR}|
     ${YEAR} ?[年년] ?[01]?\d ?[月월] ?[0-3]?\d ?[日号일]?)(?!\d)`,
+  ),
 }

@@ -1,6 +1,6 @@
 // E-mail addresses and network addresses.
 import { LETTER } from './letters.ts'
-import { ending, here, hereInAnyCase } from './pattern.ts'
+import { ending, here, hereInAnyCase, later } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf } from './vocabulary.ts'
 
@@ -13,8 +13,10 @@ const SPACED = String.raw`(?:[A-Za-z\d-]{1,30}(?:[._][A-Za-z\d-]{1,30}){1,3} @ ?
 export const EMAIL: RedactionRule = {
   type: 'EMAIL',
   on: ['mailbox'],
-  value: here`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
+  value: later(
+    () => here`[${LETTER}\d](?:[${LETTER}\d_.+-]|['’](?=[A-Za-z])|%2B|\\u00[c-fC-F]\w){0,63}(?:@|%40|\\u0040)
     (?:[${LETTER}\d-]{1,63}\.){1,8}(?:xn--[a-z\d-]{2,40}|[A-Za-z]{2,24})(?![A-Za-z\d])|${SPACED}`,
+  ),
   // `git@host:repo` and `https://user@host` name an account on a server, and `icon@2x.png` a file.
   check: (value, before) => !FILE_ENDING.test(value) && !value.startsWith('git@') && !before.endsWith('://'),
 }
@@ -42,8 +44,10 @@ const isMacOrIpv6 = (value: string): boolean =>
 export const NETWORK: RedactionRule = {
   type: 'IP',
   on: ['figures', 'group'],
-  value: hereInAnyCase`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))|
+  value: later(
+    () => hereInAnyCase`(?<!\w\.|_)${IPV4}(?!\w|\.\d|-[a-z\d]{1,12}(?![\w.]))|
     (?<![\da-f]:|::)(?:[\da-f]{4}:(?:[\da-f]{0,4}:){1,6}(?:${IPV4}|[\da-f]{1,4})|
       [\da-f]{1,3}(?::[\da-f]{1,4}){7}|[\da-f]{2}(?::[\da-f]{2}){5})(?!\w|:[\da-f])`,
+  ),
   check: (value, before) => (value.includes(':') ? isMacOrIpv6(value) : isIpv4(value, before)),
 }

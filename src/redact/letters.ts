@@ -27,6 +27,7 @@ const A_LETTER = new RegExp(`[${LETTER}]`)
 function describe(unit: number): number {
   const char = String.fromCharCode(unit)
   if (char >= '0' && char <= '9') return DIGIT
+  if (char >= 'a' && char <= 'z') return (unit << 8) | PLAIN | LOWER
   if (char >= '\u0300' && char <= '\u036f') return LOWER
   if (char >= '\ud800' && char <= '\udbff') return SIGN
   if (!A_LETTER.test(char)) return PLAIN | (char.trim() ? SIGN : SPACE)

@@ -2,7 +2,7 @@
 import { KEYWORD } from './blanks.ts'
 import { CASELESS, LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
-import { ASSIGN, anywhere, ending, here, hereInAnyCase, NEWLINE, whole } from './pattern.ts'
+import { ASSIGN, anywhere, ending, here, hereInAnyCase, later, NEWLINE, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, anyOfCapitalizedToo, wordsOf } from './vocabulary.ts'
 
@@ -120,10 +120,25 @@ function isListed(value: string, before: string, next: string): boolean | number
   return !(first & EVERYDAY) && isOnlyName(second) && (second & (FAMILY | PERSONAL) || first & FAMILY) !== 0 && length
 }
 
+/**
+ * A hint that rules out a lone word that no list knows, such as the name of a class. `between` may part it from the next
+ * capital. The hint must read no further than its rule does, or a stream could differ from the whole text.
+ */
+function unlessLoneAndUnknown(between: string): (text: string, at: number) => boolean {
+  const lone = here`[A-Z][A-Za-z]+(?![\w'’\\-]|[^\0-\x7f]|${between}[^\0-@[-\x7f])`
+  return (text, at) => {
+    const end = lone.end(text, at)
+    return end === 0 || kindOfWord(text.slice(at, end)) !== 0
+  }
+}
+
 const LISTED: RedactionRule = {
   type,
   on: ['proper', 'capitals'],
-  value: here`(?<![_$@#]|\w[./]|::)(?:${NAME_WORD}|(?<!\b\w\. )${INITIALS}${WORD})${more(NAME_WORD)}(?:, ${WORD})?`,
+  value: later(
+    () => here`(?<![_$@#]|\w[./]|::)(?:${NAME_WORD}|(?<!\b\w\. )${INITIALS}${WORD})${more(NAME_WORD)}(?:, ${WORD})?`,
+  ),
+  hint: unlessLoneAndUnknown(',? (?:[a-z]{1,6} ){0,2}'),
   check: isListed,
 }
 
@@ -132,9 +147,12 @@ const CAPITALIZED = `${WORD}(?: ${WORD}){0,2}`
 /** A brand that reads as a name is stepped over: a well-known one, or any that stands as in "the Jane Carver jacket". */
 const BRAND: RedactionRule = {
   on: ['proper', 'capitals'],
-  value: here`${anyOf('brands')}${END}|
+  hint: unlessLoneAndUnknown(' '),
+  value: later(
+    () => here`${anyOf('brands')}${END}|
     (?<=\b${anyOfCapitalizedToo('determiners')} )${CAPITALIZED}(?=(?: [a-z]{3,10}(?<!s|ed))? ${anyOf('productsAfterBrand')}\b)|
     (?<=\b${anyOfCapitalizedToo('productsBeforeBrand')}(?:"?: "?| ))${CAPITALIZED}`,
+  ),
 }
 
 const SEVERAL_WORDS = here`.\.|[^ ]{1,64} [^a-z\d]`
@@ -144,8 +162,10 @@ const DESCRIBED: RedactionRule = {
   type,
   on: ['proper', 'capitals'],
   hint: (text, at) => SEVERAL_WORDS.test(text, at),
-  value: here`(?:${NAME_WORD}(?:,? ${NAME_WORD}){1,3}|${INITIALS}${WORD})
+  value: later(
+    () => here`(?:${NAME_WORD}(?:,? ${NAME_WORD}){1,3}|${INITIALS}${WORD})
     (?="? <[\w.+-]{1,64}@|,?\s\(?(?:${anyOf('bornWords')}(?![${LETTER}])|\* ?\d\d?\.\d)|(?:,? {0,2}${NEWLINE}|, | \()${anyOf('roles')}(?![${LETTER}:]))`,
+  ),
   check: (value) =>
     value.split(/,? /).every((word) => kindOfWord(word) !== EVERYDAY || word.endsWith('.')) &&
     !value.split(/,? /).some((word) => isTitleOrRole(word) || (kindOfWord(word) === 0 && NOUN_ENDING.test(word))),
@@ -208,8 +228,10 @@ const INTRODUCED: RedactionRule = {
     gap: whole`\.? |\.|: +|,\s+| ?(?:\r?\n){1,4} {0,8}`,
     words: 0,
   },
-  value: here`(?:${INITIALS}|${anyOf('leadingParticles')} )?${NAME_WORD}${more(NAME_WORD)}|${INITIALS}(?<! )|
+  value: later(
+    () => here`(?:${INITIALS}|${anyOf('leadingParticles')} )?${NAME_WORD}${more(NAME_WORD)}|${INITIALS}(?<! )|
     (?<=(?:${anyOf('introductions', 'titles')}|\b[md]rs?\.) )${ANY_WORD}${more(ANY_WORD)}`,
+  ),
   check: isIntroduced,
 }
 
@@ -229,10 +251,10 @@ const PERSON_FIELD: RedactionRule = {
   on: ['any'],
   cue: {
     phrases: wordsOf('personFieldCues'),
-    gap: LABELLED,
+    gap: later(() => LABELLED),
     words: 0,
   },
-  value: FIELD,
+  value: later(() => FIELD),
   check(value, before) {
     if (CASELESS_START.test(value)) return !NAME_OF_THING.test(before.slice(-16)) && !before.endsWith('| ')
     if (/["']$/.test(before)) return !(NAMES_A_FIELD.test(value) || /^string$/i.test(value))
@@ -260,10 +282,10 @@ const NAME_FIELD: RedactionRule = {
   on: ['capital'],
   cue: {
     phrases: wordsOf('nameFieldCues'),
-    gap: LABELLED,
+    gap: later(() => LABELLED),
     words: 0,
   },
-  value: FIELD,
+  value: later(() => FIELD),
   check(value, before) {
     const words = wordsIn(value.slice(0, withoutNextSentence(value)))
     const kinds = words.map(kindOfWord)

@@ -1,7 +1,7 @@
 // Cards, accounts and identity numbers: known by their checksum or form, or else by the words before them.
 import { digitsOf, isNationalId, NATIONAL_ID, passesLuhn } from './checksums.ts'
 import { CASELESS, LETTER } from './letters.ts'
-import { ALONE, anywhere, ENDS, ending, here, hereInAnyCase, NEWLINE, oneOf, whole } from './pattern.ts'
+import { ALONE, anywhere, ENDS, ending, here, hereInAnyCase, later, NEWLINE, oneOf, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, wordsOf } from './vocabulary.ts'
 
@@ -35,7 +35,7 @@ export const NUMBERS: readonly RedactionRule[] = [
   {
     type: 'CARD',
     on: ['figures'],
-    value: here`${ALONE}(?=[2-6])${CARD_NUMBER}`,
+    value: later(() => here`${ALONE}(?=[2-6])${CARD_NUMBER}`),
     check: (value, before) =>
       !ANOTHER_ID.test(before.slice(-12)) &&
       longest(
@@ -47,14 +47,17 @@ export const NUMBERS: readonly RedactionRule[] = [
   {
     type: 'IBAN',
     on: ['code'],
-    value: hereInAnyCase`${IBAN_COUNTRIES}\d\d(?:[a-z\d]{11,30}|(?:[ -][a-z\d]{4}){2,7}(?:[ -][a-z\d]{1,4})?)(?![a-z\d])`,
+    value: later(
+      () =>
+        hereInAnyCase`${IBAN_COUNTRIES}\d\d(?:[a-z\d]{11,30}|(?:[ -][a-z\d]{4}){2,7}(?:[ -][a-z\d]{1,4})?)(?![a-z\d])`,
+    ),
     // Written in capitals with a long row of digits, it is an account even if mistyped.
     check: (value) => longest(value, isIban) || /^[A-Z]{2}\d\d(?:[A-Z]{4})?\d{12,26}$/.test(value),
   },
   {
     type: 'ID',
     on: ['figures', 'code'],
-    value: here`${ALONE}(?:${NATIONAL_ID})(?![\w+]|[-./:]\d)`,
+    value: later(() => here`${ALONE}(?:${NATIONAL_ID})(?![\w+]|[-./:]\d)`),
     check: (value, before) => isNationalId(value, before, ANOTHER_ID.test(before.slice(-12))),
   },
 ]
@@ -110,7 +113,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
       gap: whole`[^\d\n]*\n?`,
       words: 6,
     },
-    value: here`${ALONE}${CARD_NUMBER}`,
+    value: later(() => here`${ALONE}${CARD_NUMBER}`),
     // Unless it is a time in milliseconds, a mistyped card is still a card.
     check: (value) => digitsOf(value).length >= 12 && !/^1\d{12}$/.test(value),
   },
@@ -119,10 +122,10 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     on: ['numbered', 'series', 'mailbox'],
     cue: {
       phrases: wordsOf('accountCues'),
-      gap: NEXT,
+      gap: later(() => NEXT),
       words: 5,
     },
-    value: here`${UPI_ADDRESS}|${REFERENCE_NUMBER}`,
+    value: later(() => here`${UPI_ADDRESS}|${REFERENCE_NUMBER}`),
     check: (value, before) =>
       value.includes('@') || (isReference(6)(value) && !/(?:_id|Id)\W+$/.test(before.slice(-12))),
   },
@@ -131,10 +134,10 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     on: ['numbered', 'series'],
     cue: {
       phrases: wordsOf('idCues'),
-      gap: NEAR,
+      gap: later(() => NEAR),
       words: 5,
     },
-    value: here`${REFERENCE_NUMBER}`,
+    value: later(() => here`${REFERENCE_NUMBER}`),
     check: (value, before) => isReference(AFTER_NUMBER_SIGN.test(before.slice(-12)) ? 3 : 5)(value),
   },
   {
@@ -143,10 +146,10 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
       phrases: wordsOf('weakIdCues'),
-      gap: NEXT_OR_NUMBERED,
+      gap: later(() => NEXT_OR_NUMBERED),
       words: 6,
     },
-    value: here`${REFERENCE_NUMBER}`,
+    value: later(() => here`${REFERENCE_NUMBER}`),
     check: (value, before) =>
       AFTER_NUMBER_SIGN.test(before.slice(-12))
         ? isReference(4)(value) && !NOT_A_CUE_NEARBY.test(before.slice(-64))

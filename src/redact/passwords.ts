@@ -2,7 +2,7 @@
 import { CODE, KEYWORD, REFERENCE, VARIABLE } from './blanks.ts'
 import { CASELESS, UNSPACED } from './letters.ts'
 import { EVERYDAY, kindOf } from './lexicon.ts'
-import { ASSIGN, anywhere, ending, here, whole } from './pattern.ts'
+import { ASSIGN, anywhere, ending, here, later, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, wordsOf } from './vocabulary.ts'
 
@@ -121,10 +121,10 @@ const PASSWORD: RedactionRule = {
   on: ['any'],
   cue: {
     phrases: wordsOf('passwordCues'),
-    gap: whole`${ASSIGN}|${SAID}| {1,40}\| |${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}|`,
+    gap: later(() => whole`${ASSIGN}|${SAID}| {1,40}\| |${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}|`),
     words: 6,
   },
-  value: here`${QUOTED}|${PASSPHRASE}|${BARE}`,
+  value: later(() => here`${QUOTED}|${PASSPHRASE}|${BARE}`),
   // Only in a script without spaces may the value touch its cue.
   unless: (before) => /[\wÀ-ӿ]/.test(before.slice(-1)),
   check: inSentence(isPassword),
@@ -169,10 +169,13 @@ const TOKEN: RedactionRule = {
   on: ['any'],
   cue: {
     phrases: wordsOf('tokenCues'),
-    gap: whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?:${IS})?${SPACE_AFTER}["'\x60]?|${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}`,
+    gap: later(
+      () =>
+        whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?:${IS})?${SPACE_AFTER}["'\x60]?|${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}`,
+    ),
     words: 1,
   },
-  value: here`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`,
+  value: later(() => here`(?!(?:[Bb]earer|Basic|[Tt]oken|Bot) )(?:${QUOTED}|${BARE})`),
   unless: (before) =>
     PAGING.test(before) || (PLAIN_KEY.test(before) && !/(?:_KEY|[?&]key|session)=["']?$/.test(before)),
   check: inSentence(isToken),
@@ -183,7 +186,7 @@ const PIN: RedactionRule = {
   on: ['number'],
   cue: {
     phrases: wordsOf('pinCues'),
-    gap: whole`(?:[ _]?(?:code|number))?(?:${ASSIGN}|(?:${IS})?,?${SPACE_AFTER}\(?|)`,
+    gap: later(() => whole`(?:[ _]?(?:code|number))?(?:${ASSIGN}|(?:${IS})?,?${SPACE_AFTER}\(?|)`),
     words: 2,
   },
   value: here`\d{3,8}(?!\w|[.-]\d)`,
@@ -200,12 +203,14 @@ const URL_PASSWORD: RedactionRule = {
       `http, https, ftp, ftps, sftp, ssh, git, postgres, postgresql, mysql, mariadb, mongodb, redis, rediss, amqp,
       amqps, smtp, smtps, imap, imaps, ldap, ldaps, mssql, sqlserver, oracle, clickhouse, neo j, bolt, nats, mqtt, ws, wss,
       socks, socks h, rtsp, smb, snowflake, cockroachdb, curl`.split(/,\s+/),
-    gap: here`(?:(?:\+\w+)?://[^\s:/"']*|.*[ "']${USER_FLAG}[^\s:]+):$|://$`,
+    gap: later(() => here`(?:(?:\+\w+)?://[^\s:/"']*|.*[ "']${USER_FLAG}[^\s:]+):$|://$`),
     words: 6,
   },
-  value: here`(?<=://)(?=[A-Za-z]{0,64}\d)\w{20,256}(?=@\w)|
+  value: later(
+    () => here`(?<=://)(?=[A-Za-z]{0,64}\d)\w{20,256}(?=@\w)|
     (?<!//|${USER_FLAG}\S{1,64})[^\s/"'\\]{1,256}(?=@[\w[$])|
     (?<=${USER_FLAG}\S{1,64})[^\s"'\\]{1,256}`,
+  ),
   check: (value) => !REFERENCE.test(value),
 }
 
@@ -215,10 +220,13 @@ const FLAG_PASSWORD: RedactionRule = {
   on: ['any'],
   cue: {
     phrases: ['mysql', 'mysqldump', 'mysqladmin', 'mariadb', 'sshpass', 'docker login'],
-    gap: here`(?:["', ][^|;&\n]*)?[ "']-(?:p(?: ["']?|${NEXT_STRING}))?$`,
+    gap: later(() => here`(?:["', ][^|;&\n]*)?[ "']-(?:p(?: ["']?|${NEXT_STRING}))?$`),
     words: 10,
   },
-  value: here`(?<=(?:mysql|mariadb).{0,80}[ "']-)p(?:[^\s"'\\;]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass(?: |${NEXT_STRING})|login.{0,80}[ "'])-p(?: ["']?|${NEXT_STRING}))[^\s"'\\]{1,128}`,
+  value: later(
+    () =>
+      here`(?<=(?:mysql|mariadb).{0,80}[ "']-)p(?:[^\s"'\\;]{4,128}|'[^'\n]{1,128}'|"[^"\n]{1,128}")|(?<=(?:sshpass(?: |${NEXT_STRING})|login.{0,80}[ "'])-p(?: ["']?|${NEXT_STRING}))[^\s"'\\]{1,128}`,
+  ),
   check(value, before) {
     // After a folder or a container named mysql, it is another program's option: `-print`, `-p3306:3306`.
     const isOption =

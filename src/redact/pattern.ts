@@ -7,20 +7,18 @@ import { unfinished } from './unfinished.ts'
 /** The engine runs `x{8,}` on a stack that megabytes overflow, and `x{8}x*` on none. */
 const AT_LEAST = /((?<!\\)\[(?:\\.|[^\]\\])*\]|\\w)\{(\d+),\}/g
 
-/** A regular expression that is built on first use. In its source, a line break and the indent after it do not count. */
+/** A regular expression that is built on first use. */
 export class LazyPattern {
-  readonly #source: string
-  readonly #flags: string
+  readonly #build: () => RegExp
   #built: RegExp | undefined
   #unfinished: RegExp | undefined
 
-  constructor(source: string, flags: string) {
-    this.#source = source
-    this.#flags = flags
+  constructor(build: () => RegExp) {
+    this.#build = build
   }
 
   get regExp(): RegExp {
-    this.#built ??= new RegExp(this.#source.replace(/\n */g, '').replace(AT_LEAST, '$1{$2}$1*'), this.#flags)
+    this.#built ??= this.#build()
     return this.#built
   }
 
@@ -52,15 +50,27 @@ function from(regExp: RegExp, at: number): RegExp {
 
 type Tag = (parts: TemplateStringsArray, ...inserts: string[]) => LazyPattern
 
+/** In the source, a line break and the indent after it do not count. */
+function tag(flags: string, before = '', after = ''): Tag {
+  return (parts, ...inserts) =>
+    new LazyPattern(() => {
+      const source = before + String.raw(parts, ...inserts) + after
+      return new RegExp(source.replace(/\n */g, '').replace(AT_LEAST, '$1{$2}$1*'), flags)
+    })
+}
+
 /** Matches only at the given place. */
-export const here: Tag = (parts, ...inserts) => new LazyPattern(String.raw(parts, ...inserts), 'y')
-export const hereInAnyCase: Tag = (parts, ...inserts) => new LazyPattern(String.raw(parts, ...inserts), 'iy')
+export const here: Tag = tag('y')
+export const hereInAnyCase: Tag = tag('iy')
 /** Matches at the given place or after it. */
-export const anywhere: Tag = (parts, ...inserts) => new LazyPattern(String.raw(parts, ...inserts), 'g')
+export const anywhere: Tag = tag('g')
 /** Matches at the end of a text, in any case. */
-export const ending: Tag = (parts, ...inserts) => new LazyPattern(`(?:${String.raw(parts, ...inserts)})$`, 'i')
+export const ending: Tag = tag('i', '(?:', ')$')
 /** Matches all of a text, in any case. */
-export const whole: Tag = (parts, ...inserts) => new LazyPattern(`^(?:${String.raw(parts, ...inserts)})$`, 'i')
+export const whole: Tag = tag('i', '^(?:', ')$')
+
+/** Every rule is made at the start, and few are ever tried. This puts off joining the word lists of a rule's pattern too. */
+export const later = (pattern: () => LazyPattern): LazyPattern => new LazyPattern(() => pattern().regExp)
 
 export const list = (words: string): string[] => words.split(/\s+/)
 export const oneOf = (words: string): string => `(?:${words.replace(/\s+/g, '|')})`

@@ -2,7 +2,7 @@
 import { digitsOf } from './checksums.ts'
 import { LETTER } from './letters.ts'
 import { ANOTHER_ID, isDateOrAmount, NEAR } from './numbers.ts'
-import { ALONE, ending, here } from './pattern.ts'
+import { ALONE, ending, here, later } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, anyOfCapitalizedToo, wordsOf } from './vocabulary.ts'
 
@@ -60,10 +60,10 @@ export const PHONES: readonly RedactionRule[] = [
     on: ['any'],
     cue: {
       phrases: wordsOf('phoneCues'),
-      gap: NEAR,
+      gap: later(() => NEAR),
       words: 5,
     },
-    value: here`(?=[+(\d])\+?${LOOSE_GROUPS}${EXTENSION}`,
+    value: later(() => here`(?=[+(\d])\+?${LOOSE_GROUPS}${EXTENSION}`),
     check: (value, before) =>
       !YEAR_OR_DATE.test(value) && phoneLength(value, AFTER_EXTENSION_CUE.test(before.slice(-32)) ? 4 : 7),
   },
@@ -71,10 +71,12 @@ export const PHONES: readonly RedactionRule[] = [
     type: 'PHONE',
     on: ['figures'],
     signs: ['+1', '+(', '(1'],
-    value: here`(?<![\w)+=])\+(?=[1-9(])${LOOSE_GROUPS}${EXTENSION}|
+    value: later(
+      () => here`(?<![\w)+=])\+(?=[1-9(])${LOOSE_GROUPS}${EXTENSION}|
       ${FIVE_PAIRS}|
       ${ALONE}(?:${NORTH_AMERICAN}|${AREA_IN_BRACKETS}|(?<!\d )(?:${INTERNATIONAL}|${NATIONAL}|${WITHOUT_PREFIX})(?! \d))${EXTENSION}|
       ${ALONE}(?=[(\d])${GROUPS}(?=(?:-| ?\()${anyOfCapitalizedToo('phoneKinds')}\b)`,
+    ),
     check: (value, before, next) =>
       !(/^\d+$/.test(value) && ANOTHER_ID.test(before.slice(-12))) && phoneLength(value, leastDigits(value, next)),
   },

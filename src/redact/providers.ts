@@ -1,5 +1,5 @@
 // Secrets that are known by their form alone: providers' keys and tokens, and private keys.
-import { here, oneOf } from './pattern.ts'
+import { here, later, oneOf } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 
 const type = 'SECRET'
@@ -40,12 +40,20 @@ const KEYS: Record<string, string> = {
   'discord.com/api/ discordapp.com/api/': String.raw`(?:v\d{1,2}/)?webhooks/\d{10,24}/${URLSAFE}{30,}`,
 }
 
+/** Words such as `npm` and `--help` start as keys do, and are far too short for one. */
+const LONG_ENOUGH = here`\S{14}|-----B`
+const hint = (text: string, at: number): boolean => LONG_ENOUGH.test(text, at)
+
 const PROVIDER_KEY: RedactionRule = {
   type,
+  hint,
   prefixes: Object.keys(KEYS).join(' '),
-  value: here`${Object.entries(KEYS)
-    .map(([prefixes, rest]) => oneOf(prefixes.replaceAll('.', '\\.')) + rest)
-    .join('|')}`,
+  value: later(
+    () =>
+      here`${Object.entries(KEYS)
+        .map(([prefixes, rest]) => oneOf(prefixes.replaceAll('.', '\\.')) + rest)
+        .join('|')}`,
+  ),
   // Words joined by hyphens, such as a class name, are not a key.
   check: (value) => value.length > 80 || /[A-Z\d]/.test(value.slice(4)),
 }
@@ -70,11 +78,14 @@ const AZURE_KEY = `${ALNUM}{52}JQQJ9${ALNUM}{19,}={0,2}`
 
 const KEY_WITHOUT_PREFIX: RedactionRule = {
   type,
+  hint,
   on: ['long'],
   signs: ['--'],
   prefixes: 'bot',
-  value: here`${PRIVATE_KEY}|${TELEGRAM_TOKEN}|${DISCORD_TOKEN}|${TWILIO_TOKEN}|${AZURE_KEY}|${MAILCHIMP_KEY}|
+  value: later(
+    () => here`${PRIVATE_KEY}|${TELEGRAM_TOKEN}|${DISCORD_TOKEN}|${TWILIO_TOKEN}|${AZURE_KEY}|${MAILCHIMP_KEY}|
     ${GOOGLE_REFRESH_TOKEN}`,
+  ),
 }
 
 export const PROVIDER_KEYS: readonly RedactionRule[] = [PROVIDER_KEY, KEY_WITHOUT_PREFIX]

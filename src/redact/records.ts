@@ -2,7 +2,7 @@
 import { digitsOf } from './checksums.ts'
 import { LETTER } from './letters.ts'
 import { isDateOrAmount, NUMBER_SIGN } from './numbers.ts'
-import { ending, here, whole } from './pattern.ts'
+import { ending, here, later, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, wordsOf } from './vocabulary.ts'
 
@@ -41,10 +41,12 @@ export const UNLABELLED_NUMBER: RedactionRule = {
   cue: {
     topics: wordsOf('healthWords'),
     types: ['NAME', 'BIRTHDATE', 'ID'],
-    gap: whole`(?:,? \(?| [/–-] )(?:${NUMBER_SIGN})?`,
+    gap: later(() => whole`(?:,? \(?| [/–-] )(?:${NUMBER_SIGN})?`),
     words: 1,
   },
-  value: here`${IN_PROSE}(?<!\d )[A-Z]{0,4}\d{1,20}(?:(?:[ ./-]|-?[A-Z]{1,3}-?)\d{1,13}){0,14}[A-Z]?
+  value: later(
+    () => here`${IN_PROSE}(?<!\d )[A-Z]{0,4}\d{1,20}(?:(?:[ ./-]|-?[A-Z]{1,3}-?)\d{1,13}){0,14}[A-Z]?
     (?![${LETTER}\d_]|[-.,/: ]\d|-[\da-f]{4}-|${UNIT})|${IN_PROSE}\d{8,15}(?= \d)`,
+  ),
   check: isIdentifier,
 }

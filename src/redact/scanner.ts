@@ -10,6 +10,7 @@ import {
   CUED,
   firstOf,
   notability,
+  prepareScriptsOf,
   prepareTriggers,
   rulesByPhrase,
   rulesBySign,
@@ -51,6 +52,8 @@ export class RuleScanner implements SpanScanner {
 
   /** A whole text may be read in steps, each of which stops at the first word after `until`. */
   scan(text: string, offset: number, last: boolean, spans: Span[], until = text.length): number {
+    // A whole text that is read in steps is looked through once.
+    if (!(last && this.#last)) prepareScriptsOf(text)
     this.#text = text
     this.#last = last
     this.#spans = spans

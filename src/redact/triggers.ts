@@ -90,32 +90,47 @@ export function rulesBySign(text: string, at: number): number {
   return unit < BY_SIGN.length && opens(text, at, unit) ? (BY_SIGN[unit] as number) : 0
 }
 
+/** This runs for over a thousand phrases before the first text is read, so it calls nothing for each character. */
 function addPhrase(phrase: string, rule: number): void {
-  if (!(characterAt(phrase, 0) & ALPHANUMERIC)) {
-    const first = phrase.charCodeAt(0)
-    SIGN_PHRASES.set(
-      first,
-      [...signPhrasesAt(phrase, 0), { phrase, rule }].sort((a, b) => b.phrase.length - a.phrase.length),
-    )
-    OPENERS[first] = KINDS
-    return
-  }
-  for (let at = 0, hash = 0; at <= phrase.length; at++) {
-    if (at < phrase.length && phrase[at] !== ' ') hash = mix(hash, characterAt(phrase, at))
+  let hash = 0
+  for (let at = 0; at < phrase.length; at++) {
+    const unit = phrase.charCodeAt(at)
+    if (unit >= 0x61 && unit <= 0x7a) hash = Math.imul(hash ^ unit, SPREAD)
+    else if (unit !== 0x20) hash = mix(hash, characterAt(phrase, at))
     else {
-      if (at === phrase.length) BY_PHRASE.set(hash, rulesByPhrase(hash) | rule)
-      else PHRASE_STARTS.add(hash)
-      ;(NOTABLE[hash >>> 16] as number) |= phrase[at - 1] === ':' ? ANY_END & ~SPACE : ANY_END
+      PHRASE_STARTS.add(hash)
+      NOTABLE[hash >>> 16] = ANY_END
     }
   }
+  BY_PHRASE.set(hash, (BY_PHRASE.get(hash) ?? 0) | rule)
+  ;(NOTABLE[hash >>> 16] as number) |= phrase.endsWith(':') ? ANY_END & ~SPACE : ANY_END
+}
+
+function addSignPhrase(phrase: string, rule: number): void {
+  const phrases = [...signPhrasesAt(phrase, 0), { phrase, rule }].sort((a, b) => b.phrase.length - a.phrase.length)
+  SIGN_PHRASES.set(phrase.charCodeAt(0), phrases)
+  OPENERS[phrase.charCodeAt(0)] = KINDS
+}
+
+const BEYOND_LATIN = /[^\0-\u036f]/
+/** Phrases that start in another script wait here until a text has such a character. */
+let waiting: SignPhrase[] = []
+
+/** Makes the tables ready for this text. */
+export function prepareScriptsOf(text: string): void {
+  if (waiting.length === 0 || !BEYOND_LATIN.test(text)) return
+  for (const { phrase, rule } of waiting)
+    (characterAt(phrase, 0) & ALPHANUMERIC ? addPhrase : addSignPhrase)(phrase, rule)
+  waiting = []
 }
 
 /** Gives the prefix's first word. */
 function addPrefix(written: string, rule: number): string {
   const prefix = `${written} `
   const end = prefix.search(/[ ./_~-]/)
-  BY_PREFIX.set(prefixKey(prefix, 0, end), rulesByPrefix(prefix, 0, end) | rule)
-  MAYBE_PREFIX[slotOf(prefixKey(prefix, 0, end))] = 1
+  const key = prefixKey(prefix, 0, end)
+  BY_PREFIX.set(key, (BY_PREFIX.get(key) ?? 0) | rule)
+  MAYBE_PREFIX[slotOf(key)] = 1
   return prefix.slice(0, end)
 }
 
@@ -131,7 +146,9 @@ function addRule({ prefixes, capitalPrefixes, signs = [], cue }: RedactionRule, 
     // A word with a capital or a digit is never skipped.
     if (!/\d/.test(word)) NOTABLE[hashOf(word) >>> 16] = ANY_END
   }
-  for (const phrase of cue?.topics ?? cue?.phrases ?? []) addPhrase(phrase, rule)
+  for (const phrase of cue?.topics ?? cue?.phrases ?? [])
+    if (phrase.charCodeAt(0) > 0x36f) waiting.push({ phrase, rule })
+    else addPhrase(phrase, rule)
   for (const type of cue?.types ?? []) BY_TYPE.set(type, rulesByType(type) | rule)
 }
 

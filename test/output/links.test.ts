@@ -146,3 +146,8 @@ test('urlsIn gives each address once, as known() is asked about it', () => {
     ['https://a.test/', 'http://b.test/c?d=1', 'https://www.c.org/e'],
   )
 })
+
+test('a huge word of slashes is broken up, with the address inside it', () => {
+  const { text } = linkFilter({ hosts: [] }).push(`${'-//'.repeat(20_000)}evil.example/data`, true)
+  expect(text).toMatch(/-\/\/ evil\[\.\]example\/data$/)
+})
