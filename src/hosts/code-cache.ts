@@ -3,13 +3,18 @@
 import { closeSync, existsSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { Script } from 'node:vm'
 
-export interface Bundle {
+export interface CompiledBundle {
   /** Runs the bundle's top level, which fills `exports`. */
   run(exports: object, require: (name: string) => unknown): void
   /** Whether its compiled code came from the cache. */
   readonly isCached: boolean
   /** Keeps the code of every function that has run so far. */
   saveCache(): void
+}
+
+/** A bundle that has been read, and needs its file no longer. */
+export interface Bundle {
+  compile(): CompiledBundle
 }
 
 /** V8 takes a cache for any source of the same length, so ours starts with what changes whenever the file does. */
@@ -44,16 +49,22 @@ export function writeCache(file: string, content: () => string | Buffer): void {
 }
 
 /** Each `use` of a bundle has a cache of its own, because a cache holds only the functions that have run. */
-export function loadBundle(filename: string, use: string): Bundle {
+export function readBundle(filename: string, use: string): Bundle {
   const cache = `${filename}.${use}.v8`
   const stamp = stampOf(filename)
   const cachedData = readCache(cache, stamp)
   // The build writes it as one function, and in ASCII, which needs no decoding.
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData })
+  const source = readFileSync(filename, 'latin1')
   return {
-    // Code that comes from a cache cannot use `import()`, so it is given this file's.
-    run: (exports, require) => script.runInThisContext()(exports, require, filename, (name: string) => import(name)),
-    isCached: cachedData !== undefined && !script.cachedDataRejected,
-    saveCache: () => writeCache(cache, () => Buffer.concat([stamp, script.createCachedData()])),
+    compile() {
+      const script = new Script(source, { filename, cachedData })
+      return {
+        // Code that comes from a cache cannot use `import()`, so it is given this file's.
+        run: (exports, require) =>
+          script.runInThisContext()(exports, require, filename, (name: string) => import(name)),
+        isCached: cachedData !== undefined && !script.cachedDataRejected,
+        saveCache: () => writeCache(cache, () => Buffer.concat([stamp, script.createCachedData()])),
+      }
+    },
   }
 }

@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { loadBundle } from '../../src/hosts/code-cache.ts'
+import { readBundle } from '../../src/hosts/code-cache.ts'
 import { doorward, launch, scratch } from '../cli/run.ts'
 
+const loadBundle = (file, use) => readBundle(file, use).compile()
 const sourceOf = (answer) => `(function (exports) { exports.answer = '${answer}' })`
 
 function answerOf(bundle) {
@@ -50,4 +52,16 @@ test('a cache is named after a command, and never after a word that was typed', 
 test("dist/cli.js, which MCP clients' settings name, is the same program", async () => {
   const { code, out } = await launch(process.execPath, [resolve('dist/cli.js'), 'read', '--json', '[1]']).done
   expect([code, JSON.parse(out).value]).toEqual([0, [1]])
+})
+
+test('a command that has run for a while outlives an upgrade that removes its files', async () => {
+  const cwd = scratch()
+  for (const folder of ['bin', 'commands'])
+    cpSync(join('dist', folder), join(cwd, folder), { recursive: true, filter: (file) => !file.endsWith('.v8') })
+  const { child, done } = launch(process.execPath, ['bin/cli.js', 'read', '--jsonl'], { cwd })
+  // It reads the rest of its bundles when it first saves its caches.
+  while (!readdirSync(join(cwd, 'commands')).some((name) => name.endsWith('.v8'))) await setTimeout(100)
+  rmSync(join(cwd, 'commands'), { recursive: true, maxRetries: 5 })
+  child.stdin.end('{"text": "[1]"}\n')
+  expect(JSON.parse((await done).out).value).toEqual([1])
 })

@@ -1,7 +1,7 @@
 // What a coding agent's host starts for each hook call.
 import { join } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
-import { loadBundle } from '../code-cache.ts'
+import { readBundle } from '../code-cache.ts'
 
 // Node's own modules must be compiled anew once a flag is set, so those that every call needs are loaded first.
 for (const name of ['node:crypto', 'node:os', 'node:timers/promises']) process.getBuiltinModule(name)
@@ -10,7 +10,7 @@ for (const name of ['node:crypto', 'node:os', 'node:timers/promises']) process.g
 setFlagsFromString('--no-opt --no-regexp-peephole-optimization --regexp-tier-up-ticks=30')
 
 const words = process.argv.slice(2)
-const bundle = loadBundle(join(__dirname, 'main.cjs'), String(words[1]))
+const bundle = readBundle(join(__dirname, 'main.cjs'), String(words[1])).compile()
 const hook = {} as typeof import('./main.ts')
 bundle.run(hook, require)
 
