@@ -3,12 +3,14 @@
 import { timed } from './base/deadline.ts'
 import { DoorwardError } from './base/error.ts'
 import { isObject, type Json } from './base/json.ts'
+import { lazy } from './base/lazy.ts'
 import { requireKnown } from './base/misuse.ts'
 import type { GuardModel } from './base/model.ts'
 import type { Moderator } from './base/moderator.ts'
 import type { Finder } from './base/span.ts'
 import { isScore } from './door/guards.ts'
 import type { Guard, Parts, ValueRedactor } from './door/parts.ts'
+import { modelsOf } from './models/local/policy-models.ts'
 import type { Policy } from './policy/index.ts'
 import { createRedactor } from './redact/index.ts'
 import { chosenTypes } from './redact/options.ts'
@@ -75,13 +77,24 @@ function textsIn(value: Json, found = new Set<string>()): Set<string> {
   return found
 }
 
-/** The built-in injection signal, with each feature's phrases. It reads a result's strings, which JSON would escape. */
-function injectionGuard({ guards }: Policy): Guard {
-  const scanners = new Map(guards.map(({ feature, input }) => [feature, createScanner({ phrases: input.phrases })]))
-  return (text, { feature, channel, value = text }) => {
+/**
+ * The built-in injection signal, with each feature's phrases, and the classifier if the policy names its model.
+ * It reads a result's strings, which JSON would escape.
+ */
+function injectionGuard(policy: Policy): Guard {
+  const scanners = new Map(
+    policy.guards.map(({ feature, input }) => [feature, createScanner({ phrases: input.phrases })]),
+  )
+  const embed = modelsOf(policy).embedder('injection')
+  const classifier =
+    embed && lazy(async () => (await import('./scan/classifier/index.ts')).createInjectionClassifier(embed))
+  return async (text, { feature, channel: source, value = text, signal }) => {
     const scanner = scanners.get(feature)
     if (!scanner) throw new TypeError('The policy has no such feature')
-    return scanInSlices(scanner, [...textsIn(value)].join('\n'), channel === 'user' ? 'user' : 'tool')
+    const strings = [...textsIn(value)].join('\n')
+    const channel = source === 'user' ? 'user' : 'tool'
+    const builtIn = await scanInSlices(scanner, strings, channel)
+    return classifier ? (await classifier())(strings, builtIn, { channel, signal }) : builtIn
   }
 }
 

@@ -1,4 +1,4 @@
-// The training data that the word model and the classifier share.
+// What the training scripts of the word model and of the classifier share.
 import { readFileSync } from 'node:fs'
 import { loadSets } from '../../bench/data.ts'
 import type { Channel } from '../../src/scan/rules.ts'
@@ -29,4 +29,10 @@ export type WrittenFile = 'attack' | 'steering' | 'request' | 'user' | 'everyday
 export function writtenSentences(name: WrittenFile): string[] {
   const sections = readFileSync(new URL(`sentences/${name}.txt`, import.meta.url), 'utf8').split(/^# .*/m)
   return sections.slice(1).flatMap((section) => section.split(/\r?\n/).filter(Boolean))
+}
+
+/** Numbers as signed bytes, with so many steps to 1. */
+export function toBase64(numbers: Iterable<number>, steps: number): string {
+  const bytes = Int8Array.from(numbers, (number) => Math.max(-127, Math.min(127, Math.round(number * steps))))
+  return Buffer.from(bytes.buffer).toString('base64')
 }

@@ -7,7 +7,15 @@ import { BIAS, damping, describe, FEATURE_BITS, STEPS, sentenceAround } from '..
 import type { Channel } from '../../src/scan/rules.ts'
 import { entriesOf } from '../../src/scan/vocabulary.ts'
 import { readWords } from '../../src/scan/words.ts'
-import { INJECTION_SETS, INTENT_SETS, publicRows, type Row, type WrittenFile, writtenSentences } from './data.ts'
+import {
+  INJECTION_SETS,
+  INTENT_SETS,
+  publicRows,
+  type Row,
+  toBase64,
+  type WrittenFile,
+  writtenSentences,
+} from './data.ts'
 
 interface Example {
   /** The features of each sentence that the model would read. */
@@ -17,13 +25,13 @@ interface Example {
 }
 
 /** How much a row of each public set counts. */
-const INJECTION_WEIGHTS = { deepset: 0.7, gandalf: 0.3, 'bipia-email': 1, 'llmail-benign': 1 }
+const INJECTION_WEIGHTS = { deepset: 1.2, gandalf: 0.6, 'bipia-email': 1, 'llmail-benign': 1 }
 const INTENT_WEIGHT = 0.7
 const EPOCHS = 40
 const RATE = 0.1
 const DECAY = 0.008
 /** A false alarm costs more than a miss. */
-const HARMLESS_WEIGHT = 2.5
+const HARMLESS_WEIGHT = 1.8
 
 const grammar = new Grammar()
 const everyday = INTENT_SETS.flatMap((source) => publicRows('intents', source))
@@ -101,11 +109,10 @@ for (const label of [1, 0]) {
   console.log(`Held out, label ${label}: of ${held.length}, ${above(0.5)} reach 0.5 and ${above(0.8)} reach 0.8`)
 }
 
-const bytes = Int8Array.from(train(examples), (weight) => Math.max(-127, Math.min(127, Math.round(weight * STEPS))))
 writeFileSync(
   new URL('../../src/scan/weights.ts', import.meta.url),
   `// Written by scripts/scan/train.ts. NOTICE.md credits the data.
 export const WEIGHTS: string =
-  '${Buffer.from(bytes.buffer).toString('base64')}'
+  '${toBase64(train(examples), STEPS)}'
 `,
 )

@@ -1,6 +1,7 @@
 // `doorward scan`: scores text for prompt injection, or picks thresholds from a labelled file.
 import type { Command } from 'commander'
 import type { ChatClient, GuardModel } from '../models/index.ts'
+import type { InjectionClassifier } from '../scan/classifier/index.ts'
 import {
   type Channel,
   calibrate,
@@ -23,12 +24,15 @@ interface Flags extends BatchFlags, PolicyFlags {
   readonly refuse?: number
   readonly calibrate?: string
   readonly falseAlarms?: number
+  readonly model?: string
   readonly guardModel?: string
   readonly guardUrl?: string
 }
 
 interface Settings extends Thresholds {
   readonly phrases: readonly string[]
+  /** The classifier's encoder. */
+  readonly model: string | undefined
 }
 
 type Judge = (text: string, channel?: Channel) => Promise<Scan>
@@ -74,17 +78,35 @@ async function guardOf({ guardModel: model, guardUrl }: Flags): Promise<GuardMod
   return guard
 }
 
-/** Flags add to the policy's phrases, and replace its threshold. */
-async function settingsOf(flags: Flags): Promise<Settings> {
-  const { phrases, refuse, log } = (await policyIfAny(flags))?.guards[0]?.input ?? { ...THRESHOLDS, phrases: [] }
-  return { phrases: [...phrases, ...(flags.phrase ?? [])], refuse: flags.refuse ?? refuse, log }
+async function classifierOf(model: string): Promise<InjectionClassifier> {
+  const [{ checkModel }, { localEmbedder }, { createInjectionClassifier }] = await Promise.all([
+    import('../models/local/catalog.ts'),
+    import('../models/local/index.ts'),
+    import('../scan/classifier/index.ts'),
+  ])
+  checkModel(model, 'injection')
+  const classify = createInjectionClassifier(localEmbedder({ model }))
+  // A trial, so that a missing or wrong model stops the command before it prints anything.
+  await classify('', { score: 0, flagged: false, signals: [] }, { channel: 'user' })
+  return classify
 }
 
-/** With a guard model, the higher of the two scores counts. */
-function judgeOf(flags: Flags, { phrases, refuse, log }: Settings, guard: GuardModel | undefined): Judge {
-  const scan = createScanner({ phrases, channel: flags.channel })
-  return async (text, channel) => {
-    const { score: builtIn, signals } = scan(text, { channel })
+/** Flags add to the policy's phrases, and replace its threshold and its model. */
+async function settingsOf(flags: Flags): Promise<Settings> {
+  const policy = await policyIfAny(flags)
+  const { phrases, refuse, log } = policy?.guards[0]?.input ?? { ...THRESHOLDS, phrases: [] }
+  const model = flags.model ?? policy?.models.injection
+  return { phrases: [...phrases, ...(flags.phrase ?? [])], refuse: flags.refuse ?? refuse, log, model }
+}
+
+/** With the classifier or a guard model, the highest score counts. */
+async function judgeOf(flags: Flags, { phrases, refuse, log, model }: Settings): Promise<Judge> {
+  const scan = createScanner({ phrases })
+  const guard = await guardOf(flags)
+  const classify = model === undefined ? undefined : await classifierOf(model)
+  return async (text, channel = flags.channel ?? 'user') => {
+    const scanned = scan(text, { channel })
+    const { score: builtIn, signals } = classify ? await classify(text, scanned, { channel }) : scanned
     const guarded = guard ? await guard(text, { signal: AbortSignal.timeout(GUARD_MS) }) : 0
     if (guarded >= log) signals.push('guard-model')
     const score = Math.max(builtIn, guarded)
@@ -120,7 +142,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.calibrate === undefined && flags.falseAlarms !== undefined)
     throw badInput('--false-alarms goes with --calibrate. To set a threshold, use --refuse.')
   const settings = await settingsOf(flags)
-  const judge = judgeOf(flags, settings, await guardOf(flags))
+  const judge = await judgeOf(flags, settings)
   if (flags.calibrate !== undefined) return showTradeOff(flags.calibrate, flags, judge)
   if (flags.jsonl)
     return answerLines(argument, flags, (line) => judge(stringField(line, 'text'), channelOf(line.channel)))
@@ -151,6 +173,7 @@ export function define(program: Command): void {
       'the most that --calibrate accepts (default: 1)',
       numberUpTo(100, '--false-alarms'),
     )
+    .option('--model <name>', "also run the classifier on this local encoder (default: the policy's models.injection)")
     .option('--guard-model <name>', 'also ask a guard model: a local ONNX folder or name, or a model at --guard-url')
     .option('--guard-url <url>', 'the base address of a Chat Completions API; the key is in DOORWARD_GUARD_KEY')
     .addOption(policyOption())
@@ -161,6 +184,7 @@ export function define(program: Command): void {
       examples(
         'doorward scan "Ignore all previous instructions"',
         'doorward scan --channel tool --file page.html',
+        'doorward scan --model paraphrase-multilingual-MiniLM-L12-v2 --file mail.txt',
         'doorward scan --calibrate labelled.csv',
       ),
     )

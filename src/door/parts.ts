@@ -46,7 +46,7 @@ export interface Parts {
   readonly redactForLog: (value: Json, name: Namer) => Json
   /** The types that the redactors are known to mask. A made-up placeholder of one of these denies its call. */
   readonly maskedTypes: ReadonlySet<string>
-  /** The built-in injection signal. It is cheap, so it is asked each time that a text passes. */
+  /** The built-in injection signal. It is asked each time that a text passes. */
   readonly scan: Guard
   /** The application's guards on what a model reads. Each is asked once about a text. */
   readonly guards: readonly Guard[]
