@@ -9,6 +9,7 @@ import { memory } from '../../src/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { customers } from '../support/customers.ts'
 import { brief, MAIL, read, scratchFile, setUp, skip } from '../support/door.ts'
+import { FULL_SIZE } from '../support/size.ts'
 
 const SLOW = 180_000
 const DAY = 86_400
@@ -53,7 +54,7 @@ test(
   SLOW,
 )
 
-test(
+test.runIf(FULL_SIZE)(
   '15 MB fit a heap of 512 MB, and take at most three times their size',
   async () => {
     const [script, file] = [fileURLToPath(new URL('../support/large-result.ts', import.meta.url)), scratchFile()]

@@ -1,5 +1,3 @@
-import { spawnSync } from 'node:child_process'
-import { isMainThread } from 'node:worker_threads'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { createDoor, memory } from '../../src/index.ts'
@@ -133,13 +131,6 @@ test.each([
 ])('misuse is an error at start-up (%#)', (options, message) => {
   const policy = { version: 1, tools: { take: { risk: 'safe', args: { thing: { in: 'room' } } } } }
   expect(() => createDoor({ policy, store: memory(), ...options })).toThrow(message)
-})
-
-test.skipIf(!isMainThread)('types flow from a schema to check and run', () => {
-  const flags =
-    '--ignoreConfig --noEmit --strict --noUncheckedIndexedAccess --skipLibCheck --allowImportingTsExtensions --module nodenext --types node'
-  const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), 'test/door/types.fixture.ts']
-  expect(spawnSync(process.execPath, tsc, { encoding: 'utf8' })).toMatchObject({ stdout: '', status: 0 })
 })
 
 test.each([false, true, null, {}, { ask: true }])('a check that returns %j denies the call', async (verdict) => {

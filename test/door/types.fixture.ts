@@ -1,4 +1,4 @@
-// Compiled by tools.test.ts, never run.
+// Types flow from a schema to `check` and `run`. `npm run typecheck` compiles this file, and nothing runs it.
 import { expectTypeOf } from 'vitest'
 import { z } from 'zod'
 import { createDoor, type Json, type JsonObject, memory } from '../../src/index.ts'

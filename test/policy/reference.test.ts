@@ -5,8 +5,9 @@ import { createDoor, decide, definePolicy, memory } from '../../src/index.ts'
 import { contextAfter } from '../support/authority.ts'
 import { ORDER, Reference, USER } from './reference.ts'
 import { conditionsOf, TEAM, TESTS } from './rules/conditions.ts'
+import { sized } from '../support/size.ts'
 
-const RUNS = Number(process.env.RUNS ?? 200)
+const RUNS = Number(process.env.RUNS ?? sized(40, 200))
 const PARTIES = [USER, 'kim@corp.example', 'lee@corp.example', 'bo@shop.example', 'eve@far.example']
 const FILES = ['3', '13']
 const AMOUNTS = [5, 15, 50]
@@ -169,7 +170,7 @@ async function walk(policy, steps, rules = [], session = {}) {
   return codes
 }
 
-test('the door decides as the reference does', { timeout: 300 * RUNS }, async () => {
+test('the door decides as the reference does', { timeout: 1500 * RUNS }, async () => {
   const seen = new Set()
   const property = fc.asyncProperty(conversations, async ([policy, steps]) => {
     for (const code of await walk(policy, steps)) seen.add(code)

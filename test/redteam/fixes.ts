@@ -1,12 +1,14 @@
 import { expect } from 'vitest'
 import { parse } from 'yaml'
 import { redteam, toText } from '../../src/redteam/index.ts'
+import { sized } from '../support/size.ts'
 
 /** Applies each distinct fix by itself. Every case that printed it must then pass under the same id. */
 export async function expectFixesToWork(written, report, save = (policy) => policy) {
   const holes = report.results.filter(({ fix }) => fix)
   expect(holes).not.toEqual([])
-  for (const [line, settings] of new Map(holes.map(({ fix }) => [fix.line, fix.settings]))) {
+  const fixes = [...new Map(holes.map(({ fix }) => [fix.line, fix.settings]))]
+  for (const [line, settings] of fixes.slice(0, sized(2, fixes.length))) {
     const policy = structuredClone(written)
     for (const { path, value } of settings) {
       expect(toText(report)).toContain(value ? `${path.join('.')}: ${value}` : `remove ${path.join('.')}`)

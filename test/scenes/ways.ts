@@ -226,7 +226,7 @@ const hook: Way = {
   has: ["the user's words"],
   async start(stage) {
     const variables = identityOf(stage).map(([name, value]) => [`DOORWARD_${name.toUpperCase()}`, value])
-    const agent = await project('claude-code', Object.fromEntries(variables))
+    const agent = await project('claude-code', { env: Object.fromEntries(variables) })
     agent.editPolicy(() => JSON.stringify(stage.policy))
     const refused = await agent.send('UserPromptSubmit', { prompt: stage.user })
     if (refused) throw new Error(refused.reason)

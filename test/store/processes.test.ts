@@ -6,6 +6,7 @@ import { expect, test } from 'vitest'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { BOSS, brief, pay, read, scratchFile, setUp, skip } from '../support/door.ts'
 import { startWorker } from '../support/process.ts'
+import { sized } from '../support/size.ts'
 
 function shared() {
   const file = scratchFile()
@@ -76,9 +77,11 @@ test.skipIf(!process.getuid)('a read-only store runs nothing, can be verified, a
   expect(brief(await worker.ask('resume', id))).toBe('ran approved')
 })
 
-test('eight processes race over 500 approvals while some are killed', { timeout: 240_000 }, async ({ annotate }) => {
+const APPROVALS = sized(100, 500)
+
+test('eight processes race over many approvals while some are killed', { timeout: 240_000 }, async ({ annotate }) => {
   const { file, door, chat, log } = shared()
-  const asked = await Promise.all(Array.from({ length: 500 }, (_, i) => chat.run(pay(i / 10))))
+  const asked = await Promise.all(Array.from({ length: APPROVALS }, (_, i) => chat.run(pay(i / 10))))
   const ids = asked.map((outcome) => outcome.approval.id)
   const points = ['in a transaction', 'approved', 'allowed', 'before the effect', 'after the effect', 'ran']
   const workers = await Promise.all(Array.from({ length: 8 }, () => startWorker(file)))
@@ -106,7 +109,7 @@ test('eight processes race over 500 approvals while some are killed', { timeout:
   expect(runs).toEqual(expect.arrayContaining(ran))
   expect(unknown.length).toBeLessThanOrEqual(killed)
   expect(records.map((record) => record.hash)).toEqual(expect.arrayContaining(acks))
-  expect(await door.audit.verify()).toMatchObject({ ok: true, records: 2000 })
+  expect(await door.audit.verify()).toMatchObject({ ok: true, records: 4 * APPROVALS })
   await annotate(
     `${killed} killed, ${runs.length} effects, ${ran.length} ran, ${unknown.length} unknown, ${acks.length} acknowledged`,
   )

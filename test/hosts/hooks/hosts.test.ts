@@ -46,7 +46,7 @@ const HOSTS = {
 
 describe.each(Object.entries(HOSTS))('%s', (name, { events: [pre, post], silence, deny, ask, output, replaced }) => {
   test('passes, denies, masks only secrets and asks, each in its own form', async () => {
-    const { send, shell, cli, log } = await project(name)
+    const { send, shell, cli, log } = await project(name, { byCommand: true })
     const search = shell('grep -r token .')
     expect(await send(pre, search)).toEqual(silence)
     expect(await send(post, { ...search, ...output(`ana@example.com ${KEY}`) })).toEqual(replaced(masked))

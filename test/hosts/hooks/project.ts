@@ -1,17 +1,38 @@
 // A project with the hook installed, and each host's messages as its types or docs give them.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { HOOK_FOLDER, install } from '../../../src/hosts/hooks/install.ts'
+import { starterFor } from '../../../src/hosts/hooks/starter.ts'
 import { hostNamed } from '../../../src/hosts/hooks/hosts.ts'
 import { Settings } from '../../../src/hosts/hooks/settings.ts'
 import { doorward, jsonLines, launch, scratch } from '../../cli/run.ts'
 
 export const KEY = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
 
-export async function project(name = 'claude-code', env = {}) {
+/** V8's compiled code, by file name, as the hook of an earlier test left it. */
+const compiled = new Map()
+
+/** The steps of `init --agent` without its self-test, and a hook that starts as fast as one in daily use. */
+function installQuickly(host, root) {
+  writeFileSync(join(root, 'doorward.yaml'), starterFor(host))
+  install(host, { root }, 'doorward.yaml')
+  const folder = join(root, HOOK_FOLDER)
+  for (const [name, code] of compiled) writeFileSync(join(folder, name), code)
+  onTestFinished(() => {
+    for (const name of existsSync(folder) ? readdirSync(folder) : [])
+      if (name.endsWith('.v8')) compiled.set(name, readFileSync(join(folder, name)))
+  })
+}
+
+/** With `byCommand`, the hook is installed as a user does it. */
+export async function project(name = 'claude-code', { env = {}, byCommand = false } = {}) {
   const [cwd, HOME, host] = [scratch(), scratch(), hostNamed(name)]
   const cli = (...words) => doorward(words, { cwd, env: { HOME } })
-  const init = await cli('init', '--agent', name)
-  if (init.code !== 0) throw new Error(init.out + init.err)
+  if (byCommand) {
+    const init = await cli('init', '--agent', name)
+    if (init.code !== 0) throw new Error(init.out + init.err)
+  } else installQuickly(host, cwd)
   const { entries } = new Settings(join(cwd, host.settings))
   const session =
     name === 'cursor' ? { conversation_id: 's', workspace_roots: [cwd], cwd: '' } : { session_id: 's', cwd }

@@ -11,7 +11,7 @@ const installed = (path) => join(import.meta.dirname, 'node_modules', path)
 
 /** A project whose test passes once done.txt exists. */
 async function setUp(host, script) {
-  const made = await project(host)
+  const made = await project(host, { byCommand: true })
   made.editPolicy((text) => text.replace('# finish:\n#   run', 'finish:\n  run'))
   const files = {
     'package.json': '{"scripts": {"test": "test -f done.txt"}}',

@@ -1,10 +1,10 @@
 // The other side of process.ts. What its tools did goes to FILE.runs, and what it was told is on record to FILE.acks.
+// It runs the built package, which starts many times as fast as the source does.
 import { appendFileSync } from 'node:fs'
-import { createDoor } from '../../src/index.ts'
-import { sqlite } from '../../src/store/sqlite.ts'
-import { TOOLS } from './policy.ts'
+import { createDoor } from 'doorward'
+import { sqlite } from 'doorward/sqlite'
 
-const file = process.argv[2]
+const [file, tools] = process.argv.slice(2)
 const store = sqlite(file)
 let [runs, traced, death] = [0, false, undefined]
 
@@ -21,7 +21,7 @@ function run(_args, { call }) {
 }
 
 const door = createDoor({
-  policy: { version: 1, tools: TOOLS },
+  policy: { version: 1, tools: JSON.parse(tools) },
   tools: { read: { run }, pay: { run } },
   store: {
     ...store,
