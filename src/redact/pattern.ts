@@ -4,8 +4,17 @@ import { TAG_PATTERN } from '../base/tag.ts'
 import { LETTER } from './letters.ts'
 import { unfinished } from './unfinished.ts'
 
-/** The engine runs `x{8,}` on a stack that megabytes overflow, and `x{8}x*` on none. */
-const AT_LEAST = /((?<!\\)\[(?:\\.|[^\]\\])*\]|\\w)\{(\d+),\}/g
+/** A class or an escape, with a count of "at least so many" if it has one. Each is read whole, as `[\w+/]` holds no count. */
+const REPEATED = /(\[(?:\\.|[^\]\\])*\]|\\[dswSW])(?:\{(\d+),\}|(\+))?|\\./g
+
+/**
+ * The engine runs `x{8,}` on a stack that megabytes overflow, and `x{8}x*` on none. The same goes for `x+` in a process
+ * that has compiled much code, where the engine no longer optimises patterns.
+ */
+const withoutStack = (source: string): string =>
+  source.replace(REPEATED, (all, one, least, plus) =>
+    plus ? `${one}${one}*` : least ? `${one}{${least}}${one}*` : all,
+  )
 
 /** A regular expression that is built on first use. */
 export class LazyPattern {
@@ -55,7 +64,7 @@ function tag(flags: string, before = '', after = ''): Tag {
   return (parts, ...inserts) =>
     new LazyPattern(() => {
       const source = before + String.raw(parts, ...inserts) + after
-      return new RegExp(source.replace(/\n */g, '').replace(AT_LEAST, '$1{$2}$1*'), flags)
+      return new RegExp(withoutStack(source.replace(/\n */g, '')), flags)
     })
 }
 

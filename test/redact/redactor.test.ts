@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parseDocument } from 'yaml'
 import { createRedactor, redact } from '../../src/redact/index.ts'
+import { sized } from '../support/size.ts'
 import { marked, plain, SAMPLES } from './samples.ts'
 
 const redactor = createRedactor()
@@ -161,15 +163,22 @@ describe('a finder', () => {
   })
 })
 
-test.each([`sk-${'ant'}-`, `ey${'J'}aaaaaaaa.`, 'password="', 'token=', `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
-  'ten megabytes after %j are one secret, whole or streamed',
-  (head) => {
-    const text = `${head}${'aB3'.repeat(3_400_000)}.x`
-    expect(redactor.find(text)).toHaveLength(1)
-    const filter = redactor.filter()
-    expect(filter.push(text, false).text + filter.push('', true).text).toBe(redactor.text(text).text)
-  },
-)
+const SECRET_HEADS = [`sk-${'ant'}-`, `ey${'J'}aaaaaaaa.`, 'password="', 'token=', `-----BEGIN ${'PRIVATE'} KEY-----\n`]
+
+test('ten megabytes overflow no stack once the engine has stopped optimising patterns, as in a long-lived process', () => {
+  const script = `import { createRedactor } from 'doorward/redact'
+    const heads = ${JSON.stringify(sized(['token='], SECRET_HEADS))}
+    console.log(heads.every((head) => createRedactor().find(head + 'aB3'.repeat(3_400_000) + '.x').length === 1))`
+  const words = ['--no-regexp-optimization', '--input-type=module', '--eval', script]
+  expect(execFileSync(process.execPath, words, { encoding: 'utf8' })).toBe('true\n')
+})
+
+test.each(SECRET_HEADS)('megabytes after %j are one secret, whole or streamed', (head) => {
+  const text = `${head}${'aB3'.repeat(sized(350_000, 3_400_000))}.x`
+  expect(redactor.find(text)).toHaveLength(1)
+  const filter = redactor.filter()
+  expect(filter.push(text, false).text + filter.push('', true).text).toBe(redactor.text(text).text)
+})
 
 test('YAML stays valid where whole values are hidden', () => {
   const yaml = 'a@x.org: 1\nto: [b@x.org, c@x.org]\ndb: { password: hunter2, port: 1 }\nphone: 4155550132 # home\n'
