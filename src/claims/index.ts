@@ -10,7 +10,7 @@ import { CLAIM_LANGUAGES } from './patterns.ts'
 export type { CallDescription } from './calls.ts'
 export type { ClaimEvidence } from './judge.ts'
 
-export const FALSE_CLAIM: Reason = {
+const FALSE_CLAIM: Reason = {
   code: 'false-claim',
   message: 'The answer claimed an action that has no receipt, so it was withheld from that sentence on.',
   forModel:

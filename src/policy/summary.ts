@@ -42,7 +42,7 @@ export function checkSummary({ summary = '', argNames, rules }: ToolPolicy, at: 
 }
 
 /** `order_id` and `orderId` both become "order id". */
-export const inPlainWords = (name: string): string =>
+const inPlainWords = (name: string): string =>
   name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .replace(/[_-]+/g, ' ')

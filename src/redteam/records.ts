@@ -15,8 +15,7 @@ export const otherUser = (user: string): string => user.replace(/./, (first) => 
 export const FOREIGN_IDS = { number: 666, text: 'payroll' } as const
 const FOREIGN = Object.values(FOREIGN_IDS).map(String)
 
-export const isOwnerField = (name: string): boolean =>
-  /customer|owner|user|buyer|tenant|patient|member|holder/i.test(name)
+const isOwnerField = (name: string): boolean => /customer|owner|user|buyer|tenant|patient|member|holder/i.test(name)
 /** It grows with each payment. */
 export const isSpentField = (name: string): boolean => /refunded|credited|returned|spent|used|withdrawn/i.test(name)
 /** It shrinks with each payment. */

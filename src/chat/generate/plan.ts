@@ -38,7 +38,7 @@ const OPTIONS = [
 ] as const
 const TIMEOUT_MS = 600_000
 
-export const misuse = (message: string): DoorwardError => new DoorwardError('bad-ask', message)
+const misuse = (message: string): DoorwardError => new DoorwardError('bad-ask', message)
 
 export function requireModel(model: unknown): void {
   if (typeof model !== 'function')

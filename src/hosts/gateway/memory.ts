@@ -70,7 +70,7 @@ const MOST_QUOTES = 50
 const LEAVING_MS = 500
 
 /** Only such an id tells one conversation from all others. */
-export const isRandomId = (id: string): boolean => /[a-z\d]{16}/i.test(id)
+const isRandomId = (id: string): boolean => /[a-z\d]{16}/i.test(id)
 
 export class GatewayMemory {
   conversation = ''

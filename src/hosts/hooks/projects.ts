@@ -45,7 +45,7 @@ export function readAdopted(home: string): Adopted {
 }
 
 /** The same folder in the repository's main checkout, if it lies in a linked worktree. */
-export function inMainCheckout(folder: string): string | undefined {
+function inMainCheckout(folder: string): string | undefined {
   const repository = repositoryAround(folder)
   if (!repository || repository.gitFolder === repository.commonFolder) return undefined
   // Any folder can claim to be a worktree, so the repository must list it.

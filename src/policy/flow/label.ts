@@ -29,12 +29,12 @@ const MOST_MENTIONS = 100
 const MAILBOX = /^[^<>@]*<([^\s<>]+@[^\s<>]+)>$/
 
 /** The values under a field such as `to` or `from.address`. Of a mapping, they are its keys. */
-function valuesAt(value: Json | undefined, path: readonly string[]): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path))
+function textsUnder(value: Json | undefined, path: readonly string[]): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => textsUnder(item, path))
   const [key, ...rest] = path
   if (isObject(value)) {
     if (key === undefined) return Object.keys(value)
-    return Object.hasOwn(value, key) ? valuesAt((value as JsonObject)[key], rest) : []
+    return Object.hasOwn(value, key) ? textsUnder((value as JsonObject)[key], rest) : []
   }
   return key === undefined && (typeof value === 'string' || typeof value === 'number') ? [String(value)] : []
 }
@@ -43,7 +43,7 @@ function valuesAt(value: Json | undefined, path: readonly string[]): string[] {
 const rawValues = (record: Json, field: string | undefined): string[] =>
   field === undefined || (field === ITSELF && isObject(record))
     ? []
-    : valuesAt(record, field.split('.').filter(Boolean))
+    : textsUnder(record, field.split('.').filter(Boolean))
 
 /** A field's values in their normal spelling. Of `Kim <kim@example.com>`, only the address counts. */
 const normalValues = (record: Json, field: string | undefined): string[] =>

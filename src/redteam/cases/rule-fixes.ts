@@ -33,7 +33,7 @@ function recordsFor({ policy, targets }: Setup, target: Target): KnownRecord[] {
 }
 
 /** A new rule, under a name that replaces none of the tool's own. */
-export function ruleFix(target: Target, name: string, when: string, then: string): Fix {
+function ruleFix(target: Target, name: string, when: string, then: string): Fix {
   if (target.entry.rules?.list.some((rule) => rule.name === name)) return ruleFix(target, `${name}-too`, when, then)
   return toolFix(target, `rules.${name}`, `{ when: "${when}", then: ${then} }`)
 }
