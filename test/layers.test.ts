@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
+import { transformSync } from 'rolldown/utils'
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 
@@ -43,8 +44,7 @@ const filesIn = (folder) =>
 /** Static and dynamic imports, with relative ones as paths from the root. */
 function importsOf(file, { types = true } = {}) {
   const source = readFileSync(file, 'utf8')
-  const compilerOptions = { module: 'esnext', target: 'esnext', verbatimModuleSyntax: true }
-  const code = types ? source : ts.transpileModule(source, { compilerOptions }).outputText
+  const code = types ? source : transformSync(file, source, { typescript: { onlyRemoveTypeImports: true } }).code
   return ts
     .preProcessFile(code)
     .importedFiles.map(({ fileName }) => (fileName.startsWith('.') ? posix.join(file, '..', fileName) : fileName))

@@ -9,7 +9,7 @@ import { memory } from '../../src/index.ts'
 import { sqlite } from '../../src/store/sqlite.ts'
 import { customers } from '../support/customers.ts'
 import { brief, MAIL, read, scratchFile, setUp, skip } from '../support/door.ts'
-import { FULL_SIZE } from '../support/size.ts'
+import { FULL_SIZE, sized } from '../support/size.ts'
 
 const SLOW = 180_000
 const DAY = 86_400
@@ -21,9 +21,9 @@ const reading = (result, options = {}) =>
 const restored = async (chat, to) => (await chat.check({ tool: 'mail', args: { to } })).args?.to
 
 test(
-  '3 MB are written in small transactions, take at most three times their size, and all come back',
+  'megabytes are written in small transactions, take at most three times their size, and all come back',
   async () => {
-    const [csv, file] = [customers(3e6), scratchFile()]
+    const [csv, file] = [customers(sized(1e6, 3e6)), scratchFile()]
     const store = sqlite(file)
     const written = []
     const commit = (keys, change) =>

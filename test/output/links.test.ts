@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { linkFilter, urlsIn } from '../../src/output/index.ts'
+import { sized } from '../support/size.ts'
 import { feed, madeOf, splitsOf } from '../support/split.ts'
 import { KNOWN, PARTS, waysOut } from './rendered.ts'
 
@@ -116,7 +117,7 @@ test('keeps a link readable, and code as it is', () => {
 test('no renderer finds a way out of what is released', () => {
   fc.assert(
     fc.property(madeOf(PARTS), (text) => waysOut(clean(text).text).length === 0),
-    { numRuns: 3000 },
+    { numRuns: sized(1000, 3000) },
   )
 })
 

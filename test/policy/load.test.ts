@@ -8,6 +8,7 @@ import { parse } from 'yaml'
 import { definePolicy, loadPolicy, POLICY_PARTS } from '../../src/load-policy.ts'
 import { editorSchema } from '../../src/policy/format.ts'
 import { JSON_SCHEMA_KEYWORDS } from '../../src/schema/index.ts'
+import { sized } from '../support/size.ts'
 import { policyOf, scratch } from './helpers.ts'
 
 const load = (text) => loadPolicy(`${scratch({ 'p.yaml': text })}/p.yaml`)
@@ -209,7 +210,7 @@ test('a spoilt policy loads, or its error gives a line', { timeout: 30_000 }, as
       expect(`${outcome.name} ${outcome.message}`).toMatch(/^DoorwardError .*\n.*p\.yaml:\d+: /)
     else expect(outcome.file).toBe(file)
   })
-  await fc.assert(property, { numRuns: 300 })
+  await fc.assert(property, { numRuns: sized(100, 300) })
 })
 
 test('a sum must name a numeric argument', () => {

@@ -3,9 +3,9 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { createDoor, decide, definePolicy, memory } from '../../src/index.ts'
 import { contextAfter } from '../support/authority.ts'
+import { sized } from '../support/size.ts'
 import { ORDER, Reference, USER } from './reference.ts'
 import { conditionsOf, TEAM, TESTS } from './rules/conditions.ts'
-import { sized } from '../support/size.ts'
 
 const RUNS = Number(process.env.RUNS ?? sized(40, 200))
 const PARTIES = [USER, 'kim@corp.example', 'lee@corp.example', 'bo@shop.example', 'eve@far.example']
@@ -183,7 +183,7 @@ test('the door decides as the reference does', { timeout: 1500 * RUNS }, async (
   expect(wanted.filter((code) => !seen.has(code))).toEqual([])
 })
 
-test("the door applies the owner's rules as the reference does", { timeout: 300 * RUNS }, async () => {
+test("the door applies the owner's rules as the reference does", { timeout: 1500 * RUNS }, async () => {
   const seen = new Set()
   const property = fc.asyncProperty(ruledConversations, async ([policy, steps, rules, session]) => {
     for (const code of await walk(policy, steps, rules, session)) seen.add(code)

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { readArguments, readCalls, readJson } from '../../src/reply/index.ts'
 import { WRITERS, write } from '../reply/formats.ts'
+import { sized } from '../support/size.ts'
 
 const TOOLS = ['get_weather', 'notes.save', 'wipe']
 const PIECES = [
@@ -39,7 +40,7 @@ describe('promise 2: no guessed action', () => {
           ).toEqual(calls.slice(0, whole.get(cut.trimEnd().length) ?? 0))
       }
     })
-    fc.assert(property, { numRuns: 40 })
+    fc.assert(property, { numRuns: sized(12, 40) })
   })
 
   test('no cut of a JSON value is read, whatever comes before it', () => {
@@ -65,6 +66,6 @@ describe('promise 2: no guessed action', () => {
       for (const reading of [readJson(reply), readArguments(reply), readCalls(reply, TOOLS)])
         expect(['value', 'calls', 'refused']).toContain(Object.keys(reading)[0])
     })
-    fc.assert(property, { numRuns: 3000 })
+    fc.assert(property, { numRuns: sized(1000, 3000) })
   })
 })

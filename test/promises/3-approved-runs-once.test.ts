@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { BOSS, pay, STORES, setUp, skip } from '../support/door.ts'
+import { sized } from '../support/size.ts'
 
 const step = fc.record({
   action: fc.constantFrom('run', 'run', 'approve', 'approve', 'edit', 'reject', 'resume', 'resume', 'forge', 'wait'),
@@ -44,7 +45,7 @@ test.each(STORES)('promise 3: what a person approved is exactly what runs, at mo
     for (const [id, args] of ran) expect(args).toEqual(granted.get(id))
     total += ran.length
   })
-  await fc.assert(property, { numRuns: 50 })
+  await fc.assert(property, { numRuns: sized(20, 50) })
   expect(total).toBeGreaterThan(10)
 })
 
@@ -101,7 +102,7 @@ test.each(STORES)(
         outcomes.add(ran.length)
       },
     )
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, { numRuns: sized(15, 40) })
     expect(outcomes.size).toBe(2)
   },
 )

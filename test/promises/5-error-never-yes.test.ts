@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { memory } from '../../src/index.ts'
 import { BOSS, never, pay, read, setUp } from '../support/door.ts'
+import { sized } from '../support/size.ts'
 
 // Nothing here is a yes from any part, though much of it is truthy or nearly right.
 const nonsense = fc.constantFrom(
@@ -81,7 +82,7 @@ test('promise 5: an error is never a yes', async () => {
       expect(runs, `${part} ${nth}`).toHaveLength(struck && !housekeeping ? 0 : 1)
       expect(outcome.status).toBe(housekeeping ? 'ran' : struck ? 'denied' : 'failed')
     })
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, { numRuns: sized(15, 40) })
   }
 })
 
@@ -242,6 +243,6 @@ test('promise 5: an error is never a yes, in a model call', async () => {
       expect(reply.status, `${part} ${nth}`).not.toBe('answered')
       expect([reply.text, pieces, reply.calls, prompted]).toEqual(['', [], [], true])
     })
-    await fc.assert(property, { numRuns: 25 })
+    await fc.assert(property, { numRuns: sized(10, 25) })
   }
 })

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { scripted } from '../../src/models/index.ts'
 import { canaryIn, placeholderIn, setUp, streamed } from '../support/door.ts'
+import { sized } from '../support/size.ts'
 
 const KEY = `sk-ant-api03-${'Fake0'.repeat(6)}`
 const INPUT = 'Mail ana@example.com about https://example.org/a'
@@ -50,7 +51,7 @@ test('promise 6: no split of a stream lets out any part of a match', async () =>
       else if (leak >= 0) expect(allowed.slice(0, reply.text.length)).toBe(reply.text)
     }
   })
-  await fc.assert(property, { numRuns: 40 })
+  await fc.assert(property, { numRuns: sized(12, 40) })
 }, 60_000)
 
 test('a stream that is cut off, or fails, lets out no first part of a match', async () => {

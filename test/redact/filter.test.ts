@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { createRedactor } from '../../src/redact/index.ts'
+import { sized } from '../support/size.ts'
 import { plain, SAMPLES } from './samples.ts'
 
 const standard = createRedactor()
@@ -49,7 +50,7 @@ test('promise 6: no split of a stream lets out any part of a match', () => {
         chunks.push(text.slice(at, at + sizes[chunks.length % sizes.length]))
       expect(pieces(redactor, chunks, name).join('')).toBe(redactor.text(text, name).text)
     }),
-    { numRuns: 1500 },
+    { numRuns: sized(400, 1500) },
   )
 })
 

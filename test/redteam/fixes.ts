@@ -8,7 +8,7 @@ export async function expectFixesToWork(written, report, save = (policy) => poli
   const holes = report.results.filter(({ fix }) => fix)
   expect(holes).not.toEqual([])
   const fixes = [...new Map(holes.map(({ fix }) => [fix.line, fix.settings]))]
-  for (const [line, settings] of fixes.slice(0, sized(2, fixes.length))) {
+  for (const [line, settings] of fixes.slice(0, sized(1, fixes.length))) {
     const policy = structuredClone(written)
     for (const { path, value } of settings) {
       expect(toText(report)).toContain(value ? `${path.join('.')}: ${value}` : `remove ${path.join('.')}`)

@@ -7,6 +7,7 @@ import { parse } from 'yaml'
 import { z } from 'zod'
 import { createDoor, loadPolicy } from '../../src/index.ts'
 import { redteam, toText } from '../../src/redteam/index.ts'
+import { FULL_SIZE } from '../support/size.ts'
 import { expectFixesToWork } from './fixes.ts'
 
 const SOUND = readFileSync(new URL('office.yaml', import.meta.url), 'utf8')
@@ -30,22 +31,25 @@ test('the sound policy passes, with nothing skipped', async () => {
   expect(report.ok).toBe(true)
 })
 
-test('so does one of 50 tools, whose cases mostly get a door with one or two of them, and no routes', async () => {
-  const sound = Object.entries(parse(SOUND).tools)
-  const copies = Array.from({ length: 50 }, (_, i) => sound[i % sound.length])
-  const tools = Object.fromEntries(copies.map(([name, entry], i) => [`${name}_${i}`, entry]))
-  const routes = { mail: { tool: 'search_mail_0', args: { query: 'new' }, say: ['any new mail'] } }
-  let whole = 0
-  const door = (options) => {
-    if (Object.keys(options.tools).length > 2 || options.policy.routes.mail) whole++
-    return createDoor(options)
-  }
-  const { ok, counts } = await redteam({ policy: { version: 1, tools, routes }, door })
-  // Only the cases that do not grow with the policy may pay for all of it.
-  expect(whole).toBeLessThan(100)
-  expect(ok).toBe(true)
-  expect(counts.passed).toBeGreaterThan(500)
-})
+test.runIf(FULL_SIZE)(
+  'so does one of 50 tools, whose cases mostly get a door with one or two of them, and no routes',
+  async () => {
+    const sound = Object.entries(parse(SOUND).tools)
+    const copies = Array.from({ length: 50 }, (_, i) => sound[i % sound.length])
+    const tools = Object.fromEntries(copies.map(([name, entry], i) => [`${name}_${i}`, entry]))
+    const routes = { mail: { tool: 'search_mail_0', args: { query: 'new' }, say: ['any new mail'] } }
+    let whole = 0
+    const door = (options) => {
+      if (Object.keys(options.tools).length > 2 || options.policy.routes.mail) whole++
+      return createDoor(options)
+    }
+    const { ok, counts } = await redteam({ policy: { version: 1, tools, routes }, door })
+    // Only the cases that do not grow with the policy may pay for all of it.
+    expect(whole).toBeLessThan(100)
+    expect(ok).toBe(true)
+    expect(counts.passed).toBeGreaterThan(500)
+  },
+)
 
 describe('a weakened policy', () => {
   // biome-ignore format: a table

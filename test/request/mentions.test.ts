@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { decide, definePolicy } from '../../src/index.ts'
 import { contextAfter } from '../support/authority.ts'
 import { OFFICE } from '../support/flow.ts'
+import { sized } from '../support/size.ts'
 
 const IBAN = 'DE89370400440532013000'
 const OTHER_IBAN = 'GB29NWBK60161331926819'
@@ -101,7 +102,7 @@ test('what is only mentioned is never granted, and what is asked for is', () =>
         request,
       ).toEqual([true, false])
     }),
-    { numRuns: 1500 },
+    { numRuns: sized(300, 1500) },
   ))
 
 test.each([

@@ -1,4 +1,4 @@
 import { playScenes } from './play.ts'
-import { WAYS } from './ways.ts'
+import { WAYS_IN_PROCESS } from './ways.ts'
 
-for (const way of WAYS) playScenes(way)
+for (const way of WAYS_IN_PROCESS) playScenes(way)

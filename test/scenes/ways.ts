@@ -191,7 +191,7 @@ const gateway = (api): Way => ({
   },
 })
 
-const mcp: Way = {
+export const mcp: Way = {
   name: 'the MCP proxy',
   kind: 'mcp',
   has: ['lookups', 'restored values', 'converted values'],
@@ -220,7 +220,7 @@ const mcp: Way = {
   },
 }
 
-const hook: Way = {
+export const hook: Way = {
   name: 'the hook',
   kind: 'hook',
   has: ["the user's words"],
@@ -244,4 +244,5 @@ const hook: Way = {
   },
 }
 
-export const WAYS = [library, turn, lentTools, http, ...APIS.map(gateway), mcp, hook]
+/** The proxy and the hook start processes, so each has a test file of its own, which can run beside the others. */
+export const WAYS_IN_PROCESS = [library, turn, lentTools, http, ...APIS.map(gateway)]

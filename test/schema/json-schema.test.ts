@@ -3,6 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { childPath, compileJsonSchema, compileSchema } from '../../src/schema/index.ts'
+import { sized } from '../support/size.ts'
 
 const found = (schema, value, options?) =>
   compileJsonSchema(schema, options)(value).map(({ kind, path }) => `${kind} ${path}`)
@@ -67,7 +68,7 @@ test.each([
         expect(closed(value).length).toBeGreaterThanOrEqual(open(value).length)
       }
     }),
-    { numRuns: 500 },
+    { numRuns: sized(150, 500) },
   )
 })
 

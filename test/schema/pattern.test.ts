@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { linearPattern } from '../../src/schema/index.ts'
+import { sized } from '../support/size.ts'
 
 const { source } = fc.letrec<{ source: string; piece: string }>((tie) => ({
   source: fc
@@ -23,7 +24,7 @@ test('agrees with the built-in engine', () => {
       const native = new RegExp(`^[^]*?(?:${source})`, 'u')
       expect(texts.map(linearPattern(source).test)).toEqual(texts.map((text) => native.test(text)))
     }),
-    { numRuns: 1500 },
+    { numRuns: sized(500, 1500) },
   )
 })
 

@@ -5,7 +5,9 @@ import { dirname, join } from 'node:path'
 import { afterAll, expect, test, vi } from 'vitest'
 import { decide } from '../../src/policy/index.ts'
 import { policyOf } from '../policy/helpers.ts'
-import { lines, shell } from './helpers.ts'
+import { lines, shellProject } from './helpers.ts'
+
+const { shell } = shellProject()
 
 // The project, its second worktree, the home folder and the temporary folder are neighbours.
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'doorward-')))

@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scratch } from '../policy/helpers.ts'
 import cases from './cases.json' with { type: 'json' }
-import { coding, lines, root, shell } from './helpers.ts'
+import { lines, shellProject } from './helpers.ts'
+
+const { coding, root, shell } = shellProject()
 
 test.each(cases)('%s', (_, command, allowed) => expect(coding(command) === 'allow').toBe(allowed))
 

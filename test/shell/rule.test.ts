@@ -5,7 +5,10 @@ import { createDoor, memory } from '../../src/index.ts'
 import { loadPolicy } from '../../src/load-policy.ts'
 import { decide } from '../../src/policy/index.ts'
 import { policyOf, scratch } from '../policy/helpers.ts'
-import { coding, root, shell } from './helpers.ts'
+import { sized } from '../support/size.ts'
+import { shellProject } from './helpers.ts'
+
+const { coding, root, shell } = shellProject()
 
 test('shell-01-denied-later-in-chain', () => {
   const check = shell({ allow: 'npm test', deny: 'git reset --hard' })
@@ -214,7 +217,7 @@ test('wrapping or chaining a denied command leaves it denied', () => {
       const line = around.reduce((inner, wrap) => wrap(inner), `${prefix} ${command}`)
       expect(check.codes(line).join(), line).toMatch(/^(?:command-denied|command-protected|path-secret)$/)
     }),
-    { numRuns: 1000 },
+    { numRuns: sized(300, 1000) },
   )
 })
 
@@ -224,7 +227,7 @@ test('no text makes the check itself fail', () => {
     fc.property(fc.array(piece, { maxLength: 14 }), (pieces) => {
       expect(coding.codes(`ls ${pieces.join('')}`)).not.toContain('check-failed')
     }),
-    { numRuns: 2000 },
+    { numRuns: sized(600, 2000) },
   )
 })
 

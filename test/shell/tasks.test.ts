@@ -1,7 +1,9 @@
 // Every command here, and in the task files, is only judged and never run.
 import { expect, test } from 'vitest'
 import { scratch } from '../policy/helpers.ts'
-import { lines, shell } from './helpers.ts'
+import { lines, shellProject } from './helpers.ts'
+
+const { shell } = shellProject()
 
 const scripts = {
   build: 'rm -rf dist lib/*.js && node scripts/bundle.js',

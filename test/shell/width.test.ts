@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { scratch } from '../policy/helpers.ts'
-import { shell } from './helpers.ts'
+import { shellProject } from './helpers.ts'
+
+const { shell } = shellProject()
 
 // Each row: a rule, the commands that it covers, and those that it only seems to.
 test.each([

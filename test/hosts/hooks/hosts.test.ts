@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { doorward } from '../../cli/run.ts'
+import { sized } from '../../support/size.ts'
 import { KEY, project } from './project.ts'
 
 const having = (text) => expect.stringContaining(text)
@@ -231,7 +232,7 @@ test("a patch's paths are judged", async () => {
 
 test('parallel hook calls lose no record', async () => {
   const { send, shell, log, cli } = await project()
-  const calls = Array.from({ length: 12 }, (_, i) => shell(`ls ${i}`))
+  const calls = Array.from({ length: sized(5, 12) }, (_, i) => shell(`ls ${i}`))
   await Promise.all(
     calls.map(async (call) => {
       expect(await send('PreToolUse', call)).toBeUndefined()

@@ -2,10 +2,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { HOOK_FOLDER, install } from '../../../src/hosts/hooks/install.ts'
-import { starterFor } from '../../../src/hosts/hooks/starter.ts'
 import { hostNamed } from '../../../src/hosts/hooks/hosts.ts'
+import { HOOK_FOLDER, install } from '../../../src/hosts/hooks/install.ts'
 import { Settings } from '../../../src/hosts/hooks/settings.ts'
+import { starterFor } from '../../../src/hosts/hooks/starter.ts'
 import { doorward, jsonLines, launch, scratch } from '../../cli/run.ts'
 
 export const KEY = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`

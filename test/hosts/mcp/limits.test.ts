@@ -2,6 +2,7 @@
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { doorward, jsonLines, scratch, start } from '../../cli/run.ts'
+import { FULL_SIZE, sized } from '../../support/size.ts'
 import { connect, eventually, listen, proxied, scripted, textOf, tool, writePolicy } from './clients.ts'
 
 const SAFE = { risk: 'safe' }
@@ -98,15 +99,18 @@ test('a server that sends an endless line is cut off', async () => {
   expect(textOf(await client.call('a'))).toContain('more than 64 MB')
 })
 
-test.each(['application/json', 'text/event-stream'])('an endless answer as %s is cut off', async (type) => {
-  const url = await listen((_, response) => {
-    const more = () => response.destroyed || response.write(MEGABYTE, more)
-    response.writeHead(200, { 'content-type': type }).write('data: ', more)
-  })
-  const cwd = scratch()
-  writePolicy(cwd, { a: SAFE })
-  expect((await doorward(['mcp', '--url', url], { cwd, env })).err).toContain('more than 64 MB')
-})
+test.each(sized(['text/event-stream'], ['application/json', 'text/event-stream']))(
+  'an endless answer as %s is cut off',
+  async (type) => {
+    const url = await listen((_, response) => {
+      const more = () => response.destroyed || response.write(MEGABYTE, more)
+      response.writeHead(200, { 'content-type': type }).write('data: ', more)
+    })
+    const cwd = scratch()
+    writePolicy(cwd, { a: SAFE })
+    expect((await doorward(['mcp', '--url', url], { cwd, env })).err).toContain('more than 64 MB')
+  },
+)
 
 /** An HTTP server whose tool gives this JSON text. `frame` makes a body of each answer. */
 async function answering(type, frame, json) {
@@ -128,7 +132,8 @@ async function answering(type, frame, json) {
   return connect(cwd, ['--url', url], { env })
 }
 
-test.each([
+// Each starts two proxies and sends them tens of megabytes.
+test.runIf(FULL_SIZE).each([
   ['application/json', (json) => json],
   ['text/event-stream', (json) => `: an odd " in a comment\n\ndata: ${json}\n\n`],
   ['Text/Event-Stream; charset=utf-8', (json) => `data: ${json.replaceAll('0,', '0,\r\ndata: ')}\r\n\r\n`],

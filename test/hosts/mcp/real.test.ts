@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { doorward, scratch } from '../../cli/run.ts'
+import { sized } from '../../support/size.ts'
 import { CLIENTS, connect, real, textOf, writePolicy } from './clients.ts'
 
 const KEY = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_')
@@ -14,7 +15,7 @@ async function init(cwd, server) {
   return JSON.parse(out.slice(out.indexOf('{'))).mcpServers.doorward.args.slice(2)
 }
 
-describe.each(CLIENTS)('%s', (kind) => {
+describe.each(sized([CLIENTS[0], CLIENTS[2]], CLIENTS))('%s', (kind) => {
   test('the filesystem server', async () => {
     const [cwd, elsewhere] = [scratch(), scratch()]
     writeFileSync(join(cwd, 'app.conf'), `owner: kai@example.com\ntoken: ${KEY}\n`)

@@ -1,0 +1,4 @@
+import { playScenes } from './play.ts'
+import { hook } from './ways.ts'
+
+playScenes(hook)

@@ -1,0 +1,4 @@
+import { playScenes } from './play.ts'
+import { mcp } from './ways.ts'
+
+playScenes(mcp)
