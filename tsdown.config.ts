@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
+import { quickSpreads } from './scripts/object-spreads.ts'
 import { quickStart, withLazyConstants } from './scripts/quick-start.ts'
 
 const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
@@ -116,7 +117,7 @@ const library: UserConfig = {
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
-  plugins: [importNoNode, lazyParts],
+  plugins: [importNoNode, lazyParts, quickSpreads],
   outputOptions: { codeSplitting: { groups: groupsOf(PARTS) } },
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
@@ -134,7 +135,7 @@ const library: UserConfig = {
 }
 
 /** For loaders that cannot `require` an ES module, such as Jest. Node itself takes the ES build, so there is one copy. */
-const commonjs: UserConfig = { ...library, entry: ENTRIES, format: 'cjs', plugins: [], copy: [] }
+const commonjs: UserConfig = { ...library, entry: ENTRIES, format: 'cjs', plugins: [quickSpreads], copy: [] }
 
 /** Commander loads this module for subcommands that are programs of their own, which Doorward does not have. */
 const commanderWithoutChildren: Rolldown.Plugin = {
@@ -171,7 +172,7 @@ const commands: UserConfig = {
   format: 'cjs',
   alias,
   deps: { alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
-  plugins: [commanderWithoutChildren, quickStart],
+  plugins: [commanderWithoutChildren, quickStart, quickSpreads],
   minify: true,
   outputOptions: {
     codeSplitting: { groups: groupsOf(COMMAND_PARTS) },

@@ -14,25 +14,34 @@ export interface Deadline {
   readonly signal: AbortSignal
 }
 
-/** `within` for hot paths. A signal costs more than a whole decision, so it is made only if `work` reads it. */
-export async function timed<T>(ms: number, work: (deadline: Deadline) => T | PromiseLike<T>): Promise<T> {
-  const controller = new AbortController()
-  let timer: ReturnType<typeof setTimeout> | undefined
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () => {
-        const timeout = new Timeout(`no answer within ${ms} ms`)
-        reject(timeout)
-        controller.abort(timeout)
+const isThenable = (value: unknown): boolean => typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
+
+/**
+ * `within` for hot paths. A signal or a timer costs more than a whole decision. So the signal is made only if `work`
+ * reads it, and the timer only if `work` gives a promise.
+ */
+export function timed<T>(ms: number, work: (deadline: Deadline) => T | PromiseLike<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const controller = new AbortController()
+    const result = work(controller)
+    if (!isThenable(result)) return resolve(result)
+    const giveUp = (): void => {
+      const timeout = new Timeout(`no answer within ${ms} ms`)
+      reject(timeout)
+      controller.abort(timeout)
+    }
+    const timer = setTimeout(giveUp, Math.min(ms, LONGEST_WAIT))
+    Promise.resolve(result).then(
+      (value) => {
+        clearTimeout(timer)
+        resolve(value)
       },
-      Math.min(ms, LONGEST_WAIT),
+      (error) => {
+        clearTimeout(timer)
+        reject(error)
+      },
     )
   })
-  try {
-    return await Promise.race([work(controller), late])
-  } finally {
-    clearTimeout(timer)
-  }
 }
 
 /** Settles as `work` does, or as soon as the signal aborts: the work may ignore it. */

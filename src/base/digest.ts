@@ -1,11 +1,14 @@
 import { hmac } from '@noble/hashes/hmac.js'
 import { sha256 } from '@noble/hashes/sha2.js'
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js'
+import { lazy } from './lazy.ts'
+
+/** Several times as fast, and a call takes a dozen hashes. Workers and browsers have no synchronous hash of their own. */
+const nodeCrypto = lazy(() => globalThis.process?.getBuiltinModule?.('node:crypto'))
 
 /** SHA-256 in hex or, with a key, HMAC-SHA-256. */
 export function digest(text: string, key?: string): string {
-  // Several times as fast, and a call takes a dozen hashes. Workers and browsers have no synchronous hash of their own.
-  const node = globalThis.process?.getBuiltinModule?.('node:crypto')
+  const node = nodeCrypto()
   if (node)
     return key === undefined ? node.hash('sha256', text) : node.createHmac('sha256', key).update(text).digest('hex')
   const bytes = utf8ToBytes(text)
@@ -20,7 +23,7 @@ const BLOCK = 64
  * the key once and takes the two plain hashes of RFC 2104.
  */
 export function keyedDigest(key: string): (text: string) => string {
-  const node = globalThis.process?.getBuiltinModule?.('node:crypto')
+  const node = nodeCrypto()
   // The inner pad is joined to the text as a string, which needs a key of one block of ASCII.
   if (!node || !/^[ -~]{1,64}$/.test(key)) return (text) => digest(text, key)
   const padded = (pad: number): Buffer => Buffer.from(key.padEnd(BLOCK, '\0')).map((byte) => byte ^ pad) as Buffer

@@ -7,11 +7,15 @@ export function lazy<Value>(build: () => Value): () => Value {
   }
 }
 
-/** Works out the value for each key once. */
-export function memoized<T>(make: (key: string) => T): (key: string) => T {
+/** Works out the value for each key once. When it holds `most` values, it forgets them all and starts again. */
+export function memoized<T>(make: (key: string) => T, most = Number.POSITIVE_INFINITY): (key: string) => T {
   const made = new Map<string, T>()
   return (key) => {
-    if (!made.has(key)) made.set(key, make(key))
-    return made.get(key) as T
+    const known = made.get(key)
+    if (known !== undefined || made.has(key)) return known as T
+    const value = make(key)
+    if (made.size >= most) made.clear()
+    made.set(key, value)
+    return value
   }
 }

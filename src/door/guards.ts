@@ -3,6 +3,7 @@ import { timed } from '../base/deadline.ts'
 import type { Reason } from '../base/reason.ts'
 import type { Guards, Policy } from '../policy/index.ts'
 import { observes, WOULD } from '../policy/mode.ts'
+import { withSignal } from './call/context.ts'
 import type { Guard, GuardAnswer, GuardContext, GuardScore } from './parts.ts'
 import { because } from './reasons.ts'
 
@@ -53,7 +54,7 @@ export async function askGuards(
   let score: number | undefined
   try {
     for (const guard of guards) {
-      const answer = await timed(GUARD_TIMEOUT_MS, ({ signal }) => guard(text, { ...context, signal }))
+      const answer = await timed(GUARD_TIMEOUT_MS, (deadline) => guard(text, withSignal(context, deadline)))
       const finding = findingOf(answer, settings)
       if (isScore(answer)) score = Math.max(score ?? 0, answer.score)
       if (finding) findings.push(finding)

@@ -1,18 +1,35 @@
 // Short names for rows and calls, made by hashing what identifies them.
 import { digest, keyedDigest } from '../base/digest.ts'
+import { memoized } from '../base/lazy.ts'
 import { newSecret, type Store } from '../store/store.ts'
 import type { Who } from './types.ts'
 
 /** A short, fixed-length name for a list of values. */
 export const nameOf = (...parts: readonly unknown[]): string => digest(JSON.stringify(parts)).slice(0, 24)
-export const nameOfWho = ({ user, conversation }: Who): string => nameOf(user, conversation)
+
+/** Every step of a call needs the names of its conversation, so those of the latest conversations are kept. */
+const MOST_NAMES_KEPT = 1000
+const MOST_USERS_KEPT = 4
+const namesOfConversation = memoized(
+  (conversation) => ({
+    alone: nameOf(conversation),
+    withUser: memoized((user) => nameOf(user, conversation), MOST_USERS_KEPT),
+  }),
+  MOST_NAMES_KEPT,
+)
+
+export const nameOfConversation = (conversation: string): string => namesOfConversation(conversation).alone
+export const nameOfWho = ({ user, conversation }: Who): string => namesOfConversation(conversation).withUser(user)
 
 const keyedHashes = new WeakMap<Store, (text: string) => string>()
 
 /** A hash under the store's secret. The key is prepared once, because a long history takes hundreds of these. */
 export function keyedHashOf(store: Store, text: string): string {
-  const hash = keyedHashes.get(store) ?? keyedDigest(store.secret())
-  keyedHashes.set(store, hash)
+  let hash = keyedHashes.get(store)
+  if (!hash) {
+    hash = keyedDigest(store.secret())
+    keyedHashes.set(store, hash)
+  }
   return hash(text)
 }
 

@@ -14,12 +14,13 @@ export interface Switch {
 
 export const SWITCHES: Key<Switch> = 'switch:'
 export const switchKey = (tool: string): Key<Switch> => SWITCHES + JSON.stringify(tool)
-export const switchKeysOf = (tool: string): Key<Switch>[] => [switchKey('*'), switchKey(tool)]
+const ALL_TOOLS = switchKey('*')
+export const switchKeysOf = (tool: string): Key<Switch>[] => [ALL_TOOLS, switchKey(tool)]
 
 /** One reason for each switch that stops this tool. */
 export function switchedOff(tx: Transaction, tool: string): Reason[] {
-  return switchKeysOf(tool).flatMap((key) => {
-    const off = tx.get(key)
-    return off ? because.disabled(off.tool, off.by) : []
-  })
+  return switchKeysOf(tool)
+    .map((key) => tx.get(key))
+    .filter((off) => off !== undefined)
+    .map((off) => because.disabled(off.tool, off.by))
 }

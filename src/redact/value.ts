@@ -93,63 +93,70 @@ function* rewriteJsonText(
   return result + json.slice(copied)
 }
 
-/** A copy of the same shape with every key, string and number rewritten. A number stays one unless it changes. */
-export function rewriteValue(top: Json, labels: Labels, rewrite: Rewrite, jsonTexts = 0): Steps<Json> {
-  let work = 0
+/**
+ * One walk through a value. It is a class because V8 makes a prototype and a hidden class for each generator function,
+ * and nested functions would be made again for every value. That cost more than masking a small one.
+ */
+class Walk {
+  readonly #labels: Labels
+  readonly #rewrite: Rewrite
+  readonly #jsonTexts: number
+  #work = 0
 
-  function* rewriteText(text: string, label: string, opaque = false): Steps<string> {
-    work += text.length + COST_OF_STRING
-    if (work > STEP) {
-      work = 0
+  constructor(labels: Labels, rewrite: Rewrite, jsonTexts: number) {
+    this.#labels = labels
+    this.#rewrite = rewrite
+    this.#jsonTexts = jsonTexts
+  }
+
+  *#rewriteText(text: string, label: string, opaque = false): Steps<string> {
+    this.#work += text.length + COST_OF_STRING
+    if (this.#work > STEP) {
+      this.#work = 0
       yield
     }
-    const result = rewrite(text, label, opaque)
+    const result = this.#rewrite(text, label, opaque)
     return typeof result === 'string' ? result : yield* result
   }
 
   /** A string that holds JSON is read by its keys, so a tool gets the same masking whether or not it parses its result. */
-  function* rewriteString(text: string, label: string, opaque: boolean, level: number): Steps<string> {
-    const mayBeJson = level < MOST_JSON_TEXTS && /^\s*[[{]\s*["[{]/.test(text) && !labels.isCue(label)
-    const json = mayBeJson && (yield* rewriteJsonText(text, labels, (...inner) => rewriteString(...inner, level + 1)))
-    return json || (yield* rewriteText(text, label, opaque))
+  *#rewriteString(text: string, label: string, opaque: boolean, level: number): Steps<string> {
+    const mayBeJson = level < MOST_JSON_TEXTS && /^\s*[[{]\s*["[{]/.test(text) && !this.#labels.isCue(label)
+    const json =
+      mayBeJson && (yield* rewriteJsonText(text, this.#labels, (...inner) => this.#rewriteString(...inner, level + 1)))
+    return json || (yield* this.#rewriteText(text, label, opaque))
   }
 
   /** `holder` is the object that has this value as a field. `cues` are by column, if the value is a table's row. */
-  function* copy(
-    value: Json,
-    label: string,
-    depth: number,
-    holder?: JsonObject,
-    cues?: readonly string[],
-  ): Steps<Json> {
+  *copy(value: Json, label: string, depth: number, holder?: JsonObject, cues?: readonly string[]): Steps<Json> {
     if (typeof value === 'string' || typeof value === 'number') {
-      const text = yield* rewriteString(`${value}`, label, false, jsonTexts)
+      const text = yield* this.#rewriteString(`${value}`, label, false, this.#jsonTexts)
       return text === `${value}` ? value : text
     }
     if (typeof value !== 'object' || value === null) return value
     if (depth >= MAX_DEPTH)
       throw new DoorwardError('too-deep', `A value to redact is nested more than ${MAX_DEPTH} levels deep. Flatten it.`)
-    if (!Array.isArray(value)) return yield* copyFields(value, label, depth)
+    if (!Array.isArray(value)) return yield* this.#copyFields(value, label, depth)
     const items: Json[] = []
     const titles = [holder?.columns, holder?.headers, value[0]].find(isTitles)
     // In a list of pairs such as `[['password', 'x'], ['role', 'y']]`, the first is no heading.
-    const isPairs = titles === value[0] && titles?.length === 2 && !labels.isCue(titles[1] as string)
+    const isPairs = titles === value[0] && titles?.length === 2 && !this.#labels.isCue(titles[1] as string)
     const columns = isPairs ? undefined : titles?.map((title) => clarify(title, titles))
     for (const [index, item] of value.entries()) {
       const flag = labelInCommand(value, index, holder?.command)
-      const own = [flag, cues?.[index]].find((cue) => cue && labels.isCue(cue)) ?? label
-      items.push(yield* copy(item, own, depth + 1, undefined, item === titles ? undefined : columns))
+      const own = [flag, cues?.[index]].find((cue) => cue && this.#labels.isCue(cue)) ?? label
+      items.push(yield* this.copy(item, own, depth + 1, undefined, item === titles ? undefined : columns))
     }
     return items
   }
 
-  function* copyFields(object: JsonObject, outer: string, depth: number): Steps<JsonObject> {
+  *#copyFields(object: JsonObject, outer: string, depth: number): Steps<JsonObject> {
     const keys = Object.keys(object)
     const fields: [string, Json][] = []
     let clashes = 1
     let taken: Set<string> | undefined
     for (const key of keys) {
-      const masked = yield* rewriteText(key, '')
+      const masked = yield* this.#rewriteText(key, '')
       let renamed = masked
       if (masked !== key) {
         // Two keys may get one placeholder, and neither field may be lost.
@@ -158,20 +165,23 @@ export function rewriteValue(top: Json, labels: Labels, rewrite: Rewrite, jsonTe
         taken.add(renamed)
       }
       const field = object[key] as Json
-      const label = key === 'value' || key === 'number' ? labelOfValue(object, outer) : clarify(key, keys)
+      const label = key === 'value' || key === 'number' ? this.#labelOfValue(object, outer) : clarify(key, keys)
       const steps = isOpaque(object, key, field)
-        ? rewriteText(field as string, label, true)
-        : copy(field, label, depth + 1, object)
+        ? this.#rewriteText(field as string, label, true)
+        : this.copy(field, label, depth + 1, object)
       fields.push([renamed, yield* steps])
     }
     return Object.fromEntries(fields)
   }
 
   /** In `{ name: 'DB_PASSWORD', value }` and in `{ phone: { value } }`, the key "value" itself says nothing. */
-  function labelOfValue({ name, key }: JsonObject, outer: string): string {
+  #labelOfValue({ name, key }: JsonObject, outer: string): string {
     const named = name ?? key
-    return typeof named === 'string' && !labels.isCue(outer) ? named : outer
+    return typeof named === 'string' && !this.#labels.isCue(outer) ? named : outer
   }
+}
 
-  return copy(top, '', 0)
+/** A copy of the same shape with every key, string and number rewritten. A number stays one unless it changes. */
+export function rewriteValue(top: Json, labels: Labels, rewrite: Rewrite, jsonTexts = 0): Steps<Json> {
+  return new Walk(labels, rewrite, jsonTexts).copy(top, '', 0)
 }

@@ -16,7 +16,11 @@ export interface BatchPlan {
   readonly failures: ReadonlyMap<Job, unknown>
 }
 
-export const keysIn = (jobs: readonly Job[]): string[] => [...new Set(jobs.flatMap((job) => job.keys))]
+export function keysIn(jobs: readonly Job[]): string[] {
+  const keys = new Set<string>()
+  for (const job of jobs) for (const key of job.keys) keys.add(key)
+  return [...keys]
+}
 
 /** Runs each job's `change`. A job sees the rows in `found`, as the jobs before it left them. */
 export function planOf(jobs: readonly Job[], found: readonly Row[]): BatchPlan {
@@ -68,6 +72,7 @@ export class Batcher {
   }
 
   #take(): Waiting[] {
+    if (this.#maxKeys === Number.POSITIVE_INFINITY) return this.#waiting.splice(0)
     const keys = new Set<string>()
     const over = this.#waiting.findIndex((job, i) => {
       for (const key of job.keys) keys.add(key)

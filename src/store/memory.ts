@@ -22,6 +22,13 @@ function countWhile(lines: readonly LogLine[], isBefore: (line: LogLine) => bool
   return low
 }
 
+/** Nearly every line belongs at the end, where it needs no search. */
+function insert(lines: LogLine[], line: LogLine, isBefore: (line: LogLine) => boolean): void {
+  const last = lines.at(-1)
+  if (!last || isBefore(last)) lines.push(line)
+  else lines.splice(countWhile(lines, isBefore), 0, line)
+}
+
 const countThrough = (lines: readonly LogLine[], place: LogPosition): number =>
   countWhile(lines, (line) => comparePositions(line, place) <= 0)
 
@@ -52,12 +59,12 @@ export function memory(options: StoreOptions = {}): Store {
     now: () => Date.now(),
     lane: () => 0,
     async commit(keys, change) {
-      const { put, remove, append, prune } = change(keys.flatMap((key) => rows.get(key) ?? []))
+      const { put, remove, append, prune } = change(keys.map((key) => rows.get(key)).filter((row) => row !== undefined))
       for (const row of put) rows.set(row.key, row)
       for (const key of remove) rows.delete(key)
       for (const line of append) {
-        byId.splice(through(line.id), 0, line)
-        byTime.splice(countThrough(byTime, line), 0, line)
+        insert(byId, line, (other) => other.id <= line.id)
+        insert(byTime, line, (other) => comparePositions(other, line) <= 0)
       }
       if (!prune) return
       byId = byId.filter(({ id }) => id < prune.from || id > prune.through)

@@ -1,6 +1,6 @@
 // Encrypts the parts of rows that may hold personal data or a secret.
 import { xchacha20poly1305 } from '@noble/ciphers/chacha.js'
-import { bytesToUtf8, hexToBytes, managedNonce, utf8ToBytes } from '@noble/ciphers/utils.js'
+import { hexToBytes, randomBytes } from '@noble/ciphers/utils.js'
 import { fromBase64, toBase64 } from '../base/base64.ts'
 import { digest } from '../base/digest.ts'
 import { DoorwardError } from '../base/error.ts'
@@ -9,32 +9,63 @@ import type { Store } from './store.ts'
 /** An encrypted value, carrying its type: base64 of a random nonce, the XChaCha20-Poly1305 ciphertext and its tag. */
 export type Sealed<Value> = string & { readonly sealed?: Value }
 
-const keys = new WeakMap<Store, Uint8Array>()
+const NONCE_BYTES = 24
+/** Asking for random bytes costs as much as encrypting a row, however few are asked for. Each nonce is used once. */
+const NONCES_AT_ONCE = 128
+const TAG_BYTES = 16
 
-/** The row's key is authenticated with the value, so a value that is moved to another row does not decrypt. */
-function cipherFor(store: Store, rowKey: string): ReturnType<typeof xchacha20poly1305> {
-  const key = keys.get(store) ?? hexToBytes(digest('seal', store.secret()))
-  keys.set(store, key)
-  return managedNonce(xchacha20poly1305)(key, utf8ToBytes(rowKey))
+const encoder = new TextEncoder()
+const decoder = new TextDecoder()
+
+/** One store's key, and random bytes that no nonce has used yet. */
+interface Keying {
+  readonly key: Uint8Array
+  unused: Uint8Array
 }
 
-export const sealBytes = (store: Store, rowKey: string, bytes: Uint8Array): string =>
-  toBase64(cipherFor(store, rowKey).encrypt(bytes))
+const keyings = new WeakMap<Store, Keying>()
+
+function keyingOf(store: Store): Keying {
+  let keying = keyings.get(store)
+  if (!keying) {
+    keying = { key: hexToBytes(digest('seal', store.secret())), unused: new Uint8Array() }
+    keyings.set(store, keying)
+  }
+  return keying
+}
+
+function takeNonce(keying: Keying): Uint8Array {
+  const random = keying.unused.length > 0 ? keying.unused : randomBytes(NONCE_BYTES * NONCES_AT_ONCE)
+  keying.unused = random.subarray(NONCE_BYTES)
+  return random.subarray(0, NONCE_BYTES)
+}
+
+/** The row's key is authenticated with the value, so a value that is moved to another row does not decrypt. */
+export function sealBytes(store: Store, rowKey: string, bytes: Uint8Array): string {
+  const keying = keyingOf(store)
+  const nonce = takeNonce(keying)
+  const sealed = new Uint8Array(NONCE_BYTES + bytes.length + TAG_BYTES)
+  sealed.set(nonce)
+  xchacha20poly1305(keying.key, nonce, encoder.encode(rowKey)).encrypt(bytes, sealed.subarray(NONCE_BYTES))
+  return toBase64(sealed)
+}
 
 export function unsealBytes(store: Store, rowKey: string, sealed: string): Uint8Array {
-  const cipher = cipherFor(store, rowKey)
+  const { key } = keyingOf(store)
   try {
-    return cipher.decrypt(fromBase64(sealed))
+    const bytes = fromBase64(sealed)
+    const cipher = xchacha20poly1305(key, bytes.subarray(0, NONCE_BYTES), encoder.encode(rowKey))
+    return cipher.decrypt(bytes.subarray(NONCE_BYTES))
   } catch {
     throw wrongSecret()
   }
 }
 
 export const seal = <Value>(store: Store, rowKey: string, value: Value): Sealed<Value> =>
-  sealBytes(store, rowKey, utf8ToBytes(JSON.stringify(value)))
+  sealBytes(store, rowKey, encoder.encode(JSON.stringify(value)))
 
 export const unseal = <Value>(store: Store, rowKey: string, sealed: Sealed<Value>): Value =>
-  JSON.parse(bytesToUtf8(unsealBytes(store, rowKey, sealed)))
+  JSON.parse(decoder.decode(unsealBytes(store, rowKey, sealed)))
 
 export const wrongSecret = (): DoorwardError =>
   new DoorwardError(

@@ -31,63 +31,69 @@ const lastHeads = new WeakMap<Store, { readonly text: string; readonly head: Hea
 /** Removes personal data and secrets from an event before it is logged. */
 export type Mask = (event: DoorEvent) => DoorEvent
 
+/** A row within a transaction. One that was fetched has its text, and its value once it is read. One that was set has only its value. */
+interface Slot {
+  readonly text: string | undefined
+  value: unknown
+  readonly due: number | null
+}
+
 /** Reads and writes on keys that were named up front, so that a store can lock and fetch them in one go. */
 export class Transaction {
   /** One moment for the whole transaction, by the store's clock. */
   readonly now: number
   readonly records: AuditRecord[] = []
   readonly #store: Store
-  readonly #keys: ReadonlySet<string>
-  readonly #rows: Map<string, Row>
-  readonly #parsed = new Map<Row, unknown>()
+  /** Every key that was named, with its row as it now stands, or null if it has none. */
+  readonly #slots = new Map<string, Slot | null>()
   readonly #written = new Set<string>()
   readonly #events: DoorEvent[] = []
   #pruned: Changes['prune']
 
-  constructor(store: Store, keys: ReadonlySet<string>, rows: readonly Row[]) {
+  constructor(store: Store, keys: readonly string[], rows: readonly Row[]) {
     this.now = store.now()
     this.#store = store
-    this.#keys = keys
-    this.#rows = new Map(rows.map((row) => [row.key, row]))
+    for (const key of keys) this.#slots.set(key, null)
+    for (const { key, value, due } of rows) this.#slots.set(key, { text: value, value: undefined, due })
   }
 
-  #requireNamed(key: string): string {
-    if (!this.#keys.has(key)) throw new Error(`The transaction did not name the key ${key}`)
-    return key
+  #slot(key: string): Slot | null {
+    const slot = this.#slots.get(key)
+    if (slot === undefined) throw new Error(`The transaction did not name the key ${key}`)
+    return slot
   }
 
   /** A row is parsed once, so do not change what this gives unless you `set` it. */
   get<Value>(key: Key<Value>): Value | undefined {
-    const row = this.#rows.get(this.#requireNamed(key))
-    if (!row) return undefined
-    if (!this.#parsed.has(row)) this.#parsed.set(row, JSON.parse(row.value))
-    return this.#parsed.get(row) as Value
+    const slot = this.#slot(key)
+    if (slot?.text !== undefined && slot.value === undefined) slot.value = JSON.parse(slot.text)
+    return slot?.value as Value | undefined
   }
 
   /** Throws unless this process has the store's original secret. Call ids depend on it, so under another a retry would run again. */
   requireSecret(): void {
-    const proof = proofs.get(this.#store) ?? digest('proof', this.#store.secret())
-    proofs.set(this.#store, proof)
+    if (!proofs.has(this.#store)) proofs.set(this.#store, digest('proof', this.#store.secret()))
+    const proof = proofs.get(this.#store) as string
     const kept = this.get(SECRET_KEY)
     if (kept === undefined) this.set(SECRET_KEY, proof)
     else if (kept !== proof) throw wrongSecret()
   }
 
   has(key: string): boolean {
-    return this.#rows.has(this.#requireNamed(key))
+    return this.#slot(key) !== null
   }
 
   isDue(key: string): boolean {
-    return (this.#rows.get(this.#requireNamed(key))?.due ?? Number.POSITIVE_INFINITY) <= this.now
+    return (this.#slot(key)?.due ?? Number.POSITIVE_INFINITY) <= this.now
   }
 
-  /** `due` is when the row expires, in epoch milliseconds. */
+  /** `due` is when the row expires, in epoch milliseconds. The value becomes JSON when the transaction ends. */
   set<Value>(key: Key<Value>, value: NoInfer<Value>, due: number | null = null): void {
-    this.#put(this.#requireNamed(key), JSON.stringify(value), due)
+    this.#write(key, { text: undefined, value, due })
   }
 
   delete(key: string): void {
-    if (this.#rows.delete(this.#requireNamed(key))) this.#written.add(key)
+    if (this.has(key)) this.#write(key, null)
   }
 
   /** Encrypts a part of the row under `key`. Whatever may hold personal data or a secret goes through this. */
@@ -112,19 +118,25 @@ export class Transaction {
     this.#pruned = { from: idOf(lane, 0), through: idOf(lane, through.seq) }
   }
 
-  #put(key: string, value: string, due: number | null = null): void {
+  #write(key: string, slot: Slot | null): void {
+    this.#slot(key)
+    this.#slots.set(key, slot)
     this.#written.add(key)
-    this.#rows.set(key, { key, value, due })
+  }
+
+  /** Writes a signed text, which must be stored exactly as it is. */
+  #put(key: string, text: string): void {
+    this.#write(key, { text, value: undefined, due: null })
   }
 
   /** Creates the head of a new lane. If an existing lane's head is missing it throws, since a new one would hide the loss. */
   #head(lane: number): Head {
     const { auditKey } = this.#store
-    const text = this.#rows.get(headKey(lane))?.value
+    const text = this.#slot(headKey(lane))?.text
     const known = lastHeads.get(this.#store)
     if (known && known.text === text && known.head.lane === lane) return known.head
     if (text === undefined) {
-      const lanes = readLanes(this.#rows.get(LANES_KEY)?.value, auditKey)
+      const lanes = readLanes(this.#slot(LANES_KEY)?.text, auditKey)
       if (!lanes.includes(lane)) {
         this.#put(LANES_KEY, writeLanes([...lanes, lane], auditKey))
         return { lane, pruned: CHAIN_START, last: CHAIN_START }
@@ -153,8 +165,8 @@ export class Transaction {
     const append = this.#events.length ? this.#append(lane, mask) : []
     const [put, remove]: [Row[], string[]] = [[], []]
     for (const key of this.#written) {
-      const row = this.#rows.get(key)
-      if (row) put.push(row)
+      const slot = this.#slot(key)
+      if (slot) put.push({ key, value: slot.text ?? JSON.stringify(slot.value), due: slot.due })
       else remove.push(key)
     }
     return { put, remove, append, prune: this.#pruned }
@@ -169,7 +181,7 @@ export async function transact<Result>(
   mask: Mask = (event) => event,
 ): Promise<{ result: Result; records: AuditRecord[] }> {
   const lane = store.lane()
-  const named = new Set(keys).add(headKey(lane)).add(LANES_KEY)
+  const named = [...new Set(keys).add(headKey(lane)).add(LANES_KEY)]
   let done: { result: Result; records: AuditRecord[] } | undefined
   let abandoned = false
   const change = (rows: readonly Row[]): Changes => {
@@ -183,7 +195,7 @@ export async function transact<Result>(
     return changes
   }
   try {
-    await withStoreTimeout(() => store.commit([...named], change))
+    await withStoreTimeout(() => store.commit(named, change))
   } finally {
     abandoned = true
   }

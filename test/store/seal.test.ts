@@ -33,3 +33,10 @@ test('a value that was cut or edited does not open', () => {
     for (const changed of [bytes.subarray(0, at), bytes.with(at, bytes[at] ^ 1)])
       expect(() => unseal(store, 'row', Buffer.from(changed).toString('base64'))).toThrow('was edited')
 })
+
+test('no two values share a nonce, although the nonces are drawn many at a time', () => {
+  const store = memory()
+  const sealed = Array.from({ length: 1000 }, () => seal(store, 'row', 'same'))
+  expect(new Set(sealed.map((text) => text.slice(0, 32))).size).toBe(1000)
+  expect(new Set(sealed.map((text) => unseal(store, 'row', text)))).toEqual(new Set(['same']))
+})

@@ -1,7 +1,7 @@
 // Step 1 of a call's path: all that can be judged without the store. That is the tool's schema, the policy's `args`
 // and the tool's own `check`.
 
-import { timed } from '../../base/deadline.ts'
+import { type Deadline, timed } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { canonical, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
@@ -163,11 +163,14 @@ async function check(core: Core, who: Caller, name: string, given: JsonObject, s
   const tool = core.tools.get(name)
   if (!tool) return refused(given, denied(...checkArguments(core.policy, { tool: name, args: given }).reasons))
   let checking: Checking | undefined
+  const steps = (deadline: Deadline): Promise<Checked> => {
+    checking = { core, tool, given, source, context: contextOf(who, deadline), who, restored: [], notes: [] }
+    return inspect(checking)
+  }
+  // Only the application's own functions can hang. The store has a time limit of its own.
+  const mayHang = tool.validate || tool.code.check || tool.lists.length > 0
   try {
-    return await timed(tool.entry.timeout, (deadline) => {
-      checking = { core, tool, given, source, context: contextOf(who, deadline), who, restored: [], notes: [] }
-      return inspect(checking)
-    })
+    return await (mayHang ? timed(tool.entry.timeout, steps) : steps(new AbortController()))
   } catch (error) {
     return refused(given, { ...denied(because.checkFailed), error: messageOf(error) }, checking?.restored)
   }

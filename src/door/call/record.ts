@@ -62,8 +62,7 @@ function finishing(core: Core, running: Running, ending: Ending): [string[], (tx
     if (!mayStillRun) unlock(tx, locks, ticket.call)
     return end(tx, ticket, ending)
   }
-  const keys = [keysOf(ticket.call), facts.keys, history.endingKeys(ticket.tool), locks, asked?.choices ?? []]
-  return [keys.flat(), work]
+  return [keysOf(ticket.call).concat(facts.keys, history.endingKeys(ticket.tool), locks, asked?.choices ?? []), work]
 }
 
 /** Records how a call that the door ran has ended, and gives its outcome. It never rejects. */

@@ -14,7 +14,7 @@ import type { Sealed } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import type { Core } from '../core.ts'
-import { nameOf } from '../names.ts'
+import { nameOfConversation, nameOfWho } from '../names.ts'
 import type { Parts } from '../parts.ts'
 import { type ConversationState, type Exposure, stateKey, stateOf, UNTRUSTED_AND_PRIVATE } from '../state.ts'
 import type { Who } from '../types.ts'
@@ -79,12 +79,12 @@ export class FlowState {
 
   constructor({ ledger: { store }, policy, parts }: Pick<Core, 'ledger' | 'policy' | 'parts'>, who: Who) {
     this.stateKey = stateKey(who)
-    this.#who = this.stateKey.slice(this.stateKey.indexOf(':') + 1)
+    this.#who = nameOfWho(who)
     this.#messagesKey = `words:${this.#who}`
     this.policy = policy
     this.user = who.user
     this.parts = parts
-    this.#membersKey = `members:${nameOf(who.conversation)}`
+    this.#membersKey = `members:${nameOfConversation(who.conversation)}`
     this.#store = store
     this.#alwaysUntrusted = who.untrusted === true
   }

@@ -125,6 +125,8 @@ export async function restoreArguments(
   const looksAlike = (text: string): boolean =>
     text.includes('[') && [...text.matchAll(LOOK_ALIKE)].some(([, type = '']) => masker.masks(type))
   const strings = stringsIn(given)
+  // Every spelling of a placeholder has an underscore, and most arguments have none.
+  if (!strings.some((text) => text.includes('_'))) return { args: given, restored: [] }
   const matches = strings.flatMap(placeholdersIn)
   if (matches.length === 0 && !strings.some(looksAlike)) return { args: given, restored: [] }
   const vault = masker.vault(who)

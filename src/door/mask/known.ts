@@ -88,6 +88,7 @@ class KnownValues {
 
 /** A function that masks these values in a text. */
 export function knownMask(known: Iterable<KnownValue>): (text: string) => string {
+  if (Array.isArray(known) && known.length === 0) return (text) => text
   const values = new KnownValues()
   finish(values.add(known))
   return (text) => (values.isEmpty ? text : finish(values.mask(text)))

@@ -1,10 +1,8 @@
 // Keeps the value behind each placeholder, encrypted, in the store.
-import { keyedDigest } from '../../base/digest.ts'
 import { DoorwardError } from '../../base/error.ts'
-import { lazy } from '../../base/lazy.ts'
 import type { Transaction } from '../../store/transaction.ts'
 import type { Ledger } from '../ledger.ts'
-import { nameOfWho } from '../names.ts'
+import { keyedHashOf, nameOfWho } from '../names.ts'
 import type { Who } from '../types.ts'
 import type { KnownValue } from './known.ts'
 import { aroundPlaceholders, isType, placeholderFor } from './placeholder.ts'
@@ -61,7 +59,7 @@ export class Vault {
   readonly #values = new Map<string, string | null>()
   /** For each type, the placeholder that each value was given. */
   readonly #given = new Map<string, Map<string, string>>()
-  readonly #keyedHash = lazy(() => keyedDigest(this.#ledger.store.secret()))
+  readonly #keyedHash = (text: string): string => keyedHashOf(this.#ledger.store, text)
   #unsaved: ByRow = new Map()
 
   constructor(ledger: Ledger, who: Who, life: number) {
@@ -97,7 +95,7 @@ export class Vault {
     const given = this.#givenFor(type)
     let placeholder = given.get(value)
     if (placeholder) return placeholder
-    placeholder = placeholderFor(type, this.#owner + value, this.#keyedHash())
+    placeholder = placeholderFor(type, this.#owner + value, this.#keyedHash)
     given.set(value, placeholder)
     const earlier = this.#values.get(placeholder)
     this.#values.set(placeholder, earlier === undefined || earlier === value ? value : null)
