@@ -20,6 +20,7 @@ export interface TrainingExample {
   readonly words: readonly string[]
   /** A place in the list of intents. */
   readonly intent: number
+  readonly embedding?: Float32Array
 }
 
 export interface TrainingSet {

@@ -37,9 +37,9 @@ export function sitExams({ intents, rows }: TrainingSet, exposure: number): Exam
     const taught = dealt.filter(({ intent, fold }) => fold !== exam && !hidden(intent))
     if (taught.every(({ intent }) => intents[intent] === null)) continue
     const model = new IntentModel({ intents, rows: taught })
-    for (const { words, intent, fold } of dealt) {
+    for (const { words, embedding, intent, fold } of dealt) {
       if (fold !== exam && !hidden(intent)) continue
-      const { ranked, evidence } = model.guess(words)
+      const { ranked, evidence } = model.guess(words, embedding)
       const answers = hidden(intent) ? standIns : asked
       answers.push({ evidence, right: ranked[0]?.intent === intent, weight: 1 / Math.min(counts[intent] ?? 1, MANY) })
     }

@@ -8,9 +8,15 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\
 // In a script without spaces each character stands as a word, and the pairs do the rest.
 const WORD = String.raw`[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|[\p{So}\p{Sc}]`
 const wordPattern = lazy(() => new RegExp(WORD, 'gu'))
+const ASCII_WORD = /[a-z0-9]+|\$/g
+
+export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text)
 
 /** Without case, accents or punctuation. */
 export function wordsOf(text: string): string[] {
+  // Most texts are ASCII, for which this gives the same words several times sooner.
+  const ascii = isAscii(text) && text.toLowerCase().replaceAll("'", '').match(ASCII_WORD)
+  if (ascii) return ascii
   const plain = text.normalize('NFKD').toLowerCase().replace(OPTIONAL, '')
   return plain.match(wordPattern()) ?? plain.match(/\S+/g) ?? []
 }

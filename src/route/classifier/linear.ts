@@ -1,10 +1,17 @@
 // Fits one linear scorer for each intent: a support vector machine, by dual coordinate descent.
 // It has no bias term, so a text that shares nothing with the examples scores 0 everywhere, which means no.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
-import type { Vector } from './vocabulary.ts'
+import { addScaled, dot } from '../../base/vectors.ts'
+import type { WordVector } from './vocabulary.ts'
 
-export interface Sample {
-  readonly vector: Vector
+/** A text as the scorers read it. */
+export interface Input {
+  readonly vector: WordVector
+  /** Of unit length. Either all inputs have one, or none does. */
+  readonly embedding?: Float32Array | undefined
+}
+
+export interface Sample extends Input {
   readonly intent: number
 }
 
@@ -24,18 +31,26 @@ const STEP = 1 / 128
 /** It is above the limit on examples, so steps of any power of it visit each example once. */
 const PRIME = 100_003
 
+/** How much of the likeness of two texts comes from their embeddings, if they have them. The rest is from their words. */
+const EMBEDDING_SHARE = 0.65
+
 export class Linear {
-  /** A row for each feature, with a column for each intent. */
+  /** A row for each column of the word vectors, with a weight for each intent. */
   readonly #weights: Float32Array
+  /** For each intent, a weight for each dimension of the embeddings. */
+  readonly #directions: Float32Array[]
+  readonly #wordShare: number
   readonly #scores: Float64Array
 
-  constructor(features: number, intents: number) {
-    this.#weights = new Float32Array(features * intents)
+  constructor(columns: number, intents: number, dimensions = 0) {
+    this.#weights = new Float32Array(columns * intents)
+    this.#directions = Array.from({ length: dimensions && intents }, () => new Float32Array(dimensions))
+    this.#wordShare = dimensions ? 1 - EMBEDDING_SHARE : 1
     this.#scores = new Float64Array(intents)
   }
 
   /** Near 1 for the text's own intent and near 0 for the others. The next call reuses the array. */
-  scores({ ids, values }: Vector): Float64Array {
+  scores({ vector: { ids, values }, embedding }: Input): Float64Array {
     const weights = this.#weights
     const scores = this.#scores.fill(0)
     const width = scores.length
@@ -54,6 +69,7 @@ export class Linear {
         scores[k]! += p * weights[a + k]! + q * weights[b + k]! + r * weights[c + k]! + s * weights[d + k]!
     }
     for (; i < ids.length; i++) for (let k = 0; k < width; k++) scores[k]! += values[i]! * weights[ids[i]! * width + k]!
+    if (embedding) for (let k = 0; k < width; k++) scores[k]! += dot(embedding, this.#directions[k]!)
     return scores
   }
 
@@ -63,22 +79,23 @@ export class Linear {
     for (let round = 0, stride = 1; round < ROUNDS; round++, stride = (stride * PRIME) % samples.length)
       for (let turn = 0; turn < samples.length; turn++) {
         const at = (turn * stride) % samples.length
-        if (round < SEARCHING_ROUNDS) this.#addRivals(samples[at]!.vector, pulls[at]!)
+        if (round < SEARCHING_ROUNDS) this.#addRivals(samples[at]!, pulls[at]!)
         this.#adjust(samples[at]!, pulls[at]!)
       }
-    return pulls.map((own) => own.filter(([, pull]) => pull !== 0))
+    return pulls.map((own) => own.filter((entry) => entry[1] !== 0))
   }
 
   /** Also run after `fit`, whose rounding differs, so that a model from the cache gives the very same answers. */
   restore(samples: readonly Sample[], pulls: readonly Pulls[]): void {
     this.#weights.fill(0)
-    samples.forEach(({ vector }, at) => {
-      for (const [intent, pull] of pulls[at]!) this.#add(vector, intent, pull)
+    for (const direction of this.#directions) direction.fill(0)
+    samples.forEach((sample, at) => {
+      for (const entry of pulls[at]!) this.#add(sample, entry[0], entry[1])
     })
   }
 
-  #addRivals(vector: Vector, pulls: Pulls): void {
-    const scores = this.scores(vector)
+  #addRivals(sample: Sample, pulls: Pulls): void {
+    const scores = this.scores(sample)
     for (const pull of pulls) scores[pull[0]] = 0
     for (let added = 0; added < NEW_RIVALS; added++) {
       const rival = highest(scores)
@@ -88,29 +105,32 @@ export class Linear {
     }
   }
 
-  #adjust({ vector, intent: own }: Sample, pulls: Pulls): void {
+  #adjust(sample: Sample, pulls: Pulls): void {
+    const own = sample.intent
     for (const entry of pulls) {
       const intent = entry[0]
       const before = entry[1]
-      const miss = (intent === own ? 1 : RIVAL) - this.#score(vector, intent)
+      const miss = (intent === own ? 1 : RIVAL) - this.#score(sample, intent)
       const free = Math.round((before + miss / STEP) / (1 + SLACK))
       entry[1] = (intent === own ? Math.max(0, free) : Math.min(0, free)) | 0
-      if (entry[1] !== before) this.#add(vector, intent, entry[1] - before)
+      if (entry[1] !== before) this.#add(sample, intent, entry[1] - before)
     }
   }
 
-  #score({ ids, values }: Vector, intent: number): number {
+  #score({ vector: { ids, values }, embedding }: Input, intent: number): number {
     const weights = this.#weights
     const width = this.#scores.length
-    let score = 0
+    let score = embedding ? dot(embedding, this.#directions[intent]!) : 0
     for (let i = 0; i < ids.length; i++) score += values[i]! * weights[ids[i]! * width + intent]!
     return score
   }
 
-  #add({ ids, values }: Vector, intent: number, pull: number): void {
+  #add({ vector: { ids, values }, embedding }: Input, intent: number, pull: number): void {
     const weights = this.#weights
     const width = this.#scores.length
-    for (let i = 0; i < ids.length; i++) weights[ids[i]! * width + intent]! += pull * STEP * values[i]!
+    const step = pull * STEP * this.#wordShare
+    for (let i = 0; i < ids.length; i++) weights[ids[i]! * width + intent]! += step * values[i]!
+    if (embedding) addScaled(this.#directions[intent]!, embedding, pull * STEP * EMBEDDING_SHARE)
   }
 }
 

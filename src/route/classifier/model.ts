@@ -1,5 +1,6 @@
 // Ranks the intents for a text, and gathers the evidence on whether the first of them is right.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
+import { dot } from '../../base/vectors.ts'
 import type { TrainingSet } from './examples.ts'
 import { featuresOf } from './features.ts'
 import { highest, Linear, type Pulls } from './linear.ts'
@@ -15,6 +16,11 @@ export interface IntentSignals {
   readonly rivalCovered: number
   /** The share that occurs in any example. */
   readonly known: number
+  /** With embeddings, and otherwise 0: the text's similarity to the nearest example of each. */
+  readonly nearest: number
+  readonly rivalNearest: number
+  /** Likewise: its mean similarity to the nearest few examples of the best intent. */
+  readonly neighbours: number
   /** Logarithms of counts. An intent with many or long examples scores well on anything, so its score means less. */
   readonly length: number
   readonly ownLength: number
@@ -23,21 +29,31 @@ export interface IntentSignals {
   readonly intents: number
 }
 
+interface Candidate {
+  readonly intent: number
+  readonly score: number
+  readonly nearest: number
+  readonly neighbours: number
+}
+
 export interface Guess {
   /** The best three, of which the first is never the out-of-scope one. */
-  readonly ranked: readonly { readonly intent: number; readonly score: number }[]
+  readonly ranked: readonly Candidate[]
   readonly evidence: IntentSignals
 }
 
 /** Fewer intents make a guess surer, but only down to this: with one or two, outsiders have nowhere else to go. */
 const FEWEST_INTENTS = 3
+/** With embeddings, the best intents are ranked again, and their nearest example counts this much beside their score. */
+const NEAREST_WEIGHT = 0.6
+const NEIGHBOURS = 3
 
 export class IntentModel {
   readonly pulls: readonly Pulls[]
   readonly #vocabulary: FeatureVocabulary
   readonly #linear: Linear
-  /** How many examples each intent has, and how many words they have. */
-  readonly #sizes: { examples: number; words: number }[]
+  /** How many examples each intent has, how many words they have, and their embeddings if there are any. */
+  readonly #sizes: { examples: number; words: number; embeddings: Float32Array[] }[]
   /** An exam leaves some intents without examples. */
   readonly #untaught: number[]
   readonly #outOfScope: number
@@ -47,13 +63,18 @@ export class IntentModel {
     // Typed arrays lie outside the heap, which a large set would otherwise fill.
     const texts = rows.map(({ words, intent }) => ({ features: new Int32Array(featuresOf(words)), intent }))
     const vocabulary = new FeatureVocabulary(texts, intents.length)
-    const samples = texts.map(({ features, intent }) => ({ vector: vocabulary.vectorOf(features), intent }))
+    const samples = texts.map(({ features, intent }, at) => ({
+      vector: vocabulary.vectorOf(features),
+      embedding: rows[at]!.embedding,
+      intent,
+    }))
     this.#vocabulary = vocabulary
-    this.#linear = new Linear(vocabulary.size, intents.length)
+    this.#linear = new Linear(vocabulary.size, intents.length, rows[0]?.embedding?.length)
     this.pulls = pulls ?? this.#linear.fit(samples)
     this.#linear.restore(samples, this.pulls)
-    this.#sizes = intents.map(() => ({ examples: 0, words: 0 }))
-    for (const { intent, words } of rows) {
+    this.#sizes = intents.map(() => ({ examples: 0, words: 0, embeddings: [] }))
+    for (const { intent, words, embedding } of rows) {
+      if (embedding) this.#sizes[intent]!.embeddings.push(embedding)
       this.#sizes[intent]!.examples++
       this.#sizes[intent]!.words += words.length
     }
@@ -61,9 +82,9 @@ export class IntentModel {
     this.#outOfScope = intents.indexOf(null)
   }
 
-  guess(words: readonly string[]): Guess {
+  guess(words: readonly string[], embedding?: Float32Array): Guess {
     const vector = this.#vocabulary.vectorOf(featuresOf(words))
-    const ranked = this.#rank(this.#linear.scores(vector))
+    const ranked = this.#rank(this.#linear.scores({ vector, embedding }), embedding)
     const [best, rival] = [ranked[0]!, ranked[1]]
     const own = this.#sizes[best.intent]!
     const evidence = {
@@ -72,6 +93,9 @@ export class IntentModel {
       covered: this.#vocabulary.covered(vector, best.intent),
       rivalCovered: rival ? this.#vocabulary.covered(vector, rival.intent) : 0,
       known: vector.known,
+      nearest: best.nearest,
+      rivalNearest: rival?.nearest ?? 0,
+      neighbours: best.neighbours,
       length: Math.log(1 + words.length),
       ownLength: Math.log(1 + own.words / own.examples),
       ownExamples: Math.log(own.examples),
@@ -81,14 +105,22 @@ export class IntentModel {
     return { ranked, evidence }
   }
 
-  #rank(scores: Float64Array): Guess['ranked'] {
+  #rank(scores: Float64Array, embedding: Float32Array | undefined): Candidate[] {
     for (const intent of this.#untaught) scores[intent] = -Infinity
-    const ranked = []
+    const ranked: Candidate[] = []
     while (ranked.length < Math.min(3, scores.length - this.#untaught.length)) {
       const intent = highest(scores)
-      ranked.push({ intent, score: scores[intent]! })
+      const candidate = { intent, score: scores[intent]!, nearest: 0, neighbours: 0 }
+      if (embedding) {
+        const similarities = this.#sizes[intent]!.embeddings.map((example) => dot(example, embedding))
+        const closest = similarities.sort((a, b) => b - a).slice(0, NEIGHBOURS)
+        candidate.nearest = closest[0]!
+        candidate.neighbours = closest.reduce((a, b) => a + b) / closest.length
+      }
+      ranked.push(candidate)
       scores[intent] = -Infinity
     }
+    if (embedding) ranked.sort((a, b) => b.score - a.score + NEAREST_WEIGHT * (b.nearest - a.nearest))
     if (ranked[0]?.intent === this.#outOfScope) ranked.splice(1, 0, ranked.shift()!)
     return ranked
   }
