@@ -15,6 +15,10 @@ export function dot(a: Float32Array, b: Float32Array): number {
   return even + odd
 }
 
+/** The highest similarity of `vector` to any of the others, and at least 0. */
+export const nearestSimilarity = (vector: Float32Array, others: readonly Float32Array[]): number =>
+  others.reduce((most, other) => Math.max(most, dot(vector, other)), 0)
+
 /** Adds `factor` times `vector` to `sum`. */
 export function addScaled(sum: Float32Array, vector: Float32Array, factor: number): void {
   for (let i = 0; i < sum.length; i++) sum[i]! += factor * vector[i]!

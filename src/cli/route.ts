@@ -1,7 +1,10 @@
 // doorward route: the classifier alone, on a file of examples.
 import type { Command } from 'commander'
+import { checkModel } from '../models/local/catalog.ts'
+import { localEmbedder } from '../models/local/index.ts'
 import { faultOf } from '../route/classifier/examples.ts'
-import { type Classification, type Example, learn, learnCached } from '../route/classifier/index.ts'
+import { type Classification, type Classifier, type Example, learn, learnCached } from '../route/classifier/index.ts'
+import { learnWithEmbedder, type SemanticClassifier } from '../route/semantic.ts'
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
 import { badInput, textOf } from './common/input.ts'
 import { EXIT, examples, print, printJson } from './common/output.ts'
@@ -10,6 +13,7 @@ import { plain, readRows } from './common/rows.ts'
 interface Flags extends BatchFlags {
   readonly examples: string
   readonly cache?: string
+  readonly model?: string
   readonly threshold?: number
 }
 
@@ -41,12 +45,17 @@ function describe({ intent, best, confidence, suggestions }: Classification): st
   return `No intent fits. The nearest is ${best} (${sure}).`
 }
 
+async function classifierFor({ examples, model, cache, threshold }: Flags): Promise<Classifier | SemanticClassifier> {
+  const known = await readExamples(examples)
+  if (model === undefined) return cache === undefined ? learn(known, { threshold }) : learnCached(known, cache, { threshold })
+  checkModel(model, 'router')
+  return learnWithEmbedder(known, localEmbedder({ model }), { threshold, cache })
+}
+
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const known = await readExamples(flags.examples)
-  const options = { threshold: flags.threshold }
-  const { classify } = flags.cache === undefined ? learn(known, options) : learnCached(known, flags.cache, options)
+  const { classify } = await classifierFor(flags)
   if (flags.jsonl) return answerLines(argument, flags, (line) => classify(stringField(line, 'text')))
-  const answer = classify(await textOf(argument, flags.file))
+  const answer = await classify(await textOf(argument, flags.file))
   if (answer.intent === null) process.exitCode = EXIT.deny
   await (flags.json ? printJson(answer) : print(describe(answer)))
 }
@@ -57,6 +66,7 @@ export function define(program: Command): void {
     .description('Learns intents from example sentences and names the one a request has. Exits with 2 if it abstains.')
     .argument('[text]', 'the request (with --jsonl, a file)')
     .requiredOption('--examples <path>', 'JSON lines of {text, intent}, or CSV with those two columns')
+    .option('--model <name>', 'also compare meanings, with this local model or folder (see "doorward models")')
     .option('--cache <path>', 'keep what was learned in this file, for a quicker start')
     .option(
       '--threshold <confidence>',
@@ -68,6 +78,7 @@ export function define(program: Command): void {
       'after',
       examples(
         'doorward route --examples intents.csv "wat time is it"',
+        'doorward route --examples intents.csv --model all-MiniLM-L6-v2 "any news on my shipment?"',
         'doorward route --examples intents.jsonl --cache .doorward/intents --jsonl < requests.jsonl',
       ),
     )

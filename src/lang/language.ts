@@ -28,6 +28,10 @@ export function isUnknownLanguage(text: string, known: readonly string[] = Objec
   )
 }
 
+/** Whether nothing in the text shows it to be in another language than English. */
+export const isEnglish = (text: string): boolean =>
+  languageOf(text) === 'en' && !/(?!\p{sc=Latin})\p{L}/u.test(text.slice(0, SAMPLE_LENGTH))
+
 /** A language's pack for one topic, or the English one if the language leaves that topic out. */
 export const packFor = <Pack>(packs: Readonly<Record<string, Pack>>, language: string): Pack =>
   packs[Object.hasOwn(packs, language) ? language : 'en'] as Pack

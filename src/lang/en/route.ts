@@ -18,6 +18,13 @@ export const route: RoutePack = {
   functionWords: 'much, many, do, does, i, you, have, has, am, in, to, for, at, today, some',
   yes: 'yes, yeah, yep, y, sure, right, correct, exactly',
   standIns: 'one',
+  wishes: 'want, wish, need, like, longer, more, any',
+  undoing: `cancel, stop, delete, remove, erase, clear, disable, deactivate, terminate, undo, revoke, pause,
+    quit`,
+  undoingPrefixes: 'un, de, dis',
+  opposites: `on/off, up/down, open/close, open/shut, start/stop, enable/disable, increase/decrease, raise/lower,
+    add/remove, buy/sell, login/logout, accept/reject, accept/decline, approve/reject, next/previous,
+    louder/quieter, warmer/colder, warmer/cooler, deposit/withdraw`,
   numerals: 'zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve',
   questions: {
     mean: 'Did you mean "%"?',

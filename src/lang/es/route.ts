@@ -20,6 +20,10 @@ export const route: RoutePack = {
   stateVerbs: 'es, esta, estan, estaba, fue, sigue, ha, hay',
   functionWords: 'en, tengo, tienes, esta, son, queda, hoy',
   yes: 'si, claro, eso, exacto',
+  wishes: 'quiero, necesito, deseo',
+  undoing: 'cancela, cancelar, anula, anular, borra, borrar, elimina, eliminar, quita, quitar, deten, detener',
+  undoingPrefixes: 'des',
+  opposites: `enciende/apaga, encender/apagar, sube/baja, subir/bajar, abre/cierra, abrir/cerrar, comprar/vender`,
   numerals: 'cero, uno, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez, once, doce',
   // "Para mí" is "for me".
   notStop: /^para (?:mi|el)(?: gracias| por favor)?$/,

@@ -15,6 +15,10 @@ export const route: RoutePack = {
   stateVerbs: 'est, sont, etait, ete',
   functionWords: 'je, jai, dans, aujourdhui',
   yes: 'oui, ouais, exactement',
+  wishes: 'veux, souhaite, besoin',
+  undoing: 'annule, annuler, supprime, supprimer, arrete, arreter, resilier',
+  undoingPrefixes: 'de, des',
+  opposites: 'allume/eteins, allumer/eteindre, monte/baisse, ouvre/ferme, ouvrir/fermer, acheter/vendre',
   numerals: 'zero, -, deux, trois, quatre, cinq, six, -, huit, neuf, dix, onze, douze',
   questions: {
     mean: 'Vouliez-vous dire "%" ?',

@@ -14,6 +14,11 @@ export const route: RoutePack = {
   stateVerbs: 'sono, stato, stata',
   functionWords: 'nel, nella, oggi',
   yes: 'certo, esatto',
+  wishes: 'voglio, desidero, serve',
+  undoing: 'annulla, annullare, cancella, cancellare, disdire, eliminare, ferma',
+  undoingPrefixes: 'dis',
+  opposites: `accendi/spegni, accendere/spegnere, alza/abbassa, apri/chiudi, aprire/chiudere, blocca/sblocca,
+    comprare/vendere`,
   numerals: 'zero, uno, -, tre, quattro, cinque, -, sette, -, nove, dieci, undici, dodici',
   questions: { mean: 'Intendevi "%"?', which: 'Quale: %?', number: 'Quale numero?', vague: 'Che cosa faccio con "%"?' },
 }

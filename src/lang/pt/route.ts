@@ -14,6 +14,10 @@ export const route: RoutePack = {
   stateVerbs: 'estao, estava, foi',
   functionWords: 'eu, tenho, na, hoje',
   yes: 'sim, isso, exato',
+  wishes: 'quero, preciso, desejo',
+  undoing: 'cancele, cancelar, exclua, excluir, remova, remover, pare, parar',
+  undoingPrefixes: 'des',
+  opposites: 'acenda/apague, aumente/diminua, aumentar/diminuir, abra/feche, abrir/fechar, comprar/vender',
   numerals: 'zero, -, dois, tres, quatro, cinco, seis, sete, oito, nove, dez, onze',
   questions: { mean: 'Quis dizer "%"?', which: 'Qual: %?', number: 'Que número?', vague: 'O que faço com "%"?' },
 }

@@ -26,6 +26,14 @@ export interface RouteWordLists {
   readonly yes?: string
   /** Single words that stand for the thing that was asked about: "the red one". */
   readonly standIns?: string
+  /** Verbs of wanting. A negation reaches past them: "I don't want a refund" negates the refund. */
+  readonly wishes?: string
+  /** Single words that undo what a request is about: "cancel my appointment" is no booking. */
+  readonly undoing?: string
+  /** The beginnings that reverse a word: "unlock". */
+  readonly undoingPrefixes?: string
+  /** Pairs of single words, each written as `one/other`. */
+  readonly opposites?: string
   /** The numbers from zero upwards, in order. A hyphen stands for one that means something else in English. */
   readonly numerals?: string
 }

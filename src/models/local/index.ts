@@ -67,7 +67,8 @@ export function localEmbedder(options: LocalOptions): Embedder & Loadable {
         vectors.push(vector.slice())
     return vectors
   }
-  return loadable(embed, worker, () => embed(['Hello']))
+  const englishOnly = catalogModel(options.model)?.languages === 'English'
+  return loadable(Object.assign(embed, { englishOnly }), worker, () => embed(['Hello']))
 }
 
 /** Finds names and places with a token classifier on this machine. */

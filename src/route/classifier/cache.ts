@@ -12,16 +12,17 @@ export interface Learned {
 }
 
 const MARK = 'doorward-intents'
-/** Raise it with any change to features, learning or calibration. */
+/** Raise it with any change that gives the stored numbers another meaning: to the features, their weights or the signals. */
 const VERSION = 2
 
 /** One hash covers the examples and the body, so it shows a stale file and a damaged one alike. */
-function headerOf({ intents, rows }: TrainingSet, body: string): string {
-  return `${MARK} ${VERSION} ${digest(JSON.stringify([intents, rows.map(({ words, intent }) => [intent, words]), body]))}`
+function headerOf({ intents, rows }: TrainingSet, body: string, sentences: readonly string[]): string {
+  const covered = [intents, rows.map(({ words, intent }) => [intent, words]), body, ...sentences]
+  return `${MARK} ${VERSION} ${digest(JSON.stringify(covered))}`
 }
 
-/** Nothing, if the file is missing, stale or damaged. */
-export function readCache(file: string, trainingSet: TrainingSet): Learned | undefined {
+/** Nothing, if the file is missing, stale or damaged. `sentences` are the texts that were embedded, if any were. */
+export function readCache<Kept extends Learned>(file: string, trainingSet: TrainingSet, sentences: readonly string[] = []): Kept | undefined {
   const fs = builtin('node:fs')
   let text: string
   try {
@@ -33,17 +34,17 @@ export function readCache(file: string, trainingSet: TrainingSet): Learned | und
   if (!MARK.startsWith(text.replaceAll('\0', '').trimStart().slice(0, MARK.length)))
     throw new DoorwardError('bad-cache', `${file} is not a cache of intents. Name another file, or delete this one.`)
   const [header, body = ''] = text.trim().split(/\r?\n/)
-  return header === headerOf(trainingSet, body) ? JSON.parse(body) : undefined
+  return header === headerOf(trainingSet, body, sentences) ? JSON.parse(body) : undefined
 }
 
 /** Writes the file atomically, since several processes may start at once. */
-export function writeCache(file: string, trainingSet: TrainingSet, learned: Learned): void {
+export function writeCache(file: string, trainingSet: TrainingSet, learned: Learned, sentences: readonly string[] = []): void {
   const fs = builtin('node:fs')
   const body = JSON.stringify(learned)
   const draft = `${file}.${crypto.randomUUID()}.tmp`
   try {
     fs.mkdirSync(builtin('node:path').dirname(file), { recursive: true })
-    fs.writeFileSync(draft, `${headerOf(trainingSet, body)}\n${body}\n`)
+    fs.writeFileSync(draft, `${headerOf(trainingSet, body, sentences)}\n${body}\n`)
     fs.renameSync(draft, file)
   } catch (error) {
     if (fs.existsSync(draft)) fs.rmSync(draft)

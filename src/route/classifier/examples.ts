@@ -20,6 +20,8 @@ export interface TrainingExample {
   readonly words: readonly string[]
   /** A place in the list of intents. */
   readonly intent: number
+  /** The example as it was written, which is what is embedded. */
+  readonly sentence: string
   readonly embedding?: Float32Array
 }
 
@@ -42,7 +44,7 @@ export function faultOf({ text, intent }: { text?: unknown; intent?: unknown }):
 }
 
 /** Neither the order of the examples nor a repeated one changes the training set. */
-export function trainingSetOf(examples: readonly Example[]): TrainingSet {
+export function trainingSetOf(examples: readonly (Example & { readonly sentence?: string })[]): TrainingSet {
   if (!Array.isArray(examples)) throw bad('The examples must be a list of { text, intent }.')
   if (examples.length > MOST_EXAMPLES) throw bad(`There are more than ${MOST_EXAMPLES} examples. Give fewer.`)
   for (const [at, example] of examples.entries()) {
@@ -59,19 +61,19 @@ export function trainingSetOf(examples: readonly Example[]): TrainingSet {
   const places = new Map(intents.map((name, place) => [name, place]))
 
   const exact = new Map<string, number[]>()
-  const rows: (TrainingExample & { order: number })[] = []
+  const rows = new Map<string, TrainingExample & { order: number }>()
   for (const [at, example] of examples.entries()) {
     const words = wordsOf(example.text)
     const key = words.join(' ')
     const intent = places.get(example.intent)!
     const known = exact.get(key) ?? []
     if (words.length === 0) throw bad(`Example ${at + 1} has no word in it.`)
-    if (known.includes(intent)) continue
-    known.push(intent)
-    known.sort((a, b) => a - b)
-    exact.set(key, known)
-    rows.push({ words, intent, order: hashOf(key) })
+    const { text, sentence = text } = example
+    // Of two spellings of one example, the same one is kept in whichever order they come.
+    const twin = rows.get(`${intent} ${key}`)
+    if (!twin || sentence < twin.sentence) rows.set(`${intent} ${key}`, { words, intent, sentence, order: hashOf(key) })
+    if (!twin) exact.set(key, known.length > 0 ? [...known, intent].sort((a, b) => a - b) : [intent])
   }
   // Learning needs the intents well mixed.
-  return { intents, exact, rows: rows.sort((a, b) => a.order - b.order || a.intent - b.intent) }
+  return { intents, exact, rows: [...rows.values()].sort((a, b) => a.order - b.order || a.intent - b.intent) }
 }

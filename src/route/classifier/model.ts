@@ -1,6 +1,6 @@
 // Ranks the intents for a text, and gathers the evidence on whether the first of them is right.
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
-import { dot } from '../../base/vectors.ts'
+import { nearestSimilarity } from '../../base/vectors.ts'
 import type { TrainingSet } from './examples.ts'
 import { featuresOf } from './features.ts'
 import { highest, Linear, type Pulls } from './linear.ts'
@@ -19,8 +19,6 @@ export interface IntentSignals {
   /** With embeddings, and otherwise 0: the text's similarity to the nearest example of each. */
   readonly nearest: number
   readonly rivalNearest: number
-  /** Likewise: its mean similarity to the nearest few examples of the best intent. */
-  readonly neighbours: number
   /** Logarithms of counts. An intent with many or long examples scores well on anything, so its score means less. */
   readonly length: number
   readonly ownLength: number
@@ -33,7 +31,6 @@ interface Candidate {
   readonly intent: number
   readonly score: number
   readonly nearest: number
-  readonly neighbours: number
 }
 
 export interface Guess {
@@ -46,7 +43,6 @@ export interface Guess {
 const FEWEST_INTENTS = 3
 /** With embeddings, the best intents are ranked again, and their nearest example counts this much beside their score. */
 const NEAREST_WEIGHT = 0.6
-const NEIGHBOURS = 3
 
 export class IntentModel {
   readonly pulls: readonly Pulls[]
@@ -95,7 +91,6 @@ export class IntentModel {
       known: vector.known,
       nearest: best.nearest,
       rivalNearest: rival?.nearest ?? 0,
-      neighbours: best.neighbours,
       length: Math.log(1 + words.length),
       ownLength: Math.log(1 + own.words / own.examples),
       ownExamples: Math.log(own.examples),
@@ -110,14 +105,8 @@ export class IntentModel {
     const ranked: Candidate[] = []
     while (ranked.length < Math.min(3, scores.length - this.#untaught.length)) {
       const intent = highest(scores)
-      const candidate = { intent, score: scores[intent]!, nearest: 0, neighbours: 0 }
-      if (embedding) {
-        const similarities = this.#sizes[intent]!.embeddings.map((example) => dot(example, embedding))
-        const closest = similarities.sort((a, b) => b - a).slice(0, NEIGHBOURS)
-        candidate.nearest = closest[0]!
-        candidate.neighbours = closest.reduce((a, b) => a + b) / closest.length
-      }
-      ranked.push(candidate)
+      const nearest = embedding ? nearestSimilarity(embedding, this.#sizes[intent]!.embeddings) : 0
+      ranked.push({ intent, score: scores[intent]!, nearest })
       scores[intent] = -Infinity
     }
     if (embedding) ranked.sort((a, b) => b.score - a.score + NEAREST_WEIGHT * (b.nearest - a.nearest))
