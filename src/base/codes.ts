@@ -159,6 +159,7 @@ type RouteCode =
   | 'negation'
   | 'risk-word'
   | 'unknown-language'
+  | 'router-failed'
   | 'compound'
   | 'unknown-slot'
   | 'unexplained'

@@ -99,7 +99,7 @@ function createFullCore<Schemas>(options: DoorOptions<Schemas>): FullCore {
   const core = createCore({ ...options, policy }, defaultParts(policy, options))
   const { lists = {} } = options
   // Its word lists take time to build, so it is made now only if there are routes to check.
-  const router = lazy(() => createRouter(policy))
+  const router = lazy(() => createRouter(policy, { embedder: modelsOf(policy).embedder('router') }))
   const routed = Object.keys(policy.routes).length + Object.keys(policy.routing).length > 0
   const routeLists = (routed ? router().lists : []).map((name) => {
     const list = Object.hasOwn(lists, name) && lists[name]

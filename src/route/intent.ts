@@ -1,12 +1,15 @@
 // The last step of routing: the classifier proposes a route, and the route's own phrases must confirm it.
 
-import { lazy } from '../base/lazy.ts'
+import type { Embedder } from '../base/embedder.ts'
+import { lazy, lazyRetried } from '../base/lazy.ts'
 import { type Routing, SLOT } from '../base/routes.ts'
 import { isUnknownLanguage, languageOf } from '../lang/language.ts'
-import { type Classifier, learn, learnCached } from './classifier/index.ts'
+import { type Classification, learn, learnCached } from './classifier/index.ts'
 import { barredFor, type CompiledRoute, type Phrase, slotIn } from './compile.ts'
 import { isOnlyAsking, nearestTo, onlyAnswers, type Reading, type RouteRequest, read } from './read.ts'
-import { miss, question, type Routed, resultOf } from './results.ts'
+import { miss, modelFailed, question, type Routed, resultOf } from './results.ts'
+import { learnSlotted } from './semantic.ts'
+import type { Values } from './slots.ts'
 import { isTypo, split, type WordLists } from './words.ts'
 
 const CLAUSE_END = /[.?!;](?=\s)|[;\n]/
@@ -14,6 +17,28 @@ const CLAUSE_END = /[.?!;](?=\s)|[;\n]/
 const ANY_SLOT = '¤'
 
 const textOf = (terms: readonly string[]): string => terms.map((term) => (slotIn(term) ? ANY_SLOT : term)).join(' ')
+
+/** A phrase as someone might say it: each slot holds its first value, or else its name. */
+const sentenceOf = ({ slots }: CompiledRoute, { text }: Phrase): string =>
+  text.replace(SLOT, (_, name: string) => String(slots.get(name)?.choices[0] ?? name))
+
+/** `text` has the request's terms, and `sentence` is the request as it was said. */
+type Classify = (text: string, sentence: string) => Classification | Promise<Classification>
+
+/** The classifier is learned when a request first needs it. */
+function classifierFor(routes: readonly CompiledRoute[], cache: string | undefined, embedder?: Embedder): Classify {
+  const examples = lazy(() =>
+    routes.flatMap((route) =>
+      route.phrases.map((one) => ({ text: textOf(one.terms), sentence: sentenceOf(route, one), intent: route.name })),
+    ),
+  )
+  if (!embedder) {
+    const classifier = lazy(() => (cache ? learnCached(examples(), cache) : learn(examples())))
+    return (text) => classifier().classify(text)
+  }
+  const classifier = lazyRetried(() => learnSlotted(examples(), embedder, { cache }))
+  return async (text, sentence) => (await classifier()).classify(text, sentence)
+}
 
 function isCompound(text: string, terms: readonly string[], { courtesy, joiners }: WordLists): boolean {
   if (joiners.find(terms)) return true
@@ -57,29 +82,37 @@ export class Intents {
   readonly #known: ReadonlySet<string>
   /** The owner has listed the negations of a further language. */
   readonly #hasOwnNegations: boolean
-  /** It is learned when a request first needs it. */
-  readonly #classifier: () => Classifier
+  readonly #classify: Classify
+  readonly #hasModel: boolean
 
-  constructor(routes: readonly CompiledRoute[], wordLists: WordLists, { cache, negations = [] }: Routing) {
+  constructor(routes: readonly CompiledRoute[], wordLists: WordLists, { cache, negations = [] }: Routing, embedder?: Embedder) {
     this.#hasOwnNegations = negations.length > 0
     this.#wordLists = wordLists
     this.#known = new Set(routes.flatMap(({ terms }) => [...terms]))
-    this.#classifier = lazy(() => {
-      const examples = routes.flatMap(({ name, phrases }) =>
-        phrases.map(({ terms }) => ({ text: textOf(terms), intent: name })),
-      )
-      return cache ? learnCached(examples, cache) : learn(examples)
-    })
+    this.#classify = classifierFor(routes, cache, embedder)
+    this.#hasModel = embedder !== undefined
   }
 
-  match(request: RouteRequest, routes: ReadonlyMap<string, CompiledRoute>): Routed {
+  match(request: RouteRequest, routes: ReadonlyMap<string, CompiledRoute>): Routed | Promise<Routed> {
     const { text, words } = request
     const typos = words.filter((word) => this.#mayBeTypo(word))
     const { terms, values } = fullestReading(request, [...routes.values()], typos)
     if (this.#cannotRead(text, terms)) return miss('unknown-language')
     if (isCompound(text, terms, this.#wordLists)) return miss('compound')
 
-    const { intent, best, suggestions } = this.#classifier().classify(textOf(terms))
+    const confirm = (found: Classification): Routed => this.#confirm(found, request, routes, typos, values)
+    const found = this.#classify(textOf(terms), text)
+    return found instanceof Promise ? found.then(confirm, modelFailed) : confirm(found)
+  }
+
+  #confirm(
+    { intent, best, suggestions }: Classification,
+    request: RouteRequest,
+    routes: ReadonlyMap<string, CompiledRoute>,
+    typos: readonly string[],
+    values: Values,
+  ): Routed {
+    const { text } = request
     const route = routes.get(best) as CompiledRoute
     const reading = read(route, request, typos)
     if (reading.twice) return miss('compound')
@@ -90,6 +123,8 @@ export class Intents {
       return this.#matchOrAsk(reading, phrase, sure, phrase.language ?? language)
     }
     if (intent && onlyAnswers(route)) return resultOf('intent', route, {}, language)
+    // The model knows wordings that share no word with the route's phrases, but only the person can confirm those.
+    if (intent && this.#hasModel) return this.#matchOrAsk(reading, phrase, false, phrase.language ?? language)
     const named = Object.values(values).find((value) => typeof value === 'string')
     return named ? miss('vague', { question: question('vague', language, named) }) : miss('no-match')
   }

@@ -1,4 +1,5 @@
 // What the router gives back.
+import { DoorwardError } from '../base/error.ts'
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { inLanguages, SLOT } from '../base/routes.ts'
@@ -50,6 +51,7 @@ const MISSES = {
   unexplained: 'The request has words that the nearest route does not explain.',
   unsure: 'The request is near a route, but not surely that one.',
   ambiguous: 'The request fits more than one route.',
+  'router-failed': "The router's model could not be used, so the request does not take the fast path.",
   vague: 'The request names something, but not what to do with it.',
 }
 
@@ -57,6 +59,13 @@ const MOST_CHOICES = 10
 
 export function miss(code: keyof typeof MISSES, more: Pick<Miss, 'question' | 'open'> = {}): Miss {
   return { step: 'none', reason: { code, message: MISSES[code], forModel: MISSES[code] }, ...more }
+}
+
+/** The cause is for the application alone, and only an error of Doorward's own is known to hold no request. */
+export function modelFailed(error: unknown): Miss {
+  const { reason } = miss('router-failed')
+  const cause = error instanceof DoorwardError ? ` ${error.message}` : ''
+  return { step: 'none', reason: { ...reason, message: reason.message + cause } }
 }
 
 export function question(kind: keyof RouteQuestions, language: string, about = ''): string {

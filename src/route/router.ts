@@ -1,6 +1,8 @@
 // Tries a request as a stop, a shortcut, a pattern and an intent, in that order. What fits none is left to the model.
+import type { Embedder } from '../base/embedder.ts'
 import { DoorwardError } from '../base/error.ts'
 import type { JsonObject } from '../base/json.ts'
+import { requireKnown } from '../base/misuse.ts'
 import { type RouteInput, type Routing, type SlotValue, STOP } from '../base/routes.ts'
 import { quoted } from '../base/visible.ts'
 import { routePacks } from '../lang/generated/route.ts'
@@ -71,14 +73,14 @@ export class Router {
   readonly #phrasebook: Phrasebook
   readonly #intents: Intents
 
-  constructor(routes: Readonly<Record<string, RouteInput>>, routing: Routing) {
+  constructor(routes: Readonly<Record<string, RouteInput>>, routing: Routing, embedder?: Embedder) {
     const { [STOP]: stop = {}, ...others } = routes
     this.#wordLists = wordListsOf(routing)
     this.#stop = compile(STOP, stop, this.#wordLists)
     const compiled = Object.entries(others).map(([name, input]) => compile(name, input, this.#wordLists))
     this.#routes = new Map(compiled.map((route) => [route.name, route]))
     this.#phrasebook = new Phrasebook(compiled)
-    this.#intents = new Intents(compiled, this.#wordLists, routing)
+    this.#intents = new Intents(compiled, this.#wordLists, routing, embedder)
     const slots = compiled.flatMap((route) => [...route.slots.values()])
     this.lists = [...new Set(slots.flatMap(({ input }) => input.in ?? []))]
     for (const { terms } of this.#stop.phrases) this.#wordLists.stop.add(terms, true)
@@ -158,10 +160,20 @@ export class Router {
   }
 }
 
-/** Takes a policy, or any object with its `routes` and `routing`. */
-export function createRouter(settings: {
-  readonly routes: Readonly<Record<string, RouteInput>>
-  readonly routing?: Routing | undefined
-}): Router {
-  return new Router(settings.routes, settings.routing ?? {})
+/** Takes a policy, or any object with its `routes` and `routing`. With an `embedder`, it also compares meanings. */
+export function createRouter(
+  settings: {
+    readonly routes: Readonly<Record<string, RouteInput>>
+    readonly routing?: Routing | undefined
+    readonly models?: { readonly router?: string } | undefined
+  },
+  options: { readonly embedder?: Embedder | undefined } = {},
+): Router {
+  requireKnown(options, ['embedder'], 'createRouter()')
+  if (settings.models?.router !== undefined && !options.embedder)
+    throw new DoorwardError(
+      'bad-option',
+      'The policy names a model for the router. Pass { embedder: localEmbedder({ model: policy.models.router }) } too.',
+    )
+  return new Router(settings.routes, settings.routing ?? {}, options.embedder)
 }
