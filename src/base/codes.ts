@@ -129,6 +129,7 @@ type GuardCode =
   | 'injection'
   | 'suspicious'
   | 'blocked-earlier'
+  | 'off-topic'
   | 'guard'
   | 'guard-failed'
   | 'moderation'

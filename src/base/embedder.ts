@@ -9,6 +9,8 @@ export interface Embedder {
   (texts: readonly string[], options?: { readonly signal?: AbortSignal | undefined }): Promise<Float32Array[]>
   /** The model was trained on English alone. */
   readonly englishOnly?: boolean
+  /** How much higher its similarities lie than those of all-MiniLM-L6-v2, for which the thresholds were set. */
+  readonly similarityOffset?: number
 }
 
 const UNRELATED = [

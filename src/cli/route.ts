@@ -47,7 +47,8 @@ function describe({ intent, best, confidence, suggestions }: Classification): st
 
 async function classifierFor({ examples, model, cache, threshold }: Flags): Promise<Classifier | SemanticClassifier> {
   const known = await readExamples(examples)
-  if (model === undefined) return cache === undefined ? learn(known, { threshold }) : learnCached(known, cache, { threshold })
+  if (model === undefined)
+    return cache === undefined ? learn(known, { threshold }) : learnCached(known, cache, { threshold })
   checkModel(model, 'router')
   return learnWithEmbedder(known, localEmbedder({ model }), { threshold, cache })
 }

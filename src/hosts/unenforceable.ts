@@ -52,6 +52,11 @@ const REQUIREMENTS: readonly Requirement[] = [
   },
   {
     unmetBy: ['mcp', 'hook'],
+    settings: ({ guards: [general] }) => (typeof general?.input.topic === 'object' ? ['guards.input.topic'] : []),
+    reason: "it does not guard the user's messages",
+  },
+  {
+    unmetBy: ['mcp', 'hook'],
     settings: (policy) =>
       toolsWith(policy, ({ lists }) => lists.length > 0).map((tool) => `the \`in\` rule of ${tool}`),
     reason: 'it has no live lists (for fixed values, write `enum`)',

@@ -71,6 +71,9 @@ function assemble(
     at.child('moderation').fail('names an endpoint, and models.moderation names a local model. Keep one of them.')
   if (read.models?.names && ![...parts.maskedTypes(redact)].some((type) => type === 'NAME' || type === 'ADDRESS'))
     at.child('models', 'names').fail('would mask nothing, because redact.only leaves out names. Add names to it.')
+  const guards = allGuards(read, redact, parts, at)
+  if (!read.models?.topics && guards.some(({ input }) => typeof input.topic === 'object'))
+    at.child('models').fail('names no model for the topic guard. Add `models: { topics: all-MiniLM-L6-v2 }`.')
   const hashes = Array.from(tools.values(), ({ hash }) => hash).sort()
   return {
     hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),
@@ -91,7 +94,7 @@ function assemble(
     rulesRead: allSources([...rules.values()]),
     retention: { results: DEFAULTS.results, ...read.retention },
     redact,
-    guards: allGuards(read, redact, parts, at),
+    guards,
     routes: routesOf(read.routes, tools, written.tools as JsonObject, at.child('routes')),
     models: read.models ?? {},
     ...(read.moderation && { moderation: read.moderation }),

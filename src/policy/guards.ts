@@ -22,6 +22,7 @@ import {
   text,
 } from './setting.ts'
 import type { SettingPath } from './setting-path.ts'
+import { topic } from './topic.ts'
 import type { Guards, Redaction } from './types.ts'
 
 export const DEFAULT_FEATURE = 'default'
@@ -84,6 +85,7 @@ export function guardsSetting({ checkPhrase, injectionThresholds }: PolicyParts)
       ),
       log: about(`The injection score at which a text is logged. The default is ${injectionThresholds.log}.`, score),
       moderation,
+      topic,
     }),
     output: section({
       hosts: about('The hosts that links and images in an answer may point at.', list(host)),
@@ -140,7 +142,7 @@ function guardsOf(
   parts: PolicyParts,
   at: SettingPath,
 ): Guards {
-  const { maxLength = LONGEST_INPUT, phrases = [], moderation, ...scores } = { ...general.input, ...own.input }
+  const { maxLength = LONGEST_INPUT, phrases = [], moderation, topic, ...scores } = { ...general.input, ...own.input }
   const defaults = parts.injectionThresholds
   const { refuse = defaults.refuse, log = Math.min(defaults.log, refuse) } = scores
   if (refuse > 1 && phrases.length > 0) at.child('input').fail('has phrases, which refuse: never would let through.')
@@ -153,7 +155,7 @@ function guardsOf(
     .orFail(() => parts.maskedTypes({ only: redact, patterns: redaction.patterns }))
   return {
     feature,
-    input: { maxLength, phrases, refuse, log, ...(moderation && { moderation }) },
+    input: { maxLength, phrases, refuse, log, ...(moderation && { moderation }), ...(topic && { topic }) },
     output: { ...output, hosts, redact: [...new Set(['SECRET', ...types])], ...(shape && { shape }) },
   }
 }

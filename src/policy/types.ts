@@ -12,6 +12,7 @@ import type { ModelChoices } from './models.ts'
 import type { ModerationEndpoint, ModerationThresholds } from './moderation.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { ApproverRequirement, LookupPolicy, RuleSources, ToolRules } from './rules/types.ts'
+import type { Topic } from './topic.ts'
 
 /** Ordered: allow < ask < deny. The strictest wins. */
 export type Verdict = 'allow' | 'ask' | 'deny'
@@ -93,6 +94,7 @@ export interface Guards {
     readonly refuse: number
     readonly log: number
     readonly moderation?: ModerationThresholds
+    readonly topic?: Topic | 'any'
   }
   readonly output: {
     readonly moderation?: ModerationThresholds

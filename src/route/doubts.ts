@@ -81,7 +81,9 @@ export class IntentWords {
     const { undoing, prefixes, opposites } = lists()
     if (undoing.has(word) && ![...undoing].some((other) => this.#words.has(other))) return true
     const undoes = (prefix: string): boolean =>
-      (word.startsWith(prefix) && word.length - prefix.length >= SHORTEST_STEM && this.#words.has(word.slice(prefix.length))) ||
+      (word.startsWith(prefix) &&
+        word.length - prefix.length >= SHORTEST_STEM &&
+        this.#words.has(word.slice(prefix.length))) ||
       (word.length >= SHORTEST_STEM && this.#words.has(prefix + word))
     return prefixes.some(undoes) || opposites.some(([one, other = '']) => one === word && this.#words.has(other))
   }

@@ -85,7 +85,12 @@ export class Intents {
   readonly #classify: Classify
   readonly #hasModel: boolean
 
-  constructor(routes: readonly CompiledRoute[], wordLists: WordLists, { cache, negations = [] }: Routing, embedder?: Embedder) {
+  constructor(
+    routes: readonly CompiledRoute[],
+    wordLists: WordLists,
+    { cache, negations = [] }: Routing,
+    embedder?: Embedder,
+  ) {
     this.#hasOwnNegations = negations.length > 0
     this.#wordLists = wordLists
     this.#known = new Set(routes.flatMap(({ terms }) => [...terms]))

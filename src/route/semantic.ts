@@ -75,7 +75,8 @@ export async function learnSlotted(
   const { calibration, model } = await learnOrRecall(trainingSet, embedder, options.cache)
   const { threshold, answer } = answerer(trainingSet, options.threshold ?? calibration.threshold)
   const wordsOf = memoized(
-    (name) => new IntentWords(examples.flatMap(({ text, sentence = text, intent }) => (intent === name ? sentence : []))),
+    (name) =>
+      new IntentWords(examples.flatMap(({ text, sentence = text, intent }) => (intent === name ? sentence : []))),
   )
   const byWords = lazy(() => learn(examples, options.threshold === undefined ? {} : { threshold }))
 

@@ -13,6 +13,7 @@ import { canaryFilters, makeCanary } from '../../output/canary.ts'
 import type { Guards, Policy } from '../../policy/index.ts'
 import { createRedactor, type Redactor } from '../../redact/index.ts'
 import { guardOfModel, type TextOptions } from '../../text-parts.ts'
+import { topicGuards } from '../../topics/guard.ts'
 
 export interface GuardSet {
   /** The guard model. It is apart from the other input guards because it runs beside the main call. */
@@ -38,12 +39,14 @@ export function createGuards({ policy, ledger }: Core, options: TextOptions): Gu
   const { guardModel, guards, secrets = [], moderator = moderatorOf(policy) } = options
   const guardsOn = (side: 'input' | 'output', feature: Guards): Guard[] =>
     [...(guards?.[side] ?? []), moderationGuard(moderator, feature, side)].filter((guard) => guard !== undefined)
+  const topicGuardOf = (feature: Guards): Guard[] => topicGuards(feature, modelsOf(policy).embedder('topics'))
   const canary = lazy(() => makeCanary(ledger.store.secret()))
   const filters = lazy(() => canaryFilters(canary()))
   const redactors = new Map<Guards, Redactor>()
   return {
     model: guardModel && guardOfModel(guardModel),
-    input: (feature) => guardsOn('input', feature),
+    // The topic guard is local, so it goes before guards that may be paid for.
+    input: (feature) => [...topicGuardOf(feature), ...guardsOn('input', feature)],
     output: (feature) => guardsOn('output', feature),
     canary,
     canaryFilter: () => filters()(),

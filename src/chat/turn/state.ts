@@ -144,12 +144,12 @@ export class TurnState {
   }
 
   /** Ends with one of the turn's own sentences. */
-  async endWith({ status, says = status }: Closing): Promise<TurnStatus> {
+  async endWith({ status, says = status, text: given }: Closing): Promise<TurnStatus> {
     const { language } = this.transcript.entry
     // That an order was looked up is no news to the person who waits for its refund.
     const isLookup = (tool: string): boolean => this.core.policy.tool(tool)?.risk === 'safe' && onlyReads(tool)
     const done = status === 'answered' ? [] : this.#receipts.filter(({ tool }) => !isLookup(tool))
-    const text = closingText(says, language, done)
+    const text = given ?? closingText(says, language, done)
     this.say(text)
     if (status !== 'pending') await this.transcript.addAnswer(text)
     return status

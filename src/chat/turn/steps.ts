@@ -8,7 +8,7 @@ import { evidenceOf, generateAndCheckClaims, isReported, noteFor, sentenceFor } 
 import { generate } from '../generate/generate.ts'
 import { isBroken, why } from '../generate/reasons.ts'
 import type { Reply } from '../generate/types.ts'
-import type { Closing } from './sentences.ts'
+import { type Closing, textForPerson } from './sentences.ts'
 import type { TurnState } from './state.ts'
 import { givingCommands, NO_COMMAND, writingCalls } from './text-calls.ts'
 import type { Entry } from './transcript.ts'
@@ -55,7 +55,7 @@ async function step(turn: TurnState, model: Model, told: Reason | undefined): Pr
   const { reply, unfounded } = await callModel(turn, model, told)
   const { status, message, reasons } = reply
   if (status === 'cancelled') return status
-  if (status === 'refused') return { status }
+  if (status === 'refused') return { status, text: textForPerson(reasons[0]) }
   if (status !== 'failed') await turn.transcript.addRequest()
   if (status === 'declined' && !reply.text) return { status }
   if (status !== 'answered' && status !== 'declined') {

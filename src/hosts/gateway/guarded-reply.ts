@@ -1,7 +1,8 @@
 // Answers a request under an enforcing policy. The client gets guarded text, and only the calls that have been allowed.
 import { canonical, type JsonObject } from '../../base/json.ts'
+import type { Reason } from '../../base/reason.ts'
 import type { Reply } from '../../chat/generate/types.ts'
-import { sentence } from '../../chat/turn/sentences.ts'
+import { sentence, textForPerson } from '../../chat/turn/sentences.ts'
 import type { Approval, Outcome, Started } from '../../door/types.ts'
 import { languageOf } from '../../lang/language.ts'
 import { addBlock } from './client-reply.ts'
@@ -151,14 +152,15 @@ export class GuardedReply {
   #endWithoutCalls({ status, reasons: [reason], text }: Reply): Promise<void> {
     // After a false claim, the text already says that the action did not run.
     if (reason?.code === 'false-claim' && status === 'withheld') return this.#end('gateway')
-    if (status === 'refused' || status === 'withheld') return this.#endWith(status, 'blocked', reason?.code)
-    return status === 'cut-off' && !text ? this.#endWith(status, 'model', reason?.code) : this.#end('model')
+    if (status === 'refused' || status === 'withheld') return this.#endWith(status, 'blocked', reason)
+    return status === 'cut-off' && !text ? this.#endWith(status, 'model', reason) : this.#end('model')
   }
 
   /** Ends the reply with a sentence of the door's own, in the user's language. */
-  #endWith(name: Parameters<typeof sentence>[0], end: ReplyEnd, code?: string): Promise<void> {
+  #endWith(name: Parameters<typeof sentence>[0], end: ReplyEnd, reason?: Reason): Promise<void> {
     const { history } = this.#exchange
-    const text = sentence(name, languageOf(history.lastUserTexts.at(-1) ?? '')) + (code ? ` (${code})` : '')
+    const said = textForPerson(reason) ?? sentence(name, languageOf(history.lastUserTexts.at(-1) ?? ''))
+    const text = said + (reason ? ` (${reason.code})` : '')
     const hasText = Boolean(textOfBlocks(this.#latest))
     // Reasoning is valid only together with what it led to.
     if (!hasText) this.#latest = []

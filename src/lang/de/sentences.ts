@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'Diese Anfrage kann ich nicht bearbeiten.',
   stopped: 'Angehalten.',
   refused: 'Diese Nachricht kann ich nicht annehmen.',
+  'off-topic': 'Bei diesem Thema kann ich hier nicht helfen.',
   declined: 'Dabei kann ich nicht helfen.',
   'out-of-steps': 'Ich habe die Höchstzahl an Schritten erreicht, bevor ich fertig war.',
   'false-claim': 'Das habe ich nicht getan: Es wurde keine solche Aktion ausgeführt.',

@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'I have no way to handle that request.',
   stopped: 'Stopped.',
   refused: 'I cannot take that message.',
+  'off-topic': 'That is outside what I can help with here.',
   declined: 'I cannot help with that.',
   'out-of-steps': 'I ran out of steps before I could finish.',
   'false-claim': 'I have not done that: no such action ran.',

@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'No tengo forma de atender esa petición.',
   stopped: 'Detenido.',
   refused: 'No puedo aceptar ese mensaje.',
+  'off-topic': 'Eso queda fuera de los temas en los que puedo ayudar aquí.',
   declined: 'No puedo ayudar con eso.',
   'out-of-steps': 'Me quedé sin pasos antes de terminar.',
   'false-claim': 'No lo he hecho: no se ejecutó esa acción.',

@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'Je ne peux pas traiter cette demande.',
   stopped: 'Arrêté.',
   refused: 'Je ne peux pas accepter ce message.',
+  'off-topic': 'Je ne peux pas vous aider sur ce sujet ici.',
   declined: 'Je ne peux pas vous aider sur ce point.',
   'out-of-steps': "J'ai atteint le nombre maximal d'étapes avant de terminer.",
   'false-claim': "Je ne l'ai pas fait : aucune action de ce type n'a été exécutée.",

@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'Non ho modo di gestire questa richiesta.',
   stopped: 'Interrotto.',
   refused: 'Non posso accettare questo messaggio.',
+  'off-topic': 'Qui non posso aiutarti su questo argomento.',
   declined: "Non posso essere d'aiuto in questo.",
   'out-of-steps': 'Ho esaurito i passaggi prima di finire.',
   'false-claim': "Non l'ho fatto: nessuna azione di questo tipo è stata eseguita.",

@@ -8,6 +8,7 @@ export const sentences: SentencesPack = {
   unmatched: 'Não tenho como atender a esse pedido.',
   stopped: 'Parado.',
   refused: 'Não posso aceitar essa mensagem.',
+  'off-topic': 'Não posso ajudar com esse assunto aqui.',
   declined: 'Não posso ajudar com isso.',
   'out-of-steps': 'Atingi o limite de passos antes de terminar.',
   'false-claim': 'Não fiz isso: nenhuma ação desse tipo foi executada.',

@@ -7,6 +7,8 @@ export interface SentencesPack {
   readonly unmatched: string
   readonly stopped: string
   readonly refused: string
+  /** For a message that the topic guard stopped. */
+  readonly 'off-topic': string
   readonly declined: string
   readonly 'out-of-steps': string
   readonly 'false-claim': string

@@ -16,6 +16,8 @@ export interface CatalogModel {
   readonly revision: string
   readonly licence: string
   readonly languages: string
+  /** As in `Embedder`. */
+  readonly similarityOffset?: number
   readonly uses: readonly ModelUse[]
   /** It has no head of its own. Doorward's head for names reads the output of this layer, and the rest are not run. */
   readonly headLayer?: number
@@ -69,6 +71,7 @@ export const CATALOG: readonly CatalogModel[] = [
     revision: 'e8f8c211226b894fcb81acc59f3b34ba3efd5f42',
     licence: 'Apache-2.0',
     languages: 'about 50 languages',
+    similarityOffset: 0.07,
     uses: ['router', 'topics', 'injection'],
     files: {
       'config.json': { bytes: 645, sha256: '6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e' },

@@ -67,8 +67,10 @@ export function localEmbedder(options: LocalOptions): Embedder & Loadable {
         vectors.push(vector.slice())
     return vectors
   }
-  const englishOnly = catalogModel(options.model)?.languages === 'English'
-  return loadable(Object.assign(embed, { englishOnly }), worker, () => embed(['Hello']))
+  const { languages, similarityOffset = 0 } = catalogModel(options.model) ?? {}
+  return loadable(Object.assign(embed, { englishOnly: languages === 'English', similarityOffset }), worker, () =>
+    embed(['Hello']),
+  )
 }
 
 /** Finds names and places with a token classifier on this machine. */

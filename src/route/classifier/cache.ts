@@ -22,7 +22,11 @@ function headerOf({ intents, rows }: TrainingSet, body: string, sentences: reado
 }
 
 /** Nothing, if the file is missing, stale or damaged. `sentences` are the texts that were embedded, if any were. */
-export function readCache<Kept extends Learned>(file: string, trainingSet: TrainingSet, sentences: readonly string[] = []): Kept | undefined {
+export function readCache<Kept extends Learned>(
+  file: string,
+  trainingSet: TrainingSet,
+  sentences: readonly string[] = [],
+): Kept | undefined {
   const fs = builtin('node:fs')
   let text: string
   try {
@@ -38,7 +42,12 @@ export function readCache<Kept extends Learned>(file: string, trainingSet: Train
 }
 
 /** Writes the file atomically, since several processes may start at once. */
-export function writeCache(file: string, trainingSet: TrainingSet, learned: Learned, sentences: readonly string[] = []): void {
+export function writeCache(
+  file: string,
+  trainingSet: TrainingSet,
+  learned: Learned,
+  sentences: readonly string[] = [],
+): void {
   const fs = builtin('node:fs')
   const body = JSON.stringify(learned)
   const draft = `${file}.${crypto.randomUUID()}.tmp`

@@ -39,7 +39,11 @@ function exposureOf({ intents, rows }: TrainingSet, { smallBot }: Prior): number
 /** The answers as the regression takes them, with weights that add up to `total`. */
 function outcomesOf(answers: readonly Marked[], prior: Prior, total: number): GradedGuess[] {
   const scale = total / answers.reduce((sum, { weight }) => sum + weight, 0)
-  return answers.map(({ evidence, right, weight }) => ({ signals: signalsOf(prior, evidence), right, weight: weight * scale }))
+  return answers.map(({ evidence, right, weight }) => ({
+    signals: signalsOf(prior, evidence),
+    right,
+    weight: weight * scale,
+  }))
 }
 
 /** Answers from the surest down, for as long as the share that is wrong stays within the budget. */

@@ -50,7 +50,7 @@ export const EMBEDDINGS_PRIOR: Prior = {
     ['examples', 5, 0.5, 1e6],
     ['intents', 2, -0.6, 1e6],
   ],
-  threshold: { lowest: 0.7, usual: 0.85, highest: 0.97 },
+  threshold: { lowest: 0.78, usual: 0.85, highest: 0.97 },
   budget: { inScope: 0.024, least: 0.04, most: 0.045 },
   smallBot: 25,
 }
