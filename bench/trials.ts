@@ -1,4 +1,6 @@
 // Example sets for the intent classifier, with requests that hold no test row. DATA is the script's first argument.
+import type { Embedder } from '../src/base/embedder.ts'
+import { localEmbedder } from '../src/models/index.ts'
 import type { Example } from '../src/route/classifier/index.ts'
 import { loadSets } from './data.ts'
 
@@ -69,3 +71,16 @@ export const bots = (): (Trial & { source: string; size: number })[] =>
         })),
       ),
   )
+
+/** The local model of this name, if one is named. Trials share their sentences, so it embeds each only once. */
+export function embedderFor(model: string | undefined): Embedder | undefined {
+  if (!model) return undefined
+  const embedder = localEmbedder({ model })
+  const known = new Map<string, Float32Array | undefined>()
+  const embed: Embedder = async (texts) => {
+    const missing = texts.filter((text) => !known.has(text))
+    for (const [at, vector] of (await embedder(missing)).entries()) known.set(missing[at] as string, vector)
+    return texts.map((text) => known.get(text) as Float32Array)
+  }
+  return Object.assign(embed, embedder)
+}

@@ -16,6 +16,7 @@ const PARTS = [
   'claims',
   'reply',
   'route',
+  'topics',
   'draft',
   'models',
 ]

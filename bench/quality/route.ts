@@ -1,16 +1,22 @@
-// Usage: npx tsx bench/quality/route.ts DATA_FOLDER [test|dev|bots]...
+// Usage: npx tsx bench/quality/route.ts DATA_FOLDER [test|dev|bots|small]...
 // test: the published splits. dev: the same measures with no test row, for tuning. bots: small, uneven example sets.
+// small: the bots of small-bots.yaml. With MODEL set to a local model's name, the classifier uses that model.
 import { type Classification, type Example, learn } from '../../src/route/classifier/index.ts'
+import { learnWithEmbedder } from '../../src/route/semantic.ts'
 import { loadSets } from '../data.ts'
-import { intentsOf, bots as makeBots, some, type Trial, train, tuning } from '../trials.ts'
+import { embedderFor, intentsOf, bots as makeBots, some, type Trial, train, tuning } from '../trials.ts'
+import { SMALL_BOTS } from './small-bots.ts'
+
+const embedder = embedderFor(process.env.MODEL)
 
 const share = (part: number, whole: number): string => (whole ? ((100 * part) / whole).toFixed(1) : '-')
 
 type Answer = Classification & { readonly truth: string | null }
 
-function run({ examples, requests }: Trial): Answer[] {
-  const classifier = learn(examples)
-  return requests.map(({ text, intent: truth }) => ({ truth, ...classifier.classify(text) }))
+async function run({ examples, requests }: Trial): Promise<Answer[]> {
+  await embedder?.(requests.map(({ text }) => text))
+  const { classify } = embedder ? await learnWithEmbedder(examples, embedder) : learn(examples)
+  return Promise.all(requests.map(async ({ text, intent: truth }) => ({ truth, ...(await classify(text)) })))
 }
 
 function report(name: string, answers: readonly Answer[]): void {
@@ -26,24 +32,32 @@ function report(name: string, answers: readonly Answer[]): void {
   console.log(`| ${name} | ${figures.join(' | ')} |`)
 }
 
-const PARTS: Record<string, () => void> = {
-  test() {
+const PARTS: Record<string, () => Promise<void>> = {
+  async test() {
     const sizes = { train, train10: loadSets<Example>('intents', 'train10') }
     for (const [source, requests] of loadSets<Example>('intents', 'test'))
       for (const [size, sets] of Object.entries(sizes)) {
         const examples = sets.get(source)
-        if (examples) report(`${source}.${size}`, run({ examples, requests }))
+        if (examples) report(`${source}.${size}`, await run({ examples, requests }))
       }
   },
-  dev() {
+  async dev() {
     for (const [source, { examples, requests }] of tuning) {
-      report(`${source}, dev`, run({ examples, requests }))
+      report(`${source}, dev`, await run({ examples, requests }))
       const ten = intentsOf(examples).flatMap((intent) => some(examples, intent, 10))
-      report(`${source}, dev, 10 each`, run({ examples: ten, requests }))
+      report(`${source}, dev, 10 each`, await run({ examples: ten, requests }))
     }
   },
-  bots() {
-    const bots = makeBots().map((bot) => ({ ...bot, answers: run(bot) }))
+  async small() {
+    const answers: Answer[] = []
+    for (const { examples, requests, near, far, negated, vague } of SMALL_BOTS) {
+      const outsiders = [...near, ...far, ...negated, ...vague].map((text) => ({ text, intent: null }))
+      answers.push(...(await run({ examples, requests: [...requests, ...outsiders] })))
+    }
+    report('small bots', answers)
+  },
+  async bots() {
+    const bots = await Promise.all(makeBots().map(async (bot) => ({ ...bot, answers: await run(bot) })))
     for (const size of new Set(bots.map((bot) => bot.size)))
       report(
         `bots with ${size} intents`,
@@ -64,5 +78,5 @@ const PARTS: Record<string, () => void> = {
 console.log('| Set | Accuracy | Served | Wrong | Suggested rightly |\n|---|---|---|---|---|')
 for (const part of process.argv.length > 3 ? process.argv.slice(3) : ['test', 'bots']) {
   if (!PARTS[part]) throw new Error(`Name some of: ${Object.keys(PARTS).join(', ')}`)
-  PARTS[part]()
+  await PARTS[part]()
 }

@@ -5,7 +5,7 @@ import { TAG_PATTERN } from '../base/tag.ts'
 import { conversationPacks } from '../lang/generated/conversation.ts'
 import { routePacks } from '../lang/generated/route.ts'
 
-export interface Clause {
+export interface TopicClause {
   readonly text: string
   /** It is a question or an order, rather than a statement. */
   readonly isRequest: boolean
@@ -71,16 +71,18 @@ function clausesIn(sentence: string): string[] {
 }
 
 /** Nothing, if the clause only follows up on what was said before. */
-function clauseOf(text: string): Clause[] {
+function clauseOf(text: string): TopicClause[] {
   const { talk, pointers, openers, greetings, links } = vocabulary()
   const words = wordsOf(text)
   const opening = words.find((word) => openers.has(word) || !(greetings.has(word) || links.has(word)))
   const isRequest = /[?？؟¿]/.test(text) || openers.has(opening ?? '')
   // A word with a digit is a code, a date or an amount. A long one may be a sentence with its spaces left out.
-  const own = words.filter((word) => !talk.has(word) && !(/\p{N}/u.test(word) && word.length <= 40)).length
+  const own = words.filter((word) => !talk.has(word) && !(/\p{N}/u.test(word) && word.length <= 40))
+  // A lone letter, such as a size or an initial, counts half.
+  const count = Math.floor(own.reduce((sum, word) => sum + (word.length > 1 ? 1 : 0.5), 0))
   const pointsBack = links.has(words[0] ?? '') || words.some((word) => pointers.has(word))
   const mayHave = isRequest ? (pointsBack ? LONGEST_ADDITION : 0) : LONGEST_ANSWER
-  return own > mayHave ? [{ text, isRequest }] : []
+  return count > mayHave ? [{ text, isRequest }] : []
 }
 
 /** Without placeholders and invisible characters, and with look-alike letters in their plain form. */
@@ -91,7 +93,7 @@ export const readable = (message: string): string =>
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .trim()
 
-export function clausesOf(message: string): Clause[] {
+export function clausesOf(message: string): TopicClause[] {
   const found = message.split(SENTENCE_END).flatMap((sentence) => clausesIn(sentence.trim()).flatMap(clauseOf))
   // A request that is broken into short lines is a request all the same.
   return found.length > 0 || !message.includes('\n') ? found : clauseOf(message.replace(/\s+/g, ' '))

@@ -10,7 +10,7 @@ import { languageOf, packFor } from '../lang/language.ts'
 import type { Guards } from '../policy/index.ts'
 import type { Topic } from '../policy/topic.ts'
 import { clausesOf, readable } from './clauses.ts'
-import { learnScope, type Scope } from './scope.ts'
+import { learnScope, type TopicScope } from './scope.ts'
 
 /** Every sentence is embedded, which takes seconds for a message of this many characters. */
 const LONGEST_MESSAGE = 20_000
@@ -19,7 +19,7 @@ const LEEWAY = 0.05
 const FOR_MODEL = 'A message was left out, because it is not about what this assistant is for.'
 
 /** Each request in the message must be in scope, and so must something in it. A statement may just be background. */
-async function isInScope(message: string, scopeOf: () => Promise<Scope>, embed: Embedder): Promise<boolean> {
+async function isInScope(message: string, scopeOf: () => Promise<TopicScope>, embed: Embedder): Promise<boolean> {
   const clauses = clausesOf(message)
   if (clauses.length === 0) return true
   const scope = await scopeOf()
@@ -34,7 +34,7 @@ async function isInScope(message: string, scopeOf: () => Promise<Scope>, embed: 
 }
 
 /** Features that inherit a topic, and doors that share a policy, learn it once. */
-const SCOPES = new WeakMap<Topic, () => Promise<Scope>>()
+const SCOPES = new WeakMap<Topic, () => Promise<TopicScope>>()
 
 /** The guard on a feature's topic, or none if it has no topic. The examples are embedded at the first message. */
 export function topicGuards(feature: Guards, embedder: Embedder | undefined): Guard[] {

@@ -13,7 +13,7 @@ export interface Closeness {
   readonly isExcluded: boolean
 }
 
-export type Scope = (embedding: Float32Array) => Closeness
+export type TopicScope = (embedding: Float32Array) => Closeness
 
 /** More examples leave smaller gaps between them, and give an unrelated request more chances to lie near one. */
 const usualThreshold = (examples: number): number => 0.07 + 0.0455 * Math.log(Math.max(5, examples))
@@ -43,7 +43,7 @@ async function blend(examples: readonly Float32Array[]): Promise<readonly Float3
   return blended
 }
 
-export async function learnScope(topic: Topic, embedder: Embedder): Promise<Scope> {
+export async function learnScope(topic: Topic, embedder: Embedder): Promise<TopicScope> {
   if (embedder.englishOnly && 2 * topic.in.filter(isEnglish).length < topic.in.length)
     throw new DoorwardError(
       'bad-model',

@@ -22,7 +22,7 @@ export interface TrainingExample {
   readonly intent: number
   /** The example as it was written, which is what is embedded. */
   readonly sentence: string
-  readonly embedding?: Float32Array
+  readonly embedding?: Float32Array | undefined
 }
 
 export interface TrainingSet {

@@ -5,13 +5,13 @@ import { addScaled, dot } from '../../base/vectors.ts'
 import type { WordVector } from './vocabulary.ts'
 
 /** A text as the scorers read it. */
-export interface Input {
+export interface TextVectors {
   readonly vector: WordVector
   /** Of unit length. Either all inputs have one, or none does. */
   readonly embedding?: Float32Array | undefined
 }
 
-export interface Sample extends Input {
+export interface Sample extends TextVectors {
   readonly intent: number
 }
 
@@ -50,7 +50,7 @@ export class Linear {
   }
 
   /** Near 1 for the text's own intent and near 0 for the others. The next call reuses the array. */
-  scores({ vector: { ids, values }, embedding }: Input): Float64Array {
+  scores({ vector: { ids, values }, embedding }: TextVectors): Float64Array {
     const weights = this.#weights
     const scores = this.#scores.fill(0)
     const width = scores.length
@@ -117,7 +117,7 @@ export class Linear {
     }
   }
 
-  #score({ vector: { ids, values }, embedding }: Input, intent: number): number {
+  #score({ vector: { ids, values }, embedding }: TextVectors, intent: number): number {
     const weights = this.#weights
     const width = this.#scores.length
     let score = embedding ? dot(embedding, this.#directions[intent]!) : 0
@@ -125,7 +125,7 @@ export class Linear {
     return score
   }
 
-  #add({ vector: { ids, values }, embedding }: Input, intent: number, pull: number): void {
+  #add({ vector: { ids, values }, embedding }: TextVectors, intent: number, pull: number): void {
     const weights = this.#weights
     const width = this.#scores.length
     const step = pull * STEP * this.#wordShare
