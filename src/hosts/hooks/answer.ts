@@ -89,13 +89,13 @@ async function reply(hook: Hook, sender: Host, moment: Moment, payload: JsonObje
 const namesHook = (settings: string): boolean =>
   existsSync(settings) && HOOK_COMMAND.test(readFileSync(settings, 'utf8'))
 
-/** Reads the message on standard input, and gives the text to print. */
-export async function answer(hook: Hook): Promise<string> {
+/** Reads the message, by default from standard input, and gives the text to print. */
+export async function answer(hook: Hook, readMessage: () => Promise<string> = readInput): Promise<string> {
   let { host } = hook
   let moment = hook.moment ?? 'before'
   let payload: JsonObject | undefined
   const replied = await timed(DEADLINE_MS, async () => {
-    payload = payloadIn(await readInput())
+    payload = payloadIn(await readMessage())
     if (host === claudeCode && isFromCursor(payload)) {
       host = cursor
       // Two answers to one call would use up its approval twice.

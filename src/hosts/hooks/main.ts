@@ -56,16 +56,23 @@ async function policyIn(folder: string, { policyFile, policyPlace }: Project, to
 }
 
 /** The words come from the installed command. The agent can move the working folder, but can change none of them. */
-export function main(folder: string, [name = '', moment, policy = '']: readonly string[]): Promise<string> {
+export function main(
+  folder: string,
+  [name = '', moment, policy = '']: readonly string[],
+  readMessage?: () => Promise<string>,
+): Promise<string> {
   const root = resolve(folder, '../..')
   const host = hostNamed(name)
   const servesAll = policy === ALL_PROJECTS
-  return answer({
-    host,
-    moment: MOMENTS.find((one) => one === moment),
-    project: (sender, payload) =>
-      servesAll ? projectFor(host, root, sender.startFolder(payload)) : projectAt(root, resolve(root, policy)),
-    policy: (project, tools) => policyIn(folder, project, tools),
-    cursorSettings: join(root, cursor.settings),
-  })
+  return answer(
+    {
+      host,
+      moment: MOMENTS.find((one) => one === moment),
+      project: (sender, payload) =>
+        servesAll ? projectFor(host, root, sender.startFolder(payload)) : projectAt(root, resolve(root, policy)),
+      policy: (project, tools) => policyIn(folder, project, tools),
+      cursorSettings: join(root, cursor.settings),
+    },
+    readMessage,
+  )
 }

@@ -231,7 +231,7 @@ test("a patch's paths are judged", async () => {
 })
 
 test('parallel hook calls lose no record', async () => {
-  const { send, shell, log, cli } = await project()
+  const { send, shell, log, cli } = await project('claude-code', { byCommand: true })
   const calls = Array.from({ length: sized(5, 12) }, (_, i) => shell(`ls ${i}`))
   await Promise.all(
     calls.map(async (call) => {

@@ -1,12 +1,15 @@
 // A project with the hook installed, and each host's messages as its types or docs give them.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
+import { MOMENTS } from '../../../src/hosts/hooks/host.ts'
 import { hostNamed } from '../../../src/hosts/hooks/hosts.ts'
 import { HOOK_FOLDER, install } from '../../../src/hosts/hooks/install.ts'
+import { main } from '../../../src/hosts/hooks/main.ts'
 import { Settings } from '../../../src/hosts/hooks/settings.ts'
 import { starterFor } from '../../../src/hosts/hooks/starter.ts'
 import { doorward, jsonLines, launch, scratch } from '../../cli/run.ts'
+import { FULL_SIZE } from '../../support/size.ts'
 
 export const KEY = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`
 
@@ -25,7 +28,10 @@ function installQuickly(host, root) {
   })
 }
 
-/** With `byCommand`, the hook is installed as a user does it. */
+/**
+ * With `byCommand`, the hook is installed as a user does it, and each message starts the installed copy. Otherwise `send`
+ * starts that copy only at full size, and runs the same code in this process in `npm test`. `raw` always starts it.
+ */
 export async function project(name = 'claude-code', { env = {}, byCommand = false } = {}) {
   const [cwd, HOME, host] = [scratch(), scratch(), hostNamed(name)]
   const cli = (...words) => doorward(words, { cwd, env: { HOME } })
@@ -44,8 +50,18 @@ export async function project(name = 'claude-code', { env = {}, byCommand = fals
     child.stdin.end(input)
     return done
   }
+  async function inProcess(event, input) {
+    const words = [name, MOMENTS.find((moment) => host.events[moment] === event), 'doorward.yaml']
+    for (const [variable, value] of Object.entries(env)) vi.stubEnv(variable, value)
+    onTestFinished(() => void vi.unstubAllEnvs())
+    return { code: 0, out: await main(join(cwd, HOOK_FOLDER), words, async () => input), err: '' }
+  }
+  const deliver = byCommand || FULL_SIZE ? raw : inProcess
   async function send(hook_event_name, fields) {
-    const { code, out, err } = await raw(hook_event_name, JSON.stringify({ hook_event_name, ...session, ...fields }))
+    const { code, out, err } = await deliver(
+      hook_event_name,
+      JSON.stringify({ hook_event_name, ...session, ...fields }),
+    )
     if (code !== 0 || err) throw new Error(`Exit ${code}: ${err}`)
     return out ? JSON.parse(out) : undefined
   }

@@ -53,7 +53,7 @@ test.runIf(process.features.require_module).each(Object.keys(ENTRIES))(
 )
 
 test('the installed hook applies rules and sql, in a project with no packages', async () => {
-  const { editPolicy, send, call } = await project()
+  const { editPolicy, send, call } = await project('claude-code', { byCommand: true })
   for (const policy of [RULED, WITH_SQL]) {
     editPolicy(() => JSON.stringify(policy))
     const denies = async (sql) =>
