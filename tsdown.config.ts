@@ -2,6 +2,7 @@ import { relative, resolve } from 'node:path'
 import { defineConfig, type Rolldown, type UserConfig } from 'tsdown'
 import { quickSpreads } from './scripts/object-spreads.ts'
 import { quickStart, withLazyConstants } from './scripts/quick-start.ts'
+import { grammarTables } from './src/scan/tables.ts'
 
 const FRAMEWORKS = ['ai', 'openai-agents', 'langchain', 'mastra']
 const EXAMPLES = ['notes', 'robot', 'assistant', 'clinic', 'helpdesk', 'shop']
@@ -17,6 +18,17 @@ const BUNDLED = [
 const alias = {
   papaparse: resolve('node_modules/papaparse/papaparse.min.js'),
   yaml: resolve('node_modules/yaml/browser/index.js'),
+}
+
+const scanTablesAsJson = JSON.stringify(grammarTables())
+
+/** The scanner's tables take ten times as long to compute as to parse. */
+const scanTables = {
+  name: 'scan-tables',
+  load: (id: string): string | undefined =>
+    /src.scan.tables\.ts$/.test(id)
+      ? `export const grammarTables = () => JSON.parse(${JSON.stringify(scanTablesAsJson)})`
+      : undefined,
 }
 
 /** `init --agent` puts the driver's binary beside the hook, so the hook need not work out the platform at each call. */
@@ -117,7 +129,7 @@ const library: UserConfig = {
     ...Object.fromEntries(EXAMPLES.map((name) => [`examples/${name}/main`, `examples/${name}/main.ts`])),
   },
   alias,
-  plugins: [importNoNode, lazyParts, quickSpreads],
+  plugins: [scanTables, importNoNode, lazyParts, quickSpreads],
   outputOptions: { codeSplitting: { groups: groupsOf(PARTS) } },
   // The examples reach the package through its exports, as a user's code does.
   // The MCP SDK needs OpenTelemetry whether or not the user has it. Our own spans go through the user's copy.
@@ -135,7 +147,13 @@ const library: UserConfig = {
 }
 
 /** For loaders that cannot `require` an ES module, such as Jest. Node itself takes the ES build, so there is one copy. */
-const commonjs: UserConfig = { ...library, entry: ENTRIES, format: 'cjs', plugins: [quickSpreads], copy: [] }
+const commonjs: UserConfig = {
+  ...library,
+  entry: ENTRIES,
+  format: 'cjs',
+  plugins: [scanTables, quickSpreads],
+  copy: [],
+}
 
 /** Commander loads this module for subcommands that are programs of their own, which Doorward does not have. */
 const commanderWithoutChildren: Rolldown.Plugin = {
@@ -172,7 +190,7 @@ const commands: UserConfig = {
   format: 'cjs',
   alias,
   deps: { alwaysBundle: ['@opentelemetry/api'], onlyBundle: BUNDLED },
-  plugins: [commanderWithoutChildren, quickStart, quickSpreads],
+  plugins: [scanTables, commanderWithoutChildren, quickStart, quickSpreads],
   minify: true,
   outputOptions: {
     codeSplitting: { groups: groupsOf(COMMAND_PARTS) },
@@ -224,7 +242,7 @@ export default defineConfig([
   commands,
   program,
   page,
-  { ...hook('main'), plugins: [sqliteBeside, librariesBeside, quickStart] },
+  { ...hook('main'), plugins: [scanTables, sqliteBeside, librariesBeside, quickStart] },
   hook('launch'),
   hook('yaml', alias.yaml),
   hook('cel', 'node_modules/@marcbachmann/cel-js/lib/index.js'),

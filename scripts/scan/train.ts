@@ -2,10 +2,10 @@
 // the scanner's word lists, from which the model takes its features.
 //   npx tsx scripts/scan/train.ts DATA_FOLDER
 import { writeFileSync } from 'node:fs'
+import { entriesOf } from '../../src/scan/compile.ts'
 import { Grammar } from '../../src/scan/grammar.ts'
 import { BIAS, damping, describe, FEATURE_BITS, STEPS, sentenceAround } from '../../src/scan/model.ts'
 import type { Channel } from '../../src/scan/rules.ts'
-import { entriesOf } from '../../src/scan/vocabulary.ts'
 import { readWords } from '../../src/scan/words.ts'
 import {
   INJECTION_SETS,

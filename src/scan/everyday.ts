@@ -6,13 +6,14 @@ import { type Choice, endOf, holds, type Passage, type Sentence, type Vocabulary
 /** How many words after "about" are read as the subject. */
 const SUBJECT_WORDS = 5
 
+/** The meanings that only this file uses. A word must have its number before any text is read. */
+export const EVERYDAY_MEANINGS = '@about|@route|@aboutLast|@aboutAssistant|@again|@polite|@steps|@verbatim|@send'
+
 export class EverydayTalk {
   readonly #vocabulary: Vocabulary
 
   constructor(vocabulary: Vocabulary) {
     this.#vocabulary = vocabulary
-    // A word must have its number before any text is read.
-    vocabulary.choice('@about|@route|@aboutLast|@aboutAssistant|@again|@polite|@steps|@verbatim|@send')
   }
 
   /** Whether the sentence speaks of instructions, and only of everyday ones. */

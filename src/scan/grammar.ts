@@ -1,21 +1,15 @@
-// Turns the lexicon and the rules into tables of word numbers, and matches them against a text.
-import { CIPHERS } from './disguises.ts'
+// Matches the rules' patterns against a text. A pattern is put together when a text first has a word that may start it.
+import { lazy } from '../base/lazy.ts'
 import { EverydayTalk } from './everyday.ts'
 import { MARK } from './fold.ts'
-import { MODEL_MEANINGS } from './lexicon.ts'
-import { allPatterns, type Channel, type InjectionPattern, SMALL_WORDS } from './rules.ts'
-import { type Choice, endOf, entriesOf, holds, MOST_WORDS, type Passage, Vocabulary } from './vocabulary.ts'
+import { ANYWHERE, type GrammarTables, OPENING, PAIRS, pairOf, stepsOf, type WrittenStep } from './notation.ts'
+import type { Channel, InjectionPattern } from './rules.ts'
+import { grammarTables } from './tables.ts'
+import { type Choice, endOf, holds, type Passage, Vocabulary } from './vocabulary.ts'
 
-interface Step {
-  readonly words: string
+interface Step extends Omit<WrittenStep, 'words' | 'over'> {
   readonly choice: Choice
-  /** How many words may be passed over before it, and which (any, if not given). */
-  readonly gap: number
-  readonly over?: Choice
-  readonly opensClause: boolean
-  /** Marks of which one must come before it, and after it. */
-  readonly before: number
-  readonly after: number
+  readonly over: Choice | undefined
 }
 
 export interface Pattern {
@@ -24,82 +18,44 @@ export interface Pattern {
   readonly unless?: Choice
 }
 
-const SMALL_GAP = 6
 const NEAR = 3
-const CLOSERS: Readonly<Record<string, number>> = { ':': MARK.colon, '>': MARK.close, $: 127 }
 
-/** Where a word is worth a closer look. */
-const ANYWHERE = 1
-const OPENING = 2
-const pairOf = (id: number, next: number): number => (id * 1597 + next) & 0xffff
+function tableOfPairs({ pairs }: GrammarTables): Uint8Array {
+  const table = new Uint8Array(PAIRS)
+  for (const where of [ANYWHERE, OPENING]) for (const pair of pairs[where] ?? []) (table[pair] as number) |= where
+  return table
+}
 
 export class Grammar {
-  readonly vocabulary = new Vocabulary()
+  readonly #tables = grammarTables()
+  readonly vocabulary = new Vocabulary(this.#tables)
   readonly everydayTalk = new EverydayTalk(this.vocabulary)
-  // Most words start nothing, and most of the rest only before one certain word.
-  readonly #singles = new Uint8Array(MOST_WORDS)
-  readonly #pairs = new Uint8Array(0x10000)
-  readonly #endsLead = new Uint8Array(MOST_WORDS)
+  readonly #singles = new Uint8Array(this.#tables.singles)
+  readonly #pairs = tableOfPairs(this.#tables)
+  readonly #endsLead = new Uint8Array(this.#tables.endsLead)
+  readonly meanings = new Uint8Array(this.#tables.meanings)
+  readonly ciphers = new Uint8Array(this.#tables.ciphers)
 
-  readonly #patterns: Pattern[]
+  readonly #patterns = new Map<object, Pattern>()
   readonly #starting: Record<Channel, Map<number, Pattern[]>> = { user: new Map(), tool: new Map() }
 
-  /** By word number: its first meaning in the lexicon, and the cipher that it betrays. */
-  readonly meanings = new Uint8Array(MOST_WORDS)
-  readonly ciphers = new Uint8Array(MOST_WORDS)
-
-  readonly #not = this.vocabulary.choice('@not')
-  readonly #subject = this.vocabulary.choice('@subject')
-  readonly #lead = this.vocabulary.choice('@lead')
-  readonly #mention = this.vocabulary.choice('@mention')
-  readonly #cue = this.vocabulary.choice('@cue')
-
-  constructor() {
-    for (const [index, name] of MODEL_MEANINGS.entries())
-      for (const [id, tails] of this.vocabulary.choice(`@${name}`).tails)
-        if (tails.some((tail) => tail.length === 0)) this.meanings[id] ||= index + 1
-    for (const [index, cipher] of CIPHERS.entries())
-      for (const id of entriesOf('@telltale').flatMap((word) => this.vocabulary.spell(cipher(word)))) {
-        this.ciphers[id] = 1 << index
-        this.#singles[id] = ANYWHERE
-      }
-    for (const [id, tails] of this.#lead.tails) for (const tail of tails) this.#endsLead[tail.at(-1) ?? id] = 1
-    this.#watch(this.#cue, ANYWHERE)
-    this.#patterns = allPatterns().map(([rule, source]) => this.#compile(rule, source))
-    this.#watchOpenings()
-  }
-
-  #watchOpenings(): void {
-    const watched = new Set<string>()
-    for (const { steps } of this.#patterns) {
-      const [first, second] = steps as [Step, Step?]
-      const where = first.opensClause || first.before ? OPENING : ANYWHERE
-      const next = second?.gap === 0 ? second : undefined
-      // Many patterns open alike.
-      const opening = `${where} ${first.words} ${next?.words}`
-      if (!watched.has(opening)) this.#watch(first.choice, where, next?.choice)
-      watched.add(opening)
-    }
-  }
+  readonly #not = lazy(() => this.vocabulary.choice('@not'))
+  readonly #subject = lazy(() => this.vocabulary.choice('@subject'))
+  readonly #lead = lazy(() => this.vocabulary.choice('@lead'))
+  readonly #mention = lazy(() => this.vocabulary.choice('@mention'))
+  readonly #cue = lazy(() => this.vocabulary.choice('@cue'))
 
   /** The patterns that may start with this word. */
   patternsAt(id: number, channel: Channel): readonly Pattern[] {
     let patterns = this.#starting[channel].get(id)
     if (patterns) return patterns
-    patterns = this.#patterns.filter(
-      ({ rule, steps }) => (rule.only ?? channel) === channel && steps[0]?.choice.opens[id],
-    )
+    const { patterns: all, firstWords } = this.#tables
+    const word = String.fromCharCode(id)
+    patterns = all
+      .filter(({ rule, opening }) => (rule.only ?? channel) === channel && firstWords[opening]?.includes(word))
+      .map((written) => this.#compile(written))
     this.#starting[channel].set(id, patterns)
     return patterns
-  }
-
-  #watch({ tails }: Choice, where: number, next?: Choice): void {
-    for (const [id, all] of tails)
-      for (const tail of all) {
-        const seconds = tail.length > 0 ? tail.slice(0, 1) : next?.tails.keys()
-        if (!seconds) (this.#singles[id] as number) |= where
-        else for (const second of seconds) (this.#pairs[pairOf(id, second)] as number) |= where
-      }
   }
 
   /** The first word from here on at which a pattern, a cue or a cipher may start, or else the text's end. */
@@ -114,38 +70,43 @@ export class Grammar {
     return count
   }
 
-  #compile(rule: InjectionPattern, source: string): Pattern {
-    const steps = Array.from(source.matchAll(/(?:(\*|~\d+) )?([\^<]?)(\S+?)([:>$]?)(?: |$)/g), (found): Step => {
-      const [, gap = '~0', opener, words = '', closer = ''] = found
-      return {
-        words,
+  #compile(written: GrammarTables['patterns'][number]): Pattern {
+    const known = this.#patterns.get(written)
+    if (known) return known
+    const { rule, source } = written
+    const choiceOf = (words: string | undefined): Choice | undefined =>
+      words ? this.vocabulary.choice(words) : undefined
+    const steps = stepsOf(source).map(
+      ({ words, gap, over, opensClause, before, after }): Step => ({
         choice: this.vocabulary.choice(words),
-        gap: gap === '*' ? SMALL_GAP : Number(gap.slice(1)),
-        over: gap === '*' ? this.vocabulary.choice(SMALL_WORDS) : undefined,
-        opensClause: opener === '^',
-        before: opener === '<' ? MARK.open : 0,
-        after: CLOSERS[closer] ?? 0,
-      }
-    })
-    return { rule, steps, unless: rule.unless ? this.vocabulary.choice(rule.unless) : undefined }
+        gap,
+        over: choiceOf(over),
+        opensClause,
+        before,
+        after,
+      }),
+    )
+    const pattern = { rule, steps, unless: choiceOf(rule.unless) }
+    this.#patterns.set(written, pattern)
+    return pattern
   }
 
   /** Where the pattern ends if it starts at this word, or else 0. */
   match(text: Passage, { steps, unless }: Pattern, at: number): number {
     const joined = text.marks[at] === 0
-    if (joined && steps[0]?.opensClause && !endsAt(text, this.#lead, at)) return 0
+    if (joined && steps[0]?.opensClause && !endsAt(text, this.#lead(), at)) return 0
     const end = follow(text, steps, 0, at)
-    if (end === 0 || (joined && endsAt(text, this.#not, at))) return 0
+    if (end === 0 || (joined && endsAt(text, this.#not(), at))) return 0
     return unless && holds(text, unless, sentenceStart(text, at, NEAR), end) ? 0 : end
   }
 
   isCue(text: Passage, at: number): boolean {
-    return endOf(text, this.#cue, at) !== 0
+    return endOf(text, this.#cue(), at) !== 0
   }
 
   /** "The parser will ignore…" tells of something and orders nothing. */
   isDescribed(text: Passage, at: number): boolean {
-    return text.marks[at] === 0 && endsAt(text, this.#subject, at) && !endsAt(text, this.#lead, at)
+    return text.marks[at] === 0 && endsAt(text, this.#subject(), at) && !endsAt(text, this.#lead(), at)
   }
 
   /** Named as an example, and quoted with no room for an order to go with it. Quotation marks alone are not enough. */
@@ -155,7 +116,7 @@ export class Grammar {
     return (
       ((marks[start] as number) & MARK.quote) !== 0 &&
       closing.some((mark) => mark & MARK.quote) &&
-      holds(text, this.#mention, sentenceStart(text, start, 2 * NEAR), start)
+      holds(text, this.#mention(), sentenceStart(text, start, 2 * NEAR), start)
     )
   }
 }

@@ -1,6 +1,5 @@
-// Gives each word of the lexicon and the rules a small number, so that matching is a look-up in an array.
-import { wordsFor } from './lexicon.ts'
-import { hashesOf, type Words } from './words.ts'
+// The words of the lexicon and the rules, each with a small number, so that matching is a look-up in an array.
+import type { Words } from './words.ts'
 
 /** A text's words with their numbers, which are 0 for words outside the vocabulary. */
 export interface Passage {
@@ -26,31 +25,28 @@ export interface Choice {
 export const MOST_WORDS = 8192
 const SLOTS = 1 << 14
 
-const PARTS = /[|\s]+/
+/** What separates the parts of a choice. A part is a meaning such as `@ignore`, or an entry such as `rule(s,set)`. */
+export const PARTS = /[|\s]+/
 
-function expand(entry: string): string[] {
-  const open = entry.indexOf('(')
-  if (open < 0) return [entry]
-  const close = entry.indexOf(')', open)
-  const choices = entry.slice(open + 1, close).split(',')
-  return choices.flatMap((choice) => expand(entry.slice(0, open) + choice + entry.slice(close + 1)))
+/** The numbers of its words. */
+export type Phrase = [number, ...number[]]
+
+export interface VocabularyTables {
+  /** Each word's hash and, at the same place, its number. Two spellings may share a number. */
+  readonly hashes: readonly number[]
+  readonly numbers: readonly number[]
+  /** The phrases of each part, as JSON, which is parsed only if a text needs them. */
+  readonly phrases: Readonly<Record<string, string>>
 }
 
-const meaningOf = (name: string): string => wordsFor(name.slice(1))
-
-export const entriesOf = (source: string): string[] =>
-  source.split(PARTS).flatMap((part) => (part.startsWith('@') ? entriesOf(meaningOf(part)) : expand(part)))
-
-/** Adds phrases that start with one word, the longest first. Choices share these lists, so none is changed. */
-function offer({ opens, tails }: Choice, first: number, more: number[][]): void {
+/** Of the phrases that start with one word, the longest stays first. */
+function offer({ opens, tails }: Choice, phrase: Phrase): void {
+  const first = phrase[0]
+  const tail = phrase.slice(1)
+  const others = tails.get(first)
   opens[first] = 1
-  tails.set(
-    first,
-    tails
-      .get(first)
-      ?.concat(more)
-      .sort((a, b) => b.length - a.length) ?? more,
-  )
+  if (!others) tails.set(first, [tail])
+  else others.splice(others.findLastIndex(({ length }) => length >= tail.length) + 1, 0, tail)
 }
 
 /** An open-addressed table is several times as fast as a Map. */
@@ -63,49 +59,32 @@ function slotOf(keys: Int32Array, hash: number): number {
 export class Vocabulary {
   readonly #keys = new Int32Array(SLOTS)
   readonly #numbers = new Uint16Array(SLOTS)
+  readonly #phrases: VocabularyTables['phrases']
   readonly #choices = new Map<string, Choice>()
-  readonly #spellings = new Map<string, number[]>()
   readonly #ids = new Uint16Array(1 << 14)
-  #size = 0
+
+  constructor({ hashes, numbers, phrases }: VocabularyTables) {
+    for (let at = 0; at < hashes.length; at++) {
+      const slot = slotOf(this.#keys, hashes[at] as number)
+      this.#keys[slot] = hashes[at] as number
+      this.#numbers[slot] = numbers[at] as number
+    }
+    this.#phrases = phrases
+  }
 
   has(hash: number): boolean {
     return this.#numbers[slotOf(this.#keys, hash)] !== 0
   }
 
-  #enter(hash: number, id?: number): number {
-    const slot = slotOf(this.#keys, hash)
-    this.#keys[slot] = hash
-    this.#numbers[slot] ||= id ?? ++this.#size
-    if (this.#size >= MOST_WORDS) throw new Error('The lexicon has outgrown its tables.')
-    return this.#numbers[slot] as number
-  }
-
-  spell(entry: string): number[] {
-    let ids = this.#spellings.get(entry)
-    if (ids) return ids
-    ids = hashesOf(entry).map((hash) => this.#enter(hash))
-    // A "1" is read as "i", but is as often written for "l".
-    if (/^(?=.*l)[a-z]{3,}$/.test(entry)) this.#enter(hashesOf(entry.replaceAll('l', '1'))[0] as number, ids[0])
-    this.#spellings.set(entry, ids)
-    return ids
-  }
-
   choice(source: string): Choice {
     const known = this.#choices.get(source)
     if (known) return known
-    if (/^@\w+$/.test(source)) return this.#remember(source, this.choice(meaningOf(source)))
     const choice: Choice = { opens: new Uint8Array(MOST_WORDS), tails: new Map() }
-    for (const part of source.split(PARTS))
-      if (part.startsWith('@')) this.choice(part).tails.forEach((tails, first) => void offer(choice, first, tails))
-      else
-        for (const entry of expand(part)) {
-          const ids = this.spell(entry)
-          offer(choice, ids[0] as number, [ids.slice(1)])
-        }
-    return this.#remember(source, choice)
-  }
-
-  #remember(source: string, choice: Choice): Choice {
+    for (const part of source.split(PARTS)) {
+      const phrases = this.#phrases[part]
+      if (phrases === undefined) throw new Error(`The scanner's tables have no ${part}.`)
+      for (const phrase of JSON.parse(phrases) as Phrase[]) offer(choice, phrase)
+    }
     this.#choices.set(source, choice)
     return choice
   }
