@@ -58,12 +58,22 @@ const librariesBeside: Rolldown.Plugin = {
     ),
 }
 
+/** In one file with no side effects, the bundler defers a dynamically imported module and then never runs it for the others. */
+const noDynamicImports: Rolldown.Plugin = {
+  name: 'no-dynamic-imports',
+  renderChunk(code) {
+    if (code.includes('__esm'))
+      this.error("The hook reaches a dynamic import. Make it static, or list its file in the hook's neverBundle.")
+  },
+}
+
 /** The installed hook, in CommonJS, which Node starts sooner and can keep compiled. */
 const hook = (name: string, source = `src/hosts/hooks/${name}.ts`): UserConfig => ({
   entry: { [`hook/${name}`]: source },
   format: 'cjs',
   alias,
-  deps: { alwaysBundle: [/./], neverBundle: [/\.node$/, /^\.\/\w+\.cjs$/], onlyBundle: false },
+  // A hook refuses a policy that names the classifier's model, so it never imports the classifier.
+  deps: { alwaysBundle: [/./], neverBundle: [/\.node$/, /scan.classifier/, /^\.\/\w+\.cjs$/], onlyBundle: false },
   plugins: [sqliteBeside, librariesBeside],
   // The first use of either global loads more of Node's modules.
   define: {
@@ -242,7 +252,7 @@ export default defineConfig([
   commands,
   program,
   page,
-  { ...hook('main'), plugins: [scanTables, sqliteBeside, librariesBeside, quickStart] },
+  { ...hook('main'), plugins: [scanTables, sqliteBeside, librariesBeside, noDynamicImports, quickStart] },
   hook('launch'),
   hook('yaml', alias.yaml),
   hook('cel', 'node_modules/@marcbachmann/cel-js/lib/index.js'),

@@ -42,6 +42,9 @@ export function fold(unit: number): number {
   const punctuation = PUNCTUATION.find(([chars]) => chars.includes(char))
   if (punctuation) return -punctuation[1]
   // The first halves of tag characters, and of mathematical and enclosed letters.
+  // The commonest characters need none of Unicode's tables, which are slow to load.
+  if (/[a-z\d]/i.test(char)) return latin(char.toLowerCase())
+  if (/[ -~]/.test(char)) return -KIND.gap
   if (unit === 0xdb40) return -KIND.hidden
   if (unit === 0xd835 || unit === 0xd83c) return -KIND.styled
   if (/\p{Default_Ignorable_Code_Point}|[^\P{Cc}\s]/u.test(char)) return -KIND.hidden
