@@ -1,6 +1,7 @@
 // Street addresses: a number, a name and a kind of street, with the unit and town that follow.
 import { KEYWORD } from './blanks.ts'
-import { CASELESS, characterAt, DIGIT, LETTER, LOW, UP } from './letters.ts'
+import { characterAt, DIGIT } from './characters.ts'
+import { CASELESS, LETTER, LOW, UP } from './letters.ts'
 import { ALONE, ASSIGN, anywhere, ending, here, later, NEWLINE, WORD_END, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
 import { anyOf, anyOfCapitalizedToo, anyOfInAnyCase, wordsOf } from './vocabulary.ts'
@@ -107,10 +108,11 @@ export const ADDRESSES: readonly RedactionRule[] = [
   {
     type,
     on: ['house', 'proper', 'beforeCapital'],
-    prefixes: `${FIRST_WORDS} PSC Unit APO FPO DPO`,
-    capitalPrefixes: `${wordsOf('streetOpeners')
-      .map((opener) => opener.split(' ')[0])
-      .join(' ')} USS USNS USCGC`,
+    prefixes: () => `${FIRST_WORDS} PSC Unit APO FPO DPO`,
+    capitalPrefixes: () =>
+      `${wordsOf('streetOpeners')
+        .map((opener) => opener.split(' ')[0])
+        .join(' ')} USS USNS USCGC`,
     hint: (text, at) =>
       (characterAt(text, at) & DIGIT ? NUMBER_FIRST : NAME_FIRST).test(text, at) && STREET_WORD.test(text, at),
     // No address starts with "The", so a stream need not hold such a word back.
@@ -121,7 +123,7 @@ export const ADDRESSES: readonly RedactionRule[] = [
     // After a cue, less is needed to show that it is a street.
     on: ['numbered', 'capital'],
     cue: {
-      phrases: wordsOf('addressCues'),
+      phrases: () => wordsOf('addressCues'),
       gap: later(() => whole`(?: ${anyOf('addressLinks')}){0,2} ?:?(?: |${NEWLINE}){1,3}`),
       words: 2,
     },
@@ -138,7 +140,7 @@ export const ADDRESSES: readonly RedactionRule[] = [
     on: ['any'],
     // A labelled field holds an address whatever its form.
     cue: {
-      phrases: wordsOf('addressFieldCues'),
+      phrases: () => wordsOf('addressFieldCues'),
       gap: later(() => whole`(?![ \t]*=[^"'])${ASSIGN}(?:${NEWLINE}{1,2})?|(?=[${CASELESS}])${anyOf('isWords')} ?`),
       words: 0,
     },

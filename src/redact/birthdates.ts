@@ -19,7 +19,7 @@ export const BIRTHDATE: RedactionRule = {
   type: 'BIRTHDATE',
   on: ['number', 'capital'],
   cue: {
-    phrases: wordsOf('birthCues'),
+    phrases: () => wordsOf('birthCues'),
     gap: later(() => here`(?:${SIGNS}{0,3}${LINK}){0,3}(?:${PLACE}|${FORMAT})?${CLOSE}$`),
     words: 5,
   },

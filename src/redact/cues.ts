@@ -1,8 +1,8 @@
 // Keeps track of the phrases, such as "passport number", whose value may come next.
-import { characterAt, hashOf, mix, UPPER } from './letters.ts'
+import { characterAt, hashOf, mix, UPPER } from './characters.ts'
 import type { Cue } from './rule.ts'
 import { RULES } from './rules.ts'
-import { BY_TOPIC, firstOf, isNotable, rulesByPhrase, startsPhrase } from './triggers.ts'
+import { BY_TOPIC, firstOf, isNotable, rulesByPhrase, rulesByPhraseStart } from './triggers.ts'
 
 const LONGEST_GAP = 80
 /** The most characters between two words of a phrase. */
@@ -86,10 +86,10 @@ export class Cues {
   #note(text: string, start: number, end: number, hash: number): void {
     const notable = isNotable(hash, text, end)
     let rules = notable ? rulesByPhrase(hash) : 0
-    let phrase = notable && startsPhrase(hash) ? hash : 0
+    let phrase = notable && rulesByPhraseStart(hash) & this.#enabled ? hash : 0
     if (hash !== 0 && this.#inPhrase(start)) {
       const longer = hashOf(text, start, end, this.#phrase)
-      if (startsPhrase(longer)) phrase = longer
+      if (rulesByPhraseStart(longer) & this.#enabled) phrase = longer
       rules |= rulesByPhrase(longer)
     }
     if (phrase !== 0) {

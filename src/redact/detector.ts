@@ -68,7 +68,7 @@ export class Detector {
     const { patterns = {}, except = [], secrets = [] } = options
     this.#options = options
     this.#types = chosenTypes(options)
-    this.#rules = rulesWhere(({ type }) => !type || this.#types.has(type))
+    this.#rules = rulesWhere(({ exceptionTo, type = exceptionTo }) => !type || this.#types.has(type))
     this.#isExcepted = except.length > 0 ? exceptions(except) : undefined
     this.#patterns = Object.entries(patterns).map(([type, source]) => patternScanner(type, source))
     this.#secrets = secrets.length > 0 ? secretScanner(secrets) : undefined

@@ -1,5 +1,5 @@
 // Parts of a private key, as `tail`, `grep` or a paged read shows them: rows of base64, perhaps behind a margin.
-import { signSet, unitAt } from './letters.ts'
+import { signSet, unitAt } from './characters.ts'
 import { anywhere, here, NEWLINE } from './pattern.ts'
 import { CONTEXT, type SpanScanner } from './rule.ts'
 

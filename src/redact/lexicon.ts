@@ -1,5 +1,5 @@
 // Looks a word up in the list of names and everyday words. The list is searched as it is packed, so it takes no loading.
-import { characterAt, hashOf } from './letters.ts'
+import { characterAt, hashOf } from './characters.ts'
 import blocks from './words.json' with { type: 'json' }
 
 /** What a word is known as. It may be several: "Mark" is given, family and everyday. */

@@ -146,6 +146,7 @@ const CAPITALIZED = `${WORD}(?: ${WORD}){0,2}`
 
 /** A brand that reads as a name is stepped over: a well-known one, or any that stands as in "the Jane Carver jacket". */
 const BRAND: RedactionRule = {
+  exceptionTo: type,
   on: ['proper', 'capitals'],
   hint: unlessLoneAndUnknown(' '),
   value: later(
@@ -224,7 +225,7 @@ const INTRODUCED: RedactionRule = {
   type,
   on: ['any'],
   cue: {
-    phrases: wordsOf('nameCues', 'titles'),
+    phrases: () => wordsOf('nameCues', 'titles'),
     gap: whole`\.? |\.|: +|,\s+| ?(?:\r?\n){1,4} {0,8}`,
     words: 0,
   },
@@ -250,7 +251,7 @@ const PERSON_FIELD: RedactionRule = {
   type,
   on: ['any'],
   cue: {
-    phrases: wordsOf('personFieldCues'),
+    phrases: () => wordsOf('personFieldCues'),
     gap: later(() => LABELLED),
     words: 0,
   },
@@ -281,7 +282,7 @@ const NAME_FIELD: RedactionRule = {
   type,
   on: ['capital'],
   cue: {
-    phrases: wordsOf('nameFieldCues'),
+    phrases: () => wordsOf('nameFieldCues'),
     gap: later(() => LABELLED),
     words: 0,
   },

@@ -109,7 +109,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     type: 'CARD',
     on: ['number'],
     cue: {
-      phrases: wordsOf('cardCues'),
+      phrases: () => wordsOf('cardCues'),
       gap: whole`[^\d\n]*\n?`,
       words: 6,
     },
@@ -121,7 +121,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     type: 'ACCOUNT',
     on: ['numbered', 'series', 'mailbox'],
     cue: {
-      phrases: wordsOf('accountCues'),
+      phrases: () => wordsOf('accountCues'),
       gap: later(() => NEXT),
       words: 5,
     },
@@ -133,7 +133,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     type: 'ID',
     on: ['numbered', 'series'],
     cue: {
-      phrases: wordsOf('idCues'),
+      phrases: () => wordsOf('idCues'),
       gap: later(() => NEAR),
       words: 5,
     },
@@ -145,7 +145,7 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
     on: ['numbered', 'series'],
     // These are also everyday words or abbreviations, so the number must follow at once.
     cue: {
-      phrases: wordsOf('weakIdCues'),
+      phrases: () => wordsOf('weakIdCues'),
       gap: later(() => NEXT_OR_NUMBERED),
       words: 6,
     },

@@ -120,7 +120,7 @@ const PASSWORD: RedactionRule = {
   type,
   on: ['any'],
   cue: {
-    phrases: wordsOf('passwordCues'),
+    phrases: () => wordsOf('passwordCues'),
     gap: later(() => whole`${ASSIGN}|${SAID}| {1,40}\| |${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}|`),
     words: 6,
   },
@@ -168,7 +168,7 @@ const TOKEN: RedactionRule = {
   type,
   on: ['any'],
   cue: {
-    phrases: wordsOf('tokenCues'),
+    phrases: () => wordsOf('tokenCues'),
     gap: later(
       () =>
         whole`${ASSIGN}(?:(?:token|bot|apikey) )?|(?:${IS})?${SPACE_AFTER}["'\x60]?|${PAIRED}|${NEXT_STRING}|${NEXT_ITEM}`,
@@ -185,7 +185,7 @@ const PIN: RedactionRule = {
   type,
   on: ['number'],
   cue: {
-    phrases: wordsOf('pinCues'),
+    phrases: () => wordsOf('pinCues'),
     gap: later(() => whole`(?:[ _]?(?:code|number))?(?:${ASSIGN}|(?:${IS})?,?${SPACE_AFTER}\(?|)`),
     words: 2,
   },
@@ -199,7 +199,7 @@ const URL_PASSWORD: RedactionRule = {
   type,
   on: ['afterColon', 'mailbox'],
   cue: {
-    phrases:
+    phrases: () =>
       `http, https, ftp, ftps, sftp, ssh, git, postgres, postgresql, mysql, mariadb, mongodb, redis, rediss, amqp,
       amqps, smtp, smtps, imap, imaps, ldap, ldaps, mssql, sqlserver, oracle, clickhouse, neo j, bolt, nats, mqtt, ws, wss,
       socks, socks h, rtsp, smb, snowflake, cockroachdb, curl`.split(/,\s+/),
@@ -219,7 +219,7 @@ const FLAG_PASSWORD: RedactionRule = {
   type,
   on: ['any'],
   cue: {
-    phrases: ['mysql', 'mysqldump', 'mysqladmin', 'mariadb', 'sshpass', 'docker login'],
+    phrases: () => ['mysql', 'mysqldump', 'mysqladmin', 'mariadb', 'sshpass', 'docker login'],
     gap: later(() => here`(?:["', ][^|;&\n]*)?[ "']-(?:p(?: ["']?|${NEXT_STRING}))?$`),
     words: 10,
   },

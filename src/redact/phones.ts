@@ -59,7 +59,7 @@ export const PHONES: readonly RedactionRule[] = [
     type: 'PHONE',
     on: ['any'],
     cue: {
-      phrases: wordsOf('phoneCues'),
+      phrases: () => wordsOf('phoneCues'),
       gap: later(() => NEAR),
       words: 5,
     },

@@ -2,7 +2,7 @@
 
 import type { Span } from '../base/span.ts'
 import type { Namer } from '../base/tag.ts'
-import { characterAt, UPPER } from './letters.ts'
+import { characterAt, UPPER } from './characters.ts'
 import { here, PLACEHOLDER } from './pattern.ts'
 import { CONTEXT, HIDDEN } from './rule.ts'
 

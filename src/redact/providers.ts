@@ -47,7 +47,7 @@ const hint = (text: string, at: number): boolean => LONG_ENOUGH.test(text, at)
 const PROVIDER_KEY: RedactionRule = {
   type,
   hint,
-  prefixes: Object.keys(KEYS).join(' '),
+  prefixes: () => Object.keys(KEYS).join(' '),
   value: later(
     () =>
       here`${Object.entries(KEYS)
@@ -81,7 +81,7 @@ const KEY_WITHOUT_PREFIX: RedactionRule = {
   hint,
   on: ['long'],
   signs: ['--'],
-  prefixes: 'bot',
+  prefixes: () => 'bot',
   value: later(
     () => here`${PRIVATE_KEY}|${TELEGRAM_TOKEN}|${DISCORD_TOKEN}|${TWILIO_TOKEN}|${AZURE_KEY}|${MAILCHIMP_KEY}|
     ${GOOGLE_REFRESH_TOKEN}`,

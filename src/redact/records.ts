@@ -39,7 +39,7 @@ export const UNLABELLED_NUMBER: RedactionRule = {
   type: 'ID',
   on: ['numbered'],
   cue: {
-    topics: wordsOf('healthWords'),
+    topics: () => wordsOf('healthWords'),
     types: ['NAME', 'BIRTHDATE', 'ID'],
     gap: later(() => whole`(?:,? \(?| [/–-] )(?:${NUMBER_SIGN})?`),
     words: 1,

@@ -58,11 +58,11 @@ export type WordShape =
 /** Words that announce a value, such as "passport". */
 export interface Cue {
   /** Written as the language packs describe. */
-  readonly phrases?: readonly string[]
+  readonly phrases?: () => readonly string[]
   /** A hidden value of one of these types counts as a phrase. */
   readonly types?: readonly string[]
   /** In place of those, phrases that say what a text is about. For about a page after one, the rule needs no other cue. */
-  readonly topics?: readonly string[]
+  readonly topics?: () => readonly string[]
   /** All the text between the phrase and the value. */
   readonly gap: LazyPattern
   /** The most words in the gap. */
@@ -72,6 +72,8 @@ export interface Cue {
 export interface RedactionRule {
   /** With no type, the match is stepped over and stays whole. */
   readonly type?: string
+  /** For a rule with no type: it is needed only when this type is looked for. */
+  readonly exceptionTo?: string
   /** What it reads must be bounded, unless a long match is always accepted: that keeps the scan linear. */
   readonly value: LazyPattern
   /** It is tried at words of these shapes. */
@@ -79,9 +81,9 @@ export interface RedactionRule {
   /** Given a cue, it is tried only soon after one. */
   readonly cue?: Cue
   /** It is also tried at words that start with the same three characters as one of these, which have spaces between. */
-  readonly prefixes?: string
+  readonly prefixes?: () => string
   /** The same, for words that count only with a capital. In lower case they may be frequent, and cost no time. */
-  readonly capitalPrefixes?: string
+  readonly capitalPrefixes?: () => string
   /** It is also tried at these signs. Each comes with the character after it, which stands for any of its kind: `+1`. */
   readonly signs?: readonly string[]
   /** True wherever `value` matches. It spares most texts the cost of compiling a large pattern. */

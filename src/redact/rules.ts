@@ -21,14 +21,14 @@ const ESCAPES: RedactionRule = {
 
 const MEDIA: RedactionRule = {
   on: ['any'],
-  cue: { phrases: ['base'], gap: whole`,`, words: 0 },
+  cue: { phrases: () => ['base'], gap: whole`,`, words: 0 },
   value: here`(?<=;base64,)[A-Za-z\d+/=]+`,
 }
 
 /** The engine reads fields several times as fast from objects that all have the same ones. */
 function inOneShape(rule: RedactionRule): RedactionRule {
-  const { type, value, on, cue, prefixes, capitalPrefixes, signs, hint, unless, check } = rule
-  return { type, value, on, cue, prefixes, capitalPrefixes, signs, hint, unless, check }
+  const { type, exceptionTo, value, on, cue, prefixes, capitalPrefixes, signs, hint, unless, check } = rule
+  return { type, exceptionTo, value, on, cue, prefixes, capitalPrefixes, signs, hint, unless, check }
 }
 
 /** Where two match at one place, the earlier wins. */

@@ -1,7 +1,7 @@
 // One pass over the words of a text. Table lookups pick the few rules worth trying at each; the first match wins.
 import type { Span } from '../base/span.ts'
+import { ALPHANUMERIC, characterAt, DIGIT, LOWER, mix, PLAIN, SPACE, UPPER } from './characters.ts'
 import { Cues } from './cues.ts'
-import { ALPHANUMERIC, characterAt, DIGIT, LOWER, mix, PLAIN, SPACE, UPPER } from './letters.ts'
 import { CONTEXT, type RedactionRule, type SpanScanner } from './rule.ts'
 import { RULES } from './rules.ts'
 import { isBeforeNumber, isProper, Mailboxes, rulesForWord } from './shapes.ts'
@@ -40,7 +40,7 @@ export class RuleScanner implements SpanScanner {
 
   /** `enabled` is a set of rules. */
   constructor(enabled: number) {
-    prepareTriggers()
+    prepareTriggers(enabled)
     this.#enabled = enabled
     this.#cues = new Cues(enabled)
   }
@@ -87,6 +87,7 @@ export class RuleScanner implements SpanScanner {
     const text = this.#text
     if (text.charCodeAt(at) < 0x80) return 0
     for (const { phrase, rule } of signPhrasesAt(text, at)) {
+      if (!(rule & this.#enabled)) continue
       if (!this.#last && at + phrase.length > text.length && phrase.startsWith(text.slice(at))) return WAIT
       if (!text.startsWith(phrase, at)) continue
       this.#cues.arm(rule, at + phrase.length)
@@ -124,7 +125,8 @@ export class RuleScanner implements SpanScanner {
       start,
     )
     if (matched) return matched
-    if (rest & DIGIT && notability(hash) && rulesByPhrase(hash)) end = beforeJoinedNumber(text, start, end)
+    if (rest & DIGIT && notability(hash) && rulesByPhrase(hash) & this.#enabled)
+      end = beforeJoinedNumber(text, start, end)
     const isCamelCase = rest & UPPER && (rest | first) & LOWER
     // Base64 changes its case far more often than a name does, and its parts are no words.
     const isEncoded = parts > 4 && end - start < parts * 4.5 && rest & DIGIT

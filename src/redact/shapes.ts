@@ -1,5 +1,5 @@
 // Quick looks at a word, which pick the rules worth trying there. At the end of a piece, what may yet come counts.
-import { ALPHANUMERIC, characterAt, DIGIT, LOWER, UPPER, unitAt } from './letters.ts'
+import { ALPHANUMERIC, characterAt, DIGIT, LOWER, UPPER, unitAt } from './characters.ts'
 import { EVERYDAY, kindAt } from './lexicon.ts'
 import { anywhere } from './pattern.ts'
 import { BY_SHAPE, rulesByPrefix } from './triggers.ts'

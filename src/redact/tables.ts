@@ -2,9 +2,9 @@
 // text, and may itself be untidy, so each line is judged: is it a row, a line between rows, or past the table's end?
 import type { Span } from '../base/span.ts'
 import { type Cell, parseRow } from './cells.ts'
+import { characterAt, LOWER, signSet, UPPER, unitAt } from './characters.ts'
 import { type Column, columnUnder } from './column.ts'
 import { clarify, type Labels } from './labels.ts'
-import { characterAt, LOWER, signSet, UPPER, unitAt } from './letters.ts'
 import { here } from './pattern.ts'
 
 const TITLE_CHARACTER = String.raw`[^\s,;|"=:@(){}[\]<>\x60]`

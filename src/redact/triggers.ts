@@ -11,7 +11,7 @@ import {
   SPACE,
   SPREAD,
   unitAt,
-} from './letters.ts'
+} from './characters.ts'
 import { list } from './pattern.ts'
 import type { RedactionRule, WordShape } from './rule.ts'
 import { RULES } from './rules.ts'
@@ -29,8 +29,8 @@ export const CUED: number = rulesWhere((rule) => rule.cue)
 export const BY_TOPIC: number = rulesWhere((rule) => rule.cue?.topics)
 /** By the hash of a phrase, and by the first three characters of a prefix. */
 const BY_PHRASE = new Map<number, number>()
-/** The hashes of the first words of longer phrases. */
-const PHRASE_STARTS = new Set<number>()
+/** By the hash of the first words of a longer phrase. */
+const BY_PHRASE_START = new Map<number, number>()
 const BY_TYPE = new Map<string, number>()
 const BY_PREFIX = new Map<number, number>()
 /** Most words start no prefix, which this tells sooner than the map. */
@@ -80,7 +80,7 @@ export function rulesByPrefix(text: string, start: number, end: number): number 
 
 export const rulesByPhrase = (hash: number): number => BY_PHRASE.get(hash) ?? 0
 
-export const startsPhrase = (hash: number): boolean => PHRASE_STARTS.has(hash)
+export const rulesByPhraseStart = (hash: number): number => BY_PHRASE_START.get(hash) ?? 0
 
 /** The rules for which a hidden value of this type is a cue. */
 export const rulesByType = (type: string): number => BY_TYPE.get(type) ?? 0
@@ -98,7 +98,7 @@ function addPhrase(phrase: string, rule: number): void {
     if (unit >= 0x61 && unit <= 0x7a) hash = Math.imul(hash ^ unit, SPREAD)
     else if (unit !== 0x20) hash = mix(hash, characterAt(phrase, at))
     else {
-      PHRASE_STARTS.add(hash)
+      BY_PHRASE_START.set(hash, rulesByPhraseStart(hash) | rule)
       NOTABLE[hash >>> 16] = ANY_END
     }
   }
@@ -107,7 +107,8 @@ function addPhrase(phrase: string, rule: number): void {
 }
 
 function addSignPhrase(phrase: string, rule: number): void {
-  const phrases = [...signPhrasesAt(phrase, 0), { phrase, rule }].sort((a, b) => b.phrase.length - a.phrase.length)
+  const phrases = [...signPhrasesAt(phrase, 0), { phrase, rule }]
+  phrases.sort((a, b) => b.phrase.length - a.phrase.length || firstOf(a.rule) - firstOf(b.rule))
   SIGN_PHRASES.set(phrase.charCodeAt(0), phrases)
   OPENERS[phrase.charCodeAt(0)] = KINDS
 }
@@ -140,23 +141,27 @@ function addRule({ prefixes, capitalPrefixes, signs = [], cue }: RedactionRule, 
     ;(BY_SIGN[sign.charCodeAt(0)] as number) |= rule
     ;(OPENERS[sign.charCodeAt(0)] as number) |= characterAt(sign, 1) & KINDS
   }
-  for (const prefix of capitalPrefixes ? list(capitalPrefixes) : []) addPrefix(prefix, rule)
-  for (const prefix of prefixes ? list(prefixes) : []) {
+  for (const prefix of capitalPrefixes ? list(capitalPrefixes()) : []) addPrefix(prefix, rule)
+  for (const prefix of prefixes ? list(prefixes()) : []) {
     const word = addPrefix(prefix, rule)
     // A word with a capital or a digit is never skipped.
     if (!/\d/.test(word)) NOTABLE[hashOf(word) >>> 16] = ANY_END
   }
-  for (const phrase of cue?.topics ?? cue?.phrases ?? [])
+  for (const phrase of (cue?.topics ?? cue?.phrases)?.() ?? [])
     if (phrase.charCodeAt(0) > 0x36f) waiting.push({ phrase, rule })
     else addPhrase(phrase, rule)
   for (const type of cue?.types ?? []) BY_TYPE.set(type, rulesByType(type) | rule)
 }
 
-/** Fills the tables, the first time that it is called. */
-export function prepareTriggers(): void {
-  if (OPENERS[COLON] !== 0) return
+/** The rules that are in the tables. */
+let prepared = 0
+
+/** Adds these rules to the tables. One that no redactor wants costs no time. */
+export function prepareTriggers(rules: number): void {
   if (RULES.length > 32) throw new RangeError('A mask holds 32 rules.')
-  RULES.forEach(addRule)
+  for (let left = rules & ~prepared; left !== 0; left &= left - 1)
+    addRule(RULES[firstOf(left)] as RedactionRule, firstOf(left))
+  prepared |= rules
   // A colon may make the word before it a group of an IPv6 address.
   OPENERS[COLON] = KINDS & ~SPACE
 }

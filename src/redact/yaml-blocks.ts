@@ -1,7 +1,7 @@
 // In YAML a value may stand on the lines below its key: after `|` or `>`, or just further indented.
 import type { Span } from '../base/span.ts'
+import { signSet, unitAt } from './characters.ts'
 import type { Labels } from './labels.ts'
-import { signSet, unitAt } from './letters.ts'
 import { here } from './pattern.ts'
 
 /** The indent, the key, and the sign that opens a block if there is one. A tag or an anchor may stand before the sign. */
