@@ -63,3 +63,10 @@ export function hashOf(text: string, start = 0, end = text.length, seed = 0): nu
   for (let at = start; at < end; at++) hash = mix(hash, characterAt(text, at))
   return hash
 }
+
+/** Whether a word of plain letters starts here, with a space and a capital after it. */
+export function isBeforeCapital(text: string, start: number): boolean {
+  let end = start + 1
+  while (end < text.length && characterAt(text, end) & LOWER) end++
+  return end + 1 < text.length && unitAt(text, end) === 0x20 && (characterAt(text, end + 1) & UPPER) !== 0
+}

@@ -2,7 +2,7 @@
 import { ending, whole } from './pattern.ts'
 import { anyOf } from './vocabulary.ts'
 
-export const digitsOf = (value: string): string => value.replace(/\D/g, '')
+export const digitsOf = (value: string): string => value.replace(/\D+/g, '')
 
 export function passesLuhn(digits: string): boolean {
   let sum = 0

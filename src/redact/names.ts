@@ -1,5 +1,6 @@
 // People's names: known from the word list, or from a title, an introduction or a field's label.
 import { KEYWORD } from './blanks.ts'
+import { isBeforeCapital } from './characters.ts'
 import { CASELESS, LETTER, LOW, UP } from './letters.ts'
 import { EVERYDAY, FAMILY, GIVEN, kindOf, PERSONAL } from './lexicon.ts'
 import { ASSIGN, anywhere, ending, here, hereInAnyCase, later, NEWLINE, whole } from './pattern.ts'
@@ -127,6 +128,7 @@ function isListed(value: string, before: string, next: string): boolean | number
 function unlessLoneAndUnknown(between: string): (text: string, at: number) => boolean {
   const lone = here`[A-Z][A-Za-z]+(?![\w'’\\-]|[^\0-\x7f]|${between}[^\0-@[-\x7f])`
   return (text, at) => {
+    if (isBeforeCapital(text, at)) return true
     const end = lone.end(text, at)
     return end === 0 || kindOfWord(text.slice(at, end)) !== 0
   }
@@ -162,7 +164,7 @@ const SEVERAL_WORDS = here`.\.|[^ ]{1,64} [^a-z\d]`
 const DESCRIBED: RedactionRule = {
   type,
   on: ['proper', 'capitals'],
-  hint: (text, at) => SEVERAL_WORDS.test(text, at),
+  hint: (text, at) => isBeforeCapital(text, at) || SEVERAL_WORDS.test(text, at),
   value: later(
     () => here`(?:${NAME_WORD}(?:,? ${NAME_WORD}){1,3}|${INITIALS}${WORD})
     (?="? <[\w.+-]{1,64}@|,?\s\(?(?:${anyOf('bornWords')}(?![${LETTER}])|\* ?\d\d?\.\d)|(?:,? {0,2}${NEWLINE}|, | \()${anyOf('roles')}(?![${LETTER}:]))`,

@@ -4,7 +4,7 @@ import { ALPHANUMERIC, characterAt, DIGIT, LOWER, mix, PLAIN, SPACE, UPPER } fro
 import { Cues } from './cues.ts'
 import { CONTEXT, type RedactionRule, type SpanScanner } from './rule.ts'
 import { RULES } from './rules.ts'
-import { isBeforeNumber, isProper, Mailboxes, rulesForWord } from './shapes.ts'
+import { isBeforeNumber, isProper, Mailboxes, rulesForWord, skipTimestamp } from './shapes.ts'
 import {
   BY_SHAPE,
   CUED,
@@ -125,6 +125,7 @@ export class RuleScanner implements SpanScanner {
       start,
     )
     if (matched) return matched
+    if ((first | rest) === DIGIT && !this.isCued && end < text.length) return skipTimestamp(text, start, end)
     if (rest & DIGIT && notability(hash) && rulesByPhrase(hash) & this.#enabled)
       end = beforeJoinedNumber(text, start, end)
     const isCamelCase = rest & UPPER && (rest | first) & LOWER

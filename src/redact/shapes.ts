@@ -1,11 +1,16 @@
 // Quick looks at a word, which pick the rules worth trying there. At the end of a piece, what may yet come counts.
 import { ALPHANUMERIC, characterAt, DIGIT, LOWER, UPPER, unitAt } from './characters.ts'
 import { EVERYDAY, kindAt } from './lexicon.ts'
-import { anywhere } from './pattern.ts'
+import { anywhere, here } from './pattern.ts'
 import { BY_SHAPE, rulesByPrefix } from './triggers.ts'
 
 const LONGEST_MAILBOX = 70
-const [SPACE, COMMA, HYPHEN, DOT, SLASH, COLON] = [0x20, 0x2c, 0x2d, 0x2e, 0x2f, 0x3a]
+const SPACE = 0x20
+const COMMA = 0x2c
+const HYPHEN = 0x2d
+const DOT = 0x2e
+const SLASH = 0x2f
+const COLON = 0x3a
 const ANY_AT_SIGN = anywhere`@|%40|\\u0040`
 
 /** Whether seven digits and dots start here, with at most the signs that part the groups of a phone number. */
@@ -76,6 +81,12 @@ export function rulesForWord(text: string, start: number, end: number, first: nu
     first & UPPER || (length > 3 && characterAt(text, start + 1) !== DIGIT && characterAt(text, start + 2) === DIGIT)
   return rules | BY_SHAPE.numbered | (isCode ? BY_SHAPE.code : 0)
 }
+
+const AFTER_YEAR = here`-[01]\d-[0-3]\d[T ][0-2]\d:[0-5]\d:(?=[0-5]\d[^:\d])`
+
+/** Logs are full of timestamps, inside which no rule can start. Gives the start of the seconds after a year, or else `end`. */
+export const skipTimestamp = (text: string, start: number, end: number): number =>
+  (end - start === 4 && unitAt(text, end) === HYPHEN && AFTER_YEAR.end(text, end)) || end
 
 /** Whether a digit comes within a few characters. */
 export function isBeforeNumber(text: string, from: number): boolean {

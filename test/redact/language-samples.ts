@@ -45,6 +45,7 @@ export const LANGUAGE_SAMPLES = {
     'Der Patient hat Natrium 135 140 138 141, Thrombozyten 245000, 1250500 IE, 1234567/µl, RR 120/80, 1000/50 mg, 1-0-1, 2019/20',
     'La patiente, vue le 12/03/21, le 12.03.2021 10 h, du 03/2020-04/2021, le 20210312. Facture n° 12345678 : 1 234 567 euros.',
     'The hospital got tracking number 123456789 and {"row": 123456789}. Request 12345678-e29b-41d4-a716-446655440000',
+    '2026-03-01 12:30:46 «415-555-0132», 2026-03-01T12:30:45.123Z «10.1.2.3», 2026-03-01 «12:30:45:aa:bb:cc»',
     'Thanks for being patient. Build 123456789 is ready.',
   ],
   French: [
