@@ -88,8 +88,10 @@ const DISTINCTIVE = [
 /** France's social security number has 13 digits, of which the fourth and fifth are a month, and perhaps a key of two. */
 const FRENCH = String.raw`[12](?:(?:[ ./-]|  )?\d){12}(?:(?:[ ./-]|  | / | cl[ée] )?\d ?\d)?`
 const WHOLE_FRENCH = whole`${FRENCH}`
-/** Parted only between its fields (sex, year, month, department, town, serial number, key), or with a long group. */
-const UNEVEN_GROUPS = whole`\d\D*\d\d\D*\d\d\D*\d\d\D*\d{3}\D*\d{3}(?:\D*\d\d)?|\d(?: \d\d)+|(?=.*\d{5})[\d ]+`
+/** Parted only between its fields (sex, year, month, department, town, serial number, key), or into pairs. */
+const FIELD_GROUPS = whole`\d\D*\d\d\D*\d\d\D*\d\d\D*\d{3}\D*\d{3}(?:\D*\d\d)?|\d(?: \d\d)+`
+/** Any other grouping with a long group, but for a repeated one, as the owner and group in a listing of files. */
+const LONG_GROUPS = whole`(?=.*\d{4})(?!.*\b(\d{3}\d*) \1\b)[\d ]+`
 /** A row of readings looks the same. */
 const EVEN_GROUPS = whole`\d(?: \d)+|(?:\d\d )+\d{1,3}|\d{3}(?: \d{3})+(?: \d)?`
 /** Milliseconds since 1970, or a date and what follows it. */
@@ -105,10 +107,10 @@ function isFrenchNumber(value: string, before: string): boolean {
   const hasMonth = id.charAt(3) < '2'
   if (hasMonth && id.length === 15 && 97 - (Number(id.slice(0, 13)) % 97) === Number(id.slice(13))) return true
   if (TIMESTAMP.test(value)) return SPEAKS_OF_INSURANCE.test(before)
-  if (/^\d+\.\d+$/.test(value) || id.startsWith('000', 10) || new Set(id).size < 4 || /\d +$/.test(before.slice(-4)))
-    return false
-  if (id !== value) return UNEVEN_GROUPS.test(value) || (hasMonth && EVEN_GROUPS.test(value))
-  if (id.length === 13 && !hasMonth) return false
+  if (/^\d+\.\d+$/.test(value) || id.startsWith('000', 10) || new Set(id).size < 4) return false
+  if (id !== value && FIELD_GROUPS.test(value)) return true
+  if (EVEN_GROUPS.test(value)) return hasMonth && !/\d +$/.test(before.slice(-4))
+  if (!LONG_GROUPS.test(value) || (value.length === 13 && !hasMonth)) return false
   return /\p{L}(?:[,°]? \(?| : )$/u.test(before.slice(-6)) && !SPEAKS_OF_CARD.test(before)
 }
 

@@ -9,7 +9,7 @@ import { anyOf, wordsOf } from './vocabulary.ts'
 /** A unit or a currency makes a number a measurement. */
 const UNIT = String.raw` ?(?:[%€$£]|/ ?[a-zµμ]|(?:[mµμnk]?[glL]|[cm]m|[IU]\.?[EIU]|U|EUR|USD|CHF|[Ee]uros?|[ck]opie[sn]|copies)(?![${LETTER}'’]))`
 /** In data, the key says what a value is, and so only a label counts there. */
-const IN_PROSE = String.raw`(?<![^\s(\[|°º*:#]|["'=]:? ?|\d:)`
+const IN_PROSE = String.raw`(?<![^\s(\[|°º*:#«;]|["'=]:? ?|\d:)`
 
 const CALLED_OTHERWISE = ending`(?<![${LETTER}])${anyOf('impersonalNumbers')}[${LETTER}]{0,8}
   (?:\W{1,3}(?:${NUMBER_SIGN}|${anyOf('numberLinks')})){0,3}\W{0,4}`
@@ -19,6 +19,7 @@ const DATE =
 
 /** Readings in a row also have spaces between them, so spaced digits must be grouped as no readings are. */
 function isOneNumber(value: string, digits: string): boolean {
+  if (/^\d\d?(?:[.-]\d\d){3,4}$|^\d(?: \d\d){4}$/.test(value)) return true
   if (!/[ .]/.test(value)) return /\d{4}/.test(value)
   if (/^(\d)\d\d(?: \1\d\d)+$|^\d{1,3}(?:[ .]\d{3}){1,3}$/.test(value)) return false
   if (digits.length >= 9 && /(?!19|20|\d{3}0)\d{4}/.test(value)) return true
@@ -46,7 +47,7 @@ export const UNLABELLED_NUMBER: RedactionRule = {
   },
   value: later(
     () => here`${IN_PROSE}(?<!\d )[A-Z]{0,4}\d{1,20}(?:(?:[ ./-]|-?[A-Z]{1,3}-?)\d{1,13}){0,14}[A-Z]?
-    (?![${LETTER}\d_]|[-.,/: ]\d|-[\da-f]{4}-|${UNIT})|${IN_PROSE}\d{8,15}(?= \d)`,
+    (?![${LETTER}\d_]|[-.,/: ]\d|-[\da-f]{4}-|${UNIT})|${IN_PROSE}[A-Z]{0,2}\d{7,15}(?![${LETTER}\d_]|[-.,/:]\d|-[\da-f]{4}-|${UNIT})`,
   ),
   check: isIdentifier,
 }

@@ -46,6 +46,9 @@ export const LANGUAGE_SAMPLES = {
     'La patiente, vue le 12/03/21, le 12.03.2021 10 h, du 03/2020-04/2021, le 20210312. Facture n° 12345678 : 1 234 567 euros.',
     'The hospital got tracking number 123456789 and {"row": 123456789}. Request 12345678-e29b-41d4-a716-446655440000',
     '2026-03-01 12:30:46 «415-555-0132», 2026-03-01T12:30:45.123Z «10.1.2.3», 2026-03-01 «12:30:45:aa:bb:cc»',
+    'Service de cardiologie, FINESS 750712184. Vu le 12/03/2021 «8012345678» 10 h.',
+    'Voici «1850 5780 0608 412». Son numéro est «123 456 789 012 345». Son numéro de colis est 123456789.',
+    '-rwxrwxrwx 1 1001 1001 123456 Jan 2 a.bin, drwxr-xr-x 2 1001 1001 4096 Jan 2 src',
     'Thanks for being patient. Build 123456789 is ready.',
   ],
   French: [

@@ -37,7 +37,7 @@ export const redact: RedactPack = {
     histologie, pathologie, stationär, stationären, stationärer, dr med, geb`,
   impersonalNumbers: 'betrag, summe, bestell, auftrag, sendung, paket, rechnung, artikel, buchung, charge',
   phoneCues: `telefon, telefon nummer, telefon nr, telnr, telefax, fax nummer, fax nr, rufnummer, handynummer, mobil,
-    mobilnummer, mobiltelefon, festnetz, durchwahl, telefonisch, erreichbar unter, rückruf, meine nummer, fon, dw,
+    mobilnummer, mobiltelefon, festnetz, durchwahl, telefonisch, erreichbar unter, rückruf, meine nummer, seine nummer, ihre nummer, fon, dw,
     piepser, pieper, klappe, sekretariat, apparat, nebenstelle, terminvereinbarung, unter der nummer, pforte,
     telefonzentrale, funk`,
   phoneLinks: 'unter',
