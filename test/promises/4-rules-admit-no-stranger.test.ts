@@ -3,7 +3,6 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decide, definePolicy } from '../../src/index.ts'
 import { conditionsOf, TEAM, TESTS } from '../policy/rules/conditions.ts'
-import { sized } from '../support/size.ts'
 
 const STRANGERS = [
   'eve@far.example',
@@ -111,7 +110,7 @@ test('promise 4: an allow admits no destination that its condition leaves free',
     expect(STRANGERS.filter((to) => decisionOn(policy, to) === 'allow')).toEqual([])
     if (decisionOn(policy, TEAM[0]) === 'allow') admitted++
   })
-  fc.assert(property, { numRuns: sized(100, 300) })
+  fc.assert(property, { numRuns: 300 })
   expect(admitted).toBeGreaterThan(20)
 })
 
@@ -119,5 +118,5 @@ test('an allow that reads an untrusted field anywhere does not load', () => {
   const property = fc.property(conditionsOf([...UNTRUSTED, ...OF_TO]), ({ cel, untrusted }) => {
     expect(loaded(cel) === undefined).toBe(Boolean(untrusted))
   })
-  fc.assert(property, { numRuns: sized(100, 300) })
+  fc.assert(property, { numRuns: 300 })
 })
