@@ -174,14 +174,12 @@ const commanderWithoutChildren: Rolldown.Plugin = {
 
 /** A command loads a chunk when it first uses it, so whatever is large and seldom used is a chunk of its own. */
 const COMMAND_PARTS = {
-  base: PARTS.base,
+  csv: /node_modules.papaparse/,
+  common: /src.(?:base.|reply.|cli.common.(?:program|output|input|flags|batch|settings|rows))/,
   schema: PARTS.schema,
-  reply: PARTS.reply,
-  common: /src.cli.common.(?:program|output|input|flags|batch|settings)/,
   defaults: /src.redact.options\.ts/,
   names: /src.redact.words\.json/,
   bash: /node_modules.unbash/,
-  csv: /node_modules.papaparse/,
   redact: PARTS.redact,
   scan: PARTS.scan,
   output: PARTS.output,
