@@ -2,8 +2,8 @@
 import { detectionPacks } from './generated/detection.ts'
 
 const SAMPLE_LENGTH = 1000
-/** In fewer words than this, the lack of a distinctive one shows nothing. */
-const ENOUGH_WORDS = 8
+/** In fewer than eight words, the lack of a distinctive one shows nothing. */
+const HAS_ENOUGH_WORDS = /^\S*(?:\s+\S+){6}\s/
 
 /** The code of the likeliest language that has a detection pack. English wins a tie. */
 export function languageOf(text: string): string {
@@ -19,12 +19,11 @@ export function languageOf(text: string): string {
 /** Whether the text is plainly in none of these languages. Pass the codes of the packs that you can read it with. */
 export function isUnknownLanguage(text: string, known: readonly string[] = Object.keys(detectionPacks)): boolean {
   const sample = text.slice(0, SAMPLE_LENGTH)
-  const packs = known.flatMap((code) => detectionPacks[code] ?? [])
-  if (packs.some(({ distinctive }) => distinctive.test(sample))) return false
-  if (sample.split(/\s+/).length >= ENOUGH_WORDS) return true
+  if (known.some((code) => detectionPacks[code]?.distinctive.test(sample))) return false
+  if (HAS_ENOUGH_WORDS.test(sample)) return true
   return (
     /\P{ASCII}/u.test(sample) &&
-    new RegExp(`(?![${packs.map(({ letters }) => letters).join('')}])\\p{L}`, 'iu').test(sample)
+    new RegExp(`(?![${known.map((code) => detectionPacks[code]?.letters).join('')}])\\p{L}`, 'iu').test(sample)
   )
 }
 

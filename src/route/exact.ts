@@ -17,16 +17,18 @@ const STEPS = [
   ['intent', 'examples'],
 ] as const
 
+const NONE: readonly RoutePhrase[] = []
+
 /** The slots' values, if the request is this phrase and nothing more. */
 function fit({ terms }: Phrase, { words, skipped }: RouteRequest, { slots }: CompiledRoute): Values | undefined {
   if (terms.some((term) => !slotIn(term) && !words.includes(term))) return undefined
   // A courtesy word can also be a value, so there are many ways to one place. Each dead end is tried only once.
-  const deadEnds = new Set<number>()
+  let deadEnds: Set<number> | undefined
   const from = (term: number, at: number): Values | undefined => {
     const wanted = terms[term]
     if (at === words.length) return wanted === undefined ? {} : undefined
     const place = term * words.length + at
-    if (deadEnds.has(place)) return undefined
+    if (deadEnds?.has(place)) return undefined
     const name = slotIn(wanted ?? '') ?? ''
     for (const { length, value } of slots.get(name)?.at(words, at) ?? []) {
       const rest = from(term + 1, at + length)
@@ -34,7 +36,7 @@ function fit({ terms }: Phrase, { words, skipped }: RouteRequest, { slots }: Com
     }
     const isWanted = words[at] === wanted
     const values = isWanted || skipped[at] ? from(isWanted ? term + 1 : term, at + 1) : undefined
-    if (!values) deadEnds.add(place)
+    if (!values) deadEnds = (deadEnds ?? new Set()).add(place)
     return values
   }
   return from(0, 0)
@@ -45,8 +47,13 @@ export class Phrasebook {
   readonly #byEnds = new Map<string, Map<string, RoutePhrase[]>>()
 
   constructor(routes: Iterable<CompiledRoute>) {
+    const added = new Set<string>()
     for (const { name, phrases } of routes)
       for (const phrase of phrases) {
+        // Of phrases that differ only in courtesy, the first is always the one that matches.
+        const key = JSON.stringify([name, phrase.kind, phrase.terms])
+        if (added.has(key)) continue
+        added.add(key)
         const words = phrase.terms.filter((term) => !slotIn(term))
         const [first = '', last = ''] = [words[0], words.at(-1)]
         const byLast = this.#byEnds.get(first) ?? new Map()
@@ -65,6 +72,7 @@ export class Phrasebook {
       if (values && !(slotIn(phrase.terms[0] ?? '') && isOnlyAsking(request.text, route)))
         fits.push({ route, phrase, values })
     }
+    if (fits.length === 0) return undefined
     for (const [step, kind] of STEPS) {
       const own = fits.filter(({ phrase }) => phrase.kind === kind)
       const [fullest] = own.sort((a, b) => Object.keys(b.values).length - Object.keys(a.values).length)
@@ -77,11 +85,11 @@ export class Phrasebook {
   }
 
   #candidates(words: readonly string[]): RoutePhrase[] {
-    const ends = new Set(words).add('')
-    let found: RoutePhrase[] = []
+    const ends = [...words, ''].filter((word, at, all) => all.indexOf(word) === at)
+    const found: RoutePhrase[] = []
     for (const first of ends) {
       const byLast = this.#byEnds.get(first)
-      if (byLast) for (const last of ends) if (byLast.has(last)) found = found.concat(byLast.get(last) ?? [])
+      if (byLast) for (const last of ends) for (const phrase of byLast.get(last) ?? NONE) found.push(phrase)
     }
     return found
   }

@@ -80,6 +80,8 @@ export class Intents {
   readonly #wordLists: WordLists
   /** The words of all routes, which are never typos. */
   readonly #known: ReadonlySet<string>
+  /** The same by their first letter, which a typo keeps. */
+  readonly #byInitial = new Map<string | undefined, string[]>()
   /** The owner has listed the negations of a further language. */
   readonly #hasOwnNegations: boolean
   readonly #classify: Classify
@@ -94,6 +96,11 @@ export class Intents {
     this.#hasOwnNegations = negations.length > 0
     this.#wordLists = wordLists
     this.#known = new Set(routes.flatMap(({ terms }) => [...terms]))
+    for (const word of this.#known) {
+      const others = this.#byInitial.get(word[0]) ?? []
+      others.push(word)
+      this.#byInitial.set(word[0], others)
+    }
     this.#classify = classifierFor(routes, cache, embedder)
     this.#hasModel = embedder !== undefined
   }
@@ -122,16 +129,16 @@ export class Intents {
     const reading = read(route, request, typos)
     if (reading.twice) return miss('compound')
     const { phrase, share } = nearestTo(reading)
-    const language = languageOf(text)
+    const language = (): string => languageOf(text)
     if (share > 0.5 && (intent || suggestions.length > 0 || reading.leftover.length <= 1)) {
       const sure = intent !== null && !isOnlyAsking(text, route) && saysWhatToDo(reading, phrase)
-      return this.#matchOrAsk(reading, phrase, sure, phrase.language ?? language)
+      return this.#matchOrAsk(reading, phrase, sure, phrase.language ?? language())
     }
-    if (intent && onlyAnswers(route)) return resultOf('intent', route, {}, language)
+    if (intent && onlyAnswers(route)) return resultOf('intent', route, {}, language())
     // The model knows wordings that share no word with the route's phrases, but only the person can confirm those.
-    if (intent && this.#hasModel) return this.#matchOrAsk(reading, phrase, false, phrase.language ?? language)
+    if (intent && this.#hasModel) return this.#matchOrAsk(reading, phrase, false, phrase.language ?? language())
     const named = Object.values(values).find((value) => typeof value === 'string')
-    return named ? miss('vague', { question: question('vague', language, named) }) : miss('no-match')
+    return named ? miss('vague', { question: question('vague', language(), named) }) : miss('no-match')
   }
 
   /** In a language with no pack, a word that the routes do not know may be a negation. */
@@ -142,9 +149,7 @@ export class Intents {
   }
 
   #mayBeTypo(word: string): boolean {
-    if (this.#known.has(word)) return false
-    for (const known of this.#known) if (isTypo(word, known)) return true
-    return false
+    return !this.#known.has(word) && (this.#byInitial.get(word[0]) ?? []).some((known) => isTypo(word, known))
   }
 
   /** A request with words that the route does not explain gets "did you mean", so that no word is silently ignored. */

@@ -14,8 +14,12 @@ const WHOLE = /((?<![\p{L}\p{N}])[-.]?\d+(?:[.,:/-]\d+)*(?![\p{L}\p{N}])|[+#%&=<
 /** What keyboards give for the apostrophe of "don't". */
 const APOSTROPHE = /(?<=\p{L})[´`‘ʼ′](?=\p{L})/gu
 
+/** A text that needs none of the above, as most requests do not. */
+const PLAIN = /^[a-z][a-z ,.!?']*$/i
+
 /** The words of a text, without case, accents or punctuation. */
 export function split(text: string): string[] {
+  if (PLAIN.test(text)) return wordsOf(text)
   const parts = text
     .replace(/[−–](?=\d)/g, '-')
     .replace(APOSTROPHE, "'")
@@ -33,35 +37,46 @@ export interface PhraseMatch<Value> {
   readonly length: number
 }
 
+/** The phrases that start with the same words. */
+interface Branch<Value> {
+  readonly next: Map<string | undefined, Branch<Value>>
+  /** Set if a phrase ends here. A phrase that two values share stands for neither. */
+  end?: { readonly value: Value | undefined }
+}
+
 /** Finds phrases of one or more words. */
 export class PhraseFinder<Value = true> {
-  /** A phrase that two values share stands for neither. */
-  readonly #values = new Map<string, Value | undefined>()
-  /** How many words the longest phrase has that starts with each word. */
-  readonly #longest = new Map<string | undefined, number>()
+  readonly #root: Branch<Value> = { next: new Map() }
 
   add(words: readonly string[], value: Value): void {
-    const key = words.join(' ')
-    const isShared = this.#values.has(key) && this.#values.get(key) !== value
-    this.#values.set(key, isShared ? undefined : value)
-    this.#longest.set(words[0], Math.max(this.#longest.get(words[0]) ?? 0, words.length))
+    let branch = this.#root
+    for (const word of words) {
+      const next = branch.next.get(word) ?? { next: new Map() }
+      branch.next.set(word, next)
+      branch = next
+    }
+    branch.end = { value: branch.end && branch.end.value !== value ? undefined : value }
   }
 
   /** The phrases that start at `at`, longest first. */
   at(words: readonly string[], at: number): PhraseMatch<Value>[] {
-    const found = []
-    for (let length = Math.min(this.#longest.get(words[at]) ?? 0, words.length - at); length > 0; length--) {
-      const value = this.#values.get(words.slice(at, at + length).join(' '))
-      if (value !== undefined) found.push({ value, length })
-    }
+    const found: PhraseMatch<Value>[] = []
+    let branch = this.#root.next.get(words[at])
+    for (let length = 1; branch; branch = branch.next.get(words[at + length++]))
+      if (branch.end?.value !== undefined) found.unshift({ value: branch.end.value, length })
     return found
+  }
+
+  /** The length of the longest phrase that starts at `at`, or 0. */
+  #lengthAt(words: readonly string[], at: number): number {
+    return this.#root.next.has(words[at]) ? (this.at(words, at)[0]?.length ?? 0) : 0
   }
 
   /** The first phrase in `words`. */
   find(words: readonly string[]): string | undefined {
     for (let at = 0; at < words.length; at++) {
-      const found = this.at(words, at)[0]
-      if (found) return words.slice(at, at + found.length).join(' ')
+      const length = this.#lengthAt(words, at)
+      if (length > 0) return words.slice(at, at + length).join(' ')
     }
     return undefined
   }
@@ -70,7 +85,7 @@ export class PhraseFinder<Value = true> {
   cover(words: readonly string[]): boolean[] {
     let end = 0
     return words.map((_, at) => {
-      end = Math.max(end, at + (this.at(words, at)[0]?.length ?? 0))
+      end = Math.max(end, at + this.#lengthAt(words, at))
       return at < end
     })
   }

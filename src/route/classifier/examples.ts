@@ -70,8 +70,9 @@ export function trainingSetOf(examples: readonly (Example & { readonly sentence?
     if (words.length === 0) throw bad(`Example ${at + 1} has no word in it.`)
     const { text, sentence = text } = example
     // Of two spellings of one example, the same one is kept in whichever order they come.
-    const twin = rows.get(`${intent} ${key}`)
-    if (!twin || sentence < twin.sentence) rows.set(`${intent} ${key}`, { words, intent, sentence, order: hashOf(key) })
+    const id = `${intent} ${key}`
+    const twin = rows.get(id)
+    if (!twin || sentence < twin.sentence) rows.set(id, { words, intent, sentence, order: hashOf(key) })
     if (!twin) exact.set(key, known.length > 0 ? [...known, intent].sort((a, b) => a - b) : [intent])
   }
   // Learning needs the intents well mixed.

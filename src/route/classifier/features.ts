@@ -10,7 +10,7 @@ const WORD = String.raw`[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}
 const wordPattern = lazy(() => new RegExp(WORD, 'gu'))
 const ASCII_WORD = /[a-z0-9]+|\$/g
 
-export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text)
+const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text)
 
 /** Without case, accents or punctuation. */
 export function wordsOf(text: string): string[] {
@@ -37,31 +37,44 @@ export function hashOf(text: string): number {
   return hash
 }
 
-/** Adds each run of three and of four letters. The spaces around the word count as letters. */
-function addRuns(features: number[], word: string): void {
-  const letter = (at: number): number => (at >= 0 && at < word.length ? word.charCodeAt(at) : EDGE)
-  for (let at = -1; at < word.length - 1; at++) {
-    const kind = at < 0 ? WORD_OR_START : LETTERS
-    const three = mix(mix(mix(2, letter(at)), letter(at + 1)), letter(at + 2))
-    features.push(feature(three, kind))
-    if (at < word.length - 2) features.push(feature(mix(three, letter(at + 3)), kind))
+/** Writes each run of three and of four letters from `end` on, and gives the new end. Spaces around the word count. */
+function addRuns(features: Int32Array, end: number, word: string): number {
+  let first = EDGE
+  let second = word.charCodeAt(0)
+  let third = word.length > 1 ? word.charCodeAt(1) : EDGE
+  let filled = end
+  for (let at = 0; at < word.length; at++) {
+    const kind = at === 0 ? WORD_OR_START : LETTERS
+    const fourth = at + 2 < word.length ? word.charCodeAt(at + 2) : EDGE
+    const three = mix(mix(mix(2, first), second), third)
+    features[filled++] = feature(three, kind)
+    if (at < word.length - 1) features[filled++] = feature(mix(three, fourth), kind)
+    first = second
+    second = third
+    third = fourth
   }
+  return filled
 }
 
-export function featuresOf(words: readonly string[]): number[] {
-  const features: number[] = []
+/** The most features that these words can have: two runs for each letter, and the word itself with its pairs. */
+export const roomFor = (words: readonly string[]): number => words.reduce((sum, word) => sum + 2 * word.length + 3, 1)
+
+/** Writes the features into `room` from `start` on, since a new array for each text would cost more than filling it. */
+export function featuresOf(words: readonly string[], room: Int32Array, start = 0): Int32Array {
+  let end = start
   let last = EDGE
   let beforeLast = EDGE
-  for (const word of words) {
-    const whole = hashOf(word)
-    addRuns(features, word)
-    features.push(feature(whole, WORD_OR_START), feature(mix(mix(1, last), whole), PAIR))
+  for (let at = 0; at < words.length; at++) {
+    const whole = hashOf(words[at]!)
+    end = addRuns(room, end, words[at]!)
+    room[end++] = feature(whole, WORD_OR_START)
+    room[end++] = feature(mix(mix(1, last), whole), PAIR)
     // A sum is the same in either order.
-    if (last !== EDGE) features.push(feature(last + whole, NEAR))
-    if (beforeLast !== EDGE) features.push(feature(beforeLast + whole, NEAR))
+    if (last !== EDGE) room[end++] = feature(last + whole, NEAR)
+    if (beforeLast !== EDGE) room[end++] = feature(beforeLast + whole, NEAR)
     beforeLast = last
     last = whole
   }
-  features.push(feature(mix(mix(1, last), EDGE), PAIR))
-  return features
+  room[end++] = feature(mix(mix(1, last), EDGE), PAIR)
+  return room.subarray(start, end)
 }

@@ -2,7 +2,7 @@
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 import { nearestSimilarity } from '../../base/vectors.ts'
 import type { TrainingSet } from './examples.ts'
-import { featuresOf } from './features.ts'
+import { featuresOf, roomFor } from './features.ts'
 import { highest, Linear, type Pulls } from './linear.ts'
 import { FeatureVocabulary } from './vocabulary.ts'
 
@@ -53,11 +53,19 @@ export class IntentModel {
   /** An exam leaves some intents without examples. */
   readonly #untaught: number[]
   readonly #outOfScope: number
+  /** For the features of the text in hand. */
+  #room = new Int32Array(0)
 
   /** Given the pulls of an earlier model of the same training set, it becomes that model without learning. */
   constructor({ intents, rows }: Omit<TrainingSet, 'exact'>, pulls?: readonly Pulls[]) {
     // Typed arrays lie outside the heap, which a large set would otherwise fill.
-    const texts = rows.map(({ words, intent }) => ({ features: new Int32Array(featuresOf(words)), intent }))
+    const room = new Int32Array(rows.reduce((sum, { words }) => sum + roomFor(words), 0))
+    let used = 0
+    const texts = rows.map(({ words, intent }) => {
+      const features = featuresOf(words, room, used)
+      used += features.length
+      return { features, intent }
+    })
     const vocabulary = new FeatureVocabulary(texts, intents.length)
     const samples = texts.map(({ features, intent }, at) => ({
       vector: vocabulary.vectorOf(features),
@@ -79,7 +87,8 @@ export class IntentModel {
   }
 
   guess(words: readonly string[], embedding?: Float32Array): Guess {
-    const vector = this.#vocabulary.vectorOf(featuresOf(words))
+    if (this.#room.length < roomFor(words)) this.#room = new Int32Array(roomFor(words))
+    const vector = this.#vocabulary.vectorOf(this.#vocabulary.numbered(featuresOf(words, this.#room)))
     const ranked = this.#rank(this.#linear.scores({ vector, embedding }), embedding)
     const [best, rival] = [ranked[0]!, ranked[1]]
     const own = this.#sizes[best.intent]!

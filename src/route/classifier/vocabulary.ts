@@ -29,6 +29,9 @@ interface Counts {
 const MOST_WEIGHTS = 2 ** 24
 const MOST_FEATURES = 2 ** 19
 
+/** The id of a feature that the vocabulary lacks. It is negative, and keeps the last two bits, which give the kind. */
+const unknownId = (key: number): number => key | -4
+
 /** The `most` commonest features. The count has a bound too, so that text with no repeats cannot fill the memory. */
 function commonest(texts: readonly Text[], most: number): number[] {
   const counts = new Map<number, number>()
@@ -66,6 +69,7 @@ export class FeatureVocabulary {
   /** By column: the sum of the squares in the text in hand. All zero between calls. */
   readonly #sums: Float64Array
 
+  /** It overwrites each text's features with their ids, as `numbered` does. */
   constructor(texts: readonly Text[], intents: number) {
     const most = Math.min(MOST_FEATURES, Math.floor(MOST_WEIGHTS / intents))
     const total = texts.reduce((sum, { features }) => sum + features.length, 0)
@@ -108,9 +112,13 @@ export class FeatureVocabulary {
       let id = this.#ids.get(keys[i]!)
       if (id === undefined) {
         id = this.#ids.size
-        if (id === uses.length) continue
+        if (id === uses.length) {
+          keys[i] = unknownId(keys[i]!)
+          continue
+        }
         this.#ids.set(keys[i]!, id)
       }
+      keys[i] = id
       uses[id]!++
       if (this.#lastText[id] === text) continue
       this.#lastText[id] = text
@@ -120,15 +128,21 @@ export class FeatureVocabulary {
     }
   }
 
-  vectorOf(keys: ArrayLike<number>): WordVector {
+  /** Overwrites each feature with its id. */
+  numbered(keys: Int32Array): Int32Array {
+    for (let i = 0; i < keys.length; i++) keys[i] = this.#ids.get(keys[i]!) ?? unknownId(keys[i]!)
+    return keys
+  }
+
+  vectorOf(features: Int32Array): WordVector {
     const text = ++this.#text
     const sums = this.#sums
     const ids: number[] = []
     let known = 0
     let unknown = 0
-    for (let i = 0; i < keys.length; i++) {
-      const id = this.#ids.get(keys[i]!)
-      if (id === undefined) unknown += (this.#rarest * weightOfKind(keys[i]!)) ** 2
+    for (let i = 0; i < features.length; i++) {
+      const id = features[i]!
+      if (id < 0) unknown += (this.#rarest * weightOfKind(id)) ** 2
       else if (this.#lastText[id] !== text) {
         const column = this.#columns[id]!
         this.#lastText[id] = text
