@@ -9,13 +9,11 @@ import { sentencesPacks } from '../lang/generated/sentences.ts'
 import { languageOf, packFor } from '../lang/language.ts'
 import type { Guards } from '../policy/index.ts'
 import type { Topic } from '../policy/topic.ts'
-import { clausesOf, readable } from './clauses.ts'
+import { clausesOf, readable, type TopicClause } from './clauses.ts'
 import { learnScope, type TopicScope } from './scope.ts'
 
 /** Every sentence is embedded, which takes seconds for a message of this many characters. */
 const LONGEST_MESSAGE = 20_000
-/** Beside a clause that is in scope, a request may fall this far short, since it may rely on that one for its subject. */
-const LEEWAY = 0.05
 const FOR_MODEL = 'A message was left out, because it is not about what this assistant is for.'
 
 /** Each request in the message must be in scope, and so must something in it. A statement may just be background. */
@@ -25,12 +23,10 @@ async function isInScope(message: string, scopeOf: () => Promise<TopicScope>, em
   const scope = await scopeOf()
   const texts = [...new Set([message, ...clauses.map(({ text }) => text)])]
   const closeness = new Map((await embed(texts)).map((embedding, at) => [texts[at]!, scope(embedding)]))
-  const fits = (text: string, leeway = 0): boolean => {
-    const { margin, isExcluded } = closeness.get(text)!
-    return margin + leeway >= 0 && !isExcluded
-  }
-  if (!texts.some((text) => fits(text))) return false
-  return clauses.every(({ text, isRequest }) => (isRequest ? fits(text, LEEWAY) : !closeness.get(text)!.isExcluded))
+  const fits = (text: string): boolean => closeness.get(text)!.isNear && !closeness.get(text)!.isExcluded
+  const passes = ({ text, isRequest }: TopicClause): boolean =>
+    isRequest ? fits(text) : !closeness.get(text)!.isExcluded
+  return texts.some(fits) && clauses.every(passes)
 }
 
 /** Features that inherit a topic, and doors that share a policy, learn it once. */

@@ -7,8 +7,8 @@ import { isEnglish } from '../lang/language.ts'
 import type { Topic } from '../policy/topic.ts'
 
 export interface Closeness {
-  /** The similarity to what is in scope, less the threshold. Below 0, the sentence is out of scope. */
-  readonly margin: number
+  /** Its similarity to what is in scope reaches the threshold. */
+  readonly isNear: boolean
   /** It is more like an example under `out` than like any under `in`. */
   readonly isExcluded: boolean
 }
@@ -59,6 +59,6 @@ export async function learnScope(topic: Topic, embedder: Embedder): Promise<Topi
     const nearest = nearestSimilarity(embedding, inside)
     const similarity = subjects === inside || nearest >= PARAPHRASE ? nearest : nearestSimilarity(embedding, subjects)
     const isExcluded = nearestSimilarity(embedding, outside) > Math.max(nearest, similarity, RELATED + offset)
-    return { margin: similarity - threshold, isExcluded }
+    return { isNear: similarity >= threshold, isExcluded }
   }
 }

@@ -16,7 +16,7 @@ export const route: RoutePack = {
   stateVerbs: 'ist, sind, waren, wurde, bleibt',
   functionWords: 'ich, habe, viel, viele, heute, von, zu',
   yes: 'ja, genau, richtig',
-  wishes: 'will, mochte, brauche',
+  wishes: 'mochte, brauche',
   undoing: 'storniere, stornieren, kundigen, absagen, losche, loschen, entferne, entfernen, stoppe, beende',
   undoingPrefixes: 'ent',
   opposites: `ein/aus, einschalten/ausschalten, offne/schliesse, offnen/schliessen, lauter/leiser,

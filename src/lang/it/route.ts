@@ -14,7 +14,7 @@ export const route: RoutePack = {
   stateVerbs: 'sono, stato, stata',
   functionWords: 'nel, nella, oggi',
   yes: 'certo, esatto',
-  wishes: 'voglio, desidero, serve',
+  wishes: 'voglio, desidero',
   undoing: 'annulla, annullare, cancella, cancellare, disdire, eliminare, ferma',
   undoingPrefixes: 'dis',
   opposites: `accendi/spegni, accendere/spegnere, alza/abbassa, apri/chiudi, aprire/chiudere, blocca/sblocca,
