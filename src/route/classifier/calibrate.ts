@@ -32,8 +32,9 @@ export const confidenceOf = ({ weights }: ConfidenceCalibration, prior: Prior, e
  * How many requests are taken to be about an unlisted, neighbouring intent, for each one that is in scope.
  * One, for a small bot. A larger set leaves fewer of its neighbours unlisted.
  */
-function exposureOf({ intents, rows }: TrainingSet, { smallBot }: Prior): number {
-  return Math.max(0.05, (Math.min(1, smallBot / intents.length) * Math.min(1, 2400 / rows.length)) ** 2)
+function exposureOf({ intents, rows }: TrainingSet, { smallBot, largeBot }: Prior): number {
+  const listed = Math.min(intents.length, largeBot)
+  return Math.max(0.05, (Math.min(1, smallBot / listed) * Math.min(1, 2400 / rows.length)) ** 2)
 }
 
 /** The answers as the regression takes them, with weights that add up to `total`. */

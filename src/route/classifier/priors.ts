@@ -15,6 +15,8 @@ export interface Prior {
   readonly budget: { readonly inScope: number; readonly least: number; readonly most: number }
   /** A bot with more intents than this is taken to have listed more of its field. */
   readonly smallBot: number
+  /** Intents beyond this many are not taken to leave fewer requests unlisted. */
+  readonly largeBot: number
 }
 
 export const WORDS_PRIOR: Prior = {
@@ -34,6 +36,7 @@ export const WORDS_PRIOR: Prior = {
   threshold: { lowest: 0.81, usual: 0.86, highest: 0.97 },
   budget: { inScope: 0.016, least: 0.028, most: 0.045 },
   smallBot: 60,
+  largeBot: Number.POSITIVE_INFINITY,
 }
 
 export const EMBEDDINGS_PRIOR: Prior = {
@@ -53,4 +56,5 @@ export const EMBEDDINGS_PRIOR: Prior = {
   threshold: { lowest: 0.78, usual: 0.85, highest: 0.97 },
   budget: { inScope: 0.024, least: 0.04, most: 0.045 },
   smallBot: 25,
+  largeBot: 80,
 }
