@@ -73,10 +73,8 @@ const ANY_WORD = `[${LETTER}]+(?![${LETTER}])(?:['’./-][${LETTER}]*(?![${LETTE
 // Nearly every street has a number beside a name, and a word for its kind. These patterns are small, and the whole pattern is not.
 const NUMBER_FIRST = here`${ALONE}${LEADING}(?:[${UP}]|${ORDINAL}|${anyOf('weakStreetsBeforeName')}|(?:[${LOW}]+\.? ){1,3}(?:[${UP}]|${LOWER_CASE_KIND})|
     ${anyOf('streetsBeforeName', 'streetsAfterNumber').toLowerCase()}\.? )`
-/** Spares most words the comparison with every particle. */
-const SOON_A_NAME = `(?=(?:[^ ]{1,8} ){0,2}(?:[${UP}]|[a-z]{1,8}['’]))`
-const NAME_FIRST = here`(?:${CERTAIN_FIRST} |US[SNC]|${ANY_WORD}(?: ${SOON_A_NAME}(?:${PARTICLE} |de[mn] ){0,2}(?=[${UP}]|${ELIDED})${ANY_WORD}){0,8}
-    (?:(?<=\.)\d|(?<=${CERTAIN_LAST})|,? (?:[\d#]|${NO_NUMBER}|(?=[^ \d]{1,12} ?\d)(?:${NUMBER_SIGN}|${KIND_JOINED}\.?) ?\d)))`
+const NAME_FIRST = here`(?:${CERTAIN_FIRST} |US[SNC]|${ANY_WORD}(?: (?:${PARTICLE} |de[mn] ){0,2}(?=[${UP}]|${ELIDED})${ANY_WORD}){0,8}
+    (?:(?<=\.)\d|(?<=${CERTAIN_LAST})|,? (?:[\d#]|${NUMBER_SIGN} ?\d|${NO_NUMBER}|${KIND_JOINED}\.? ?\d)))`
 const TOKEN = String.raw`[${LETTER}\d.'’/#º°·•|-]{1,64}`
 /** It looks only at the starts and ends of the next few words, which is far quicker than a search. */
 const STREET_WORD = here`(?:${TOKEN}(?:[,\s>]|\\[rn]){1,9}(?![,\s>])){0,14}?(?:
