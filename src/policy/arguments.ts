@@ -2,12 +2,15 @@
 import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { childPath, compileJsonSchema, MOST_REASONS, type Problem, reasonFor } from '../schema/index.ts'
-import { type ArgumentSpec, type PlacedConstraint, toSchema } from './argument-spec.ts'
+import { type ArgumentSpec, hasConstraint, type PlacedConstraint, specsIn, toSchema } from './argument-spec.ts'
 import { Violation } from './constraints/constraint.ts'
 import { takesNull } from './keywords.ts'
 import type { DecisionContext, ToolPolicy } from './types.ts'
 
 const EMPTY = new Violation('invalid-argument', 'must not be an empty list.')
+
+/** The usual names of the arguments that say who gets a mail, or the replies to it. */
+const RECIPIENT_NAME = /^(?:to|b?cc|reply[_-]?to|recipients?)(?:[_-]?(?:address(?:es)?|e?mails?|recipients?|list))?$/i
 
 /** One call's context, and the objections that the constraints have raised so far. */
 interface CheckInProgress {
@@ -25,11 +28,13 @@ export function compileArguments(args: ArgumentSpec, schema: JsonObject): ToolPo
     narrowing ??= compileJsonSchema(toSchema(args, true), { open: true })
     return narrowing
   }
-  return (given, context) => {
+  return (given, context, unlisted = []) => {
     const reasons: Reason[] = []
     const asks: Reason[] = []
     const final = applyConstraints(args, given, '', { context, reasons, asks }) as JsonObject
-    for (const problem of checkerFor(context)(final))
+    const listed = unlisted.length > 0 ? { ...final } : final
+    for (const name of unlisted) delete listed[name]
+    for (const problem of checkerFor(context)(listed))
       if (reasons.length < MOST_REASONS && !reasons.some(({ arg }) => arg === problem.path))
         reasons.push({ ...reasonFor(problem), rule: settingOf(problem, args) })
     return { args: final, reasons, asks }
@@ -56,8 +61,35 @@ function applyConstraints(spec: ArgumentSpec, given: Json, arg: string, progress
     const inner = field.hasConstraints && Object.hasOwn(copy, name) ? copy[name] : undefined
     if (inner !== undefined) copy[name] = applyConstraints(field, inner, childPath(arg, name), progress)
   }
+  judgeOtherRecipients(properties, copy as JsonObject, arg, progress)
   return copy
 }
+
+/** A `recipient` rule on `to` also holds for a `cc` or `bcc` beside it, unless the policy restricts that one itself. */
+function judgeOtherRecipients(
+  fields: ReadonlyMap<string, ArgumentSpec>,
+  given: JsonObject,
+  arg: string,
+  progress: CheckInProgress,
+): void {
+  for (const [name, value] of Object.entries(given)) {
+    if (!value || !RECIPIENT_NAME.test(name) || restrictsValues(fields.get(name))) continue
+    const [, ruled] =
+      [...fields].find(
+        ([other, spec]) => RECIPIENT_NAME.test(other) && specsIn(spec).some((part) => hasConstraint(part, 'recipient')),
+      ) ?? []
+    if (!ruled) return
+    const items = ruled.items?.hasConstraints ? ruled.items : ruled
+    const spec = Array.isArray(value) ? { ...items, constraints: [], items } : items
+    applyConstraints(spec, value, childPath(arg, name), progress)
+  }
+}
+
+const restrictsValues = (spec: ArgumentSpec | undefined): boolean =>
+  spec !== undefined &&
+  specsIn(spec).some(
+    ({ constraints, keywords }) => constraints[0] || keywords.enum || keywords.const || keywords.pattern,
+  )
 
 /** A constraint takes one value or a list of them. */
 function applyConstraint(

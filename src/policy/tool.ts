@@ -8,7 +8,7 @@ import { type ArgumentSpec, argumentAt, argumentSpecs, resolved, specsIn, toSche
 import { compileArguments } from './arguments.ts'
 import type { ConstraintKeywords } from './constraints/constraint.ts'
 import { PRIVATE, result as resultPolicy } from './flow/result.ts'
-import { argumentKindsOf, compileValues, roleOf } from './flow/values.ts'
+import { argumentKindsOf, compileValues, roleOf, wordsInName } from './flow/values.ts'
 import { summed, toolLimits } from './limits.ts'
 import { approvers, definitions, rules } from './rules/format.ts'
 import {
@@ -82,6 +82,13 @@ export function toolSetting(keywords: ConstraintKeywords): Setting<CompiledTool>
   return { schema: fields.schema, read: (written, at) => compileTool(fields.read(written, at), written, at) }
 }
 
+const WHOLE_FOLDER_VERB =
+  /^(?:move|mv|rename|copy|cp|duplicate|delete|remove|rm|rmdir|trash|erase|wipe|purge|zip|tar|compress|archive|backup|upload|sync)$/
+
+/** Whether a tool's name or its `does` says that it acts on all that a folder holds. The name of its server does not count. */
+export const takesWholeFolders = (name: string, does: readonly string[] = []): boolean =>
+  [name.replace(/^mcp__.*?__|^.*\//, ''), ...does].flatMap(wordsInName).some((word) => WHOLE_FOLDER_VERB.test(word))
+
 function compileTool(
   read: SettingValue<ReturnType<typeof fieldsOfTool>>,
   written: unknown,
@@ -98,6 +105,7 @@ function compileTool(
   const { args: properties = {}, summary, ...settings } = written as JsonObject
   const parts = specsIn(all)
   const schema = toSchema(all, false)
+  const check = compile(all, schema, at.child('args'))
   return {
     hash: digest(canonical([name, settings, resolved({ properties }, all)])),
     schema,
@@ -109,7 +117,9 @@ function compileTool(
     limits,
     restores: parts.flatMap(({ restore = [] }) => (restore === true ? [] : restore)),
     argument: (path) => argumentAt(all, path),
-    check: compile(all, schema, at.child('args')),
+    check: takesWholeFolders(name, rest.does)
+      ? (given, context, unlisted) => check(given, { ...context, takesWholeFolders: true }, unlisted)
+      : check,
     declares: [...new Set(parts.flatMap((part) => roleOf(part) ?? []))],
     argumentKinds: () => argumentKindsOf(all),
     valuesOf: compileValues(all),

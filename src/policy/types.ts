@@ -144,8 +144,8 @@ export interface ToolPolicy {
   readonly argumentKinds: () => readonly ArgumentKind[]
   /** A call's arguments as single values, for the flow rules. */
   readonly valuesOf: (args: JsonObject) => Value[]
-  /** The compiled `args`. It may throw, so call `checkArguments` instead. */
-  readonly check: (args: JsonObject, context: DecisionContext) => CheckedArguments
+  /** The compiled `args`. It may throw, so call `checkArguments` instead. Its schema skips the `unlisted` names. */
+  readonly check: (args: JsonObject, context: DecisionContext, unlisted?: readonly string[]) => CheckedArguments
 }
 
 /** A policy, loaded and frozen. Times are in milliseconds. */

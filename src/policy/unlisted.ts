@@ -1,7 +1,6 @@
 // A host may add tools and arguments at any upgrade. With `unlisted: ask`, a person decides on those that the policy lacks.
 
 import type { ReasonCode } from '../base/codes.ts'
-import type { JsonObject } from '../base/json.ts'
 import { lazy } from '../base/lazy.ts'
 import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
@@ -23,12 +22,10 @@ export function withUnlisted(entry: ToolPolicy, answer: Verdict): ToolPolicy {
   if (answer === 'deny') return entry
   const check: ToolPolicy['check'] = (given, context) => {
     const stray = context.ownSchema ? [] : Object.keys(given).filter((name) => !entry.argNames.includes(name))
-    const named: JsonObject = { ...given }
-    for (const name of stray) delete named[name]
-    const { args, reasons, asks } = entry.check(named, context)
+    const { args, reasons, asks } = entry.check(given, context, stray)
     for (const name of answer === 'ask' ? stray.slice(0, MOST_REASONS) : [])
       asks.push(question('unlisted-argument', `The policy lists no argument ${quoted(name)} for ${entry.name}.`))
-    return { args: { ...given, ...args }, reasons, asks }
+    return { args, reasons, asks }
   }
   return { ...entry, check }
 }

@@ -2,7 +2,7 @@
 // A hook is a new process for every call, so a large project's listings are also kept in a file. They hold names and no content.
 import { builtin } from '../base/builtin.ts'
 import { isObject } from '../base/json.ts'
-import type { Listing } from './denied-files.ts'
+import type { Listing } from '../policy/constraints/denied-files.ts'
 
 /** A folder's time of change has coarse steps on some disks, so a second change this soon may not show in it. */
 const SETTLES_MS = 2000

@@ -37,12 +37,35 @@ export function repositoryAround(folder: string): Repository | undefined {
 export const currentBranch = ({ gitFolder }: Repository): string | undefined =>
   /^ref: refs\/heads\/([^.-].*)$/.exec(textAt(`${gitFolder}/HEAD`) ?? '')?.[1]
 
-/** The last value of a key in one section of the repository's config, such as `branch "main"`. */
-export function configValue({ commonFolder }: Repository, section: string, key: string): string | undefined {
-  const sections = (textAt(`${commonFolder}/config`) ?? '').split(/^[ \t]*\[/m)
-  const lines = sections.filter((text) => text.startsWith(`${section}]`)).flatMap((text) => text.split('\n'))
-  const pairs = lines.map((line) => line.split('=').map((part) => part.trim()))
-  return pairs.findLast(([name]) => name?.toLowerCase() === key)?.[1]
+/** As in git, which also stops a file that includes itself in this way. */
+const DEEPEST_INCLUDE = 10
+
+type GitSetting = readonly [key: string, value: string]
+
+/** The settings in one of git's files and in those that it includes. An `includeIf` counts whatever its condition. */
+function settingsIn(file: string, depth = 0): GitSetting[] {
+  const { dirname, resolve } = builtin('node:path')
+  let section = ''
+  return (textAt(file) ?? '').split('\n').flatMap((line) => {
+    const [header = '', name, subsection] = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/.exec(line) ?? []
+    if (name) section = name.toLowerCase() + (subsection ? `.${subsection}` : '')
+    const [, key, written = 'true'] = /^\s*([\w-]+)\s*(?:=((?:"[^"]*"|[^"#;])*))?/.exec(line.slice(header.length)) ?? []
+    if (!key) return []
+    const setting = [`${section}.${key.toLowerCase()}`, written.trim().replaceAll('"', '')] as const
+    if (!/^include(?:if\..*)?\.path$/.test(setting[0]) || depth >= DEEPEST_INCLUDE) return [setting]
+    const included = setting[1].replace(/^~(?=\/)/, () => builtin('node:os').homedir())
+    return settingsIn(resolve(dirname(file), included), depth + 1)
+  })
+}
+
+/** Gives all values of a key such as `remote.origin.push`, from the system's settings to the repository's. The last one wins. */
+export function configOf(repository: Repository | undefined): (key: string) => string[] {
+  const { GIT_CONFIG_SYSTEM, GIT_CONFIG_GLOBAL, XDG_CONFIG_HOME } = process.env
+  const home = builtin('node:os').homedir()
+  const global = GIT_CONFIG_GLOBAL ?? [`${XDG_CONFIG_HOME || `${home}/.config`}/git/config`, `${home}/.gitconfig`]
+  const local = repository ? [`${repository.commonFolder}/config`, `${repository.gitFolder}/config.worktree`] : []
+  const settings = [GIT_CONFIG_SYSTEM ?? '/etc/gitconfig', global, local].flat().flatMap((file) => settingsIn(file))
+  return (key) => settings.flatMap(([name, value]) => (name === key ? value : []))
 }
 
 /** The index spells out the path of each tracked file, except in its compressed fourth version. */

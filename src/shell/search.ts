@@ -1,7 +1,7 @@
 // Asks before a search of a whole folder would print lines of a denied file.
 // Masking alone is not enough: some hosts cannot mask a command's output, and a pipe can encode it.
 import type { Violation } from '../policy/constraints/constraint.ts'
-import { deniedFilesIn, textOfFile } from './denied-files.ts'
+import { deniedFilesIn, textOfFile } from '../policy/constraints/denied-files.ts'
 import { withoutFound } from './find.ts'
 import type { Findings } from './findings.ts'
 import { folderAt } from './folders.ts'
@@ -111,12 +111,12 @@ export function judgeSearch(command: Command, piped: boolean, findings: Findings
     const location = { named: folder, target: folder }
     findings.judgeFile(location, 'read')
     if (findings.files(location, 'read')) continue
-    const { files, entries } = deniedFilesIn([folder], isDenied)
+    const { files, entries, isComplete } = deniedFilesIn([folder], isDenied)
     findings.spend(entries >> 6)
     const reached = files.filter(
       (file) => !skips(command, file.slice(folder.length + 1)) && !isLeftOutByGit(command, file),
     )
-    if (reached.some((file) => textOfFile(file) !== '' && mayShow(command, textOfFile(file) ?? '')))
+    if (!isComplete || reached.some((file) => textOfFile(file) !== '' && mayShow(command, textOfFile(file) ?? '')))
       findings.applyDefault(because.searchesDenied)
   }
 }

@@ -1,7 +1,7 @@
 // Finds the commands that a script or task stands for, in package.json, a Makefile, a justfile and the like.
 import { builtin } from '../base/builtin.ts'
 import { isObject, type Json } from '../base/json.ts'
-import { textOfFile } from './denied-files.ts'
+import { textOfFile } from '../policy/constraints/denied-files.ts'
 import type { Command } from './parsed.ts'
 
 export interface TaskBody {

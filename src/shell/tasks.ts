@@ -1,8 +1,8 @@
 // Judges a script or task by what it runs.
 // Its file is the owner's, so an unknown program in it counts as the project's own code, as a test does.
 import type { Violation } from '../policy/constraints/constraint.ts'
+import { textOfFile } from '../policy/constraints/denied-files.ts'
 import { below } from '../policy/constraints/locate.ts'
-import { textOfFile } from './denied-files.ts'
 import { Findings, type TaskVerdict } from './findings.ts'
 import type { Command } from './parsed.ts'
 import { MOST_TASKS } from './reasons.ts'

@@ -4,7 +4,7 @@ import { type Constraint, Violation } from '../policy/constraints/constraint.ts'
 import { about, choice, either, oneOrMore, refine, type Setting, section, text } from '../policy/setting.ts'
 import { pureFunctions } from './functions.ts'
 import { type QualifiedName, usesOf } from './query.ts'
-import { readsAlike } from './spelling.ts'
+import { hidesStatement, readsAlike } from './spelling.ts'
 
 /** PostgreSQL's own parser, as WebAssembly. It is passed in, so that a policy with no `sql` need not load it. */
 export type SqlParser = Pick<typeof import('libpg-query'), 'loadModule' | 'parseSync'>
@@ -21,6 +21,10 @@ const UNPARSED = new Violation(
 const AMBIGUOUS = new Violation(
   'sql-unparsed',
   'holds something that databases read differently. Leave out comments, backticks, #, variables, dollar quotes and a backslash before a quote, and close every quote.',
+)
+const BARE_ALIAS = new Violation(
+  'sql-unparsed',
+  'has a name that some databases read as the start of another statement. Put AS before each alias, and quote names such as "close".',
 )
 const NOT_ONE = new Violation('sql-not-read-only', 'must be exactly one statement.')
 const WRITES = new Violation('sql-not-read-only', 'must be a plain SELECT that changes and locks nothing.')
@@ -83,6 +87,7 @@ function refusalOf(
   if (!first?.stmt || second) return NOT_ONE
   const uses = usesOf(first.stmt, query)
   if (!uses) return WRITES
+  if (hidesStatement(query)) return BARE_ALIAS
   if (!uses.tables.every((table) => isListed(table, tables))) return TABLE
   // The parser puts pg_catalog before the functions that have a syntax of their own, such as EXTRACT.
   const isKnown = (name: QualifiedName): boolean =>

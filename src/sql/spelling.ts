@@ -44,3 +44,24 @@ export function readsAlike(query: string): boolean {
   }
   return true
 }
+
+/** The words that begin a statement in SQL Server, which needs no semicolon before one. PostgreSQL can take them for an alias. */
+const STATEMENT =
+  /^(?:alter|backup|begin|break|checkpoint|close|commit|continue|dbcc|deallocate|declare|delete|deny|drop|exec|execute|goto|if|insert|kill|merge|open|print|raiserror|readtext|reconfigure|restore|return|revert|revoke|rollback|save|set|setuser|shutdown|truncate|update|updatetext|use|waitfor|while|writetext)$/
+/** No statement can end in one of these. */
+const UNFINISHED =
+  /^(?:as|select|distinct|all|from|join|on|where|having|by|and|or|not|between|like|case|when|then|else|with|::|[-+/<>=%|,.(])$/
+
+/** Whether SQL Server would find a second statement in a query that passed `readsAlike`, as it does in `SELECT 1 shutdown`. */
+export function hidesStatement(query: string): boolean {
+  let [last, couldEnd] = ['', false]
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < query.length; ) {
+    const token = TOKEN.exec(query)?.[0].toLowerCase()
+    if (token === undefined || (couldEnd && STATEMENT.test(token))) return true
+    if (/^(?:\s|--|\/\*)/.test(token)) continue
+    // After a value, a star multiplies it. After a digit, a dot is part of the number.
+    couldEnd = token === '*' ? !couldEnd : !UNFINISHED.test(token) || (token === '.' && /^\d/.test(last))
+    last = token
+  }
+  return false
+}

@@ -152,3 +152,42 @@ test('after untrusted text, a safe tool may reach what its rule lists, and each 
   expect(to('Ana <a@example.com>, b@example.com', untrusted)).toBe('allow')
   expect(to('a@example.com, b@example.net', untrusted)).toBe('ask')
 })
+
+describe('copies of a mail', () => {
+  const to = { recipient: '*@example.com' }
+  const codes = (policy, more, facts = { ownSchema: true }) =>
+    decide(policy, { tool: 't', args: { to: 'ana@example.com', ...more } }, facts).reasons.map(({ code, arg }) =>
+      [code, arg].join(' ').trim(),
+    )
+
+  test.each(['cc', 'BCC', 'cc_addresses', 'bccRecipients', 'reply_to'])('%s is held to the rule on to', (name) => {
+    expect(codes(policyOf({ to }), { [name]: ['bo@example.com', 'eve@example.net'] })).toEqual([
+      `recipient-not-allowed ${name}[1]`,
+    ])
+    for (const value of ['bo@example.com', '', null, []])
+      expect(codes(policyOf({ to }), { [name]: value })).toEqual(['safe'])
+  })
+
+  test('however the policy came to admit the argument', () => {
+    const [cc, refused] = ['eve@example.net', ['recipient-not-allowed cc']]
+    expect(codes(policyOf({ to }, { unlisted: 'allow' }), { cc }, {})).toEqual(refused)
+    expect(codes(policyOf({ to, cc: { type: 'string' } }), { cc }, {})).toEqual(refused)
+    expect(codes(policyOf({ to: { items: to } }), { to: [], cc })).toEqual(refused)
+    expect(codes(policyOf({ mail: { properties: { to } } }), { mail: { cc } })).toEqual([
+      'recipient-not-allowed mail.cc',
+    ])
+  })
+
+  test('unless it has a rule of its own, or the rule is on the sender', () => {
+    const cc = 'eve@example.net'
+    for (const args of [{ to, cc: { recipient: '*' } }, { to, cc: { enum: [cc] } }, { from: to }])
+      expect(codes(policyOf(args), { cc })).toEqual(['safe'])
+  })
+})
+
+test('a wildcard over a host where anyone can get a name does not load', () => {
+  for (const url of ['*.github.io', '*.VERCEL.app', '*.amazonaws.com', '*.s3.eu-west-1.amazonaws.com'])
+    expect(() => policyOf({ x: { url } })).toThrow('anyone can get a name')
+  expect(() => policyOf({ x: { recipient: '*@*.onmicrosoft.com' } })).toThrow('anyone can get a name')
+  expect(judge({ url: ['acme.github.io', '*.acme.pages.dev'] })('https://a.acme.pages.dev')).toBe('allow')
+})

@@ -162,3 +162,32 @@ test('the policy and protected paths are out of reach', async () => {
     expect(code(path), path).toBe('path-protected')
   for (const path of ['.', 'door.db.txt', 'statement']) expect(code(path), path).toBe('safe')
 })
+
+test('a tool that takes a whole folder may not take the files in it that are off limits', async () => {
+  const entry = { risk: 'safe', args: { x: { path: { root: '.', deny: '*.pem', ask: 'draft.txt' } } } }
+  const names = ['delete_folder', 'moveFile', 'files/zip', 'list_folder', 'archive/list']
+  const tools = { ...Object.fromEntries(names.map((name) => [name, entry])), tidy: { ...entry, does: ['delete'] } }
+  const top = scratch({
+    'doorward.json': JSON.stringify({ version: 1, tools }),
+    'keys/deep/site.pem': '',
+    'plans/draft.txt': '',
+    'data/door.db': '',
+    'notes/a.txt': '',
+  })
+  const policy = await loadPolicy(join(top, 'doorward.json'))
+  const codes = (tool) =>
+    ['keys', 'plans', 'data', '.', 'notes', 'notes/a.txt', 'new'].map(
+      (x) => decide(policy, { tool, args: { x } }, { protectedPaths: [join(top, 'data/door.db')] }).reasons[0].code,
+    )
+  for (const tool of ['delete_folder', 'moveFile', 'files/zip', 'tidy'])
+    expect(codes(tool)).toEqual([
+      'path-denied',
+      'path-asks',
+      'path-protected',
+      'path-protected',
+      'safe',
+      'safe',
+      'safe',
+    ])
+  for (const tool of ['list_folder', 'archive/list']) expect(new Set(codes(tool))).toEqual(new Set(['safe']))
+})

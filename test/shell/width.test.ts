@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import fs from 'node:fs'
+import { expect, test, vi } from 'vitest'
 import { scratch } from '../policy/helpers.ts'
 import { shellProject } from './helpers.ts'
 
@@ -112,4 +113,47 @@ test('protect chooses the branches', () => {
   const judge = onBranch('menu', { allow: 'git push origin', protect: ['release/*'] })
   const answers = ['main', 'release/1', 'HEAD:other'].map((branch) => judge(`git push origin ${branch}`))
   expect(answers).toEqual(['allow', 'ask', 'ask'])
+})
+
+test('a push is judged by where the settings of git send it', () => {
+  const decideWith = (local, global, command) => {
+    const home = scratch({ '.gitconfig': global, more: '[push]\n\tdefault = matching\n' })
+    vi.stubEnv('GIT_CONFIG_GLOBAL', `${home}/.gitconfig`)
+    const root = scratch({ '.git/HEAD': 'ref: refs/heads/menu\n', '.git/config': local })
+    return shell({ root, allow: ['git push origin'] })(command)
+  }
+  const tracksMain = '[branch "menu"]\n\tmerge = refs/heads/main\n'
+  for (const [local, global, command, decision] of [
+    ['', '[push]\n\tdefault = current\n', 'git push', 'allow'],
+    ['', '[Push]\n\tDefault = "matching" # as of old\n', 'git push', 'ask'],
+    ['', '[include]\n\tpath = more\n', 'git push', 'ask'],
+    ['', '[push]\n\tdefault = matching\n', 'git push origin menu', 'allow'],
+    ['[push]\n\tdefault = simple\n', '[push]\n\tdefault = matching\n', 'git push', 'allow'],
+    [tracksMain, '[push]\n\tdefault = upstream\n', 'git push origin menu', 'ask'],
+    [tracksMain, '', 'git push origin menu', 'allow'],
+    ['[remote "origin"]\n\tpush = HEAD:main\n\tpush = HEAD\n', '', 'git push', 'ask'],
+    ['[remote "origin"]\n\tpush = HEAD\n', '', 'git push', 'allow'],
+    ['[remote "origin"]\n\tpush = +HEAD\n', '', 'git push', 'ask'],
+    ['[remote "origin"]\n\tpush = refs/heads/menu:refs/heads/main\n', '', 'git push origin menu', 'ask'],
+    ['[remote "origin"]\n\tpush = refs/heads/*:refs/heads/*\n', '', 'git push', 'ask'],
+    ['[remote "origin"]\n\tpush = refs/heads/*:refs/heads/*\n', '', 'git push origin menu', 'allow'],
+    ['[remote "origin"]\n\tmirror\n', '', 'git push', 'ask'],
+  ])
+    expect(decideWith(local, global, command), `${local}${global}${command}`).toBe(decision)
+})
+
+test('a search reaches a secret file behind many others', () => {
+  const root = scratch({ 'a/b/.env': 'TOKEN=abc\n' })
+  const names = Array.from({ length: 21_000 }, (_, i) => ({ name: `${i}.ts`, isDirectory: () => false }))
+  const { readdirSync } = fs
+  const decideAmong = (others) => {
+    vi.spyOn(fs, 'readdirSync').mockImplementation((folder, options) =>
+      readdirSync(folder, options).concat(folder === `${root}/` ? others : []),
+    )
+    return ['grep -r TOKEN .', 'grep -r other .'].map((command) => shell({ root, preset: 'coding' })(command))
+  }
+  expect(decideAmong(names)).toEqual(['ask', 'allow'])
+  // Past the limit, nothing is known of the rest.
+  expect(decideAmong(Array(10).fill(names).flat())).toEqual(['ask', 'ask'])
+  vi.restoreAllMocks()
 })

@@ -142,3 +142,16 @@ test('what is allowed shows SQLite no other table', () => {
   database.close()
   expect(allowed).toBeGreaterThan(50)
 })
+
+test('a name that SQL Server would take for a second statement needs AS', async () => {
+  const anyTable = await judgeWith('read-only')
+  for (const query of [
+    'SELECT 1 shutdown',
+    'SELECT 1. DELETE FROM orders',
+    'SELECT o.* /* x */ delete FROM orders o',
+    'SELECT (SELECT 1) commit',
+    'SELECT * FROM orders checkpoint',
+  ])
+    expect(anyTable(query), query).toBe('sql-unparsed')
+  expect(anyTable('SELECT open, p.close, size * close, max(close) AS close FROM p ORDER BY open')).toBe('allow')
+})

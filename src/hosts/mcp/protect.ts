@@ -5,13 +5,11 @@ import { fileURLToPath } from 'node:url'
 import type { JsonObject } from '../../base/json.ts'
 import { mapStrings } from '../../door/mask/strings.ts'
 import type { Objection } from '../../door/types.ts'
-import { anyOf, wordsOf } from '../../draft/index.ts'
 import { protecting } from '../../policy/constraints/files.ts'
 import { locate } from '../../policy/constraints/locate.ts'
+import { takesWholeFolders } from '../../policy/tool.ts'
 
 const PATH_NAME = /path|file|dir|folder|source|src|dest|target|uri|url|location|^(?:from|to)$/i
-/** A tool with one of these in its name acts on all that a folder holds. */
-const actsOnWholeFolder = anyOf('move mv rename copy cp delete remove rm rmdir zip compress archive')
 /** No operating system opens a longer path. */
 const LONGEST_PATH = 4096
 const OFF_LIMITS =
@@ -49,7 +47,7 @@ export function protect(
   bases: readonly string[],
 ): (args: JsonObject) => Objection {
   const isProtected = protecting(files)
-  const access = wordsOf(tool).some(actsOnWholeFolder) ? 'remove' : 'write'
+  const access = takesWholeFolders(tool) ? 'remove' : 'write'
   return (args) => {
     const paths = new Set<string>()
     mapStrings(args, (text, at) => {

@@ -13,6 +13,8 @@ export interface ConstraintContext {
   readonly protectedPaths?: readonly string[]
   /** The folder in which the host runs the tool. Without it, relative paths start at the constraint's first root. */
   readonly cwd?: string
+  /** The tool deletes, moves, copies or packs a folder with all that is in it. */
+  readonly takesWholeFolders?: boolean
   /** Refuse every path that the call would change. */
   readonly readOnly?: boolean
 }

@@ -123,7 +123,7 @@ export function protecting(paths: readonly string[]): (place: string, access: Ac
 }
 
 /** A refusal outweighs a question, and otherwise the first objection stands. */
-function stricter(first: Violation | undefined, second: Violation | undefined): Violation | undefined {
+export function stricter(first: Violation | undefined, second: Violation | undefined): Violation | undefined {
   return !first || (first instanceof Question && second && !(second instanceof Question)) ? second : first
 }
 

@@ -4,15 +4,18 @@ import { isObject } from '../../base/json.ts'
 import { about, choice, type Setting, section } from '../setting.ts'
 import type { SettingPath } from '../setting-path.ts'
 import { type Constraint, Question, Violation } from './constraint.ts'
+import { deniedFilesIn } from './denied-files.ts'
 import {
   type Access,
   compileFiles,
+  type FileJudge,
   type FilePreset,
   type FileSettings,
   folders,
   NOT_A_PATH,
   PATTERNS,
   presetSetting,
+  stricter,
   UNRESOLVED,
   workingFolder,
 } from './files.ts'
@@ -40,6 +43,22 @@ export function pathKeyword(presets: Readonly<Record<string, FilePreset>>): Sett
   })
 }
 
+const TOO_LARGE = new Question('path-asks', 'is a folder with too many files to tell whether one is off limits.')
+
+/** The strictest objection to what a folder holds. A file has none. */
+function objectionToFolder(folder: string, judge: FileJudge): Violation | undefined {
+  const objectionTo = (path: string, access: Access): Violation | undefined =>
+    judge({ named: path, target: path }, access)
+  const holds = ({ code, advice }: Violation): Violation =>
+    new Violation(code, 'is a folder that holds a file which is off limits. Name the files one by one.', advice)
+  const outer = objectionTo(folder, 'remove')
+  if (outer?.code === 'path-protected') return holds(outer)
+  if (objectionTo(folder, 'read')) return undefined
+  const { files, isComplete } = deniedFilesIn([folder], (path) => objectionTo(path, 'read') !== undefined)
+  const found = files.map((path) => objectionTo(path, 'read')).reduce(stricter, isComplete ? undefined : TOO_LARGE)
+  return found && !(found instanceof Question) ? holds(found) : found
+}
+
 function compilePath(
   settings: FileSettings & { root: string[]; access?: Access },
   written: unknown,
@@ -60,7 +79,10 @@ function compilePath(
       } catch {
         return UNRESOLVED
       }
-      const objection = files(context)(location, settings.access ?? 'write')
+      const judge = files(context)
+      let objection = judge(location, settings.access ?? 'write')
+      if (context.takesWholeFolders && settings.access !== 'list' && (!objection || objection instanceof Question))
+        objection = stricter(objection, objectionToFolder(location.target, judge))
       if (objection instanceof Question) return { value: location.named, questions: [objection] }
       return objection ?? location.named
     },

@@ -38,14 +38,14 @@ const ANY_URL = /^(?:[a-z][a-z\d+.-]*:)?[/\\]{2}\S|^https?:\S/i
 const OWN_URI = /^([a-z][a-z\d-]*):\/\/(?:[a-z][\w-]*)?(?:\/[^\s:@\\]*)?$/i
 /** Under these, one plain word is a machine or somebody's bucket. */
 const NETWORK_SCHEME =
-  /^(?:https?|[st]?ftps?|wss?|ssh|scp|rsync|git|smb|s3[an]?|gs|gcs|az|abfss?|wasbs?|r2|b2|oss|cos|hf|docker|oci)$/i
+  /^(?:https?|[st]?ftps?|wss?|ssh|scp|rsync|git|smb|s3[an]?|gs|gcs|az|abfss?|wasbs?|r2|b2|oss|cos|hf|docker|oci|ip[fn]s|hdfs|nfs|cifs|afp|(?:web)?davs?|svn|gopher|telnet|dict|dns|tcp|udp|ldaps?|smtps?|imaps?|pop3s?|ircs?|rt[ms]ps?|rdp|vnc|grpcs?|mqtts?|amqps?|nats|kafka|rediss?|postgres(?:ql)?|mysql|mssql|mongodb)$/i
 const HOST = /^(?:[\p{L}\p{N}_-]+[.。])+([\p{L}\p{N}-]+)\.?(?::\d+)?(?:[/?#]|$)/u
 const UNLISTED_ENDING = /^(?:example|test|internal|local|lan|corp|onion|xn--.+)$/i
 
 /** Whether the whole text is a URL, a host or an IP address. One name before a file's ending, as in notes.md, is not. */
 export function isNetworkAddress(text: string): boolean {
   const [, scheme] = OWN_URI.exec(text) ?? []
-  if (scheme) return NETWORK_SCHEME.test(scheme)
+  if (scheme) return NETWORK_SCHEME.test(scheme) || /^file:\/\/(?!\/|localhost\/)/i.test(text)
   if (ANY_URL.test(text)) return true
   const [host = '', ending] = HOST.exec(text) ?? []
   if (!ending || (FILE_NAME.test(text) && text.split('.').length === 2)) return false

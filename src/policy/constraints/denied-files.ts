@@ -1,9 +1,9 @@
 // Finds the files that a policy denies, and reads them, so that a search or a diff cannot show what they hold.
 import type { Dirent } from 'node:fs'
-import { builtin } from '../base/builtin.ts'
+import { builtin } from '../../base/builtin.ts'
 
 /** The folders nearest the top are searched first, since that is where secret files usually lie. */
-const MOST_ENTRIES = 20_000
+const MOST_ENTRIES = 200_000
 const LARGEST_FILE = 1024 * 1024
 /** These are huge, and the keys in them are other people's test data. */
 const SKIPPED = /^(?:node_modules|\.git|\.?venv|__pycache__|\.doorward)$/
@@ -39,13 +39,13 @@ export function deniedFilesIn(
   tops: readonly string[],
   isDenied: (path: string) => boolean,
   cache?: { listingOf(folder: string, read: () => Listing): Listing },
-): { files: string[]; entries: number } {
+): { files: string[]; entries: number; isComplete: boolean } {
   const { sep } = builtin('node:path')
   const folders = new Set(tops)
   const files: string[] = []
   let entries = 0
   for (const folder of folders) {
-    if (entries > MOST_ENTRIES) break
+    if (entries > MOST_ENTRIES) return { files, entries, isComplete: false }
     const prefix = folder.endsWith(sep) ? folder : folder + sep
     const read = (): Listing => listingOf(prefix, isDenied)
     // Most secret files lie at the top, so that is always read afresh.
@@ -54,7 +54,7 @@ export function deniedFilesIn(
     for (const name of listing.folders) folders.add(prefix + name)
     for (const name of listing.denied) files.push(prefix + name)
   }
-  return { files, entries }
+  return { files, entries, isComplete: true }
 }
 
 /** The text of a regular file of up to 1 MB, in UTF-8 or in the UTF-16 that PowerShell writes. */
