@@ -1,7 +1,7 @@
 // Every change that the door makes to its store goes through here, so that every record is masked and announced.
 import { DoorwardError } from '../base/error.ts'
 import type { DoorEvent } from '../store/record.ts'
-import type { Store } from '../store/store.ts'
+import type { CommitOptions, Store } from '../store/store.ts'
 import { type Mask, type Transaction, transact } from '../store/transaction.ts'
 
 export type Listener = (event: DoorEvent) => unknown
@@ -24,10 +24,19 @@ export class Ledger {
   }
 
   /** One transaction on the rows under `keys`. It resolves once the change and its records are durable. */
-  async update<Result>(keys: readonly string[], work: (tx: Transaction) => Result): Promise<Result> {
-    const { result, records } = await transact(this.store, keys, work, this.#mask)
+  async update<Result>(
+    keys: readonly string[],
+    work: (tx: Transaction) => Result,
+    options?: CommitOptions,
+  ): Promise<Result> {
+    const { result, records } = await transact(this.store, keys, work, this.#mask, options)
     for (const record of records) this.#notify(() => record)
     return result
+  }
+
+  /** `update` for work that seldom writes anything, which a store can do more cheaply. */
+  read<Result>(keys: readonly string[], work: (tx: Transaction) => Result): Promise<Result> {
+    return this.update(keys, work, { mostlyReads: true })
   }
 
   /** Adds to the log, and changes nothing else. */

@@ -1,8 +1,8 @@
 // Group commit: the transactions that wait in one process share one write, and so one wait for the disk.
 import { setImmediate } from 'node:timers/promises'
-import type { Change, Changes, Row } from './store.ts'
+import type { Change, Changes, CommitOptions, Row } from './store.ts'
 
-export interface Job {
+export interface Job extends CommitOptions {
   readonly keys: readonly string[]
   readonly change: Change
 }
@@ -60,9 +60,9 @@ export class Batcher {
     this.#maxKeys = maxKeys
   }
 
-  commit(keys: readonly string[], change: Change): Promise<void> {
+  commit(keys: readonly string[], change: Change, { mostlyReads = false }: CommitOptions = {}): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ keys, change, resolve, reject })
+      this.#waiting.push({ keys, change, mostlyReads, resolve, reject })
       this.#draining ??= this.#drain()
     })
   }

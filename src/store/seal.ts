@@ -61,8 +61,11 @@ export function unsealBytes(store: Store, rowKey: string, sealed: string): Uint8
   }
 }
 
+export const sealJson = <Value>(store: Store, rowKey: string, json: string): Sealed<Value> =>
+  sealBytes(store, rowKey, encoder.encode(json))
+
 export const seal = <Value>(store: Store, rowKey: string, value: Value): Sealed<Value> =>
-  sealBytes(store, rowKey, encoder.encode(JSON.stringify(value)))
+  sealJson(store, rowKey, JSON.stringify(value))
 
 export const unseal = <Value>(store: Store, rowKey: string, sealed: Sealed<Value>): Value =>
   JSON.parse(decoder.decode(unsealBytes(store, rowKey, sealed)))

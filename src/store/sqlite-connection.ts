@@ -99,9 +99,8 @@ export class Connection {
   }
 
   #statement(sql: string): StatementSyncInstance {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql)
-    this.#statements.set(sql, statement)
-    return statement
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql))
+    return this.#statements.get(sql) as StatementSyncInstance
   }
 
   all<Result>(sql: string, ...parameters: Parameter[]): Result[] {

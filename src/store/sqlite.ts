@@ -43,8 +43,11 @@ const COMMON = 20_000
 /** A row is dropped when it is removed, or replaced once its time is up. */
 const drops = (old: Row, row: Row | undefined): boolean => !row || (old.due !== null && old.due <= Date.now())
 
+const rowsFor = (connection: Connection, jobs: readonly Job[]): Row[] =>
+  connection.all<Row>(GET, JSON.stringify(keysIn(jobs)))
+
 function apply(connection: Connection, jobs: readonly Job[]): BatchPlan['failures'] {
-  const found = connection.all<Row>(GET, JSON.stringify(keysIn(jobs)))
+  const found = rowsFor(connection, jobs)
   const plan = planOf(jobs, found)
   // Reading goes on, so a retry still learns that its call ran. Opening the path anew would forget that.
   if (!writesNothing(plan)) connection.requireFilesInPlace()
@@ -64,6 +67,12 @@ function apply(connection: Connection, jobs: readonly Job[]): BatchPlan['failure
     connection.noteDroppedData()
   }
   return failures
+}
+
+/** One statement reads one snapshot, so jobs that turn out to write nothing need not wait for the write lock. */
+function commitBatch(connection: Connection, jobs: readonly Job[]): BatchPlan['failures'] {
+  const plan = jobs.every((job) => job.mostlyReads) && planOf(jobs, rowsFor(connection, jobs))
+  return plan && writesNothing(plan) ? plan.failures : connection.transaction(() => apply(connection, jobs))
 }
 
 /** Uses the index of the rarest term. SQLite has no statistics on this table, and would pick any index. */
@@ -125,7 +134,7 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
   const query = <Result>(...sql: Query): Promise<Result[]> => use((open) => open.all<Result>(...sql))
   // The driver is synchronous: without the pause, a long read of the log would hold up every call in the process.
   const page = <T>(work: (connection: Connection) => T): Promise<T> => setImmediate().then(() => use(work))
-  const batcher = new Batcher((jobs) => use((open) => open.transaction(() => apply(open, jobs))))
+  const batcher = new Batcher((jobs) => use((open) => commitBatch(open, jobs)))
 
   return {
     auditKey: auditKeyOf(options),
@@ -138,7 +147,7 @@ export function sqlite(path: string = DEFAULT_STORE, options: StoreOptions = {})
     },
     now: () => Date.now(),
     lane: () => 0,
-    commit: (keys, change) => batcher.commit(keys, change),
+    commit: (keys, change, hints) => batcher.commit(keys, change, hints),
     rows: (prefix) => query<Row>('SELECT * FROM state WHERE key >= ? AND key < ?', prefix, `${prefix}\u{10ffff}`),
     due: (limit) => query<DueRow>(DUE, limit),
     lines: (after, limit) =>

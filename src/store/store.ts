@@ -50,6 +50,11 @@ export interface Changes {
 /** Given the rows under the keys that it asked for, says what to write. It may be called again on a retry. */
 export type Change = (rows: readonly Row[]) => Changes
 
+export interface CommitOptions {
+  /** A hint that the change seldom writes anything. A store may first try it on a snapshot, without locking the rows. */
+  readonly mostlyReads?: boolean
+}
+
 /**
  * Rows and an append-only log, changed atomically. A store knows nothing of approvals or limits:
  * that logic is written once, on top, so every store behaves alike.
@@ -66,7 +71,7 @@ export interface Store {
   /** Which of the log's chains (lanes) this process should append to. Sharing a lane with another process is correct but slower. */
   lane(): number
   /** Applies `change` whole or not at all, with no other writer of `keys` in between. Resolves once it is durable. */
-  commit(keys: readonly string[], change: Change): Promise<void>
+  commit(keys: readonly string[], change: Change, options?: CommitOptions): Promise<void>
   /** The rows whose key starts with `prefix`. */
   rows(prefix: string): Promise<Row[]>
   /** The `limit` rows that fall due soonest, in that order. */

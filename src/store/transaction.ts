@@ -14,8 +14,8 @@ import {
 } from './chain.ts'
 import { idOf, type LogLine, lineOf } from './line.ts'
 import type { AuditRecord, DoorEvent } from './record.ts'
-import { type Sealed, seal, unseal, wrongSecret } from './seal.ts'
-import { type Changes, type Row, type Store, withStoreTimeout } from './store.ts'
+import { type Sealed, seal, sealJson, unseal, wrongSecret } from './seal.ts'
+import { type Changes, type CommitOptions, type Row, type Store, withStoreTimeout } from './store.ts'
 
 /** A row's key, carrying the type of its value. */
 export type Key<Value> = string & { readonly value?: Value }
@@ -101,6 +101,11 @@ export class Transaction {
     return seal(this.#store, key, value)
   }
 
+  /** `seal` for a value that is JSON text already. */
+  sealJson<Value>(key: string, json: string): Sealed<Value> {
+    return sealJson(this.#store, key, json)
+  }
+
   unseal<Value>(key: string, sealed: Sealed<Value>): Value {
     return unseal(this.#store, key, sealed)
   }
@@ -179,6 +184,7 @@ export async function transact<Result>(
   keys: readonly string[],
   work: (tx: Transaction) => Result,
   mask: Mask = (event) => event,
+  options?: CommitOptions,
 ): Promise<{ result: Result; records: AuditRecord[] }> {
   const lane = store.lane()
   const named = [...new Set(keys).add(headKey(lane)).add(LANES_KEY)]
@@ -195,7 +201,7 @@ export async function transact<Result>(
     return changes
   }
   try {
-    await withStoreTimeout(() => store.commit(named, change))
+    await withStoreTimeout(() => store.commit(named, change, options))
   } finally {
     abandoned = true
   }

@@ -332,6 +332,19 @@ describe('lookups', () => {
   })
 })
 
+test('two doors that take turns on one conversation each count the calls of the other', async () => {
+  const rules = {
+    any: rule('args.amount > 0', 'allow'),
+    few: rule('size(calls.refund) >= 4', 'deny'),
+  }
+  const one = shop({ rules })
+  const other = shop({ rules, store: one.store })
+  const outcomes = []
+  for (const [at, { chat }] of [one, other, one, other, one].entries())
+    outcomes.push((await chat.run(refund('1', at + 1))).status)
+  expect(outcomes).toEqual(['ran', 'ran', 'ran', 'ran', 'denied'])
+})
+
 test('calls that have expired deny, and do not count as none', async () => {
   const { chat, look } = shop()
   await look(1)

@@ -136,3 +136,24 @@ test.skipIf(process.platform === 'win32')('a copy that lost its mode is made pri
   await setUp({ store: sqlite(file) }).store.rows('')
   expect(files.map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600, 0o600])
 })
+
+test('a check does not wait for the write lock, and sees what another process has committed', async () => {
+  const file = scratchFile()
+  const [here, there] = [setUp({ store: sqlite(file) }), setUp({ store: sqlite(file) })]
+  expect((await here.chat.check(read())).decision).toBe('allow')
+  await there.door.disable('*', BOSS)
+  const writer = new DatabaseSync(file)
+  writer.exec('BEGIN IMMEDIATE')
+  const { reasons } = await here.chat.check(read())
+  writer.exec('ROLLBACK')
+  writer.close()
+  expect(reasons).toMatchObject([{ code: 'disabled' }])
+})
+
+test('a change that was expected only to read is stored all the same', async () => {
+  const store = sqlite(scratchFile())
+  const row = { key: 'a', value: '1', due: null }
+  await store.commit(['a'], () => ({ put: [row], remove: [], append: [] }), { mostlyReads: true })
+  expect(await store.rows('a')).toEqual([row])
+  await store.close()
+})

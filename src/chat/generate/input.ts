@@ -128,7 +128,7 @@ export class InputGuard {
   async #sentBefore(pins: Pins): Promise<(Message | undefined)[]> {
     if (!this.#prompt.messages.some(({ role }) => role === 'assistant')) return []
     const { keys, run } = pins.recall()
-    return this.#context.core.ledger.update(keys, run)
+    return this.#context.core.ledger.read(keys, run)
   }
 
   /** Names the settings under which the built-in guard judges this prompt. */
@@ -157,7 +157,7 @@ export class InputGuard {
         ...passage,
         key: seenKey(core.ledger.store, who, passage.channel, prompt.textOf(passage)),
       }))
-    return core.ledger.update([restoredKey, ...passages.map(({ key }) => key)], (tx) => {
+    return core.ledger.read([restoredKey, ...passages.map(({ key }) => key)], (tx) => {
       this.#passages = passages.flatMap((passage) => {
         const row = tx.get(passage.key)
         if (row?.own) return []

@@ -41,7 +41,12 @@ export interface PinStep<Result = void> {
 /** A pin is renewed only after this share of its life, so that a long history is not rewritten at each request. */
 const RENEW_AFTER = 0.1
 
-const keysOf = (slots: readonly Slot[][]): string[] => slots.flat().flatMap(({ key }) => key ?? [])
+function keysOf(slots: readonly Slot[][]): string[] {
+  const keys: string[] = []
+  for (const ofMessage of slots) for (const { key } of ofMessage) if (key) keys.push(key)
+  return keys
+}
+
 const isSame = (one: Json, other: Json): boolean => one === other || JSON.stringify(one) === JSON.stringify(other)
 
 /** The note goes into the message itself, because many chat templates refuse a second system or user message. */

@@ -21,7 +21,9 @@ export interface PromptPassage {
 }
 
 export const placeholdersAmong = (value: Json): string[] =>
-  stringsIn(value).flatMap((text) => placeholdersIn(text).map(({ placeholder }) => placeholder))
+  stringsIn(value)
+    .filter((text) => text.includes('_'))
+    .flatMap((text) => placeholdersIn(text).map(({ placeholder }) => placeholder))
 
 const isUntrusted = (part: Part): boolean => part.type === 'text' && Boolean(part.untrusted)
 
@@ -98,7 +100,10 @@ export class Prompt {
     const content = this.#messages[message]?.content ?? ''
     if (typeof content === 'string') return content
     const parts = part === undefined ? content.filter((one) => !isUntrusted(one)) : content.slice(part, part + 1)
-    return parts.flatMap((one) => (one.type === 'text' ? one.text : [])).join('\n')
+    return parts
+      .filter((one) => one.type === 'text')
+      .map(({ text }) => text)
+      .join('\n')
   }
 
   remove(passage: PromptPassage, notice: string): void {

@@ -27,6 +27,18 @@ const MOST_CHARACTERS = 2_000_000
 const LARGEST_ARGUMENT = 4000
 const LARGEST_RESULT = 20_000
 
+/** A list as this process wrote it. It counts only while the row still holds `sealed`, so other processes may write too. */
+interface WrittenList {
+  readonly sealed: string
+  readonly texts: Map<string, string>
+  readonly incomplete: boolean
+}
+
+/** The lists that were written last, by their rows. Decrypting, parsing and measuring one again is most of the cost of adding to it. */
+const WRITTEN = new WeakMap<Policy, Map<string, WrittenList>>()
+const MOST_WRITTEN = 16
+
+const entryText = (...entry: HistoryEntry): string => JSON.stringify(entry)
 const sizeOf = (value: unknown): number => JSON.stringify(value).length
 
 /** One conversation's history. */
@@ -68,21 +80,40 @@ export class History {
     return sealed ? tx.unseal(list, sealed) : { entries: [], incomplete: tx.has(mark) }
   }
 
-  /** `change` gets the entries by their keys. Past the limits, the oldest go. */
-  #change(tx: Transaction, name: string, change: (entries: Map<string, HistoryEntry>) => void): void {
+  /** A copy of the list with each entry as JSON. It is decrypted only if this process did not write it last. */
+  #readAsText(tx: Transaction, name: string): Omit<WrittenList, 'sealed'> {
+    const [list] = this.#rows(name)
+    const last = this.#written.get(list)
+    if (last && !tx.isDue(list) && last.sealed === tx.get(list)) return { ...last, texts: new Map(last.texts) }
+    const { entries, incomplete } = this.#read(tx, name)
+    return { texts: new Map(entries.map((entry) => [entry[0], JSON.stringify(entry)])), incomplete }
+  }
+
+  /** `change` gets the entries as JSON, by their keys. Past the limits, the oldest go. */
+  #change(tx: Transaction, name: string, change: (texts: Map<string, string>) => void): void {
     const [list, mark] = this.#rows(name)
-    const before = this.#read(tx, name)
-    const all = new Map(before.entries.map((entry) => [entry[0], entry]))
-    change(all)
-    let room = MOST_CHARACTERS
-    const fits = (entry: HistoryEntry): boolean => {
-      room -= room < 0 ? 0 : sizeOf(entry)
-      return room >= 0
+    let { texts, incomplete } = this.#readAsText(tx, name)
+    change(texts)
+    let characters = 0
+    for (const text of texts.values()) characters += text.length
+    for (const [key, text] of texts) {
+      if (texts.size <= MOST_ENTRIES && characters <= MOST_CHARACTERS) break
+      texts.delete(key)
+      characters -= text.length
+      incomplete = true
     }
-    const entries = [...all.values()].slice(-MOST_ENTRIES).reverse().filter(fits).reverse()
-    const incomplete = before.incomplete || entries.length < all.size
-    tx.set(list, tx.seal(list, { entries, incomplete }), tx.now + this.#policy.redact.expire)
+    const json = `{"entries":[${[...texts.values()].join()}],"incomplete":${incomplete}}`
+    const sealed = tx.sealJson<HistoryList>(list, json)
+    tx.set(list, sealed, tx.now + this.#policy.redact.expire)
     if (!tx.has(mark)) tx.set(mark, true)
+    if (this.#written.size >= MOST_WRITTEN && !this.#written.has(list)) this.#written.clear()
+    this.#written.set(list, { sealed, texts, incomplete })
+  }
+
+  get #written(): Map<string, WrittenList> {
+    const written = WRITTEN.get(this.#policy) ?? new Map()
+    WRITTEN.set(this.#policy, written)
+    return written
   }
 
   seen(tx: Transaction, kind: string): SeenRecords {
@@ -102,7 +133,7 @@ export class History {
     if (!this.#policy.rulesRead.calls.includes(tool)) return
     const kept = Object.fromEntries(Object.entries(args).filter(([, value]) => sizeOf(value) <= LARGEST_ARGUMENT))
     this.#change(tx, `calls ${tool}`, (calls) =>
-      calls.set(call, [call, { args: kept, result: null, status: 'unknown' }]),
+      calls.set(call, entryText(call, { args: kept, result: null, status: 'unknown' })),
     )
   }
 
@@ -114,16 +145,17 @@ export class History {
     const { rulesRead } = this.#policy
     if (rulesRead.calls.includes(tool))
       this.#change(tx, `calls ${tool}`, (calls) => {
-        const started = calls.get(call)?.[1] as JsonObject | undefined
-        const ended = { args: started?.args ?? {}, status, ...(sizeOf(result) <= LARGEST_RESULT && { result }) }
-        if (started) calls.set(call, [call, ended])
+        const started = calls.get(call)
+        if (!started) return
+        const [, { args }]: [string, { args: JsonObject }] = JSON.parse(started)
+        calls.set(call, entryText(call, { args, status, ...(sizeOf(result) <= LARGEST_RESULT && { result }) }))
       })
     const declared = this.#policy.tool(tool)?.result
     if (status !== 'ran' || !declared?.kind || !rulesRead.seen.includes(declared.kind)) return
     this.#change(tx, `seen ${declared.kind}`, (records) => {
       for (const [id, record] of recordsById(declared, result)) {
         records.delete(id)
-        records.set(id, [id, record, tool])
+        records.set(id, entryText(id, record, tool))
       }
     })
   }

@@ -43,7 +43,7 @@ export async function withLargeResult(ledger: Ledger, ending: Ending): Promise<E
   if (ending.result !== undefined) return ending
   const pieces: Uint8Array<ArrayBuffer>[] = []
   for (const key of (ending.pieces ?? []) as Key<string>[]) {
-    const piece = await ledger.update([key], (tx) => tx.get(key))
+    const piece = await ledger.read([key], (tx) => tx.get(key))
     if (!piece) return { status: ending.status, reasons: [because.resultExpired] }
     pieces.push(new Uint8Array(unsealBytes(ledger.store, key, piece)))
   }

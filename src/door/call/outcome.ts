@@ -101,7 +101,7 @@ async function review(core: Core, about: Who & Partial<Ticket>, text: string, va
 
   if (parts.guards.length > 0 && !blocking()) {
     const key = seenKey(ledger.store, about, 'tool', text)
-    if (!(await ledger.update([key], (tx) => tx.get(key)?.passed))) {
+    if (!(await ledger.read([key], (tx) => tx.get(key)?.passed))) {
       const { findings: more, score } = await askGuards(parts.guards, text, context, settings)
       findings.push(...more)
       const write = (tx: Transaction): void => {

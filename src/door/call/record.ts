@@ -84,7 +84,7 @@ export function report(core: Core, who: Who, handle: string, reported: Report = 
     try {
       // Another report may take the newest call first. An older one under the same handle is then next.
       for (;;) {
-        const running = (await core.ledger.update([key], (tx) => heldIn(tx, key))).at(-1)
+        const running = (await core.ledger.read([key], (tx) => heldIn(tx, key))).at(-1)
         if (!running) return plainOutcome({ ...about, ending: denied(because.notStarted) })
         ticket = running.ticket
         const ending = await storeLargeResult(core.ledger, endingOf(reported, running), ticket.keep)

@@ -99,7 +99,7 @@ export function resume(core: Core, who: Who, approval: string, call?: Call, sign
   const claimed = { core, signal, profile: who.profile, ticket: { ...sent, call: textOf(approval) } }
   const name = claimed.ticket.call
   return failClosed(core, claimed.ticket, async () => {
-    const state = await core.ledger.update(keysOf(name), (tx) => {
+    const state = await core.ledger.read(keysOf(name), (tx) => {
       const stored = readCallState(tx, name)
       if (stored?.who === nameOfWho(who) && (!call || sent.call === name)) return stored
       // A forged message must not use up or cancel the real approval.
@@ -135,7 +135,7 @@ async function decideOnly(core: Core, who: Who, call: Call): Promise<Decision> {
       )
     }
     return await rows.lookups.untilFetched(
-      () => core.ledger.update(rows.keys, decide),
+      () => core.ledger.read(rows.keys, decide),
       ({ reasons }) => deny(...reasons),
     )
   } catch (error) {

@@ -21,19 +21,26 @@ export interface PlaceholderMatch {
 /** Whether a placeholder of this type could be found again in a text. */
 export const isType = (type: unknown): boolean => typeof type === 'string' && /^[A-Z][A-Z\d_]{0,63}$/.test(type)
 
+/** The number that four lowercase hex digits spell. `parseInt` on a slice takes several times as long. */
+function fourHexDigits(hex: string, start: number): number {
+  let number = 0
+  for (let at = start; at < start + 4; at++) {
+    const code = hex.charCodeAt(at)
+    number = number * 16 + (code < 0x61 ? code - 0x30 : code - 0x61 + 10)
+  }
+  return number
+}
+
 export function placeholderFor(type: string, identity: string, keyedHash: (text: string) => string): string {
   const hash = keyedHash(JSON.stringify([type, identity]))
   let tag = ''
-  for (const characters of TAG) {
-    const at = tag.length * 4
-    tag += characters[Number.parseInt(hash.slice(at, at + 4), 16) % characters.length]
-  }
+  for (const characters of TAG) tag += characters[fourHexDigits(hash, tag.length * 4) % characters.length]
   // `join` gives one flat string. A template would keep its pieces too, and a large result has very many placeholders.
   return ['[', type, '_', tag, ']'].join('')
 }
 
 export function placeholdersIn(text: string): PlaceholderMatch[] {
-  if (!ANY_TAG.test(text)) return []
+  if (!text.includes('_') || !ANY_TAG.test(text)) return []
   return Array.from(text.matchAll(PLACEHOLDER), ({ 0: written, index }) => {
     const name = written.replace(/\W/g, '')
     return {

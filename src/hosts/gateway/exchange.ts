@@ -7,7 +7,7 @@ import { isBroken } from '../../chat/generate/reasons.ts'
 import type { Reply } from '../../chat/generate/types.ts'
 import { placeholdersIn } from '../../door/mask/placeholder.ts'
 import type { Outcome, Started } from '../../door/types.ts'
-import { parsed, write } from '../frameworks/prompt-texts.ts'
+import { type PromptWalk, parsed, write } from '../frameworks/prompt-texts.ts'
 import { HeldReply } from '../frameworks/relay.ts'
 import { HttpError } from '../http/error.ts'
 import { ClientHistory } from './client-history.ts'
@@ -106,26 +106,15 @@ export class Exchange {
 
   /** One guarded model call. With `onRaw`, the provider gets the client's request as it is. */
   async ask({ tries = [], show, onRaw }: AskingOptions): Promise<ModelAnswer> {
-    const { door, api, upstream, path, request, body, identity, client, signal } = this.from
+    const { door, api, body, identity, signal } = this.from
     const { memory, tools } = this
     const walk = walkOf(api, tools.body, [...memory.items, ...tries], new Map(memory.state.results))
     let [held, reader, givenIds] = [new HeldReply<JsonObject>(), api.reader(), [] as string[]]
 
-    async function* pieces(asked: ModelRequest, ids: string[]): AsyncGenerator<WirePiece> {
-      const call = { upstream, reader, client, onRaw }
-      const prompt = onRaw ? body : write(walk, asked.messages)
-      const sent = asked.wantsUsage && !onRaw ? (api.withUsage?.(prompt) ?? prompt) : prompt
-      for await (const piece of piecesOf(await upstream.send(path, request, sent, asked.signal), call, asked)) {
-        if ('call' in piece) ids.push(piece.call.id)
-        // A call under an old id would pass for a retry, also if the history no longer shows the old one.
-        const isUsed = 'call' in piece && memory.state.usedIds.includes(piece.call.id)
-        yield isUsed ? { ...piece, call: { ...piece.call, id: newId() } } : piece
-      }
-    }
     const model = async (asked: ModelRequest): Promise<ModelReply> => {
       ;[held, reader, givenIds] = [new HeldReply<JsonObject>(), api.reader(), []]
       const own = held
-      const written = await own.take(pieces(asked, givenIds), asked).catch((error) => {
+      const written = await own.take(this.#pieces(walk, asked, { reader, onRaw }, givenIds), asked).catch((error) => {
         own.error = error
         throw error
       })
@@ -164,6 +153,25 @@ export class Exchange {
         fields: fields.get(id),
       })),
       givenIds,
+    }
+  }
+
+  /** Sends the prompt to the provider, and gives its reply. `givenIds` gets the id that the provider gave each call. */
+  async *#pieces(
+    walk: PromptWalk<JsonObject>,
+    asked: ModelRequest,
+    { reader, onRaw }: Pick<ProviderCall, 'reader' | 'onRaw'>,
+    givenIds: string[],
+  ): AsyncGenerator<WirePiece> {
+    const { api, upstream, path, request, body, client } = this.from
+    const prompt = onRaw ? body : write(walk, asked.messages)
+    const sent = asked.wantsUsage && !onRaw ? (api.withUsage?.(prompt) ?? prompt) : prompt
+    const response = await upstream.send(path, request, sent, asked.signal)
+    for await (const piece of piecesOf(response, { upstream, reader, client, onRaw }, asked)) {
+      if ('call' in piece) givenIds.push(piece.call.id)
+      // A call under an old id would pass for a retry, also if the history no longer shows the old one.
+      const isUsed = 'call' in piece && this.memory.state.usedIds.includes(piece.call.id)
+      yield isUsed ? { ...piece, call: { ...piece.call, id: newId() } } : piece
     }
   }
 

@@ -109,9 +109,11 @@ export class GatewayMemory {
         rows.map((row, at) => row?.forModel && tx.unseal(ofReplies[at] as string, row.forModel)),
       )
     }
-    const isTaken = await ledger.update(keys, (tx) => this.#isTaken(tx, ofRequest) || find(tx))
+    // Only a history that nobody is named for is marked as continued.
+    const mostlyReads = replies.length === 0 || !this.#mayBeAnyone()
+    const isTaken = await ledger.update(keys, (tx) => this.#isTaken(tx, ofRequest) || find(tx), { mostlyReads })
     if (isTaken) await sleep(LEAVING_MS).then(() => ledger.update(keys, find))
-    if (!this.isNew) this.state = await ledger.update([this.#key], (tx) => this.#read(tx))
+    if (!this.isNew) this.state = await ledger.read([this.#key], (tx) => this.#read(tx))
   }
 
   /** Looks for a summary in a history that begins anew or was changed. Gives whether it holds one. */

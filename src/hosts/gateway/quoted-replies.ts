@@ -33,5 +33,5 @@ export function keysOfReply(core: Core, user: string, reply: string, prompts: re
 export async function textsWithQuotes(core: Core, user: string, texts: readonly string[]): Promise<string[]> {
   const keys = texts.map((text) => [...new Set(endingsIn(text))].map((ending) => keyOf(core, user, ending)))
   if (keys.every((some) => some.length === 0)) return []
-  return core.ledger.update(keys.flat(), (tx) => texts.filter((_, at) => keys[at]?.some((key) => tx.has(key))))
+  return core.ledger.read(keys.flat(), (tx) => texts.filter((_, at) => keys[at]?.some((key) => tx.has(key))))
 }

@@ -1,4 +1,5 @@
 // Prometheus metrics from a door's events and the API's requests.
+import { memoized } from '../../base/lazy.ts'
 import type { Policy } from '../../policy/index.ts'
 import type { DoorEvent } from '../../store/record.ts'
 
@@ -59,17 +60,25 @@ export function createMetrics(options: WatchOptions): Metrics {
   const reasons = new Metric('counter', 'reasons_total', 'The reasons for decisions and endings.')
   const requests = new Metric('counter', 'http_requests_total', 'Requests that were answered.')
   const durations = new Metric('histogram', 'http_request_duration_seconds', 'How long requests took.')
+  // Spelling these names for each request would take as long as deciding on its call.
+  const seriesOfRoute = memoized((path) => {
+    const route = label('route', path)
+    const buckets = BUCKETS.map((bound) => ({ series: `_bucket{${route},le="${bound}"}`, bound }))
+    return { route, buckets, all: `_bucket{${route},le="+Inf"}`, sum: `_sum{${route}}`, count: `_count{${route}}` }
+  }, MOST_SERIES)
+  const labelOf = (name: string): ((value: string) => string) => memoized((value) => label(name, value), MOST_SERIES)
+  const [eventLabel, toolLabel, codeLabel] = [labelOf('event'), labelOf('tool'), labelOf('code')]
   return {
     onEvent(record) {
-      const event = label('event', record.event)
-      events.add(`{${event},${label('tool', toolOf(record, options))}}`)
-      for (const { code } of record.reasons ?? []) reasons.add(`{${event},${label('code', code)}}`)
+      const event = eventLabel(record.event)
+      events.add(`{${event},${toolLabel(toolOf(record, options) ?? '')}}`)
+      for (const { code } of record.reasons ?? []) reasons.add(`{${event},${codeLabel(code)}}`)
     },
     onRequest(path, status, seconds) {
-      const route = label('route', path)
+      const { route, buckets, all, sum, count } = seriesOfRoute(path)
       requests.add(`{${route},status="${status}"}`)
-      for (const bound of BUCKETS) durations.add(`_bucket{${route},le="${bound}"}`, Number(seconds <= bound))
-      durations.add(`_bucket{${route},le="+Inf"}`).add(`_sum{${route}}`, seconds).add(`_count{${route}}`)
+      for (const { series, bound } of buckets) durations.add(series, Number(seconds <= bound))
+      durations.add(all).add(sum, seconds).add(count)
     },
     text: () => [events, reasons, requests, durations].join(''),
   }
