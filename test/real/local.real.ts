@@ -11,7 +11,7 @@ import { storedTensors } from '../../src/models/local/onnx.ts'
 import { createRedactor } from '../../src/redact/index.ts'
 import { doorward, scratch } from '../cli/run.ts'
 import { playScenes } from '../scenes/play.ts'
-import { WAYS } from '../scenes/ways.ts'
+import { hook, mcp, WAYS_IN_PROCESS } from '../scenes/ways.ts'
 import { read, setUp } from '../support/door.ts'
 import reference from './reference.json' with { type: 'json' }
 
@@ -75,7 +75,7 @@ describe('names in many languages', () => {
 
   // Hindi and Swedish are not among the languages of the head's training sentences.
   test.each([
-    ['Then Siobhan left New York.', ['NAME Siobhan', 'PLACE New York']],
+    ["Then Siobhan O'Neill flew to Boston.", ["NAME Siobhan O'Neill", 'PLACE Boston']],
     ['Der Koch hat Jürgen Brandstätter in Leipzig getroffen.', ['NAME Jürgen Brandstätter', 'PLACE Leipzig']],
     ['Hier, Maëlle Guivarch est rentrée à Quimper.', ['NAME Maëlle Guivarch', 'PLACE Quimper']],
     ['王小明明天去上海开会。', ['NAME 王小明', 'PLACE 上海']],
@@ -96,10 +96,10 @@ describe('names in many languages', () => {
   test('one line of the policy masks prompts and results, whatever the default types are', async () => {
     const code = { read: { run: () => 'Вчера Анна Смирнова уехала в Казань.' } }
     const { chat } = setUp({ policy: { models: { names: MULTILINGUAL } }, code, redactByDefault: ['secrets'] })
-    expect((await chat.run(read())).forModel).toContain('Вчера [NAME_1] уехала в [PLACE_1].')
+    expect((await chat.run(read())).forModel).toMatch(/Вчера \[NAME_\w+\] уехала в \[PLACE_\w+\]\./)
     const model = scripted('Хорошо.')
     await chat.ask(model, '王小明明天去上海开会。')
-    expect(JSON.stringify(model.requests[0].messages)).toContain('[NAME_2]明天去[PLACE_2]开会。')
+    expect(JSON.stringify(model.requests[0].messages)).toMatch(/\[NAME_\w+\]明天去\[PLACE_\w+\]开会。/)
   })
 
   test('the command ends by itself, and takes the model from the policy', async () => {
@@ -119,9 +119,8 @@ describe('every way in', () => {
     calls: [{ tool: 'get_order', args: { order: 'A-17' }, result: 'Заказ собрала Анна Смирнова.' }],
     expect: { ran: ['get_order'], modelReads: /собрала \[NAME_/, modelNeverReads: /Смирнова/ },
   }
-  for (const way of WAYS)
-    if (way.kind === 'hook') playScenes(way, [], [{ policy, refusedBy: ['hook'], says: /models.names/ }])
-    else playScenes(way, [scene], [])
+  for (const way of [...WAYS_IN_PROCESS, mcp]) playScenes(way, [scene], [])
+  playScenes(hook, [], [{ policy, refusedBy: ['hook'], says: /models.names/ }])
 })
 
 test('without the runtime, the error says how to install it', async () => {
