@@ -4,7 +4,7 @@ import { EVERYDAY_MEANINGS } from './everyday.ts'
 import { MODEL_MEANINGS, wordsFor } from './lexicon.ts'
 import { ANYWHERE, type GrammarTables, OPENING, PAIRS, pairOf, stepsOf } from './notation.ts'
 import { allPatterns } from './rules.ts'
-import { MOST_WORDS, PARTS, type Phrase } from './vocabulary.ts'
+import { MOST_WORDS, type NumberedPhrase, PARTS } from './vocabulary.ts'
 import { hashesOf } from './words.ts'
 
 function expand(entry: string): string[] {
@@ -21,7 +21,7 @@ export const entriesOf = (source: string): string[] =>
 /** Gives each word a small number, in the order that they are met. */
 class Speller {
   readonly numbersByHash = new Map<number, number>()
-  readonly phrasesByPart = new Map<string, Phrase[]>()
+  readonly phrasesByPart = new Map<string, NumberedPhrase[]>()
   size = 0
 
   #enter(hash: number, id?: number): number {
@@ -31,14 +31,14 @@ class Speller {
     return number
   }
 
-  spell(entry: string): Phrase {
+  spell(entry: string): NumberedPhrase {
     const ids = hashesOf(entry).map((hash) => this.#enter(hash))
     // A "1" is read as "i", but is as often written for "l".
     if (/^(?=.*l)[a-z]{3,}$/.test(entry)) this.#enter(hashesOf(entry.replaceAll('l', '1'))[0] as number, ids[0])
-    return ids as Phrase
+    return ids as NumberedPhrase
   }
 
-  phrasesOf(source: string): Phrase[] {
+  phrasesOf(source: string): NumberedPhrase[] {
     return source.split(PARTS).flatMap((part) => {
       const phrases = this.phrasesByPart.get(part) ?? entriesOf(part).map((entry) => this.spell(entry))
       this.phrasesByPart.set(part, phrases)

@@ -29,7 +29,7 @@ const SLOTS = 1 << 14
 export const PARTS = /[|\s]+/
 
 /** The numbers of its words. */
-export type Phrase = [number, ...number[]]
+export type NumberedPhrase = [number, ...number[]]
 
 export interface VocabularyTables {
   /** Each word's hash and, at the same place, its number. Two spellings may share a number. */
@@ -40,7 +40,7 @@ export interface VocabularyTables {
 }
 
 /** Of the phrases that start with one word, the longest stays first. */
-function offer({ opens, tails }: Choice, phrase: Phrase): void {
+function offer({ opens, tails }: Choice, phrase: NumberedPhrase): void {
   const first = phrase[0]
   const tail = phrase.slice(1)
   const others = tails.get(first)
@@ -83,7 +83,7 @@ export class Vocabulary {
     for (const part of source.split(PARTS)) {
       const phrases = this.#phrases[part]
       if (phrases === undefined) throw new Error(`The scanner's tables have no ${part}.`)
-      for (const phrase of JSON.parse(phrases) as Phrase[]) offer(choice, phrase)
+      for (const phrase of JSON.parse(phrases) as NumberedPhrase[]) offer(choice, phrase)
     }
     this.#choices.set(source, choice)
     return choice
