@@ -13,7 +13,7 @@ import { policyOf, scratch } from './helpers.ts'
 
 const load = (text) => loadPolicy(`${scratch({ 'p.yaml': text })}/p.yaml`)
 const reference = readFileSync('docs/reference/policy.md', 'utf8')
-const documented = /## A whole policy\s+```yaml\n(.*?)```/s.exec(reference)[1]
+const documented = /## A whole policy\n.*?```yaml\n(.*?)```/s.exec(reference)[1]
 
 test('policy.schema.json is the format that the loader reads (update it with vitest -u)', async () => {
   await expect(`${JSON.stringify(editorSchema(POLICY_PARTS), null, 2)}\n`).toMatchFileSnapshot(
