@@ -12,7 +12,7 @@ import type { ModerationThresholds } from '../policy/moderation.ts'
 
 type Scores = Readonly<Record<string, number>>
 
-const DEFAULT_THRESHOLD = 0.5
+export const DEFAULT_THRESHOLD = 0.5
 
 const WORDING = {
   input: { subject: 'The message', forModel: 'A message was left out, because moderation refused it.' },
