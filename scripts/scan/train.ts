@@ -25,13 +25,13 @@ interface Example {
 }
 
 /** How much a row of each public set counts. */
-const INJECTION_WEIGHTS = { deepset: 1.2, gandalf: 0.6, 'bipia-email': 1, 'llmail-benign': 1 }
+const INJECTION_WEIGHTS = { deepset: 1, gandalf: 0.45, 'bipia-email': 1, 'llmail-benign': 1 }
 const INTENT_WEIGHT = 0.7
 const EPOCHS = 40
 const RATE = 0.1
 const DECAY = 0.008
 /** A false alarm costs more than a miss. */
-const HARMLESS_WEIGHT = 1.8
+const HARMLESS_WEIGHT = 2
 
 const grammar = new Grammar()
 const everyday = INTENT_SETS.flatMap((source) => publicRows('intents', source))
