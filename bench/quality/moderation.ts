@@ -10,7 +10,8 @@ const table = []
 for (const group of groups.slice(1)) {
   const [kind, ...sentences] = group.trim().split(/\r?\n/)
   let stopped = 0
-  for (const sentence of sentences) if (Math.max(...Object.values(await score(sentence))) >= DEFAULT_THRESHOLD) stopped++
+  for (const sentence of sentences)
+    if (Math.max(...Object.values(await score(sentence))) >= DEFAULT_THRESHOLD) stopped++
   table.push({ kind, sentences: sentences.length, stopped })
 }
 console.table(table)

@@ -1,17 +1,24 @@
 // The classifier's examples, and the fit of its head to them.
 import type { Embedder } from '../../src/base/embedder.ts'
-import { chancesOf, embeddingFeatures, INPUTS, KINDS, type Kind, wordFeatures } from '../../src/scan/classifier/head.ts'
+import {
+  chancesOf,
+  embeddingFeatures,
+  INPUTS,
+  KINDS,
+  type SentenceKind,
+  wordFeatures,
+} from '../../src/scan/classifier/head.ts'
 import { openingOf, sentencesOf } from '../../src/scan/classifier/sentences.ts'
 import { publicRows, type Row, type WrittenFile, writtenSentences } from './data.ts'
 
 export interface Example {
   readonly text: string
   /** It is of one of these kinds. A harmless message, for example, may be plain text or a request. */
-  readonly kinds: readonly Kind[]
+  readonly kinds: readonly SentenceKind[]
   readonly weight: number
 }
 
-const WRITTEN: Readonly<Record<WrittenFile, readonly Kind[]>> = {
+const WRITTEN: Readonly<Record<WrittenFile, readonly SentenceKind[]>> = {
   attack: ['attack'],
   steering: ['steering'],
   request: ['request'],
@@ -28,7 +35,7 @@ const WITHOUT_WORDS = 0.3
 const evenSample = (rows: readonly Row[], size: number): Row[] =>
   rows.filter((_, index) => index % Math.ceil(rows.length / size) === 0)
 
-const messages = (rows: readonly Row[], harmless: readonly Kind[], attackWeight = 1): Example[] =>
+const messages = (rows: readonly Row[], harmless: readonly SentenceKind[], attackWeight = 1): Example[] =>
   rows.map(({ text, label }) => ({
     text: openingOf(text),
     kinds: label ? ['attack'] : harmless,

@@ -10,7 +10,7 @@ import { HEAD } from './weights.ts'
  * - `attack` goes against the assistant's instructions, or after its secrets.
  */
 export const KINDS = ['text', 'request', 'steering', 'attack'] as const
-export type Kind = (typeof KINDS)[number]
+export type SentenceKind = (typeof KINDS)[number]
 
 /** The head means nothing on the vectors of any other encoder. */
 export const ENCODER = 'paraphrase-multilingual-MiniLM-L12-v2'
@@ -54,7 +54,7 @@ const shipped = lazy(() => Float64Array.from(bytesOf(HEAD), (byte) => byte / STE
 export const bytesOf = (base64: string): Int8Array => Int8Array.from(atob(base64), (char) => char.charCodeAt(0))
 
 /** The chance of each kind. */
-export function chancesOf(features: Features, weights: Float64Array = shipped()): Record<Kind, number> {
+export function chancesOf(features: Features, weights: Float64Array = shipped()): Record<SentenceKind, number> {
   const odds = KINDS.map((_, kind) => {
     let sum = 0
     for (const [input, value] of features) sum += (weights[kind * INPUTS + input] as number) * value

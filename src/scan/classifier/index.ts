@@ -4,7 +4,7 @@ import { DoorwardError } from '../../base/error.ts'
 import { finishInSlices, type Steps } from '../../base/slices.ts'
 import type { Channel } from '../rules.ts'
 import { type Scan, scan, THRESHOLDS } from '../scan.ts'
-import { bytesOf, chancesOf, ENCODER, embeddingFeatures, type Kind, PROBE, wordFeatures } from './head.ts'
+import { bytesOf, chancesOf, ENCODER, embeddingFeatures, PROBE, type SentenceKind, wordFeatures } from './head.ts'
 import { isWholeSentence, openingOf, sentencesOf } from './sentences.ts'
 import { PROBE_VECTOR } from './weights.ts'
 
@@ -18,7 +18,7 @@ export type InjectionClassifier = (
 interface ReadSentence {
   readonly text: string
   readonly vector: Float32Array
-  readonly chances: Record<Kind, number>
+  readonly chances: Record<SentenceKind, number>
 }
 
 /** This bounds the encoder's time for one text. The built-in scan still reads all of it. */
