@@ -43,7 +43,7 @@ export interface CoreConversation {
   /** Goes on with a pending call. If a client sent the call back with the approval, pass it too: the two must match. */
   resume(approvalId: string, call?: Call): Promise<Outcome>
   /** For a host that pauses before it runs a call: asks a person if the call needs one, and runs nothing. It never rejects. */
-  propose(call: Call, options?: Pick<RunOptions, 'signal'>): Promise<Proposal>
+  propose(call: Call, options?: Pick<RunOptions, 'signal' | 'needsApproval'>): Promise<Proposal>
   /** The id that this call's approval has, if it has one. */
   approvalId(call: Call): string
   /** What `run` would decide now. Nothing runs, and nothing is recorded. */
@@ -80,7 +80,7 @@ export function conversationOf(core: Core, who: Who): CoreConversation {
   }
   return {
     async run(call, options = {}) {
-      requireKnown(options, ['signal', 'rejoin', 'extra', 'proposed'], 'run()')
+      requireKnown(options, ['signal', 'rejoin', 'extra', 'proposed', 'needsApproval'], 'run()')
       return run(core, who, call, options)
     },
     async start(call, options = {}) {
@@ -96,7 +96,7 @@ export function conversationOf(core: Core, who: Who): CoreConversation {
       return runAll(core, who, calls, options)
     },
     resume: (approvalId, call) => resume(core, who, approvalId, call),
-    propose: (call, options) => propose(core, who, call, options?.signal),
+    propose: (call, options) => propose(core, who, call, options),
     approvalId: (call) => ticketOf(core, who, readCall(core.parts, call)).call,
     check: (call) => preview(core, who, call),
     async startTurn(request = '') {

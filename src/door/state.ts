@@ -13,6 +13,9 @@ export interface Exposure {
   readonly readers: readonly string[] | 'anyone'
 }
 
+/** The tools that ran while no rule read their calls, or their results. */
+export type NotKept = Readonly<Record<'calls' | 'results', readonly string[]>>
+
 export interface ConversationState extends Exposure {
   /** The exposure as it was when the model wrote its latest batch of calls. */
   readonly before?: (Exposure & { readonly batch: string }) | undefined
@@ -27,6 +30,7 @@ export interface ConversationState extends Exposure {
   readonly factsSince?: number
   /** The hashes of the values that the user ruled out, or `any` once there are too many to list. They outlast the messages. */
   readonly ruledOut?: readonly string[] | 'any'
+  readonly notKept?: NotKept
   /** The calls that a person rejected in this turn. */
   readonly rejected: readonly string[]
   /** The latest different calls, and how often each was made since the last new one. */

@@ -25,6 +25,8 @@ export interface RunOptions {
   readonly extra?: unknown
   /** Only `propose` may ask about this call. If it needs an approval that nobody was asked for, it is denied. */
   readonly proposed?: boolean | undefined
+  /** A framework's own rule for the tool. It gets the final arguments, and the call asks if it gives true. */
+  readonly needsApproval?: ((args: JsonObject) => unknown) | undefined
 }
 
 export interface RunAllOptions extends Pick<RunOptions, 'signal'> {
@@ -42,7 +44,7 @@ export interface Proposal {
   readonly waits: boolean
 }
 
-export interface StartOptions extends Omit<RunOptions, 'extra' | 'proposed'> {
+export interface StartOptions extends Omit<RunOptions, 'extra' | 'proposed' | 'needsApproval'> {
   /** The folder in which the tool will run. Relative paths start there, and an approval holds only there. */
   readonly cwd?: string | undefined
   /** Your own name for the call, if you cannot keep the one that `start` gives. A report ends the newest call of that name. */

@@ -117,6 +117,17 @@ describe.each([false, true])('streams: %s', (streams) => {
     expect(at.ran).toHaveLength(1)
   })
 
+  // A LangChain tool has no such setting.
+  test.skipIf(FRAMEWORK === 'langchain')(
+    "a tool's own approval takes no yes from someone who is not an approver",
+    async () => {
+      const at = play([call('read_mail')], { asks: { read_mail: true } })
+      await at.say('Read')
+      await at.answer(true, {})
+      expect(at.ran).toEqual([])
+    },
+  )
+
   test.each([
     [{ ...PAYMENT, amount: 200_000 }, 'at most'],
     [{ ...PAYMENT, fee: 1 }, 'fee'],

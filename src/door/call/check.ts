@@ -66,7 +66,7 @@ type Source = 'model' | 'untyped' | 'approved' | 'edited'
 type Caller = Who & Pick<Ticket, 'cwd'>
 
 /** As much of an attempt as a check needs. */
-type Checker = Pick<Attempt, 'core' | 'profile' | 'external' | 'skip'> & { readonly ticket: Caller }
+type Checker = Pick<Attempt, 'core' | 'profile' | 'external' | 'skip' | 'needsApproval'> & { readonly ticket: Caller }
 
 async function parse(tool: BoundTool, given: JsonObject): Promise<Parsed> {
   if (!tool.validate) return { args: given }
@@ -194,9 +194,11 @@ const refusedForNow = (given: JsonObject, reason: Reason): Refused => ({
 export async function checkCall(checker: Checker, { tool, args, untyped, refusal }: ParsedCall): Promise<Checked> {
   const obstacle = cannotRun(checker, tool)
   if (obstacle) return refusedForNow(args, obstacle)
-  return refusal
-    ? { ...refused({}, refusal), unreadable: true }
-    : check(checker.core, { ...checker.ticket, profile: checker.profile }, tool, args, untyped ? 'untyped' : 'model')
+  if (refusal) return { ...refused({}, refusal), unreadable: true }
+  const { core, ticket, profile, needsApproval } = checker
+  const checked = await check(core, { ...ticket, profile }, tool, args, untyped ? 'untyped' : 'model')
+  if ('refusal' in checked || !needsApproval || !(await needsApproval(structuredClone(checked.args)))) return checked
+  return { ...checked, asks: [...checked.asks, because.objection("The tool's own code asks for approval.", tool)] }
 }
 
 /**

@@ -3,10 +3,12 @@
 import type { Json, JsonObject } from '../../base/json.ts'
 import { recordsById } from '../../policy/flow/index.ts'
 import type { Policy } from '../../policy/index.ts'
+import { fail } from '../../policy/rules/functions.ts'
 import type { RuleSources, SeenRecords } from '../../policy/rules/types.ts'
 import type { Sealed } from '../../store/seal.ts'
 import type { Key, Transaction } from '../../store/transaction.ts'
 import type { FlowState } from '../flow/flow-state.ts'
+import type { NotKept } from '../state.ts'
 import type { Ending, Ticket } from './calls.ts'
 import { dataIn, reportsError } from './result-data.ts'
 
@@ -26,6 +28,8 @@ const MOST_CHARACTERS = 2_000_000
 /** Larger parts of a call are left out, so that a few long mails do not push out the calls before them. */
 const LARGEST_ARGUMENT = 4000
 const LARGEST_RESULT = 20_000
+/** Stored in place of an argument that was left out. */
+const TOO_LARGE = '\0too large'
 
 /** A list as this process wrote it. It counts only while the row still holds `sealed`, so other processes may write too. */
 interface WrittenList {
@@ -40,6 +44,14 @@ const MOST_WRITTEN = 16
 
 const entryText = (...entry: HistoryEntry): string => JSON.stringify(entry)
 const sizeOf = (value: unknown): number => JSON.stringify(value).length
+
+/** A stored call, in which a part that was left out is there but fails the rule that reads it. */
+function withGaps(call: JsonObject): JsonObject {
+  const gap = { enumerable: true, get: () => fail('it reads a part of an earlier call that was too large to keep') }
+  for (const [name, value] of Object.entries(call.args as JsonObject))
+    if (value === TOO_LARGE) Object.defineProperty(call.args, name, gap)
+  return 'result' in call ? call : Object.defineProperty(call, 'result', gap)
+}
 
 /** One conversation's history. */
 export class History {
@@ -120,18 +132,38 @@ export class History {
     const { entries, incomplete } = this.#read(tx, `seen ${kind}`)
     // Which fields are trusted is declared for each tool, so a record counts only while its tool still declares the kind.
     const current = entries.filter(([, , tool = '']) => this.#policy.tool(tool)?.result.kind === kind)
-    return { records: new Map(current.map(([id, record]) => [id, record])), incomplete }
+    const missed = this.#notKept(tx).results.some((tool) => this.#policy.tool(tool)?.result.kind === kind)
+    return { records: new Map(current.map(([id, record]) => [id, record])), incomplete: incomplete || missed }
   }
 
   calls(tx: Transaction, tool: string): Json[] | undefined {
     const { entries, incomplete } = this.#read(tx, `calls ${tool}`)
-    return incomplete ? undefined : entries.map(([, call]) => call)
+    if (incomplete || this.#notKept(tx).calls.includes(tool)) return undefined
+    return entries.map(([, call]) => withGaps(call as JsonObject))
+  }
+
+  #notKept(tx: Transaction): NotKept {
+    return this.#flowState.read(tx).notKept ?? { calls: [], results: [] }
+  }
+
+  /** So that a rule which is added later does not take the tool for one that never ran. */
+  #noteNotKept(tx: Transaction, tool: string): void {
+    const { rulesRead } = this.#policy
+    const { calls, results } = this.#notKept(tx)
+    const addsCall = !rulesRead.calls.includes(tool) && !calls.includes(tool)
+    const addsResult = !rulesRead.seen.includes(this.#policy.tool(tool)?.result.kind ?? '') && !results.includes(tool)
+    if (!addsCall && !addsResult) return
+    const notKept = { calls: addsCall ? [...calls, tool] : calls, results: addsResult ? [...results, tool] : results }
+    this.#flowState.change(tx, { notKept })
   }
 
   /** A call counts from its start, in the transaction that lets it start. So two at once cannot both pass a rule on their sum. */
   addCall(tx: Transaction, { call, tool }: Ticket, args: JsonObject): void {
+    this.#noteNotKept(tx, tool)
     if (!this.#policy.rulesRead.calls.includes(tool)) return
-    const kept = Object.fromEntries(Object.entries(args).filter(([, value]) => sizeOf(value) <= LARGEST_ARGUMENT))
+    const kept = Object.fromEntries(
+      Object.entries(args).map(([name, value]) => [name, sizeOf(value) <= LARGEST_ARGUMENT ? value : TOO_LARGE]),
+    )
     this.#change(tx, `calls ${tool}`, (calls) =>
       calls.set(call, entryText(call, { args: kept, result: null, status: 'unknown' })),
     )

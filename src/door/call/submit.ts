@@ -9,7 +9,7 @@ import type { Core } from '../core.ts'
 import { isSecret, typeOf } from '../mask/placeholder.ts'
 import { nameOfWho } from '../names.ts'
 import { because } from '../reasons.ts'
-import type { Call, Outcome, Proposal, RunAllOptions, Started, StartOptions, Who } from '../types.ts'
+import type { Call, Outcome, Proposal, RunAllOptions, RunOptions, Started, StartOptions, Who } from '../types.ts'
 import {
   type Attempt,
   type AttemptOptions,
@@ -150,13 +150,20 @@ function holdsHidden({ policy }: Core, { restored }: Passed): boolean {
 }
 
 /** Stops at the question, if the call needs one. Whatever else is wrong with it, a broken store too, shows when it is run. */
-export async function propose(core: Core, who: Who, call: Call, signal?: AbortSignal): Promise<Proposal> {
+export async function propose(
+  core: Core,
+  who: Who,
+  call: Call,
+  { signal, needsApproval }: RunOptions = {},
+): Promise<Proposal> {
   const input = readCall(core.parts, call)
-  const checked = await checkCall({ core, ticket: who, profile: who.profile, external: true }, input)
+  const checked = await checkCall({ core, ticket: who, profile: who.profile, external: true, needsApproval }, input)
   const unasked = { call: { ...call, id: input.id, args: checked.given }, args: checked.args, waits: false }
   if ('refusal' in checked) return unasked
   // The approval goes by what the person is shown, so a change to that is another call.
-  const shown = holdsHidden(core, checked) ? unasked.call : { id: input.id, tool: input.tool, args: checked.args }
+  // A framework that applies its own rule already holds the call, so that one stays as it is.
+  const shown =
+    needsApproval || holdsHidden(core, checked) ? unasked.call : { id: input.id, tool: input.tool, args: checked.args }
   const state = await submit(core, who, shown, { signal, questionOnly: true }, (attempt) => admit(attempt, checked))
   if ('status' in state || ('ended' in state && state.ended.ending === NO_QUESTION)) return unasked
   return { ...unasked, call: shown, waits: 'waiting' in state && !state.waiting.approved }

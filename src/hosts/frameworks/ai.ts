@@ -77,6 +77,7 @@ function wrap(gate: Gate, name: string, tool: AiTool, schema: sdk.Schema): objec
       const done = await gate.run(call, {
         answer: answerTo(context),
         signal: context.abortSignal,
+        needsApproval: (final) => asks(final, context),
         run: async (final, abortSignal) => lastOf(tool.execute?.(await parse(final), { ...context, abortSignal })),
       })
       return valueOrThrow(done, Boolean(tool.toModelOutput))

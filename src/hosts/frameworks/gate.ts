@@ -57,9 +57,7 @@ export const unsupported = (message: string): DoorwardError => new DoorwardError
 
 /** Peer ranges are open, so that Doorward installs beside anything. An adapter therefore checks for what it needs. */
 export const tooOld = (name: string, oldest: string, lack: string): DoorwardError =>
-  unsupported(
-    `guard() needs ${name} ${oldest} or newer, since older versions ${lack}. RunTool: npm install ${name}@latest`,
-  )
+  unsupported(`guard() needs ${name} ${oldest} or newer, since older versions ${lack}. Run: npm install ${name}@latest`)
 
 export const cannotGate = (name: unknown): DoorwardError =>
   unsupported(
@@ -80,6 +78,8 @@ interface ToolRunner<Raw> {
   readonly answer: FrameworkAnswer | undefined
   readonly signal: AbortSignal | undefined
   readonly run: RunTool<Raw>
+  /** The tool's own rule, as for `pauses`. */
+  readonly needsApproval?: (args: JsonObject) => unknown
   resultOf?(raw: Raw): unknown
 }
 
@@ -245,7 +245,10 @@ export class Gate {
   async pauses(id: string | undefined, own: (args: JsonObject) => unknown): Promise<boolean> {
     const made = this.#made.get(String(id))
     if (!made) return true
-    made.paused = made.waits ? !this.isBackground(made.call.tool) : Boolean(await own(made.args))
+    const asks = !made.waits && Boolean(await own(made.args))
+    // The question goes into the store like any other, because the framework's own record of an answer can be forged.
+    const { waits } = asks ? await this.chat.propose(made.call, { needsApproval: () => true }) : made
+    made.paused = waits ? !this.isBackground(made.call.tool) : asks
     return made.paused
   }
 
@@ -273,7 +276,10 @@ export class Gate {
       await this.#record(call, { approved: false, reason: result })
   }
 
-  async run<Raw>(call: Call, { answer, signal, run, resultOf }: ToolRunner<Raw>): Promise<GatedCall<Raw>> {
+  async run<Raw>(
+    call: Call,
+    { answer, signal, run, resultOf, needsApproval }: ToolRunner<Raw>,
+  ): Promise<GatedCall<Raw>> {
     if (answer) await this.#record(call, answer)
     let first: { value: Raw; first: true } | undefined
     const extra: RunTool<unknown> = async (args, own) => {
@@ -281,7 +287,9 @@ export class Gate {
       return resultOf ? resultOf(first.value) : first.value
     }
     const made = this.#made.get(String(call.id))
-    const outcome = await this.chat.run({ ...call, untyped: made?.call.untyped }, { signal, extra, proposed: true })
+    // A call that `pauses` has not seen may be one that a client made up.
+    const options = { signal, extra, proposed: true, ...(made?.paused === undefined && { needsApproval }) }
+    const outcome = await this.chat.run({ ...call, untyped: made?.call.untyped }, options)
     this.#told.add(outcome.id)
     if (outcome.status !== 'pending') this.#made.delete(outcome.id)
     keepNewest(this.#told)

@@ -67,10 +67,11 @@ function withoutNulls(value: unknown, schema: SchemaNode | undefined): unknown {
 
 function wrap(gate: Gate, name: string, tool: MastraTool): MastraTool {
   const own = tool.needsApprovalFn ?? tool.requireApproval
+  const asks: ApprovalRule = (args, context) => (typeof own === 'function' ? own(args, context) : own)
   // Mastra asks with no call id, so the call is found by its arguments.
   const requireApproval: ApprovalRule = async (input, context) => {
     const ids = gate.idsOf({ tool: name, args: input })
-    const paused = ids.map((id) => gate.pauses(id, (args) => (typeof own === 'function' ? own(args, context) : own)))
+    const paused = ids.map((id) => gate.pauses(id, (args) => asks(args, context)))
     return ids.length === 0 || (await Promise.all(paused)).includes(true)
   }
   return copyWith(tool, {
@@ -84,6 +85,7 @@ function wrap(gate: Gate, name: string, tool: MastraTool): MastraTool {
         // Mastra gets here with a paused call only after a yes.
         answer: { approved: true },
         signal: context?.abortSignal,
+        needsApproval: (final) => asks(final, context),
         run: (final, abortSignal) => tool.execute?.(final, { ...context, abortSignal }),
       })
       return valueOrThrow(done, Boolean(tool.toModelOutput))

@@ -36,6 +36,7 @@ function wrap(gate: Gate, tool: AgentsTool): AgentsTool {
       const done = await gate.run(call, {
         answer: context.isToolApproved({ toolName: tool.name, callId: call.id }) ? { approved: true } : undefined,
         signal: details?.signal,
+        needsApproval: (final) => tool.needsApproval(context, final, call.id),
         async run(final, signal) {
           const result = await tool.invoke(context, JSON.stringify(final), { ...details, signal })
           if (result === FAILED) throw new Error('The tool threw an error.')

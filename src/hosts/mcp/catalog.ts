@@ -65,7 +65,7 @@ export class Catalog {
   instructions = ''
   /** Hears that a refresh has changed the offers. */
   onChange = (): void => {}
-  readonly #options: CatalogOptions
+  #options: CatalogOptions
   readonly #pages = new Map<Upstream, Page[]>()
   readonly #listings = new Map<Upstream, Promise<unknown>>()
   /** In observe mode: the definitions that are offered although their schema cannot be enforced. */
@@ -101,6 +101,12 @@ export class Catalog {
     })
     this.#settled = this.#queued.catch(() => {})
     return this.#queued
+  }
+
+  /** Offers what another policy lists. */
+  usePolicy(policy: Policy): void {
+    this.#options = { ...this.#options, policy }
+    this.#update()
   }
 
   /** `refresh` for a caller that does not wait. */

@@ -4,12 +4,15 @@ import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import type { Json, JsonObject } from '../../base/json.ts'
 import { type Conversation, createDoor, type Door, type DoorOptions } from '../../chat/door.ts'
 import type { Approval, Outcome, Tool } from '../../door/types.ts'
+import type { Policy } from '../../policy/index.ts'
 import { isHiddenFrom } from '../../policy/mode.ts'
 import type { Signature } from '../../policy/rules/approvers.ts'
 import { profileOf, type User, type UserInput, userIdOf } from '../../policy/rules/profile.ts'
 import type { Store } from '../../store/store.ts'
 import { mayApprove, whoMustRun } from '../approvers.ts'
 import { acceptCommand } from '../command.ts'
+import { type Followed, followPolicy } from '../reload.ts'
+import { requireEnforceable } from '../unenforceable.ts'
 import { elicit, takesForms } from './approval.ts'
 import type { Asker } from './caller.ts'
 import { type Catalog, type CatalogOptions, type Extra, relaying } from './catalog.ts'
@@ -46,38 +49,74 @@ export const protocolError = (message: string, code: number = ProtocolErrorCode.
 
 export class Gateway {
   readonly catalog: Catalog
-  readonly options: GatewayOptions
+  options: GatewayOptions
   onToolsChanged = (): void => {}
-  readonly #door: Door
+  #followed!: Followed
+  #door!: Door
   /** The person at the client. */
   readonly #person: Signature
-  #chat: Conversation
+  #chat!: Conversation
   /** When the last call came, once one has been refused until the next turn. */
   #stoppedAt: number | undefined
 
-  /** The catalog has been refreshed. */
-  constructor(catalog: Catalog, options: GatewayOptions) {
-    const { policy, store, protectedPaths, lock } = options
-    const secrets = secretsOf(catalog.servers.map(({ config }) => config))
+  private constructor(catalog: Catalog, options: GatewayOptions) {
     this.catalog = catalog
     this.options = options
     this.#person = { by: userIdOf(options.user) as string, roles: profileOf(options).roles ?? [] }
-    const tools = Object.fromEntries(catalog.servers.flatMap((server) => this.#reservedOf(server)))
-    this.#door = createDoor({
+  }
+
+  /** The catalog has been refreshed. The gateway follows edits to the policy's file. */
+  static async open(catalog: Catalog, options: GatewayOptions): Promise<Gateway> {
+    const { policy, store, lock, warnOnce } = options
+    const gateway = new Gateway(catalog, options)
+    gateway.#followed = await followPolicy({
+      file: policy.file as string,
+      store,
+      first: policy,
+      open: (next, lent) => gateway.#enforce(next, lent),
+      onChange: (error) =>
+        warnOnce(
+          error
+            ? `The last good policy stays in force, because the new one cannot be used. ${error}`
+            : `The changed policy is in force (${gateway.options.policy.hash.slice(0, 8)}).`,
+        ),
+    })
+    catalog.onChange = () => {
+      gateway.#chat = gateway.#open()
+      gateway.onToolsChanged()
+    }
+    watchFile(lock, { persistent: false, interval: 1000 }, () => catalog.recheck())
+    return gateway
+  }
+
+  /** Puts a policy in force. If that fails, the one before it stays. */
+  #enforce(policy: Policy, store: Store): Door {
+    requireEnforceable(policy, 'mcp')
+    const { catalog, options } = this
+    const before = this.#door
+    const use = (next: Policy, door: Door): void => {
+      const isNew = next !== this.options.policy
+      this.options = { ...options, policy: next }
+      this.#door = door
+      if (isNew) catalog.usePolicy(next)
+      this.#chat = this.#open()
+    }
+    const door = createDoor({
       ...options.guarding,
       policy,
       store,
-      tools,
-      secrets,
-      protectedPaths,
+      tools: Object.fromEntries(catalog.servers.flatMap((server) => this.#reservedOf(server, policy))),
+      secrets: secretsOf(catalog.servers.map(({ config }) => config)),
+      protectedPaths: options.protectedPaths,
       redactByDefault: MASKED,
     })
-    this.#chat = this.#open()
-    catalog.onChange = () => {
-      this.#chat = this.#open()
-      this.onToolsChanged()
+    try {
+      use(policy, door)
+    } catch (error) {
+      if (before) use(options.policy, before)
+      throw error
     }
-    watchFile(lock, { persistent: false, interval: 1000 }, () => catalog.recheck())
+    return door
   }
 
   #open(): Conversation {
@@ -86,8 +125,7 @@ export class Gateway {
   }
 
   /** Whether the policy lists this tool, and the user has a role for it. */
-  has(tool: string): boolean {
-    const { policy } = this.options
+  has(tool: string, policy = this.options.policy): boolean {
     return policy.tool(tool) !== undefined && !isHiddenFrom(policy, tool, this.#person.roles)
   }
 
@@ -96,18 +134,18 @@ export class Gateway {
   }
 
   /** The requests other than tool calls, as tools. */
-  #reservedOf(server: Upstream): [string, Tool][] {
+  #reservedOf(server: Upstream, policy: Policy): [string, Tool][] {
     const check = protect('', this.options.protectedPaths, basesOf(server.config))
     const toServer = Object.entries(REQUESTS).map(([method, args]): [string, Tool] => [
       method,
-      { args, check, run: relaying(this.options.policy, (params, sending) => server.request(method, params, sending)) },
+      { args, check, run: relaying(policy, (params, sending) => server.request(method, params, sending)) },
     ])
     const toClient = Object.keys(ASKS).map((method): [string, Tool] => [
       method,
       { args: OPEN, run: async (params, { extra, signal }) => (extra as Forward)(await this.screen(params), signal) },
     ])
     return [...toServer, ...toClient]
-      .filter(([method]) => this.allows(server, method))
+      .filter(([method]) => this.has(qualified(server.config, method), policy))
       .map(([method, tool]) => [qualified(server.config, method), tool])
   }
 
@@ -166,6 +204,6 @@ export class Gateway {
 
   async close(): Promise<void> {
     unwatchFile(this.options.lock)
-    await this.#door.close()
+    await this.#followed.close()
   }
 }

@@ -10,7 +10,7 @@ import { ProxyServer } from './proxy.ts'
 
 /** Serves one client, until it leaves or `signal` aborts. */
 export async function serveClient(catalog: Catalog, options: GatewayOptions, signal: AbortSignal): Promise<void> {
-  const gateway = new Gateway(catalog, options)
+  const gateway = await Gateway.open(catalog, options)
   const transport = new LineTransport(process.stdin, process.stdout)
   const handle = serveStdio(({ era }) => new ProxyServer(gateway, era === 'modern').server, {
     transport,

@@ -123,6 +123,12 @@ function fieldOf(from: unknown, key: unknown): unknown {
   return typeof value === 'number' ? withoutNoise(value) : value
 }
 
+/** It does not read the field, which may be a part of an earlier call that was too large to keep. */
+function isIn(from: object, key: string): boolean {
+  const field = Object.getOwnPropertyDescriptor(from, key)
+  return field?.value !== undefined || field?.get !== undefined
+}
+
 /** The record, or null if it is known not to exist. */
 function findRecord({ data, trace }: Evaluation, from: RecordName['from'], kind: string, key: unknown): unknown {
   const id = keyIn(key)
@@ -152,8 +158,7 @@ export const FUNCTIONS = {
     const value = fieldOf(from, key)
     return value === undefined ? fail(`${label} is not there. If that may happen, test it with has() or in`) : value
   },
-  has: (_, from: unknown, key: string) =>
-    isObject(from) ? fieldOf(from, key) !== undefined : mismatch('a mapping', from),
+  has: (_, from: unknown, key: string) => (isObject(from) ? isIn(from, key) : mismatch('a mapping', from)),
 
   record: (run, from: RecordName['from'], kind: string, id: unknown) => {
     const record = findRecord(run, from, kind, id)

@@ -338,3 +338,16 @@ test('an observing proxy passes on the zeros of a UTF-16 file that was read as U
   const { client } = await proxied({ tools: [tool('a')], result }, {}, { policy: { mode: 'observe' } })
   expect(textOf(await client.call('a'))).toBe(text)
 })
+
+test('a running proxy follows edits to its policy, and keeps the last good one', async () => {
+  const { cwd, server, client } = await proxied({ tools: [tool('a', ['text']), tool('b')] }, { a: SAFE, b: SAFE })
+  writePolicy(cwd, { a: SAFE })
+  await eventually(async () => expect(await client.names()).toEqual(['a']))
+  writeFileSync(join(cwd, 'doorward.local.yaml'), 'tools: { a: { args: { text: { const: yes-please } } } }')
+  await eventually(() => expect(client.err().match(/policy is in force/g)).toHaveLength(2))
+  writePolicy(cwd, { a: { risk: 'none' } })
+  await eventually(() => expect(client.err()).toContain('last good'))
+  for (const [name, args] of [['b'], ['a', { text: 'no' }], ['a', { text: 'yes-please' }]])
+    await client.call(name, args)
+  expect(server.log()).toEqual([{ name: 'a', args: { text: 'yes-please' } }])
+})

@@ -1,17 +1,20 @@
 // A door that follows its policy file.
 import { readFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '../../base/error.ts'
-import type { Door } from '../../chat/door.ts'
-import { loadPolicy } from '../../load-policy.ts'
-import { modelsOf } from '../../models/local/policy-models.ts'
-import type { Policy } from '../../policy/index.ts'
-import type { Store } from '../../store/store.ts'
+import { messageOf } from '../base/error.ts'
+import type { Door } from '../chat/door.ts'
+import { loadPolicy } from '../load-policy.ts'
+import { modelsOf } from '../models/local/policy-models.ts'
+import type { Policy } from '../policy/index.ts'
+import { additionsOf } from '../policy/own-files.ts'
+import type { Store } from '../store/store.ts'
 
 /** What `followPolicy` takes. */
 export interface FollowOptions {
   readonly file: string
   readonly store: Store
+  /** The file's policy, if it has just been loaded. */
+  readonly first?: Policy | undefined
   /** Makes the door for each version of the policy. Use the store that it is given. */
   readonly open: (policy: Policy, store: Store) => Door
   /** Hears of each change: with no error, the new policy is in force. */
@@ -47,12 +50,14 @@ async function loadWithModels(file: string): Promise<Policy> {
 }
 
 /** A policy that is broken at the start throws. Later, it leaves the last good one in force. */
-export async function followPolicy({ file, store, open, onChange }: FollowOptions): Promise<Followed> {
+export async function followPolicy({ file, store, first, open, onChange }: FollowOptions): Promise<Followed> {
   // By content: editors and mounted volumes replace a file in ways that a watcher, or its time, misses.
-  const read = (): Promise<string | undefined> => readFile(file, 'latin1').catch(() => undefined)
-  let loaded = await read()
-  let seen = loaded
-  let door = open(await loadWithModels(file), lent(store))
+  const textOf = (path: string): Promise<string | undefined> => readFile(path, 'latin1').catch(() => undefined)
+  const read = async (): Promise<string> => JSON.stringify(await Promise.all([file, additionsOf(file)].map(textOf)))
+  let seen = await read()
+  // The file may have changed since `first` was loaded, so the first look loads it again.
+  let loaded = first ? undefined : seen
+  let door = open(first ?? (await loadWithModels(file)), lent(store))
   let error: string | undefined
   let retired: Promise<unknown> = Promise.resolve()
 
@@ -64,6 +69,10 @@ export async function followPolicy({ file, store, open, onChange }: FollowOption
     try {
       const policy = await loadWithModels(file)
       if ((await read()) !== seen) return
+      if (loaded === undefined && policy.hash === first?.hash) {
+        loaded = seen
+        return
+      }
       const old = door
       door = open(policy, lent(store))
       error = undefined
