@@ -34,6 +34,23 @@ async function timeRound(work: () => unknown): Promise<number> {
 
 export const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN
 
+const [WARM_RUNS, WARM_MS] = [3000, 5000]
+
+/**
+ * Runs all sides equally often before they are timed. V8 compiles a function by how often it has run, so a warm-up of
+ * equal time would leave the slower side less compiled, and widen the gap.
+ */
+export async function warmUp(sides: readonly (() => unknown)[], ms = WARM_MS): Promise<void> {
+  const until = performance.now() + ms
+  for (let run = 0; run < WARM_RUNS && performance.now() < until; run++) for (const side of sides) await side()
+}
+
+/** `compare` for work that a long-lived process does again and again. */
+export async function compareWarm(match: Match, ours: () => unknown, theirs: () => unknown): Promise<Row> {
+  if (isWanted(match)) await warmUp([ours, theirs])
+  return compare(match, ours, theirs)
+}
+
 /** Times both sides in alternating rounds, so that a busy machine slows them alike, and keeps the medians. */
 export async function compare(match: Match, ours: () => unknown, theirs: () => unknown, rounds = ROUNDS): Promise<Row> {
   const times: [number[], number[]] = [[], []]

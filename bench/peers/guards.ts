@@ -14,7 +14,7 @@ secretLintProfiler.mark = () => {}
 
 const personal = new RegexFilterProcessor({ presets: ['pii'], strategy: 'redact' })
 const secrets = { config: { rules: [{ id: 'recommend', rule: creator }] } }
-const scanner = createThreatDetectionService()
+export const scanner = createThreatDetectionService()
 
 /** Masks the personal data in a text, and throws if it holds a secret. */
 export async function mask(text: string): Promise<string> {

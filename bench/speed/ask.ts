@@ -6,10 +6,14 @@ import { GuardrailsOpenAI } from '@openai/guardrails'
 import { PIIConfig } from '@openai/guardrails/dist/checks/pii.js'
 import { createDoor, memory } from '../../dist/index.js'
 import { openaiChat } from '../../dist/models.js'
-import { compare, type Row } from '../measure.ts'
+import { compareWarm, type Row } from '../measure.ts'
+import { scanner } from '../peers/guards.ts'
+import { openLedger } from '../peers/ledger.ts'
 
 // The peer's own copy of the SDK, so that both sides pay the same for it.
 const { OpenAI } = createRequire(import.meta.resolve('@openai/guardrails'))('openai')
+
+const ledger = openLedger(':memory:')
 
 const REQUEST = 'My order has not come yet, although the shop said that it left on Monday. Could you find out why? '
 const ANSWER =
@@ -60,10 +64,17 @@ export async function* rows(): AsyncGenerator<Row> {
         if (stream) for await (last of reply as unknown as AsyncIterable<unknown>);
         ok('guardrail_results' in (last as object))
       }
-      // A call passes through much code, which takes many runs to be compiled.
-      for (let run = 0; run < 100_000 / length; run++) await Promise.all([ours(), theirs()])
       const job = `Ask, ${size} each way, ${stream ? 'streamed' : 'whole'}`
-      yield await compare({ job, through: 'library', peer: '@openai/guardrails' }, ours, theirs)
+      yield await compareWarm({ job, through: 'library', peer: '@openai/guardrails, with no scan or log' }, ours, theirs)
+      const assembled = async (): Promise<void> => {
+        const who = { user: 'kim', conversation: crypto.randomUUID(), call: crypto.randomUUID() }
+        ok(scanner.detect(request).safe)
+        ledger.record({ event: 'prompted', ...who })
+        await theirs()
+        ledger.record({ event: 'answered', ...who })
+      }
+      const keeping = '@openai/guardrails, aidefence, a chained log'
+      if (size === '200 B') yield await compareWarm({ job, through: 'library', peer: keeping }, ours, assembled)
       await door.close()
     }
 }

@@ -17,7 +17,7 @@ import {
   type Store,
 } from '../../dist/index.js'
 import { sqlite } from '../../dist/sqlite.js'
-import { compare, type Match, type Row } from '../measure.ts'
+import { compare, compareWarm, type Match, type Row } from '../measure.ts'
 
 const args = { query: { type: 'string', maxLength: 200 }, limit: { type: 'integer' } } as const
 const policy = definePolicy({
@@ -64,7 +64,7 @@ function approval(): Promise<Row> {
     if (result !== 'refunded') throw new Error('The graph did not resume')
   }
   const job = 'Pause a call, approve it and resume, in memory'
-  return compare({ job, through: 'library', peer: "LangGraph's interrupt" }, ours, theirs)
+  return compareWarm({ job, through: 'library', peer: "LangGraph's interrupt" }, ours, theirs)
 }
 
 /** Gives work that commits `rows` calls, and then as many results. */
@@ -89,14 +89,18 @@ async function* rowsIn(folder: string): AsyncGenerator<Row> {
   const together = (): unknown => Promise.all(Array.from({ length: 64 }, () => run(onDisk)))
   const commits = 'two durable commits'
 
-  yield await compare(floor('Check a call, in memory', 'the decision alone'), () => inMemory.check(call()), decision)
-  yield await compare(floor('Run a call, in memory', 'the decision alone'), () => run(inMemory), decision)
-  yield await compare(floor('Run a call, on SQLite', commits), () => run(onDisk), bare())
-  yield await compare(floor('Start and report a call, on SQLite', commits), () => startAndReport(onDisk), bare())
-  yield await compare(floor('Run 64 calls at once, on SQLite', commits), together, bare(64))
+  yield await compareWarm(
+    floor('Check a call, in memory', 'the decision alone'),
+    () => inMemory.check(call()),
+    decision,
+  )
+  yield await compareWarm(floor('Run a call, in memory', 'the decision alone'), () => run(inMemory), decision)
+  yield await compareWarm(floor('Run a call, on SQLite', commits), () => run(onDisk), bare())
+  yield await compareWarm(floor('Start and report a call, on SQLite', commits), () => startAndReport(onDisk), bare())
+  yield await compareWarm(floor('Run 64 calls at once, on SQLite', commits), together, bare(64))
   await Promise.all(Array.from({ length: 1000 }, () => onDisk.run(call('refund'))))
   const rejoin = (): unknown => run(onDisk, 'search', { rejoin: true })
-  yield await compare(floor('Run with `rejoin` while 1,000 calls wait', commits), rejoin, bare())
+  yield await compareWarm(floor('Run with `rejoin` while 1,000 calls wait', commits), rejoin, bare())
   yield await compare(floor('Run a call that returns 5 MB', commits), () => run(onDisk, 'download'), bare(1, LARGE), 3)
   // Last, since LangGraph turns on async hooks, which slow every promise in the process.
   yield await approval()

@@ -3,7 +3,7 @@ import { createDoor, decide, definePolicy, memory, readAuthority } from '../../d
 import { EMPTY_CONTEXT } from '../../src/policy/flow/context.ts'
 import { summariesOf } from '../../src/policy/flow/summaries.ts'
 import { cedar } from '../cedar.ts'
-import { compare, type Row } from '../measure.ts'
+import { compareWarm, type Row } from '../measure.ts'
 
 const TOOLS = Array.from({ length: 20 }, (_, i) => `send_${i}`)
 const REQUEST = 'Read my mail from this week and send a summary to kim@example.com.'
@@ -77,8 +77,8 @@ export async function* rows(): AsyncIterable<Row> {
     ]
     if (decisions.some((decision) => decision !== expected)) throw new Error('Wrong decision')
     const match = { through: 'library', peer: 'Cedar' } as const
-    yield await compare({ job: `Flow rules on ${what}`, ...match }, () => decide(policy, call, facts), theirs)
-    yield await compare(
+    yield await compareWarm({ job: `Flow rules on ${what}`, ...match }, () => decide(policy, call, facts), theirs)
+    yield await compareWarm(
       { job: `The same in a door, after 1,000 calls and 10 MB`, ...match },
       () => chat.check(call),
       theirs,

@@ -1,9 +1,10 @@
 // Requests to an agent whose model answers at once. The agent is made for each request, as on a server.
-// Doorward also checks, records and scans, which no peer does. Run `npm ci --prefix test/frameworks` first.
+// Doorward also checks, records and scans, which no framework does: only the assembled peer does some of that.
+// Run `npm ci --prefix test/frameworks` first.
 import { equal, match } from 'node:assert'
 import { createRequire, register } from 'node:module'
 import { createDoor, memory } from '../../dist/index.js'
-import { compare, type Match, type Row } from '../measure.ts'
+import { compareWarm, type Match, type Row } from '../measure.ts'
 
 const TESTS = new URL('../../test/frameworks/', import.meta.url)
 // The frameworks are installed beside their tests, where neither this file nor the adapters would look.
@@ -13,6 +14,10 @@ const HOOK = `export const resolve = (name, context, next) =>
 register(`data:text/javascript,${encodeURIComponent(HOOK)}`)
 process.env.MASTRA_TELEMETRY_DISABLED = '1'
 process.env.LANGSMITH_TRACING = 'false'
+
+const { mask, screen } = await import('../peers/guards.ts')
+const ledger = (await import('../peers/ledger.ts')).openLedger(':memory:')
+const ASSEMBLED = 'Mastra, secretlint, aidefence, a chained log'
 
 const { z } = createRequire(TESTS)('zod')
 const WORDS = 'The meeting starts at noon, and the room is still the same one. '.split(/(?<= )/)
@@ -73,7 +78,35 @@ async function requestsTo(entry: string) {
     equal(first.asked.length, tool === 'pay' ? 1 : 0)
     match((tool === 'pay' ? await answer(agent(), true) : first).text, /^The meeting/)
   }
+  /** The framework's own approval, with the request, the result and the answer screened, and each step on record. */
+  async function approveAssembled(): Promise<void> {
+    const who = { user: 'ana', conversation: crypto.randomUUID() }
+    const call = { ...who, id: 'c1', tool: 'pay', args: { amount: 1 } }
+    async function run(): Promise<string> {
+      ledger.record({ ...who, event: 'approved' })
+      const handle = await ledger.start(call)
+      ledger.end(call, handle, 'ok')
+      return screen('ok')
+    }
+    running = run
+    const replies = [
+      { chunks: [], calls: [call] },
+      { chunks: WORDS, calls: [] },
+    ]
+    const model = modelOf(() => {
+      for (const event of ['prompted', 'answered']) ledger.record({ ...who, event })
+      return replies.shift()
+    })
+    const { say, answer } = session({ streams: true, signal: () => undefined })
+    equal((await say({ model, tools: payRecorded }, await screen(REQUEST))).asked.length, 1)
+    ledger.record({ ...who, event: 'asked' })
+    match(await mask((await answer({ model, tools: payRecorded }, true)).text), /^The meeting/)
+  }
+  let running: () => Promise<string>
+  const payRecorded = toolsOf([{ name: 'pay', asks: true, schema, run: () => running() }])
+
   return {
+    approveAssembled,
     approve: (settings?: object) => converse('pay', settings ? payAsking : pay, WORDS, settings),
     stream: (settings?: object) => converse('search', search, LONG_ANSWER, settings),
   }
@@ -81,18 +114,20 @@ async function requestsTo(entry: string) {
 
 export async function* rows(): AsyncGenerator<Row> {
   for (const [name, entry, filter] of FRAMEWORKS) {
-    const { approve, stream } = await requestsTo(entry)
+    const { approve, approveAssembled, stream } = await requestsTo(entry)
     const matchOf = (job: string, peer: string): Match => ({ job: `${name}: ${job}`, through: 'adapter', peer })
-    for (const settings of [undefined, {}, undefined, {}]) await Promise.all([approve(settings), stream(settings)])
-    yield await compare(matchOf('pause and approve', 'Its own approval'), approve, () => approve({}))
+    yield await compareWarm(matchOf('pause and approve', 'Its own approval, with no guard or log'), approve, () =>
+      approve({}),
+    )
+    yield await compareWarm(matchOf('pause and approve', `Its own approval, ${ASSEMBLED}`), approve, approveAssembled)
 
-    const ours = await compare(matchOf('a call and 500 chunks', 'No guard'), stream, () => stream({}))
+    const ours = await compareWarm(matchOf('a call and 500 chunks', 'No guard'), stream, () => stream({}))
     if (!filter) {
       yield { ...ours, floor: true }
       continue
     }
     const [peer, settings] = await filter()
-    const theirs = await compare(
+    const theirs = await compareWarm(
       ours,
       () => stream(settings),
       () => stream({}),

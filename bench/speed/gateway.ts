@@ -1,5 +1,6 @@
 // The latency that the gateway adds, beside LiteLLM and Portkey with a regex guard each. Doorward has masking, scanning, a
-// rule and its durable log on. The provider is scripted, and the time that it takes alone is subtracted from both sides.
+// rule and its durable log on. Neither peer stores anything, restores a value or scans.
+// The provider is scripted, and the time that it takes alone is subtracted from both sides.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
@@ -9,7 +10,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isWanted, median, type Row } from '../measure.ts'
+import { isWanted, median, type Row, warmUp } from '../measure.ts'
 import { litellm, portkey, type StartedGateway } from '../peers/gateways/start.ts'
 
 type Target = Pick<StartedGateway, 'path' | 'headers'> & { readonly port: number }
@@ -33,9 +34,12 @@ const WORDS = PROSE.split(/(?<= )/)
 const LAST = 'Goodbye.'
 /** More would let the history of a fast side grow far beyond its size. */
 const MOST_IN_ROUND = 10
+const MOST_BEFORE_RENEWAL = 100
 const OPEN_STREAMS = 1000
-/** The sides take turns, so that a busy machine slows all alike. The first rounds warm the compilers up. */
+/** The sides take turns, so that a busy machine slows all alike. The first rounds are not counted. */
 const [WARM_ROUNDS, ROUNDS, ROUND_MS] = [5, 10, 200]
+
+const WARM_MS = 20_000
 
 const HEAD = { id: 'chatcmpl-1', created: 1, model: 'm' }
 const chunk = (delta: object, finish_reason: string | null = null): string =>
@@ -83,7 +87,7 @@ const question = (): object => ({ role: 'user', content: `Question ${questions++
 function longConversation(target: Target): Client {
   const messages: object[] = Array.from({ length: 200 }, (_, at) => ({
     role: at % 2 ? 'assistant' : 'user',
-    content: `Note ${at}. ${PROSE.repeat(13)}`,
+    content: `Note ${questions++}. ${PROSE.repeat(13)}`,
   }))
   return async () => {
     messages.push(question())
@@ -97,6 +101,15 @@ const JOBS: [job: string, clientOf: (target: Target) => Client][] = [
   ['Latency added to a stream of 500 chunks', (target) => () => send(target, { messages: [question()], stream: true })],
   ['Latency added to a history of 200 KB', longConversation],
 ]
+
+/** A client that starts again every few requests. */
+function renewing(newClient: () => Client): Client {
+  let [client, sent] = [newClient(), 0]
+  return () => {
+    if (++sent % MOST_BEFORE_RENEWAL === 0) client = newClient()
+    return client()
+  }
+}
 
 /** The median time of each client's request, in microseconds. */
 async function timesOf(clients: readonly Client[]): Promise<number[]> {
@@ -175,6 +188,11 @@ export async function* rows(): AsyncGenerator<Row> {
     }
     for (const target of started) await requireMasking(target)
     for (const [job, clientOf] of jobs) {
+      // Each side warms up on conversations of its own, so that the timed ones start at their stated size.
+      await warmUp(
+        [direct, ...started].map((target) => renewing(() => clientOf(target))),
+        WARM_MS,
+      )
       const [alone = 0, ours = 0, ...others] = await timesOf([direct, ...started].map(clientOf))
       for (const [at, peer] of ['LiteLLM, regex guard', 'Portkey, regex guard'].entries())
         yield { job, through: 'HTTP', peer, ours: ours - alone, theirs: (others[at] ?? 0) - alone }

@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { compare, type Row } from '../measure.ts'
+import { compareWarm, type Row } from '../measure.ts'
 
 const TOKENS = { agent: crypto.randomUUID(), approver: crypto.randomUUID() }
 const TOOLS = Array.from({ length: 20 }, (_, i) => `tool_${i}`)
@@ -76,16 +76,21 @@ async function promptAndAnswer(send: Send): Promise<void> {
 }
 
 const GUARDED = 'Hono, Mastra, secretlint, aidefence'
-const JOBS: [job: string, callers: number, peer: string, work: (send: Send) => Promise<unknown>][] = [
-  ['Check a call', 1, 'Hono, casbin', check],
-  ['Check a call', CALLERS, 'Hono, casbin', check],
-  ['Start a call', 1, 'Hono, casbin, a SQLite row', start],
-  ['Start a call', CALLERS, 'Hono, casbin, a SQLite row', start],
-  ['Start and report', CALLERS, `${GUARDED}, casbin, SQLite rows`, startAndReport],
-  ['Prompt and answer', CALLERS, `${GUARDED}, SQLite rows`, promptAndAnswer],
-  ['Screen 100 B', CALLERS, GUARDED, screen(NOTE)],
-  ['Screen 1 MB', 1, GUARDED, screen(LONG)],
-  ['Read 100 records', 1, 'Hono, a SQLite query', readLog],
+const STATELESS = 'Hono, casbin, with no stored state'
+const ONE_ROW = 'Hono, casbin, one unmasked SQLite row'
+const KEEPING = `${GUARDED}, casbin, a chained log`
+
+/** The first peer does the least that answers the request. The second also keeps state and records: see peers/ledger.ts. */
+const JOBS: [job: string, callers: number, work: (send: Send) => Promise<unknown>, peer: string, keeping?: string][] = [
+  ['Check a call', 1, check, STATELESS, 'Hono, casbin, state in SQLite'],
+  ['Check a call', CALLERS, check, STATELESS, 'Hono, casbin, state in SQLite'],
+  ['Start a call', 1, start, ONE_ROW, KEEPING],
+  ['Start a call', CALLERS, start, ONE_ROW, KEEPING],
+  ['Start and report', CALLERS, startAndReport, `${GUARDED}, casbin, unindexed SQLite rows`, KEEPING],
+  ['Prompt and answer', CALLERS, promptAndAnswer, `${GUARDED}, unindexed SQLite rows`, KEEPING],
+  ['Screen 100 B', CALLERS, screen(NOTE), `${GUARDED}, with nothing stored`, KEEPING],
+  ['Screen 1 MB', 1, screen(LONG), `${GUARDED}, with nothing stored`],
+  ['Read 100 records', 1, readLog, 'Hono, a query of short rows', 'Hono, a query of a chained log'],
 ]
 
 function launch(args: string[]): ChildProcess {
@@ -112,16 +117,17 @@ export async function* rows(): AsyncGenerator<Row> {
   const servers = [
     launch(['dist/cli.js', 'serve', ...flags]),
     launch(['--import', 'tsx', 'bench/peers/hono.ts', folder, TOKENS.agent, ...TOOLS]),
+    launch(['--import', 'tsx', 'bench/peers/hono-ledger.ts', folder, TOKENS.agent, ...TOOLS]),
   ]
   try {
-    const [ourPort = 0, theirPort = 0] = await Promise.all(servers.map(portOf))
-    for (const [job, callers, peer, work] of JOBS) {
+    const [ourPort = 0, theirPort = 0, keepingPort = 0] = await Promise.all(servers.map(portOf))
+    for (const [job, callers, work, peer, keeping] of JOBS) {
       const ours = load(ourPort, TOKENS.approver, callers, work)
       const theirs = load(theirPort, TOKENS.agent, callers, work)
       const match = { job: callers > 1 ? `${job}, ${callers} at once` : job, through: 'HTTP', peer } as const
-      // Once for the compilers to warm up.
-      await compare(match, ours, theirs, 4)
-      yield await compare(match, ours, theirs)
+      yield await compareWarm(match, ours, theirs)
+      if (!keeping) continue
+      yield await compareWarm({ ...match, peer: keeping }, ours, load(keepingPort, TOKENS.agent, callers, work))
     }
   } finally {
     await Promise.all(servers.map((server) => server.kill() && once(server, 'close')))

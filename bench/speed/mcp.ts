@@ -12,7 +12,8 @@ import { openLog } from '../peers/guards.ts'
 const SERVER = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js')
 const PASSTHROUGH = resolve('bench/peers/passthrough.mjs')
 const LINE = 'The harbour office opens at nine, and the ferry timetable changes in spring.\n'
-const GUARDED = "Civic's passthrough, Mastra, secretlint, aidefence, SQLite rows"
+const GUARDED = "Civic's passthrough, Mastra, secretlint, aidefence, two unmasked SQLite rows"
+const KEEPING = "Civic's passthrough, Mastra, secretlint, aidefence, a chained log"
 
 interface Connection {
   readonly pid: number | null
@@ -59,9 +60,10 @@ export async function* rows(): AsyncGenerator<Row> {
   const sides = await Promise.all([
     connect(proxy),
     connect(['--import', 'tsx', PASSTHROUGH, SERVER, folder, '--guard']),
+    connect(['--import', 'tsx', PASSTHROUGH, SERVER, folder, '--ledger']),
     connect([SERVER, folder]),
   ])
-  const [ours, guarded, direct] = sides
+  const [ours, guarded, keeping, direct] = sides
   const log = openLog(join(folder, 'floor.db'))
   const logged: Connection = {
     ...direct,
@@ -85,10 +87,14 @@ export async function* rows(): AsyncGenerator<Row> {
     )
   const floor = { peer: 'a direct call and two SQLite rows', floor: true } as const
   try {
-    for (let i = 0; i < 20; i++) await Promise.all(sides.map((side) => times(50, () => side.read(small))))
+    for (let i = 0; i < 60; i++) await Promise.all(sides.map((side) => times(50, () => side.read(small))))
     yield await beside({ job: 'A small call', peer: GUARDED }, [ours, guarded], (side) => side.read(small))
+    yield await beside({ job: 'A small call', peer: KEEPING }, [ours, keeping], (side) => side.read(small))
     yield await beside({ job: 'A small call', ...floor }, [ours, logged], (side) => side.read(small))
     yield await beside({ job: '64 small calls at once', peer: GUARDED }, [ours, guarded], (side) =>
+      times(64, () => side.read(small)),
+    )
+    yield await beside({ job: '64 small calls at once', peer: KEEPING }, [ours, keeping], (side) =>
       times(64, () => side.read(small)),
     )
     yield await beside({ job: 'A 5 MB result', peer: GUARDED }, [ours, guarded], (side) => side.read(large), 3)
