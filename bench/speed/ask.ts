@@ -65,7 +65,11 @@ export async function* rows(): AsyncGenerator<Row> {
         ok('guardrail_results' in (last as object))
       }
       const job = `Ask, ${size} each way, ${stream ? 'streamed' : 'whole'}`
-      yield await compareWarm({ job, through: 'library', peer: '@openai/guardrails, with no scan or log' }, ours, theirs)
+      yield await compareWarm(
+        { job, through: 'library', peer: '@openai/guardrails, with no scan or log' },
+        ours,
+        theirs,
+      )
       const assembled = async (): Promise<void> => {
         const who = { user: 'kim', conversation: crypto.randomUUID(), call: crypto.randomUUID() }
         ok(scanner.detect(request).safe)

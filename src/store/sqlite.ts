@@ -78,12 +78,13 @@ function commitBatch(connection: Connection, jobs: readonly Job[]): BatchPlan['f
 /** Uses the index of the rarest term. SQLite has no statistics on this table, and would pick any index. */
 function find(connection: Connection, search: LogSearch): FoundLine[] {
   const given = INDEXED_FIELDS.filter((term) => term in search.terms)
-  const sizeOf = (term: (typeof INDEXED_FIELDS)[number]): number => {
-    const sql = `SELECT count(*) AS size FROM (SELECT 1 FROM log WHERE "${term}" = ? LIMIT ${COMMON})`
-    return connection.all<{ size: number }>(sql, search.terms[term] ?? null)[0]?.size ?? 0
+  let [rarest, fewest]: [string, number] = [given[0] ?? 'at', COMMON]
+  // Each count stops at the smallest so far. Every model call searches by conversation and user, and a user has many lines.
+  for (const term of given.length > 1 ? given : []) {
+    const sql = `SELECT count(*) AS size FROM (SELECT 1 FROM log WHERE "${term}" = ? LIMIT ?)`
+    const size = connection.all<{ size: number }>(sql, search.terms[term] ?? null, fewest)[0]?.size ?? 0
+    if (size < fewest) [rarest, fewest] = [term, size]
   }
-  const sizes = given.length > 1 ? given.map(sizeOf) : [0]
-  const rarest = given[sizes.indexOf(Math.min(...sizes))] ?? 'at'
   return connection.all<FoundLine>(...searchIn(`log INDEXED BY log_${rarest}`, '?', search))
 }
 

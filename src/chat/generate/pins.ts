@@ -47,7 +47,8 @@ function keysOf(slots: readonly Slot[][]): string[] {
   return keys
 }
 
-const isSame = (one: Json, other: Json): boolean => one === other || JSON.stringify(one) === JSON.stringify(other)
+const isSame = (one: Json, other: Json): boolean =>
+  one === other || (typeof one !== 'string' && JSON.stringify(one) === JSON.stringify(other))
 
 /** The note goes into the message itself, because many chat templates refuse a second system or user message. */
 export function withNote(message: Message, note: string): Message {

@@ -41,14 +41,19 @@ export function placeholderFor(type: string, identity: string, keyedHash: (text:
 
 export function placeholdersIn(text: string): PlaceholderMatch[] {
   if (!text.includes('_') || !ANY_TAG.test(text)) return []
-  return Array.from(text.matchAll(PLACEHOLDER), ({ 0: written, index }) => {
+  const matches: PlaceholderMatch[] = []
+  // `matchAll` would copy the pattern first, which takes longer than searching a short text.
+  PLACEHOLDER.lastIndex = 0
+  for (let match = PLACEHOLDER.exec(text); match; match = PLACEHOLDER.exec(text)) {
+    const { 0: written, index } = match
     const name = written.replace(/\W/g, '')
-    return {
+    matches.push({
       placeholder: `[${name.slice(0, -TAG.length).toUpperCase()}${name.slice(-TAG.length).toLowerCase()}]`,
       start: index,
       end: index + written.length,
-    }
-  })
+    })
+  }
+  return matches
 }
 
 /** Rewrites each placeholder with `inside`, and the text between them with `outside`. */
