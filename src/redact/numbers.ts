@@ -1,5 +1,6 @@
 // Cards, accounts and identity numbers: known by their checksum or form, or else by the words before them.
 import { digitsOf, isNationalId, NATIONAL_ID, passesLuhn } from './checksums.ts'
+import { DICTATED, isDictated } from './dictated.ts'
 import { CASELESS, LETTER } from './letters.ts'
 import { ALONE, anywhere, ENDS, ending, here, hereInAnyCase, later, NEWLINE, oneOf, whole } from './pattern.ts'
 import type { RedactionRule } from './rule.ts'
@@ -107,15 +108,15 @@ const NOT_A_CUE_NEARBY = anywhere`\b${anyOf('notIdCues')} (?:[${LETTER}]+ ){0,4}
 export const CUED_NUMBERS: readonly RedactionRule[] = [
   {
     type: 'CARD',
-    on: ['number'],
+    on: ['any'],
     cue: {
       phrases: () => wordsOf('cardCues'),
       gap: whole`[^\d\n]*\n?`,
       words: 6,
     },
-    value: later(() => here`${ALONE}${CARD_NUMBER}`),
+    value: later(() => here`${ALONE}${CARD_NUMBER}|${DICTATED}`),
     // Unless it is a time in milliseconds, a mistyped card is still a card.
-    check: (value) => digitsOf(value).length >= 12 && !/^1\d{12}$/.test(value),
+    check: (value) => isDictated(value) || (digitsOf(value).length >= 12 && !/^1\d{12}$/.test(value)),
   },
   {
     type: 'ACCOUNT',
@@ -131,14 +132,15 @@ export const CUED_NUMBERS: readonly RedactionRule[] = [
   },
   {
     type: 'ID',
-    on: ['numbered', 'series'],
+    on: ['any'],
     cue: {
       phrases: () => wordsOf('idCues'),
       gap: later(() => NEAR),
       words: 5,
     },
-    value: later(() => here`${REFERENCE_NUMBER}`),
-    check: (value, before) => isReference(AFTER_NUMBER_SIGN.test(before.slice(-12)) ? 3 : 5)(value),
+    value: later(() => here`${REFERENCE_NUMBER}|${DICTATED}`),
+    check: (value, before) =>
+      isDictated(value) || isReference(AFTER_NUMBER_SIGN.test(before.slice(-12)) ? 3 : 5)(value),
   },
   {
     type: 'ID',

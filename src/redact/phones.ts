@@ -1,5 +1,6 @@
 // Phone numbers: in any grouping after a cue, and without one in the forms that other numbers seldom have.
 import { digitsOf } from './checksums.ts'
+import { DICTATED, isDictated } from './dictated.ts'
 import { LETTER } from './letters.ts'
 import { ANOTHER_ID, isDateOrAmount, NEAR } from './numbers.ts'
 import { ALONE, ending, here, later } from './pattern.ts'
@@ -63,9 +64,10 @@ export const PHONES: readonly RedactionRule[] = [
       gap: later(() => NEAR),
       words: 5,
     },
-    value: later(() => here`(?=[+(\d])\+?${LOOSE_GROUPS}${EXTENSION}`),
+    value: later(() => here`(?=[+(\d])\+?${LOOSE_GROUPS}${EXTENSION}|${DICTATED}`),
     check: (value, before) =>
-      !YEAR_OR_DATE.test(value) && phoneLength(value, AFTER_EXTENSION_CUE.test(before.slice(-32)) ? 4 : 7),
+      isDictated(value) ||
+      (!YEAR_OR_DATE.test(value) && phoneLength(value, AFTER_EXTENSION_CUE.test(before.slice(-32)) ? 4 : 7)),
   },
   {
     type: 'PHONE',

@@ -25,6 +25,13 @@ export const LANGUAGE_SAMPLES = {
     'Durchwahl «4412», «0551 39-6610» oder «(0551) 39-6610»',
     'Der Arbeitsplatz 3 und Bahnsteig 4 sind frei. Im Jahr 2020 kamen 15000 Gäste.',
   ],
+  'Dictated numbers': [
+    'My card number is «four two four two, four two four two, double four one two», and it expires in May.',
+    'Call me at «oh seven seven one 234 five six seven». My passport costs two hundred forty five euros.',
+    'Numéro de sécurité sociale : «un quatre-vingt-cinq douze soixante et onze cent quinze zéro zéro cinq», merci.',
+    'Mi teléfono es «seis uno dos tres cuatro cinco seis siete ocho». Telefon: «null eins sieben zwo drei vier fünf».',
+    'Count with me: one two three four five six seven eight.',
+  ],
   'Numbers in letters and forms': [
     'Voici le sien : «2 85 05 78 006084 12», ou «1/85/05/78/006/084/12», ou «1 85 05 75 12 34 56 78», ou «285627800608412».',
     "Le numéro de sécurité sociale du patient, vérifié à l'accueil, est «1850578006084».",

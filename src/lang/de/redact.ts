@@ -44,6 +44,7 @@ export const redact: RedactPack = {
   birthCues: 'geb, geboren, geburtsdatum, geburtstag, gebdat',
   bornWords: 'geb., geb, Geb., geboren, Geburtsdatum',
   dateLinks: 'am, dat, datum, der',
+  numberWords: 'null, eins, zwei, zwo, drei, vier, fünf, sechs, sieben, acht, neun',
   months: 'januar, jänner, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember',
   numberLinks: 'nummer, ist, lautet, unter, der',
   otherNumbers: 'betrag, datum, vom, bis, seit, bestellung, rechnung, und, mit',

@@ -56,6 +56,9 @@ export const redact: RedactPack = {
   birthCues: 'nacimiento, nacido, nacida, nací, nació',
   bornWords: 'nacido, nacida',
   dateLinks: 'el, es, en',
+  numberWords: `cero, uno, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez, once, doce, trece, catorce, quince,
+    veinte, treinta, cuarenta, cincuenta, sesenta, setenta, ochenta, noventa, cien, ciento`,
+  numberJoiners: 'y',
   months: 'enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre',
   shortTitles: 'Sr, Sra, Dra',
 }

@@ -17,6 +17,7 @@ export const redact: RedactPack = {
   birthCues: 'nascita, nato il, nata il, nato a, nata a',
   bornWords: 'nato il, nata il, nato a, nata a',
   dateLinks: 'il, è',
+  numberWords: 'due, tre, quattro, cinque, sei, sette, otto, nove',
   months: 'gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre, novembre, dicembre',
   numberLinks: 'è, di, il',
   otherNumbers: 'importo, ordine, fattura',

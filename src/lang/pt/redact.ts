@@ -19,6 +19,7 @@ export const redact: RedactPack = {
   birthCues: 'nascimento, nascido, nascida, nasci, nasceu, nasc',
   bornWords: 'nascido, nascida',
   dateLinks: 'em, a, no, dia, é',
+  numberWords: 'um, dois, três, quatro, meia, sete, oito',
   months: 'janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro',
   numberLinks: 'é, do, da, o',
   otherNumbers: 'valor, fatura, com',

@@ -53,6 +53,10 @@ export interface RedactPack {
   readonly otherNumbers?: string
   /** Follow a phone number to say which it is: "mobile". */
   readonly phoneKinds?: string
+  /** The words in which people dictate a number: "seven". */
+  readonly numberWords?: string
+  /** Join two of those: "and". */
+  readonly numberJoiners?: string
   /** Cues for a date of birth: "born". */
   readonly birthCues?: string
   /** Stand between such a cue and the date: "on". */
