@@ -148,11 +148,16 @@ function inputOf(message: Message): object {
 /** Joins the pieces of streamed calls. */
 export class CallAssembler {
   readonly all: PartialCall[] = []
-  /** Each piece fitted the call that it was added to. */
-  consistent = true
   readonly #open = new Map<number, PartialCall>()
+  #piecesFit = true
 
-  add({ index = 0, id, type, function: part, extra_content }: CallDelta, whole: boolean): void {
+  /** Each piece fitted the call that it was added to. Pieces that end up with no name may be missing from another call. */
+  get consistent(): boolean {
+    return this.#piecesFit && this.all.every(({ name }) => name)
+  }
+
+  add({ index: given, id, type, function: part, extra_content }: CallDelta, whole: boolean): void {
+    const index = given ?? 0
     let call = this.#open.get(index)
     // Some servers give every call index 0 or none: a new id starts a new call.
     if (!call || whole || (id && call.id && id !== call.id)) {
@@ -160,7 +165,7 @@ export class CallAssembler {
       this.all.push(call)
       this.#open.set(index, call)
     }
-    if ((type && type !== 'function') || (part?.name && call.name && part.name !== call.name)) this.consistent = false
+    if ((type && type !== 'function') || (part?.name && call.name && part.name !== call.name)) this.#piecesFit = false
     call.id ||= id
     call.name ||= part?.name
     call.signed ??= extra_content
@@ -214,7 +219,7 @@ async function read(
   }
 
   const { all, consistent } = assembler
-  if (!consistent || all.some(({ name }) => !name) || (finish === 'tool_calls' && !all.length)) understood = false
+  if (!consistent || (finish === 'tool_calls' && !all.length)) understood = false
   const calls = all.map(callOf)
   const signed = calls.flatMap(({ id }, at) => (all[at]?.signed ? [[id, all[at].signed]] : []))
   const opaque = {

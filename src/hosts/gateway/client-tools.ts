@@ -7,7 +7,7 @@ import type { Conversation, ConversationOptions, Door } from '../../chat/door.ts
 import type { Tool } from '../../door/types.ts'
 import { isHiddenFrom } from '../../policy/mode.ts'
 import { HttpError } from '../http/error.ts'
-import { type OfferedTool, objectOf, objectsIn, type Translator } from './translator.ts'
+import { asText, type OfferedTool, objectOf, objectsIn, type Translator } from './translator.ts'
 
 export class ClientTools {
   /** Those that the model is told of, by name. */
@@ -22,7 +22,7 @@ export class ClientTools {
     const tools = given.filter((wire) => {
       const tool = api.toolOf(wire)
       const entry = typeof tool.name === 'string' ? policy.tool(tool.name) : undefined
-      if (!entry) this.unlisted.push(String(tool.name ?? wire.name ?? wire.type))
+      if (!entry) this.unlisted.push(asText(tool.name ?? wire.name ?? wire.type))
       return entry && !isHiddenFrom(policy, String(tool.name), roles) && this.shown.set(String(tool.name), tool)
     })
     // Providers refuse these fields in a request that has no tools.

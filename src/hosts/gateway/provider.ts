@@ -17,7 +17,7 @@ export interface ProviderSettings {
 
 export type WireHeaders = Record<string, string>
 
-/** One event of a stream, parsed and as it came. `[DONE]` has no `data`. */
+/** One event of a stream, parsed and as it came. `[DONE]` and an empty event have no `data`. */
 export interface ReceivedEvent {
   readonly data: JsonObject | undefined
   readonly raw: string
@@ -78,7 +78,7 @@ export class ProviderResponse {
   }
 
   get isStream(): boolean {
-    return Boolean(this.headers['content-type']?.startsWith('text/event-stream'))
+    return Boolean(this.headers['content-type']?.toLowerCase().startsWith('text/event-stream'))
   }
 
   async text(): Promise<string> {
@@ -93,13 +93,16 @@ export class ProviderResponse {
     const parser = createParser({
       onEvent({ event, data }) {
         const raw = `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
-        events.push({ data: data === '[DONE]' ? undefined : parseReply(data), raw })
+        events.push({ data: ['[DONE]', ''].includes(data.trim()) ? undefined : parseReply(data), raw })
       },
     })
     for await (const chunk of this.chunks()) {
       parser.feed(chunk)
       yield events.splice(0)
     }
+    // Some servers close the stream without the blank line that ends its last event.
+    parser.feed('\n\n')
+    yield events
   }
 
   async *chunks(): AsyncGenerator<string> {

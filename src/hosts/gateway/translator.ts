@@ -86,11 +86,15 @@ export interface Translator {
   writer(body: JsonObject): ReplyWriter
 }
 
+/** For a field that should hold text. A missing one is empty, and any other value is written as JSON. */
+export const asText = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value)
+
 export const unguardable = (what: string): HttpError =>
   new HttpError(400, 'unguardable', `Doorward cannot guard ${what}, so the request was not sent. Leave that out.`)
 
 export const unknownKind = (what: string, kind: Json | undefined): HttpError =>
-  unguardable(`${what} ${quoted(String(kind))}`)
+  unguardable(`${what} ${quoted(asText(kind))}`)
 
 export function objectsIn(list: Json | undefined, name: string): JsonObject[] {
   if (Array.isArray(list) && list.every(isObject)) return list as JsonObject[]

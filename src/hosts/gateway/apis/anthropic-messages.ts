@@ -1,9 +1,11 @@
 // Anthropic's Messages API.
-import type { Json, JsonObject } from '../../../base/json.ts'
+import { isObject, type Json, type JsonObject } from '../../../base/json.ts'
 import { ANTHROPIC_DELTAS, ANTHROPIC_STOPS, isThinking } from '../../../models/anthropic.ts'
 import type { TextMapper } from '../../frameworks/prompt-texts.ts'
 import {
+  asText,
   fieldsInUse,
+  listOf,
   mapResult,
   mapTexts,
   mapUserContent,
@@ -71,12 +73,11 @@ function wireBlock(block: ReplyBlock): JsonObject {
 
 /** A block of another kind is dropped: only a tool that the provider runs could have made it. */
 function piecesOf(block: JsonObject): WirePiece[] {
-  if (isThinking(block)) return [{ part: block, aside: String(block.thinking ?? '') }]
+  if (isThinking(block)) return [{ part: block, aside: asText(block.thinking) }]
   if (block.type !== 'tool_use') return []
   const { id, name, input, partial_json, ...part } = block
-  return [
-    { call: { id: String(id ?? ''), tool: String(name), args: String(partial_json ?? '') || objectOf(input) }, part },
-  ]
+  const args = asText(partial_json) || (isObject(input) ? objectOf(input) : asText(input))
+  return [{ call: { id: asText(id), tool: asText(name), args }, part }]
 }
 
 class MessagesReader implements ReplyReader {
@@ -106,8 +107,10 @@ class MessagesReader implements ReplyReader {
 
   whole(body: JsonObject): WirePiece[] {
     this.envelope = { ...body, content: [] }
-    this.#hasEnded = true
-    return blocksOf(body.content).flatMap((one) => (one.type === 'text' ? { text: String(one.text) } : piecesOf(one)))
+    const { content } = body
+    this.#hasEnded = typeof content === 'string' || Array.isArray(content)
+    if (typeof content === 'string') return [{ text: content }]
+    return listOf(content).flatMap((one) => (one.type === 'text' ? { text: asText(one.text) } : piecesOf(one)))
   }
 
   end(): WirePiece[] | undefined {
@@ -122,7 +125,7 @@ class MessagesReader implements ReplyReader {
     if (index !== this.#started++) this.#isSound = false
     this.#open.set(index, block)
     this.isPastText ||= block.type === 'tool_use'
-    return block.type === 'text' ? [{ text: String(block.text ?? '') }] : []
+    return block.type === 'text' ? [{ text: asText(block.text) }] : []
   }
 
   #add(index: Json | undefined, delta: JsonObject): WirePiece[] {
@@ -130,8 +133,8 @@ class MessagesReader implements ReplyReader {
     const [, field] = ANTHROPIC_DELTAS.get(delta.type) ?? []
     if (!block) this.#isSound = false
     if (!block || !field) return []
-    if (block.type === 'text') return [{ text: String(delta.text ?? '') }]
-    block[field] = `${block[field] ?? ''}${delta[field] ?? ''}`
+    if (block.type === 'text') return [{ text: asText(delta.text) }]
+    block[field] = asText(block[field]) + asText(delta[field])
     return []
   }
 }
@@ -211,7 +214,7 @@ export const anthropicMessages: Translator = {
   unguardedFields: (body) => fieldsInUse(body, ['mcp_servers', 'container']),
   wantsJson: (body) => Boolean(objectOf(body.output_config).format ?? body.output_format),
   toolOf: ({ type, name, description, input_schema }) =>
-    CLIENT_TOOL.test(String(type ?? 'custom')) ? { name: name as string, description, parameters: input_schema } : {},
+    CLIENT_TOOL.test(asText(type ?? 'custom')) ? { name: name as string, description, parameters: input_schema } : {},
   itemsOf: ({ messages }) => objectsIn(messages, 'messages'),
   isFromModel: ({ role }) => role === 'assistant',
   mapItem(item, mapper) {
@@ -233,7 +236,7 @@ export const anthropicMessages: Translator = {
     content: [{ type: 'tool_result', tool_use_id: id, content, is_error: true }],
   }),
   failedCalls: ({ content }) =>
-    blocksOf(content).flatMap((block) => (isResult(block) && block.is_error ? String(block.tool_use_id) : [])),
+    blocksOf(content).flatMap((block) => (isResult(block) && block.is_error ? asText(block.tool_use_id) : [])),
   newEnvelope: ({ model = '' }) => ({
     id: randomId('msg_'),
     type: 'message',

@@ -5,6 +5,7 @@ import { addReasoning, type Reasoning } from '../../../models/chat-reasoning.ts'
 import { CallAssembler, CHAT_STOPS } from '../../../models/openai-chat.ts'
 import type { TextMapper } from '../../frameworks/prompt-texts.ts'
 import {
+  asText,
   type CallBlock,
   fieldsInUse,
   isSystem,
@@ -111,8 +112,8 @@ class ChatReader implements ReplyReader {
     const { finish_reason } = this.#choice
     if (!finish_reason) return undefined
     const { all, consistent } = this.#calls
-    const calls = all.map(({ id = '', name = '', args, signed }) => ({
-      call: { id, tool: name, args },
+    const calls = all.map(({ id, name, args, signed }) => ({
+      call: { id: asText(id), tool: asText(name), args },
       ...(signed && { part: { extra_content: signed } }),
     }))
     const stop = this.#refused ? 'refused' : consistent ? CHAT_STOPS.get(finish_reason) : undefined
@@ -194,7 +195,7 @@ export const chatCompletions: Translator = {
     ...fieldsInUse(body, ['functions', 'logprobs', 'prediction', 'audio', ...PROVIDER_SOURCES]),
     ...((body.n ?? 1) === 1 ? [] : ['n']),
   ],
-  wantsJson: ({ response_format }) => String(objectOf(response_format).type).startsWith('json'),
+  wantsJson: ({ response_format }) => asText(objectOf(response_format).type).startsWith('json'),
   toolOf: (tool) => (tool.type === 'function' ? objectOf(tool.function) : {}),
   itemsOf: ({ messages }) => objectsIn(messages, 'messages'),
   isFromModel: ({ role }) => role === 'assistant',

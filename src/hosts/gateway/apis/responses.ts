@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../../../base/json.ts'
 import { RESPONSES_CUTS, RESPONSES_ENDINGS } from '../../../models/openai-responses.ts'
 import type { TextMapper } from '../../frameworks/prompt-texts.ts'
 import {
+  asText,
   fieldsInUse,
   isSystem,
   listOf,
@@ -32,8 +33,8 @@ const CUSTOM_CALL = 'custom_tool_call'
 const CUSTOM_ARGUMENTS = { type: 'object', properties: { input: { type: 'string' } }, required: ['input'] }
 
 const isCall = ({ type }: JsonObject): boolean => type === 'function_call' || type === CUSTOM_CALL
-const textsOf = (parts: Json | undefined): string[] =>
-  listOf(parts).map((part) => String(part.text ?? part.refusal ?? ''))
+const ofType = (items: JsonObject[], type: string): JsonObject[] => items.filter((item) => item.type === type)
+const textsOf = (parts: Json | undefined): string[] => listOf(parts).map((part) => asText(part.text ?? part.refusal))
 
 function mapMessage(item: JsonObject, mapper: TextMapper): JsonObject | undefined {
   if (isSystem(item)) return { ...item, content: mapTexts(item.content, mapper.system) }
@@ -85,31 +86,44 @@ class ResponsesReader implements ReplyReader {
   envelope: JsonObject = {}
   textFields: JsonObject | undefined
   isPastText = false
-  #itemsDone = 0
-  /** What has been streamed of the current message. */
+  /** The items that the stream has finished, by their events. Some servers leave such an event out, or send it twice. */
+  readonly #finished = new Map<string, JsonObject>()
+  /** The text that has been passed on, and the text of the finished messages. */
   #streamed = ''
+  #written = ''
   #stop: 'done' | 'refused' | 'incomplete' = 'done'
   #hasEnded = false
 
-  event({ type, delta, item, response }: JsonObject): WirePiece[] {
+  event({ type, delta, item, output_index, response }: JsonObject): WirePiece[] {
     if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
-      this.#streamed += String(delta ?? '')
-      return [{ text: String(delta ?? '') }]
+      this.#streamed += asText(delta)
+      return [{ text: asText(delta) }]
     }
     if (RESPONSES_ENDINGS.has(type))
-      return this.whole({ status: String(type).split('.')[1] ?? '', ...objectOf(response) })
+      return this.whole({ status: asText(type).split('.')[1] ?? '', ...objectOf(response) })
     if (response) this.envelope = { ...objectOf(response), output: [] }
-    if (type === 'response.output_item.done') return this.#done(objectOf(item))
     if (type === 'response.output_item.added') this.#begin(objectOf(item))
-    return []
+    if (type !== 'response.output_item.done') return []
+    const key = asText([output_index ?? null, item ?? null])
+    if (this.#finished.has(key)) return []
+    this.#finished.set(key, objectOf(item))
+    this.#begin(objectOf(item))
+    return isCall(objectOf(item)) ? [] : this.#done(objectOf(item))
   }
 
   whole({ output, output_text, ...envelope }: JsonObject): WirePiece[] {
     this.envelope = { ...envelope, output: [] }
-    this.#hasEnded = this.isPastText = true
-    return listOf(output)
-      .slice(this.#itemsDone)
-      .flatMap((item) => this.#done(item))
+    if (this.#hasEnded) return []
+    this.isPastText = true
+    this.#hasEnded = envelope.status !== undefined || Array.isArray(output)
+    // The last event lists the whole reply, except on servers that leave its list empty.
+    const finished = [...this.#finished.values()]
+    const items = listOf(output)
+    const passed = new Set(
+      ['reasoning', 'message'].flatMap((kind) => ofType(items, kind).slice(0, ofType(finished, kind).length)),
+    )
+    const unlisted = items.some(isCall) ? [] : finished.filter(isCall)
+    return [...items.filter((item) => !passed.has(item)), ...unlisted].flatMap((item) => this.#done(item))
   }
 
   end(): WirePiece[] | undefined {
@@ -127,21 +141,21 @@ class ResponsesReader implements ReplyReader {
   /** An item of another kind is dropped: only a tool that the model was not offered could have made it. */
   #done(item: JsonObject): WirePiece[] {
     this.#begin(item)
-    this.#itemsDone++
     if ((item.status ?? 'completed') !== 'completed') this.#stop = 'incomplete'
     if (item.type === 'reasoning')
       return [{ part: item, aside: [...textsOf(item.summary), ...textsOf(item.content)].join('\n') }]
     if (item.type === 'message') {
-      const rest = textsOf(item.content).join('').slice(this.#streamed.length)
-      this.#streamed = ''
+      this.#written += textsOf(item.content).join('')
+      const rest = this.#written.startsWith(this.#streamed) ? this.#written.slice(this.#streamed.length) : ''
+      this.#streamed += rest
       if (listOf(item.content).some(({ type }) => type === 'refusal')) this.#stop = 'refused'
       return [{ text: rest }]
     }
     if (!isCall(item)) return []
     // A namespace would make the client run another tool than the one that was judged.
     const { call_id, name, namespace, arguments: text, input, ...part } = item
-    const args = item.type === CUSTOM_CALL ? { input: String(input ?? '') } : String(text ?? '')
-    return [{ call: { id: String(call_id ?? ''), tool: String(name), args }, part }]
+    const args = item.type === CUSTOM_CALL ? { input: asText(input) } : asText(text)
+    return [{ call: { id: asText(call_id), tool: asText(name), args }, part }]
   }
 }
 
@@ -254,7 +268,7 @@ class ResponsesWriter implements ReplyWriter {
 
 export const responses: Translator = {
   unguardedFields: (body) => fieldsInUse(body, ['background', 'conversation', 'prompt', 'top_logprobs']),
-  wantsJson: ({ text }) => String(objectOf(objectOf(text).format).type).startsWith('json'),
+  wantsJson: ({ text }) => asText(objectOf(objectOf(text).format).type).startsWith('json'),
   toolOf: (tool) =>
     tool.type === 'function' ? tool : tool.type === 'custom' ? { ...tool, parameters: CUSTOM_ARGUMENTS } : {},
   itemsOf: ({ input = [] }) =>
