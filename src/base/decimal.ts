@@ -5,9 +5,9 @@ const EXACT_DIGITS = 15
 
 /** The nearest short decimal: 0.30000000000000004 becomes 0.3. Whole numbers stay as they are. */
 export function withoutNoise(value: number): number {
-  return Math.round(value * 1e6) / 1e6 === value || Number.isInteger(value)
-    ? value
-    : Number(value.toPrecision(EXACT_DIGITS))
+  // Nine digits before the point and six after it are within the exact ones, and this test of them is quick.
+  const isShort = Math.abs(value) < 1e9 && Math.round(value * 1e6) / 1e6 === value
+  return isShort || Number.isInteger(value) ? value : Number(value.toPrecision(EXACT_DIGITS))
 }
 
 function decimalPlaces(value: number): number {

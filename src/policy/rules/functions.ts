@@ -87,7 +87,39 @@ export function timeIn(value: unknown): number {
   if (typeof value === 'number') return value * 1000
   const [, day, time = '00:00', zone = 'Z'] = (typeof value === 'string' && ISO_TIME.exec(value)) || []
   const ms = Date.parse(`${day}T${time}${zone.toUpperCase()}`)
-  return Number.isNaN(ms) ? fail('it needs a time such as 2030-01-31 or 2030-01-31T09:00:00Z') : ms
+  // `Date.parse` takes 30 February for a day in March.
+  const exists = !Number.isNaN(ms) && new Date(`${day}`).getUTCDate() === Number(day?.slice(-2))
+  return exists ? ms : fail('it needs a time such as 2030-01-31 or 2030-01-31T09:00:00Z')
+}
+
+/** The time whose parts in UTC are what a clock in the zone shows. The library's own way depends on the machine's zone. */
+function clockTime(ms: number, timeZone: string): Date {
+  if (timeZone === 'UTC') return new Date(ms)
+  const shown = new Date(ms).toLocaleString('en-US', { timeZone, timeZoneName: 'longOffset' })
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(?:(.)(\d+):(\d+)(?::(\d+))?)?$/.exec(shown) ?? []
+  const offset = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000
+  return new Date(sign === '+' ? ms + offset : ms - offset)
+}
+
+/** Sizes and positions count whole characters. The library's positions count an emoji as two. */
+function charactersIn(run: Evaluation, value: unknown): string[] {
+  spend(run, textIn(run, value).length / 20)
+  return Array.from(value as string)
+}
+
+function substring(run: Evaluation, value: unknown, start: unknown, end: unknown): string {
+  const characters = charactersIn(run, value)
+  const [from, to] = [Math.trunc(numberIn(start)), Math.trunc(numberIn(end ?? characters.length))]
+  if (from < 0 || from > to || to > characters.length) fail('it takes a position that is outside the text')
+  return characters.slice(from, to).join('')
+}
+
+/** Two long ids that differ in their last digits would become the same number. */
+function decimalIn(text: string): number {
+  const value = Number(text)
+  return Math.abs(value) <= Number.MAX_SAFE_INTEGER
+    ? value
+    : fail('it converts a number of over 15 digits. Compare long ids as text')
 }
 
 function spelling(run: Evaluation, value: unknown): string {
@@ -207,7 +239,7 @@ export const FUNCTIONS = {
   ceil: (_, value: unknown) => Math.ceil(numberIn(value)),
   round: (_, value: unknown, places: unknown) => finite(round(numberIn(value), numberIn(places))),
   double: (run, value: unknown) =>
-    typeof value === 'string' && DECIMAL.test(textIn(run, value)) ? finite(Number(value)) : numberIn(value),
+    typeof value === 'string' && DECIMAL.test(textIn(run, value)) ? decimalIn(value) : numberIn(value),
   truncate: (_, value: unknown) => Math.trunc(numberIn(value)),
 
   text: textIn,
@@ -217,13 +249,18 @@ export const FUNCTIONS = {
     spend(run, textIn(run, value).length / 5)
     return run.patterns[pattern]?.test(value as string)
   },
+  substring,
+  indexOf: (run, value: unknown, part: unknown, start: unknown) => {
+    const at = textIn(run, value).indexOf(textIn(run, part), substring(run, value, 0, start ?? 0).length)
+    return at < 0 ? at : Array.from((value as string).slice(0, at)).length
+  },
   join: (run, list: unknown, separator: unknown) =>
     listIn(run, list)
       .map((item) => textIn(run, item) + textIn(run, separator))
       .join('')
       .slice(0, -(separator as string).length || undefined),
   time: (_, value: unknown) => timeIn(value),
-  date: (_, ms: number) => new Date(ms),
+  date: (run, ms: number, zone: unknown) => clockTime(ms, textIn(run, zone)),
 
   /** What a loop goes over: a list's items, or a mapping's keys. Each item costs as many steps as the loop's body. */
   loop: (run, value: unknown, steps: number) => {
@@ -231,11 +268,8 @@ export const FUNCTIONS = {
     spend(run, items.length * steps)
     return items.map((_, at) => fieldOf(items, at))
   },
-  size: (run, value: unknown) => {
-    if (typeof value !== 'string') return (Array.isArray(value) ? value : keysIn(run, value)).length
-    spend(run, value.length / 20)
-    return Array.from(value).length
-  },
+  size: (run, value: unknown) =>
+    (typeof value === 'string' ? charactersIn(run, value) : Array.isArray(value) ? value : keysIn(run, value)).length,
   sum: (run, list: unknown) =>
     finite(listIn(run, list).reduce<number>((total, item) => add(total, withoutNoise(numberIn(item))), 0)),
   min: (run, list: unknown) => extreme(run, list, -1),

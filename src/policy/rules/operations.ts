@@ -1,4 +1,5 @@
 // The operators and functions of a condition: which types each takes and gives, and the CEL that evaluates it.
+import { withoutNoise } from '../../base/decimal.ts'
 import { suggest } from '../../base/suggest.ts'
 import { quoted } from '../../base/visible.ts'
 import { type FunctionName, timeIn } from './functions.ts'
@@ -56,7 +57,7 @@ function durationOf({ literal }: Term): Term {
       "duration() takes text such as '30d' or '1h30m'. For a computed one, use days(), hours() or minutes().",
     )
   const ms = parts.reduce((total, [, amount, unit = '']) => total + Number(amount) * (UNITS[unit] ?? 0), 0)
-  return { code: numberCode(ms), shape: DURATION }
+  return { code: numberCode(withoutNoise(ms)), shape: DURATION }
 }
 
 /** The codes of two terms that are compared. It throws if no values of their types could be equal. */
@@ -145,30 +146,33 @@ const unary = (name: FunctionName, types: readonly ValueType[], gives: (shape: V
   make: (shown, term) => ({ code: call(name, expect(term, shown, ...types)), shape: gives(term.shape) }),
 })
 
-/** One of CEL's own methods on text. Its positions are whole numbers, and so is what `indexOf` gives. */
-const textMethod = (types: readonly ValueType[], optional: number, shape: ValueShape): Helper => ({
-  takes: [types.length + 1 - optional, types.length + 1],
+/** One of CEL's own methods on text, which takes `count` more texts. */
+const textMethod = (count: number, shape: ValueShape): Helper => ({
+  takes: [count + 1, count + 1],
   make(shown, ...terms) {
-    const [receiver, ...rest] = terms.map((term, at) =>
-      types[at - 1] === 'number'
-        ? `int(${expect(term, shown, 'number')})`
-        : call('text', expect(term, shown, 'string')),
-    )
-    const code = `${receiver}.${shown.slice(0, -2)}(${rest.join(', ')})`
-    return { code: shape === NUMBER ? `double(${code})` : code, shape }
+    const [receiver, ...rest] = terms.map((term) => call('text', expect(term, shown, 'string')))
+    return { code: `${receiver}.${shown.slice(0, -2)}(${rest.join(', ')})`, shape }
+  },
+})
+
+/** A method on text that takes one value of this type, and may take a position after it. */
+const positionMethod = (name: FunctionName, type: ValueType, shape: ValueShape): Helper => ({
+  takes: [2, 3],
+  make(shown, whole, first = whole, position) {
+    const last = position ? expect(position, shown, 'number') : 'null'
+    return { code: call(name, expect(whole, shown, 'string'), expect(first, shown, type), last), shape }
   },
 })
 
 /** One of CEL's own methods on a time, with an optional time zone. On a duration it counts whole units. */
 const timePart = (unit?: string): Helper => ({
   takes: [1, 2],
-  make(shown, term, ...zone) {
+  make(shown, term, zone = { code: '"UTC"', shape: TEXT }) {
     if (term.shape.type === 'duration' && unit)
       return { code: call('truncate', call('divide', term.code, numberCode(UNITS[unit] ?? 1))), shape: NUMBER }
-    for (const { literal } of zone)
-      if (typeof literal === 'string') new Intl.DateTimeFormat('en', { timeZone: literal })
-    const zones = zone.map((one) => call('text', expect(one, shown, 'string')))
-    return { code: `double(${call('date', asTime(term).code)}.${shown.slice(0, -2)}(${zones.join()}))`, shape: NUMBER }
+    if (typeof zone.literal === 'string') new Intl.DateTimeFormat('en', { timeZone: zone.literal })
+    const date = call('date', asTime(term).code, expect(zone, shown, 'string'))
+    return { code: `double(${date}.${shown})`, shape: NUMBER }
   },
 })
 
@@ -222,8 +226,8 @@ const HELPERS: Readonly<Record<string, Helper>> = {
   },
   string: unary('string', ['string', 'number', 'boolean'], () => TEXT),
 
-  startsWith: textMethod(['string'], 0, BOOLEAN),
-  endsWith: textMethod(['string'], 0, BOOLEAN),
+  startsWith: textMethod(1, BOOLEAN),
+  endsWith: textMethod(1, BOOLEAN),
   contains: {
     takes: [2, 2],
     make(shown, whole, part = whole) {
@@ -233,12 +237,12 @@ const HELPERS: Readonly<Record<string, Helper>> = {
       return { code: call('includes', expect(whole, shown, 'string', 'array'), sought), shape: BOOLEAN }
     },
   },
-  lowerAscii: textMethod([], 0, TEXT),
-  upperAscii: textMethod([], 0, TEXT),
-  trim: textMethod([], 0, TEXT),
-  indexOf: textMethod(['string', 'number'], 1, NUMBER),
-  substring: textMethod(['number', 'number'], 1, TEXT),
-  split: textMethod(['string'], 0, listOf(TEXT)),
+  lowerAscii: textMethod(0, TEXT),
+  upperAscii: textMethod(0, TEXT),
+  trim: textMethod(0, TEXT),
+  indexOf: positionMethod('indexOf', 'string', NUMBER),
+  substring: positionMethod('substring', 'number', TEXT),
+  split: textMethod(1, listOf(TEXT)),
   join: {
     takes: [1, 2],
     make: (shown, list, separator = { code: '""', shape: TEXT }) => ({

@@ -1,5 +1,5 @@
 // What a condition can say, and which mistakes show when the policy loads.
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { decide, definePolicy } from '../../../src/index.ts'
 
 const ARGS = {
@@ -86,6 +86,10 @@ test.each([
   "args.cabin.matches('^e.*y$') && 'a,b'.split(',').join('-') == 'a-b' && 'abc'.indexOf('c') == 2",
   'cel.bind(twice, args.amount * 2, twice > 39) && (args.amount > 1 ? 1 : null) == 1',
   "seen.order['8'].total > 0 || true",
+  '687151000.6 * 9 == 6184359005.4 && 396130000 / 0.07 == 5659000000 && round(79318900.085, 2) == 79318900.09',
+  "duration('1.1h') == minutes(66)",
+  "'🌞ab'.substring(1, size('🌞a')) == 'a' && '🌞ab'.substring(2) == 'b' && '🌞a🌞a'.indexOf('a', 2) == 3",
+  "now.getMinutes('Asia/Kolkata') == 0 && now.getHours('America/St_Johns') == 9 && now.getHours('Europe/London') == 12",
 ])('%s', (when) => {
   expect([outcome(when), outcome(`!(${when})`)]).toEqual([true, false])
 })
@@ -102,11 +106,21 @@ test.each([
   ['order.customer', 'rule-failed', 'not true or false'],
   ['now > order.customer', 'rule-failed', 'needs a time'],
   ["args.items[5].sku == 'a'", 'rule-failed', 'is not there'],
+  ["now > '2030-02-' + '30'", 'rule-failed', 'needs a time'],
+  ["double('12345678901234567890') > 0", 'rule-failed', 'Compare long ids as text'],
+  ["args.id.substring(2) == ''", 'rule-failed', 'outside the text'],
   ['order.constructor == null', 'rule-failed', 'is not there'],
 ])('%s denies, and quotes no value', (when, code, words) => {
   const reason = outcome(when)
   expect(reason).toMatchObject({ code, rule: 'it', message: expect.stringContaining(words) })
   expect(reason.message).not.toMatch(/ana|25\.5|19\.99/)
+})
+
+test("the hour in a zone does not depend on the machine's own zone", () => {
+  vi.stubEnv('TZ', 'America/New_York')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  // Clocks in New York skip 02:30 on this day.
+  expect(outcome("timestamp('2030-03-10T01:30:00Z').getHours('Europe/Berlin') == 2")).toBe(true)
 })
 
 test('work is bounded, in loops and in patterns', () => {
