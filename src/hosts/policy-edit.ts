@@ -1,9 +1,21 @@
 // Adds entries to a policy file by inserting text, so that its comments, layout and line endings stay as they are.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { applyEdits, modify } from 'jsonc-parser'
-import { isAlias, isMap, isNode, isScalar, isSeq, type Node, parse, parseDocument, stringify, type YAMLMap } from 'yaml'
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parse,
+  parseDocument,
+  stringify,
+  type YAMLMap,
+} from 'yaml'
 import { DoorwardError, messageOf } from '../base/error.ts'
-import type { Json } from '../base/json.ts'
+import { isObject, type Json } from '../base/json.ts'
 import { partsFor } from '../load-policy.ts'
 import { buildPolicy } from '../policy/define.ts'
 import { parseYaml } from '../policy/yaml.ts'
@@ -44,17 +56,50 @@ function withKey(text: string, map: YAMLMap, key: string, value: Json): string {
   return appendLines(text, map, last, blockOf({ [key]: value }))
 }
 
-export function withAddition(text: string, addition: Addition): string {
+const resolved = (node: unknown, document: Document): unknown => (isAlias(node) ? node.resolve(document) : node)
+
+/** A key's value, also if the mapping has it through `<<`. To write that key again would replace all that it holds. */
+function valueUnder(map: YAMLMap, key: string, document: Document): unknown {
+  if (map.has(key)) return resolved(map.get(key, true), document)
+  const merged = resolved(map.get('<<', true), document)
+  const sources = (isSeq(merged) ? merged.items : [merged]).map((source) => resolved(source, document))
+  return sources
+    .filter(isMap)
+    .map((source) => valueUnder(source, key, document))
+    .find(isNode)
+}
+
+/** Whether `after` still holds all of `before`. A single value may have become the first item of a list. */
+function keeps(before: unknown, after: unknown): boolean {
+  if (Array.isArray(after)) return (Array.isArray(before) ? before : [before]).every((one, at) => keeps(one, after[at]))
+  if (!isObject(before)) return before === null || Object.is(before, after)
+  return isObject(after) && Object.keys(before).every((key) => keeps(before[key], after[key]))
+}
+
+/** YAML has more layouts than the edits know, so each is checked: a setting that it lost could be one that denies. */
+function checked(text: string, edited: string): string {
+  const [before, after] = [text, edited].map((one) => parseDocument(one, { merge: true }))
+  const dataOf = (document: Document | undefined): unknown => document?.toJS({ maxAliasCount: -1 })
+  if (after?.errors.length === 0 && keeps(dataOf(before), dataOf(after))) return edited
+  throw new DoorwardError(
+    'bad-input',
+    "The policy's layout would make this edit change other settings. Add it by hand.",
+  )
+}
+
+export const withAddition = (text: string, addition: Addition): string => checked(text, inserted(text, addition))
+
+function inserted(text: string, addition: Addition): string {
   const document = parseDocument(text)
   const path = 'list' in addition ? addition.list : ['tools', addition.tool]
   const value = 'list' in addition ? [addition.add] : addition.entry
   let node: unknown = document.contents
   for (const [i, key] of path.entries()) {
     if (!isMap(node)) throw new Error(`${path.slice(0, i).join('.')} is not a mapping.`)
-    const child = node.get(key, true)
+    const child = valueUnder(node, key, document)
     const nested = (): Json => path.slice(i + 1).reduceRight((inner: Json, name) => ({ [name]: inner }), value)
     if (!isNode(child)) return withKey(text, node, key, nested())
-    node = isAlias(child) ? child.resolve(document) : child
+    node = child
   }
   if (!('list' in addition)) return text
   const item = JSON.stringify(addition.add)
@@ -80,7 +125,7 @@ function withToolsInJson(text: string, entries: string): string {
 
 function withToolsInYaml(text: string, entries: string): string {
   const document = parseDocument(text)
-  const tools = document.get('tools', true) as Node | undefined
+  const tools = valueUnder(document.contents as YAMLMap, 'tools', document) as Node | undefined
   if (isMap(tools) && !tools.flow)
     return appendLines(text, tools, tools, ['', ...entries.trimEnd().replace(/^ {2}/gm, '').split('\n')])
   // Lines cannot be put between braces, so the library writes the file again. It keeps the comments.
@@ -93,7 +138,9 @@ function withToolsInYaml(text: string, entries: string): string {
 
 /** Adds drafted tools, with their comments. `entries` is YAML that is indented by two spaces. */
 export const withDraftedTools = (saved: string, entries: string): string =>
-  keepingMark(saved, (text) => (/^\s*\{\s*"/.test(text) ? withToolsInJson : withToolsInYaml)(text, entries))
+  keepingMark(saved, (text) =>
+    checked(text, (/^\s*\{\s*"/.test(text) ? withToolsInJson : withToolsInYaml)(text, entries)),
+  )
 
 /** Checks that the policy still loads with the additions, and gives the function that then writes it. */
 export async function preparePolicyEdit(file: string, additions: readonly Addition[]): Promise<() => void> {

@@ -66,6 +66,18 @@ test.each([
   expect(/(?<!\r)\n/.test(edited)).toBe(/(?<!\r)\n/.test(text))
 })
 
+test.each([
+  'base: &base { rules: { deny: [rm], list: [ls] } }\na:\n  <<: *base\n',
+  'x: &x { y: 1 }\nbase: &base { deny: [rm], list: ls }\na:\n  rules:\n    <<: [*x, *base]\n',
+])('an addition keeps what a mapping has through <<: %j', (text) => {
+  const edited = withAddition(text, { list: ['a', 'rules', 'list'], add: 'x' })
+  expect(parse(edited, { merge: true }).a.rules).toMatchObject({ deny: ['rm'], list: ['ls', 'x'] })
+})
+
+test('an addition that would change another setting is refused', () => {
+  expect(() => withAddition('note: |+\n  text\n\n', { list: ['list'], add: 'x' })).toThrow('Add it by hand')
+})
+
 test('a JSON policy stays JSON', () => {
   const edited = withAddition('{\n  "a": { "b": 1 }\n}', { list: ['a', 'files', 'list'], add: 'x' })
   expect(JSON.parse(edited)).toEqual({ a: { b: 1, files: { list: ['x'] } } })
