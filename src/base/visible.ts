@@ -3,16 +3,17 @@ import { lazy } from './lazy.ts'
 // Controls, direction marks, zero-width and filler characters, and spaces other than the plain one.
 const HIDDEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Zs}/gu
 
+const spelledOut = (character: string): string =>
+  character
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('')
+
 /** Spells out every character that could hide or reorder text on a screen. JSON stays valid JSON of the same value. */
 export function visible(text: string): string {
   // Most texts are printable ASCII, and Unicode's tables are slow to load.
   if (!/[^ -~]/.test(text)) return text
-  return text.replace(HIDDEN, (hidden) =>
-    hidden
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join(''),
-  )
+  return text.replace(HIDDEN, spelledOut)
 }
 
 /** A name that a model chose (a tool, a key), made safe to put in a sentence. */
@@ -32,6 +33,12 @@ const harmless = lazy(
     ),
 )
 
+/** The Cyrillic and Greek letters that look like Latin ones. */
+const LOOK_ALIKE = /[аеорсухіјѕԁһӏԛԝАВЕКМНОРСТХІЈЅονΑΒΕΖΗΙΚΜΝΟΡΤΥΧ]/u
+
+/** Whether a word passes for one in Latin letters, as "paypal" does with a Cyrillic a. */
+const isDisguised = (word: string): boolean => LOOK_ALIKE.test(word) && /[a-z]/i.test(word)
+
 /** A piece of text, and whether it is a hidden character that was spelled out. */
 export interface TextRun {
   readonly text: string
@@ -40,10 +47,11 @@ export interface TextRun {
 
 /**
  * Splits text for a page or a chat message. What belongs to ordinary writing stays as it is: line ends, tabs, no-break
- * spaces, whole emoji, and the joiners inside Persian and Indic words. Every other hidden character is spelled out.
+ * spaces, whole emoji, and the joiners inside Persian and Indic words. Every other hidden character is spelled out,
+ * and so is a look-alike letter in a Latin word.
  */
 export function runsOf(text: string): TextRun[] {
-  if (visible(text) === text) return [{ text, hidden: false }]
+  if (visible(text) === text && !isDisguised(text)) return [{ text, hidden: false }]
   const runs: { text: string; hidden: boolean }[] = []
   const add = (piece: string, hidden: boolean): void => {
     const last = runs.at(-1)
@@ -52,8 +60,12 @@ export function runsOf(text: string): TextRun[] {
   }
   // With a group in its pattern, `split` gives the matches at the odd places.
   for (const [place, piece] of text.split(harmless()).entries()) {
-    if (place % 2 === 1 || visible(piece) === piece) add(piece, false)
-    else for (const character of piece) add(visible(character), visible(character) !== character)
+    if (place % 2 === 1) add(piece, false)
+    else
+      for (const word of piece.split(/(\p{L}+)/u)) {
+        const shown = isDisguised(word) ? (letter: string) => visible(letter.replace(LOOK_ALIKE, spelledOut)) : visible
+        for (const character of word) add(shown(character), shown(character) !== character)
+      }
   }
   return runs
 }

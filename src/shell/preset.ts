@@ -32,6 +32,9 @@ const hidesEnvironment: Test = ({ words, operands, flags }) =>
   !(flags.has('-e') && (flags.has('-x') || flags.has('-u'))) &&
   !words.some((word) => /env/i.test(word))
 
+/** Anything but a package's name, such as a URL or a repository, would be fetched from somewhere other than the registry. */
+const readsRegistry: Test = ({ operands: [name = ''] }) => /^(?:(?:@[\w.-]+\/)?\w[\w.-]*(?:@[\w.^~-]+)?)?$/.test(name)
+
 /** The harmless forms of commands that otherwise ask. Each is tried only on a command without a risky flag. */
 const HARMLESS_FORMS: Readonly<Record<string, Test>> = {
   command: withFlag('-v'),
@@ -46,6 +49,9 @@ const HARMLESS_FORMS: Readonly<Record<string, Test>> = {
   source: runs(/^(?:\.\/)?\.?venv\/bin\/activate$/),
   curl: readsLoopback,
   'gh api': readsGitHub,
+  'npm view': readsRegistry,
+  'pnpm view': readsRegistry,
+  'npm pack': ({ flags, words }) => flags.has('--dry-run') && words.slice(2).every((word) => /^--[a-z-]+$/.test(word)),
   'git fetch': fromKnownRemote,
   'git pull': fromKnownRemote,
   'git ls-remote': fromKnownRemote,

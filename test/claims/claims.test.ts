@@ -150,3 +150,9 @@ test.each([
 ])('no admission is asked for after a refused action, or in a third language: %s, %s', (tool, request, answer) =>
   expect(claimFilter({ request, ran: [], missed: deeds(tool) }).push(answer, true)).toEqual({ text: answer }),
 )
+
+test('a summary may report what others did, unless an action was asked for too', () => {
+  expect(judge('Summarise my inbox', 'read_mail', 'The meeting moved to noon.')).toBe(false)
+  expect(judge('Summarise my inbox', 'read_mail', 'I moved the meeting to noon.')).toBe(true)
+  expect(judge('Summarise my inbox and move the meeting', 'read_mail', 'The meeting moved to noon.')).toBe(true)
+})

@@ -166,3 +166,8 @@ test('ordinary writing is left as it is, and what hides or reorders text is spel
   for (const text of ['a\u202eb', 'pay\u200cpal', '😀\u{e0041}', '❤️\ufe0f', 'م\u200c\u200cی'])
     expect(runsOf(text).some(({ hidden }) => hidden)).toBe(true)
 })
+
+test('a letter that only looks Latin is spelled out in a Latin word', () => {
+  expect(readable('ana@p\u0430ypal.com')).toBe('ana@p\\u0430ypal.com')
+  for (const text of ['Привет, Anna', 'PDF-файл', '5 μm', 'Καλημέρα Bob']) expect(readable(text)).toBe(text)
+})

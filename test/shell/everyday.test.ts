@@ -57,7 +57,8 @@ test.each(lines`
   gh api -X GET search/issues -f q=menu -H 'Accept: application/json'
   gh api graphql -f query='{ viewer { login } }'
   gh pr view menu -R a/b && gh pr diff https://github.com/a/b/pull/1 && gh auth status
-  git fetch && git fetch --prune origin main && git pull --ff-only
+  git fetch && git fetch --prune origin main && git pull --ff-only && git pull --rebase origin main
+  npm view zod versions --json && npm info @types/node@22 && npm pack --dry-run
   ps aux | grep node; ps -ef; ps -p 1 -o comm=; lsof -ti :3000
   uv run --no-project mypy . && poetry lock && hatch test && python manage.py makemigrations --check --dry-run
   cargo audit && cargo deny check && rustup toolchain list && RUSTDOCFLAGS="-D warnings" cargo doc
@@ -164,7 +165,13 @@ test.each(lines`
   git fetch origin main:main
   git fetch origin +main
   git fetch --upload-pack=./a.sh origin
-  git pull --rebase
+  npm view https://example.com/a.tgz
+  npm view someone/repo
+  npm view zod --registry=https://example.com
+  npm pack
+  npm pack --dry-run --no-dry-run
+  npm pack --dry-run=false
+  npm pack --dry-run someone/repo
   ps eww
   ps -E
   ps -axe

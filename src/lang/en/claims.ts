@@ -61,7 +61,7 @@ export const claims: ClaimsPack = {
 
   please: /please|can you|could you/,
   notAnOrder:
-    /and|please|can|could|would|do|does|should|any|my|the|an?|i|it|that|this|how|tell|show|list|read|find|get|check|look|search|give|explain|describe|compare|help|plan|status|hi|hello|yes|no|ok/,
+    /and|please|can|could|would|do|does|should|any|my|the|an?|i|it|that|this|how|tell|show|list|read|find|get|check|look|search|give|explain|describe|compare|summari[sz]e|recap|analy[sz]e|count|help|plan|status|hi|hello|yes|no|ok/,
   afterOrder: /me|us|the|an?|my|this|that|it|up|some|all/,
   participleEnding: /\w?ed/,
   been: /been/,

@@ -53,7 +53,7 @@ export const claims: ClaimsPack = {
 
   please: /por favor|puedes/,
   notAnOrder:
-    /y|no|el|la|los|las|mis?|hay|tengo|como|cuant\w+|dime|lee|busca|muestra\w*|explica\w*|lista|hola|por|puedes/,
+    /y|no|el|la|los|las|mis?|hay|tengo|como|cuant\w+|dime|lee|busca|muestra\w*|explica\w*|resume\w*|lista|hola|por|puedes/,
   afterOrder: /el|la|los|las|una?|mis?|est[aeo]|de/,
   participleEnding: /[ai]d[oa]s?/,
   been: /sido/,

@@ -160,6 +160,8 @@ export const BUILDING = {
 
 export const RISKY_BUILDING = {
   'mise test-tool': '-*',
+  'npm,pnpm view|info|show': '--json text',
+  'npm pack': '--dry-run --json --ignore-scripts text',
   'go clean': '-*',
   'docker rm,rmi,kill': '-* -f|--force text',
   'docker system,volume,image,container prune,rm': '-* -f|--force text',

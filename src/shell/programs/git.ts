@@ -77,7 +77,7 @@ export const RISKY_GIT = {
 export const SENDING_GIT = {
   'git push': `-u|--set-upstream -q|--quiet -v|--verbose -n|--dry-run --tags! --follow-tags --all|--branches! ${FORCE} --delete|-d!
     --force-with-lease! --mirror! --prune! --no-verify! refspec`,
-  'git fetch,pull,ls-remote': `-q|--quiet -v --all -p|--prune -t|--tags --heads --depth=text --unshallow -r|--rebase!
+  'git fetch,pull,ls-remote': `-q|--quiet -v --all -p|--prune -t|--tags --heads --depth=text --unshallow -r|--rebase
     --no-tags --no-rebase --ff-only --no-edit --autostash ${FORCE} refspec`,
   'git clone': '-q --depth=text -b|--branch=text --single-branch read write',
   'gh api': `-X|--method=text -f|--raw-field=text -F|--field=data --input=read -H|--header=data -q|--jq=jq -t|--template=text
