@@ -1,8 +1,9 @@
 // Finds the commands that a script or task stands for, in package.json, a Makefile, a justfile and the like.
 import { builtin } from '../base/builtin.ts'
-import { isObject, type Json } from '../base/json.ts'
+import { isObject, type Json, type JsonObject } from '../base/json.ts'
 import { textOfFile } from '../policy/constraints/denied-files.ts'
 import type { Command } from './parsed.ts'
+import { recipeReader } from './recipes.ts'
 
 export interface TaskBody {
   /** The folder that its commands run in. */
@@ -36,44 +37,24 @@ const readPackage: TaskReader = (text, task = '') => {
 const readComposer: TaskReader = (text, task = '') =>
   stringsIn(scriptsIn(text, 'scripts')[task]).map((line) => line.replace(/^@(?!php )/, 'composer run '))
 
-const readDeno: TaskReader = (text, task = '') => stringsIn(scriptsIn(text, 'tasks')[task])
-
-/** Make and just share a layout: names, a colon and what they depend on, and then indented commands. */
-const readRecipes =
-  (runner: string): TaskReader =>
-  (text, task) => {
-    const blocks = text.replace(/\\\n/g, ' ').split(/\n(?=[^\s#])/)
-    const variables = new Map([
-      ['MAKE', 'make'],
-      ['RM', 'rm -f'],
-    ])
-    const recipes = blocks.flatMap((block) => {
-      const [head = '', ...commands] = block.split('\n')
-      const [, variable, value = ''] = /^(\w+)\s*[:?]?=\s*([\w./ -]*)$/.exec(head) ?? []
-      if (variable) variables.set(variable, value)
-      const [, names, needs = ''] = /^@?(\w[^:#]*):(?![:=]*=):?([^#]*)/.exec(head) ?? []
-      return names && !/^\w+\s*[?+]?=/.test(head) ? [{ names: names.split(/\s+/), needs, commands }] : []
-    })
-    const wanted = task ?? recipes[0]?.names[0] ?? ''
-    const withValues = (line: string): string =>
-      line.replace(/\$\$|\$[({]([^(){}]*)[)}]|\{\{[^{}]*\}\}/g, (found, name) =>
-        found === '$$' ? '$' : (variables.get(name) ?? '$UNKNOWN'),
-      )
-    return recipes
-      .filter(({ names }) => names.includes(wanted))
-      .flatMap(({ needs, commands }) => [
-        ...needs.split(/\s+/).flatMap((name) => (/^\w[\w-]*$/.test(name) ? `${runner} ${name}` : [])),
-        ...commands.map((line) => withValues(line).replace(/^[\s@+-]+/, '')),
-      ])
-  }
+const readDeno: TaskReader = (text, task = '') => {
+  const entry = scriptsIn(text, 'tasks')[task]
+  if (!isObject(entry)) return stringsIn(entry)
+  const { command, dependencies } = entry as JsonObject
+  return [...stringsIn(dependencies).map((name) => `deno task ${name}`), ...stringsIn(command)]
+}
 
 const TOML_STRING = /"""([\s\S]*?)"""|'''([\s\S]*?)'''|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'/g
 
+/** A key and its value, up to the next line that has a key and is not inside a string. */
+const TOML_KEY = String.raw`[ \t]*[\w"':-]+[ \t]*=`
+const TOML_ENTRY = new RegExp(String.raw`^${TOML_KEY}(?:${TOML_STRING.source}|[^\n]|\n(?!${TOML_KEY}))*`, 'gm')
+
 const readMise: TaskReader = (text, task) => {
-  const tables = text.split(/^\[(?=[\w."':-]+\]\s*$)/m)
+  const tables = text.split(/^\[(?=[\w."':-]+\][ \t]*(?:#|$))/m)
   const valuesOf = (table: string, key: string | undefined): string[] => {
     const body = tables.find((one) => one.replace(/["']/g, '').startsWith(`${table}]`)) ?? ''
-    const entry = body.split(/\n(?=[\w"':-]+ = )/).find((one) => one.replace(/["']/g, '').startsWith(`${key} = `))
+    const entry = body.match(TOML_ENTRY)?.find((one) => one.split('=')[0]?.replace(/["']/g, '').trim() === key)
     const strings = [...(entry?.slice(entry.indexOf('=')) ?? '').matchAll(TOML_STRING)]
     return strings.map((found) => found[1] ?? found[2] ?? found[3]?.replace(/\\(["\\])/g, '$1') ?? found[4] ?? '')
   }
@@ -89,8 +70,8 @@ const RUNNERS: readonly (readonly [program: RegExp, files: string, read: TaskRea
   ],
   [/^composer (?:run-script|test)$/, 'composer.json', readComposer],
   [/^deno task$/, 'deno.json', readDeno],
-  [/^make$/, 'GNUmakefile makefile Makefile', readRecipes('make')],
-  [/^just$/, 'justfile Justfile .justfile', readRecipes('just')],
+  [/^make$/, 'GNUmakefile makefile Makefile', recipeReader('make')],
+  [/^just$/, 'justfile Justfile .justfile', recipeReader('just')],
   [/^mise(?: run)?$/, 'mise.toml .mise.toml', readMise],
 ]
 

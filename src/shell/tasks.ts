@@ -52,7 +52,7 @@ function deletesOrSends(command: Command, folder: string, findings: Findings): b
 
 function verdictOn({ folder, lines }: TaskBody, shell: Shell): TaskVerdict {
   const found = new TaskFindings(shell.findings.settings, shell.findings.files, shell.findings.tasks)
-  for (const line of lines) shell.tryScript(line, folder, found)
+  for (const line of lines) if (!found.runsHarmfulTask) shell.tryScript(line, folder, found)
   const harms =
     found.runsHarmfulTask ||
     OWNERS_RULE.some((code) => found.codes.has(code)) ||

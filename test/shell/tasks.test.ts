@@ -82,3 +82,29 @@ test("the owner's rules reach into a task, and a rule for the task itself settle
   expect(judge({ allow: 'npm test' })('npm test')).toBe('allow')
   expect(judge({ allow: 'docker push shop' })('make')).toBe('allow')
 })
+
+const PUSH = '\tgit push\n'
+
+test.each([
+  ['make build', 'Makefile', 'build: a ; git push\n'],
+  ['make build', 'Makefile', `build:\nifdef CI\n\tls\nelse\n${PUSH}endif\n`],
+  ['make build', 'Makefile', `build: out/site.txt\nout/site.txt: .stamp\n.stamp:\n${PUSH}`],
+  ['make build', 'Makefile', `STEPS = a # first\nSTEPS += up\nbuild: $(STEPS)\nup:\n${PUSH}`],
+  ['make build', 'Makefile', 'export GIT := git\nGIT ?= ls\nSEND = $(GIT) "push"\nbuild:\n\t$(SEND)\n'],
+  ['make build', 'Makefile', `NAME = build\n$(NAME): up\\:site\nup\\:site:\n${PUSH}`],
+  ['make', 'Makefile', `.DEFAULT_GOAL := up\nbuild:\n\tls\nup:\n${PUSH}`],
+  ['just build', 'justfile', 'build url="http://a": (up "a")\nup x:\n  git push\n'],
+  ['just build', 'justfile', 'alias build := up\ngit := "git"\nup:\n  {{ git }} push\n'],
+  ['deno task build', 'deno.json', '{"tasks": {"up": {"command": "git push"}, "build": {"dependencies": ["up"]}}}'],
+  ['mise run build', 'mise.toml', '[tasks.build] # The site\ndescription = "x"\n  run="git push"\n'],
+  ['mise run build', 'mise.toml', '[tasks.build]\nrun = """\nMODE=1 git push\n"""\n'],
+])('%s finds the push in this %s: %j', (command, name, text) => {
+  const answer = (saved) => shell({ root: scratch({ '.git/HEAD': '', [name]: saved }), preset: 'coding' })(command)
+  expect([answer(text), answer(text.replace('push', 'status'))]).toEqual(['ask', 'allow'])
+})
+
+test('a build of many files, and variables that never end, need no question', () => {
+  const files = Array.from({ length: 300 }, (_, at) => `part${at}.o`)
+  const Makefile = `A = $(A) $(A)\nbuild: ${files.join(' ')}\n\tls $(A)\n${files.map((file) => `${file}:\n\tcc -o ${file}\n`).join('')}`
+  expect(shell({ root: scratch({ '.git/HEAD': '', Makefile }), preset: 'coding' })('make build')).toBe('allow')
+})
