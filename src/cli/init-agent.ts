@@ -19,9 +19,10 @@ import { userPolicyFile } from '../hosts/hooks/projects.ts'
 import { starterFor, toolsFor } from '../hosts/hooks/starter.ts'
 import { requireEnforceable } from '../hosts/unenforceable.ts'
 import { loadPolicy } from '../load-policy.ts'
-import { NAMES } from '../policy/load.ts'
+
 import { badInput } from './common/input.ts'
 import { print } from './common/output.ts'
+import { policyHere } from './common/settings.ts'
 import { diagnose } from './doctor.ts'
 
 export interface AgentFlags {
@@ -90,7 +91,7 @@ export async function initAgent(agent: string, flags: AgentFlags): Promise<void>
   if (flags.user) return initForUser(host, flags)
   const root = realpathSync('.')
   if (flags.undo) return print(undo(host, root))
-  const name = relative(root, resolve(flags.policy ?? NAMES.find((one) => existsSync(one)) ?? 'doorward.yaml'))
+  const name = relative(root, resolve(flags.policy ?? policyHere() ?? 'doorward.yaml'))
   // Read first, so that settings which cannot be used leave nothing half done.
   const { file } = settingsOf(host, { root })
   const provided = await providePolicy(host, flags.policy ? resolve(name) : inside(root, name), name)

@@ -1,6 +1,7 @@
 // `doorward models`: lists the local models, and fetches them.
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
+import { alignColumns } from '../base/columns.ts'
 import { CATALOG, type CatalogModel, catalogModel, requireCatalogModel } from '../models/local/catalog.ts'
 import { fetchModel } from '../models/local/fetch.ts'
 import { folderOf, INSTALL_RUNTIME, runtimePath } from '../models/local/files.ts'
@@ -31,15 +32,7 @@ async function list({ json }: { readonly json?: boolean }): Promise<void> {
       return [name, uses.join(', '), languages, `${sizeOf(model)} MB`, licence, isFetched(model) ? 'yes' : 'no']
     }),
   ]
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
-  await printAll(
-    rows.map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('  ')
-        .trimEnd(),
-    ),
-  )
+  await printAll(alignColumns(rows, '  '))
 }
 
 async function chosenModels(names: readonly string[], flags: FetchFlags): Promise<CatalogModel[]> {

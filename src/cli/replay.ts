@@ -8,7 +8,7 @@ import { answerOf, type ChangedCall, changesBetween } from '../hosts/replay/comp
 import { stepsOf } from '../hosts/replay/log.ts'
 import type { Replayed } from '../hosts/replay/replay.ts'
 import type { Policy } from '../policy/index.ts'
-import { answerLines, type BatchFlags, batchCommand } from './common/batch.ts'
+import { answerLines, type BatchFlags, batchCommand, inputFileOf } from './common/batch.ts'
 import { listOption, listsOf, policyOption } from './common/flags.ts'
 import { badInput, objectOf, textOf } from './common/input.ts'
 import { count, EXIT, examples, printAll } from './common/output.ts'
@@ -157,8 +157,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
       const calls = await first(line)
       return { calls, ...(second && { changes: changesBetween(calls, await second(line)) }) }
     })
-  if (file !== undefined && flags.file !== undefined) throw badInput('Two files are named. Give one.')
-  const conversations = conversationsIn(await textOf(undefined, file ?? flags.file))
+  const conversations = conversationsIn(await textOf(undefined, inputFileOf(file, flags)))
   return second ? listChanges(conversations, first, second) : summarise(conversations, first)
 }
 

@@ -1,11 +1,20 @@
 // `doorward serve`: the HTTP API, the gateway and the console.
 import { randomBytes } from 'node:crypto'
-import { type Command, InvalidArgumentError } from 'commander'
+import type { Command } from 'commander'
 import type { ModelGatewayOptions } from '../hosts/gateway/gateway.ts'
 import type { Tokens } from '../hosts/http/access.ts'
 import { findPolicy } from '../policy/load.ts'
 import { oidcSettings, slackSettings } from './common/approver-settings.ts'
-import { commaList, listOption, listsOf, pairOf, policyOption, repeated } from './common/flags.ts'
+import {
+  commaList,
+  listOption,
+  listsOf,
+  pairOf,
+  policyOption,
+  repeated,
+  variableList,
+  wholeNumber,
+} from './common/flags.ts'
 import { badInput } from './common/input.ts'
 import { loadLookups, lookupsOption } from './common/module.ts'
 import { EXIT, examples, print, warn } from './common/output.ts'
@@ -34,13 +43,8 @@ const STOP_MS = 25_000
 
 const newToken = (): string => randomBytes(24).toString('hex')
 
-function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('It takes a whole number.')
-}
-
 function approversOf(text: string): Record<string, string> {
-  const pairs = commaList(text.replace(/[\r\n]/g, ',')).map((entry) => pairOf(entry, 'DOORWARD_APPROVERS'))
+  const pairs = variableList(text).map((entry) => pairOf(entry, 'DOORWARD_APPROVERS'))
   const approvers = Object.fromEntries(pairs.map(([name, token]) => [name.trim(), token.trim()]))
   if (Object.keys(approvers).length < pairs.length) throw badInput('DOORWARD_APPROVERS has a name twice. Keep one.')
   return approvers

@@ -2,11 +2,10 @@
 import { builtin } from '../base/builtin.ts'
 import { DoorwardError, messageOf } from '../base/error.ts'
 import { withAdditions } from './additions.ts'
-import { additionsOf } from './own-files.ts'
+import { additionsOf, POLICY_FILE_NAMES } from './own-files.ts'
 import { invalidPolicy, type PolicySource } from './setting-path.ts'
 import { parseYaml } from './yaml.ts'
 
-export const NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
 const LARGEST_FILE = 4 * 1024 * 1024
 
 /** The text of a policy file and, if there are any, of the personal additions beside it. */
@@ -30,8 +29,12 @@ export async function readPolicy(
 
 /** The name of the one policy file in a folder. */
 export function findPolicy(folder: string = process.cwd()): string {
-  const [first, second] = NAMES.filter((name) => builtin('node:fs').existsSync(`${folder}/${name}`))
-  if (!first) throw new DoorwardError('no-policy', `There is no ${NAMES[0]} in ${folder}. Make one with: doorward init`)
+  const [first, second] = POLICY_FILE_NAMES.filter((name) => builtin('node:fs').existsSync(`${folder}/${name}`))
+  if (!first)
+    throw new DoorwardError(
+      'no-policy',
+      `There is no ${POLICY_FILE_NAMES[0]} in ${folder}. Make one with: doorward init`,
+    )
   if (second) throw invalidPolicy([`Both ${first} and ${second} exist. Remove one, or name the one to use.`])
   return first
 }

@@ -1,5 +1,6 @@
 // Reads `moderation`: the provider's endpoint that scores requests and answers for harm.
 
+import { parseUrl } from '../base/host.ts'
 import { about, choice, refine, section, text } from './setting.ts'
 
 export interface ModerationEndpoint {
@@ -12,7 +13,7 @@ export interface ModerationEndpoint {
 export type ModerationThresholds = number | 'never' | Readonly<Record<string, number>>
 
 const baseUrl = refine(text, (written, at) => {
-  const url = URL.canParse(written) ? new URL(written) : undefined
+  const url = parseUrl(written)
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
     at.fail('must be an http or https address with no password or query, such as https://api.example.com/v1.')
   return written

@@ -1,4 +1,7 @@
-// The files that are kept beside a policy, and protected as it is.
+// The names of a policy's file, and of the files that are kept beside it and protected as it is.
+
+export const POLICY_FILE_NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
+
 const companionFile = (policyFile: string, kind: string): string =>
   `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.${kind}.json`
 

@@ -1,7 +1,7 @@
 // The settings of Slack and of OpenID Connect, as the environment gives them to `doorward serve`.
 import type { OidcOptions } from '../../hosts/http/oidc.ts'
 import type { SlackOptions } from '../../hosts/slack/slack.ts'
-import { commaList, pairOf } from './flags.ts'
+import { pairOf, roleList, variableList } from './flags.ts'
 import { badInput } from './input.ts'
 import { approverRoles } from './people.ts'
 
@@ -17,7 +17,7 @@ function required(name: string): string {
   throw badInput(`${name} is not set, and the variables beside it need it. See: doorward serve --help`)
 }
 
-const listIn = (name: string): string[] => commaList(required(name).replace(/[\r\n]/g, ','))
+const listIn = (name: string): string[] => variableList(required(name))
 
 export function slackSettings(): SlackOptions | undefined {
   if (!isSetUp('DOORWARD_SLACK_')) return undefined
@@ -38,7 +38,7 @@ export function oidcSettings(): OidcOptions | undefined {
   if (!isSetUp('DOORWARD_OIDC_')) return undefined
   const groups = listIn('DOORWARD_OIDC_GROUPS').map((entry) => {
     const [group, roles] = entry.includes('=') ? pairOf(entry, 'DOORWARD_OIDC_GROUPS') : [entry, '']
-    return [group.trim(), commaList(roles.replaceAll('+', ','))]
+    return [group.trim(), roleList(roles)]
   })
   return {
     issuer: required('DOORWARD_OIDC_ISSUER'),

@@ -37,15 +37,17 @@ function answerLine(line: InputLine, answer: LineHandler): string | Promise<stri
   }
 }
 
-/** Answers each line as it arrives. In this mode a command's argument names the file. */
-export async function answerLines(
-  argument: string | undefined,
-  { file }: BatchFlags,
-  answer: LineHandler,
-): Promise<void> {
+/** The file that a command's argument or its --file names, if either does. */
+export function inputFileOf(argument: string | undefined, { file }: BatchFlags): string | undefined {
   if (argument !== undefined && file !== undefined) throw badInput('Two files are named. Give one.')
+  return argument ?? file
+}
+
+/** Answers each line as it arrives. In this mode a command's argument names the file. */
+export async function answerLines(argument: string | undefined, flags: BatchFlags, answer: LineHandler): Promise<void> {
+  const file = inputFileOf(argument, flags)
   if (argument?.startsWith('{')) throw badInput('With --jsonl, the argument names a file. Or pipe the lines in.')
-  for await (const lines of lineGroupsOf(file ?? argument)) {
+  for await (const lines of lineGroupsOf(file)) {
     let gathered = ''
     let due = Date.now() + GATHER_MS
     for (const line of lines) {

@@ -18,6 +18,12 @@ export const repeated = (value: string, earlier: readonly string[] = []): string
 
 export const commaList = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || [])
 
+/** An environment variable's list, which may also have one item on each line. */
+export const variableList = (text: string): string[] => commaList(text.replace(/[\r\n]/g, ','))
+
+/** Roles that are written as `manager+finance`. */
+export const roleList = (text: string): string[] => commaList(text.replaceAll('+', ','))
+
 export function pairOf(text: string, flag: string): [name: string, value: string] {
   const at = text.indexOf('=')
   if (at < 1) throw badInput(`${flag} takes a name, an equals sign and a value: ${flag} NAME=VALUE.`)

@@ -3,7 +3,7 @@ import { userInfo } from 'node:os'
 import type { Command } from 'commander'
 import { isSamePerson } from '../../policy/rules/approvers.ts'
 import { profileOf, type User, type UserInput } from '../../policy/rules/profile.ts'
-import { commaList, pairOf } from './flags.ts'
+import { commaList, pairOf, roleList, variableList } from './flags.ts'
 import { badInput, objectOf } from './input.ts'
 
 export interface UserFlags {
@@ -45,9 +45,8 @@ export const APPROVER_ROLES_HELP = "DOORWARD_APPROVER_ROLES  each approver's rol
 
 /** The roles that the operator gave this person. No flag and no request can add to them. */
 export function approverRoles(name: string): string[] {
-  const entries = commaList((process.env.DOORWARD_APPROVER_ROLES ?? '').replace(/[\r\n]/g, ','))
-  return entries
+  return variableList(process.env.DOORWARD_APPROVER_ROLES ?? '')
     .map((entry) => pairOf(entry, 'DOORWARD_APPROVER_ROLES'))
     .filter(([person]) => isSamePerson(person, name))
-    .flatMap(([, roles]) => commaList(roles.replaceAll('+', ',')))
+    .flatMap(([, roles]) => roleList(roles))
 }

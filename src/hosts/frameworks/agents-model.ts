@@ -1,6 +1,7 @@
 // The model interface of the OpenAI Agents SDK.
 import type { ModelReply } from '../../base/model.ts'
-import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { cannotGate, unsupported } from './errors.ts'
+import type { Gate } from './gate.ts'
 import { type TextMapper, UNREAD } from './prompt-texts.ts'
 import { type ReplyPiece, relayed } from './relay.ts'
 
@@ -111,7 +112,7 @@ function stopOf({ output, providerData }: AgentsResponse, streamed: CompletionCh
   return output.some(({ content }) => listOf(content).some(({ type }) => type === 'refusal')) ? 'refused' : 'done'
 }
 
-/** `heard` is how much of the text has already been streamed. */
+/** `streamedLength` is how much of the text has already been streamed. */
 function* piecesOf(response: AgentsResponse, heard: number): Generator<ReplyPiece<AgentsItem>> {
   const parts = response.output.flatMap((item) => (item.role === 'assistant' ? listOf(item.content) : []))
   const whole = parts.map(({ text = '' }) => text).join('')
@@ -137,7 +138,7 @@ function withText(items: AgentsItem[], text: string): AgentsItem[] {
   })
 }
 
-/** The provider's raw events and raw response hold unguarded text, so they stay behind. */
+/** The provider's raw events and raw response hold unguarded text, so they are not passed on. */
 async function* respond(
   gate: Gate,
   request: AgentsRequest,

@@ -3,19 +3,13 @@
 import * as sdk from 'ai'
 import { quoted } from '../../base/visible.ts'
 import type { Door } from '../../chat/door.ts'
-import {
-  cannotGate,
-  copyWith,
-  type FrameworkAnswer,
-  Gate,
-  type GuardOptions,
-  tooOld,
-  unsupported,
-  valueOrThrow,
-} from './gate.ts'
+import { cannotGate, tooOld, unsupported } from './errors.ts'
+import { copyWith, type FrameworkAnswer, Gate, valueOrThrow } from './gate.ts'
 import { guardLanguageModel } from './language-model.ts'
+import type { GuardOptions } from './options.ts'
 
-export { type GuardOptions, Refusal } from './gate.ts'
+export { Refusal } from './errors.ts'
+export type { GuardOptions } from './options.ts'
 
 interface AiToolContext {
   readonly toolCallId: string

@@ -13,7 +13,8 @@ import {
 import { ChatGenerationChunk } from '@langchain/core/outputs'
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply } from '../../base/model.ts'
-import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { cannotGate, unsupported } from './errors.ts'
+import type { Gate } from './gate.ts'
 import { type TextMapper, UNREAD } from './prompt-texts.ts'
 import { type ReplyPiece, relayed } from './relay.ts'
 

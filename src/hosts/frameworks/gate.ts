@@ -1,68 +1,17 @@
 // What every adapter does with a tool call. The door decides: this only carries calls and answers to it.
 
-import { DoorwardError } from '../../base/error.ts'
 import { canonical, type Json, type JsonObject } from '../../base/json.ts'
-import { requireKnown, requireName } from '../../base/misuse.ts'
+import { requireKnown } from '../../base/misuse.ts'
 import type { ToolDefinition } from '../../base/model.ts'
-import type { Reason } from '../../base/reason.ts'
 import { quoted } from '../../base/visible.ts'
 import type { Conversation, Door } from '../../chat/door.ts'
 import type { Call, Outcome, Proposal, Tool } from '../../door/types.ts'
 import { observes } from '../../policy/mode.ts'
-import { isSamePerson, type Signature } from '../../policy/rules/approvers.ts'
-import { profileOf, readRoles, type User, type UserInput, userIdOf } from '../../policy/rules/profile.ts'
+import type { Signature } from '../../policy/rules/approvers.ts'
+import { userIdOf } from '../../policy/rules/profile.ts'
 import type { JsonSchema } from '../../schema/index.ts'
-import { requireEnforceable } from '../unenforceable.ts'
-
-export interface GuardOptions<Model, Tools> extends UserInput {
-  /** The conversation, and whose it is. Take `user`, `roles` and `session` from your own sign-in. */
-  readonly id: string
-  readonly user: User
-  readonly model: Model
-  readonly tools?: Tools
-  /** Who may answer through the framework in this request, as named in the log. Without one, a yes there does not count. */
-  readonly approver?: string | { readonly id: string; readonly roles?: readonly string[] } | undefined
-  /**
-   * Tools whose questions staff answer later. The framework does not pause for them: the model is told that the call
-   * waits, and `resume` finishes it with the door's own tool of that name.
-   */
-  readonly background?: readonly string[] | undefined
-  /** Whose guard settings apply. */
-  readonly feature?: string | undefined
-  /** The user's messages are not a person's own words: another agent or a document wrote them. */
-  readonly untrusted?: boolean | undefined
-  /** Tools that the framework adds and runs itself, such as handoffs. The policy does not apply to them. */
-  readonly ungated?: readonly string[] | undefined
-}
-
-/** A refusal where a framework has only an error to carry it. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal'
-  readonly status: string
-  readonly reasons: readonly Reason[]
-
-  constructor(message: string, { status, reasons }: Pick<Refusal, 'status' | 'reasons'>) {
-    super(message)
-    this.status = status
-    this.reasons = reasons
-  }
-
-  /** Frameworks tell this to the model, and the door knows its own sentences only if they come back unchanged. */
-  override toString(): string {
-    return this.message
-  }
-}
-
-export const unsupported = (message: string): DoorwardError => new DoorwardError('unsupported', message)
-
-/** Peer ranges are open, so that Doorward installs beside anything. An adapter therefore checks for what it needs. */
-export const tooOld = (name: string, oldest: string, lack: string): DoorwardError =>
-  unsupported(`guard() needs ${name} ${oldest} or newer, since older versions ${lack}. Run: npm install ${name}@latest`)
-
-export const cannotGate = (name: unknown): DoorwardError =>
-  unsupported(
-    `The tool ${quoted(String(name))} is run by the provider or the client, so the door cannot gate it. Leave it out, or call it from a tool of your own.`,
-  )
+import { Refusal, unsupported } from './errors.ts'
+import { approverOf, type FrameworkTool, GUARD_OPTIONS, type GuardOptions, requireGuardable } from './options.ts'
 
 /** What a person said through the framework. With `args`, it is a yes to the call as edited. */
 export interface FrameworkAnswer {
@@ -89,26 +38,6 @@ export interface GatedCall<Raw> {
   readonly passed?: { readonly value: Raw | Json; readonly first: boolean }
 }
 
-/** A tool's name, and its arguments as a JSON Schema. */
-interface FrameworkTool {
-  readonly name: string
-  readonly description?: string | undefined
-  readonly parameters: unknown
-}
-
-const OPTIONS = [
-  'id',
-  'user',
-  'roles',
-  'session',
-  'model',
-  'tools',
-  'approver',
-  'background',
-  'feature',
-  'untrusted',
-  'ungated',
-] as const
 const REMEMBERED = 1000
 
 function keepNewest(kept: Set<string> | Map<string, unknown>): void {
@@ -122,51 +51,7 @@ const toolOf = ({ description, parameters }: FrameworkTool): Tool => ({
   run: (final, { extra, signal }) => (extra as RunTool<unknown>)(final, signal),
 })
 
-/** Whether the door has a tool of this name, which takes all of the arguments that the framework's does. */
-function canRunAlone(name: string, own: readonly FrameworkTool[], guarded: readonly FrameworkTool[]): boolean {
-  const schemaIn = (
-    tools: readonly FrameworkTool[],
-  ): { properties?: object; additionalProperties?: unknown } | undefined =>
-    tools.find((tool) => tool.name === name)?.parameters as JsonObject | undefined
-  const schema = schemaIn(own)
-  const takes = (arg: string): boolean => Boolean(schema?.additionalProperties) || arg in (schema?.properties ?? {})
-  return schema !== undefined && Object.keys(schemaIn(guarded)?.properties ?? {}).every(takes)
-}
-
-/** Refuses, before any model is called, a set-up in which some of the policy would not apply. */
-function requireGuardable(
-  { policy, tools }: Door,
-  { feature = 'default', ungated = [], background = [] }: GuardOptions<unknown, unknown>,
-  guarded: readonly FrameworkTool[],
-): void {
-  requireEnforceable(policy, 'adapter')
-  const features = policy.guards.map((settings) => settings.feature)
-  if (!features.includes(feature))
-    throw new DoorwardError('unknown-feature', `\`feature\` must be one of the policy's: ${features.join(', ')}.`)
-  const isIn = (list: readonly FrameworkTool[], name: string): boolean => list.some((tool) => tool.name === name)
-  const stranded = background.find((name) => !canRunAlone(name, tools, guarded))
-  if (stranded !== undefined)
-    throw unsupported(
-      `${quoted(stranded)} is in \`background\`, so the door must run it once it is approved. Give it to createDoor() too, with its \`run\` and \`args\`.`,
-    )
-  const skipped = ungated.find((name) => (policy.toolNames.includes(name) || isIn(tools, name)) && !isIn(guarded, name))
-  if (skipped !== undefined)
-    throw unsupported(
-      `The policy has rules for ${quoted(skipped)}, which \`ungated\` would skip. Pass the tool in \`tools\`, or take it out of the policy.`,
-    )
-}
-
-/** A user who answers for themselves does so with their own roles. */
-function approverOf(options: GuardOptions<unknown, unknown>): Signature | undefined {
-  const { approver, user } = options
-  if (approver === undefined) return undefined
-  if (typeof approver === 'object' && approver)
-    return { by: requireName(approver.id, "The `approver`'s id"), roles: readRoles(approver.roles ?? []) }
-  const by = requireName(approver, '`approver`')
-  return { by, roles: (isSamePerson(by, userIdOf(user) ?? '') && profileOf(options).roles) || [] }
-}
-
-/** One request's way to the door. */
+/** Connects one request of a framework to a conversation of the door. */
 export class Gate {
   readonly chat: Conversation
   readonly options: GuardOptions<unknown, unknown>
@@ -180,7 +65,7 @@ export class Gate {
   readonly #made = new Map<string, Proposal & { paused?: boolean }>()
 
   constructor(door: Door, options: GuardOptions<unknown, unknown>, described: readonly FrameworkTool[]) {
-    requireKnown(options, OPTIONS, 'guard()')
+    requireKnown(options, GUARD_OPTIONS, 'guard()')
     const { id, user, roles, session, model } = options
     if (typeof model !== 'object' || model === null)
       throw unsupported("`model` must be the framework's model object. A name cannot be wrapped: resolve it first.")
@@ -202,7 +87,7 @@ export class Gate {
     return this.options.background?.includes(tool) ?? false
   }
 
-  /** For a framework that changes what the model is told of a tool's arguments, and undoes that before it runs it. */
+  /** Undoes a framework's own changes to a call's arguments, so that the door judges what the tool will get. */
   tidy = (call: Call): unknown => call.args
 
   /** What the policy, or else the door, tells the model about a tool. It replaces the framework's description. */
@@ -221,7 +106,10 @@ export class Gate {
     )
   }
 
-  /** Only a call that the model has just written can open a question. Gives the call for the framework. */
+  /**
+   * Proposes a call that the model has just written, which is the only way to open an approval request. Gives the call
+   * to hand to the framework.
+   */
   async propose(call: Call, signal?: AbortSignal): Promise<Call> {
     if (!this.#names.has(call.tool)) return call
     const proposal = await this.chat.propose({ ...call, args: this.tidy(call) }, { signal })
@@ -233,7 +121,7 @@ export class Gate {
     return proposal.call
   }
 
-  /** The ids of the model's open calls that are this one, for a framework that asks with no id. */
+  /** Finds the ids of the open calls that have this tool and these arguments, for a framework that gives no id. */
   idsOf({ tool, args }: Call): string[] {
     const spelled = canonical(args)
     return [...this.#made].flatMap(([id, { call }]) =>
@@ -252,7 +140,7 @@ export class Gate {
     return made.paused
   }
 
-  /** Passes an answer on to the store. An edit that does not count is still a no to the call as it stands. */
+  /** Records a person's answer in the store. If their edit is not accepted, the unedited call is rejected. */
   async #record(call: Call, { approved, args, reason }: FrameworkAnswer): Promise<void> {
     const approver = this.#approver
     const id = this.chat.approvalId(call)
@@ -287,7 +175,7 @@ export class Gate {
       return resultOf ? resultOf(first.value) : first.value
     }
     const made = this.#made.get(String(call.id))
-    // A call that `pauses` has not seen may be one that a client made up.
+    // A client may have made up a call that `pauses` has not seen, so the tool's own rule is applied to it here.
     const options = { signal, extra, proposed: true, ...(made?.paused === undefined && { needsApproval }) }
     const outcome = await this.chat.run({ ...call, untyped: made?.call.untyped }, options)
     this.#told.add(outcome.id)
@@ -303,19 +191,14 @@ export class Gate {
   }
 }
 
-/** For frameworks in which a tool fails by throwing. `shaped` results are read by code that a notice would break. */
+/**
+ * For frameworks in which a tool fails by throwing. With `shaped`, code reads the result, so a notice cannot stand in
+ * for it and is thrown instead.
+ */
 export function valueOrThrow({ outcome, passed }: GatedCall<unknown>, shaped: boolean): unknown {
   if (passed) return passed.value
   if (outcome.status === 'ran' && !shaped) return outcome.forModel
   throw new Refusal(outcome.forModel, outcome)
-}
-
-/** Frameworks give their own tools the type `function` or none, and those of a provider another. */
-export function requireRunsHere(
-  tools: readonly { readonly type?: string | undefined; readonly name?: string }[],
-): void {
-  const hosted = tools.find(({ type = 'function' }) => type !== 'function')
-  if (hosted) throw cannotGate(hosted.name ?? hosted.type)
 }
 
 /** A copy with the same prototype, so that the framework still knows it as its own. */

@@ -2,7 +2,7 @@
 // goes only to the call that the checkpoint says was shown. No public API tells that, so this file reads private fields.
 import type { JsonObject } from '../../base/json.ts'
 import type { Approval } from '../../door/types.ts'
-import { unsupported } from './gate.ts'
+import { unsupported } from './errors.ts'
 
 export interface InterruptDecision {
   readonly type: string
@@ -49,7 +49,7 @@ export function pause(config: GraphConfig, { tool, reasons, origins, id }: Appro
 }
 
 function show(config: GraphConfig, request: object): never {
-  // It returns once for each earlier answer in this task.
+  // `interrupt` returns once for each earlier answer in this task, and then throws to pause the graph.
   for (;;) (config as Required<GraphConfig>).interrupt(request)
 }
 
@@ -61,7 +61,10 @@ async function shownIn({ configurable = {} }: GraphConfig): Promise<Interrupt[]>
   return pendingWrites.flatMap(([, channel, value]) => (channel === '__interrupt__' ? (value as Interrupt) : []))
 }
 
-/** Without the private fields a no would go unheard, and a call that was approved elsewhere would run in spite of it. */
+/**
+ * Without the private fields a rejection would be missed, and a call that was approved elsewhere would run in spite of
+ * it.
+ */
 function requireReadable({ configurable = {}, executionInfo, interrupt }: GraphConfig): void {
   if (!executionInfo && !interrupt) return
   const task = configurable.__pregel_scratchpad

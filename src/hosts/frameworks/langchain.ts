@@ -4,11 +4,14 @@ import { toJsonSchema as asOffered } from '@langchain/core/utils/json_schema'
 import type { Door } from '../../chat/door.ts'
 import { type Schema, toJsonSchema } from '../../schema/index.ts'
 import { type ChatModel, GuardedChatModel } from './chat-model.ts'
-import { cannotGate, copyWith, type FrameworkAnswer, Gate, type GatedCall, type GuardOptions, tooOld } from './gate.ts'
+import { cannotGate, tooOld } from './errors.ts'
+import { copyWith, type FrameworkAnswer, Gate, type GatedCall } from './gate.ts'
 import { canPause, decisionOn, type GraphConfig, type InterruptDecision, pause } from './interrupts.ts'
+import type { GuardOptions } from './options.ts'
 import { parsed } from './prompt-texts.ts'
 
-export { type GuardOptions, Refusal } from './gate.ts'
+export { Refusal } from './errors.ts'
+export type { GuardOptions } from './options.ts'
 
 interface ToolConfig extends GraphConfig {
   readonly toolCall?: { readonly id?: string }

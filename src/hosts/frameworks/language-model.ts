@@ -1,7 +1,8 @@
 // The AI SDK's model interface, versions 2 to 4, which Mastra shares.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part as UserPart } from '../../base/model.ts'
-import { cannotGate, type Gate, unsupported } from './gate.ts'
+import { cannotGate, unsupported } from './errors.ts'
+import type { Gate } from './gate.ts'
 import { parsed, type TextMapper, UNREAD } from './prompt-texts.ts'
 import { type GuardedPiece, type ReplyPiece, relayed } from './relay.ts'
 
@@ -57,10 +58,10 @@ const STOPS: Record<string, ModelReply['stop']> = {
   length: 'length',
   'content-filter': 'refused',
 }
-/** Parts that pass as they are. */
+/** The parts that are passed on unchanged. */
 const WHOLE =
   /^(?:reasoning(?:-start|-delta|-end|-file)?|text-start|text-end|file|source|custom|stream-start|response-metadata|finish)$/
-/** Arguments are released only whole, as the call. */
+/** The parts that are dropped. A call's arguments are not streamed, because the door must judge the whole call. */
 const SUPERSEDED = /^(?:tool-input-(?:start|delta|end)|ping)$/
 
 const totalOf = (tokens: SdkTokens | undefined): number | undefined =>
@@ -134,7 +135,10 @@ function* piecesOf(part: SdkPart): Generator<ReplyPiece<SdkPart>> {
   if (type === 'finish') yield stopOf(part)
 }
 
-/** The reply as a stream. Its text is guarded as one, so it goes out as one block, with the metadata of all. */
+/**
+ * Turns the guarded reply into the SDK's stream. All of its text is guarded together, so it goes out as one text
+ * block, which gets the metadata of every original block.
+ */
 async function* partsOf(reply: AsyncIterable<GuardedPiece<SdkPart>>): AsyncGenerator<SdkPart> {
   let block: SdkPart = { type: '', id: 'text' }
   let open = false
@@ -168,8 +172,7 @@ function ask(
   call: (options: CallOptions) => Promise<Iterable<SdkPart> | AsyncIterable<SdkPart>>,
 ): AsyncGenerator<SdkPart> {
   const { prompt, tools = [], responseFormat, includeRawChunks, abortSignal } = options
-  if (includeRawChunks)
-    throw unsupported('Raw chunks hold text that no guard has seen. PromptMessage `includeRawChunks` off.')
+  if (includeRawChunks) throw unsupported('Raw chunks hold text that no guard has seen. Turn `includeRawChunks` off.')
   const reply = relayed<PromptMessage[], SdkPart>(gate, {
     walk: (mapper) => walk(prompt, mapper),
     tools,

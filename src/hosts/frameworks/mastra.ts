@@ -3,10 +3,13 @@ import { isObject } from '../../base/json.ts'
 import { quoted } from '../../base/visible.ts'
 import type { Door } from '../../chat/door.ts'
 import { type JsonSchema, type Schema, toJsonSchema } from '../../schema/index.ts'
-import { cannotGate, copyWith, Gate, type GuardOptions, tooOld, unsupported, valueOrThrow } from './gate.ts'
+import { cannotGate, tooOld, unsupported } from './errors.ts'
+import { copyWith, Gate, valueOrThrow } from './gate.ts'
 import { guardLanguageModel } from './language-model.ts'
+import type { GuardOptions } from './options.ts'
 
-export { type GuardOptions, Refusal } from './gate.ts'
+export { Refusal } from './errors.ts'
+export type { GuardOptions } from './options.ts'
 
 interface MastraContext {
   readonly agent?: { readonly toolCallId?: string }

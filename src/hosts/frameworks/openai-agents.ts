@@ -1,9 +1,12 @@
 // The OpenAI Agents SDK.
 import type { Door } from '../../chat/door.ts'
 import { type AgentsModel, guardModel } from './agents-model.ts'
-import { copyWith, Gate, type GuardOptions, requireRunsHere, tooOld, valueOrThrow } from './gate.ts'
+import { requireRunsHere, tooOld } from './errors.ts'
+import { copyWith, Gate, valueOrThrow } from './gate.ts'
+import type { GuardOptions } from './options.ts'
 
-export { type GuardOptions, Refusal } from './gate.ts'
+export { Refusal } from './errors.ts'
+export type { GuardOptions } from './options.ts'
 
 interface RunContext {
   isToolApproved(call: { toolName: string; callId: string | undefined }): boolean | undefined

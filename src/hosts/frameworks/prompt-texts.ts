@@ -1,5 +1,5 @@
-// An adapter has one function that walks its framework's prompt and hands each text to a mapper. `read` walks it to collect
-// the texts as the door's messages, and `write` walks it again to put the masked texts back. All else stays as it was.
+// An adapter has one function that walks its framework's prompt and hands each text to a mapper. `readMessages` uses
+// it to collect the texts as the door's messages, and `writeMessages` to put the masked texts back. All else stays as it was.
 import type { JsonObject } from '../../base/json.ts'
 import type { Message, ModelCall, Part } from '../../base/model.ts'
 
@@ -35,11 +35,20 @@ function mapperOf(visit: (message: Message) => Message | undefined): TextMapper 
   }
 }
 
-export function read(walk: PromptWalk<unknown>): Message[] {
+function withUntrustedParts(message: Message, isUntrusted: (text: string) => boolean): Message {
+  if (message.role !== 'user' || typeof message.content === 'string') return message
+  const content = message.content.map((part) =>
+    part.type === 'text' && isUntrusted(part.text) ? { ...part, untrusted: true } : part,
+  )
+  return { ...message, content }
+}
+
+/** `isUntrusted` picks the texts in the user's messages that are not a person's own words. */
+export function read(walk: PromptWalk<unknown>, isUntrusted: (text: string) => boolean): Message[] {
   const messages: Message[] = []
   walk(
     mapperOf((message) => {
-      messages.push({ ...message, opaque: messages.length })
+      messages.push({ ...withUntrustedParts(message, isUntrusted), opaque: messages.length })
       return message
     }),
   )
@@ -52,7 +61,7 @@ export function write<Prompt>(walk: PromptWalk<Prompt>, messages: readonly Messa
   return walk(mapperOf(() => byPlace.get(place++)))
 }
 
-/** The value that a text spells, or else the text: a notice may have taken a result's place. */
+/** Parses a JSON object or list, and gives any other text as it is: a notice may have replaced a result. */
 export function parsed(text: string): unknown {
   try {
     return /^\s*[[{]/.test(text) ? JSON.parse(text) : text

@@ -1,9 +1,11 @@
-// A framework's model call, made as the door's guarded call.
+// Makes a framework's model call through the door, so that its prompt and its reply are guarded.
 
+import { callsIn } from '../../base/messages.ts'
 import type { Message, ModelCall, ModelReply, ModelRequest } from '../../base/model.ts'
 import { newId } from '../../chat/generate/calls.ts'
 import type { Reply } from '../../chat/generate/types.ts'
-import { type Gate, Refusal, requireRunsHere } from './gate.ts'
+import { Refusal, requireRunsHere } from './errors.ts'
+import type { Gate } from './gate.ts'
 import { type PromptWalk, read, write } from './prompt-texts.ts'
 
 /** A bit of the model's reply. A `part` passes whole, and `aside` is the text in it that a person may be shown. */
@@ -33,20 +35,27 @@ const PASSING = ['answered', 'cut-off', 'declined', 'empty']
 const TRIES = 3
 const AGAIN = 'Your last reply called a tool that does not exist, or had unreadable arguments. Nothing ran.'
 
-const callsIn = (messages: readonly Message[]): ModelCall[] =>
-  messages.flatMap((message) => (message.role === 'assistant' && message.calls) || [])
 
-/** One reply. What came before its text is released with the first text, and the rest once all of it has passed. */
+
+/**
+ * Holds back the parts of one reply that are not text. Those that came before the text are released with its first
+ * words, and the others once the whole reply has passed the guards.
+ */
 export class HeldReply<Part> {
   readonly lead: Part[] = []
   readonly rest: { readonly call?: ModelCall; readonly part?: Part }[] = []
   /** What the model threw, unmasked. */
   error: unknown
 
-  async take(
-    pieces: AsyncIterable<ReplyPiece<Part>>,
-    { messages, onText, onAside }: ModelRequest,
-  ): Promise<ModelReply> {
+  /** Reads the model's whole reply. If that fails, the error is thrown and also kept. */
+  collect(pieces: AsyncIterable<ReplyPiece<Part>>, request: ModelRequest): Promise<ModelReply> {
+    return this.#collect(pieces, request).catch((error) => {
+      this.error = error
+      throw error
+    })
+  }
+
+  async #collect(pieces: AsyncIterable<ReplyPiece<Part>>, { messages, onText, onAside }: ModelRequest): Promise<ModelReply> {
     // Some models reuse ids, and a call under an old id would pass for a retry.
     const taken = new Set(['', ...callsIn(messages).map(({ id }) => id)])
     let text = ''
@@ -74,9 +83,7 @@ export class HeldReply<Part> {
   }
 }
 
-const distrusted = (message: Message): Message =>
-  message.role === 'user' && typeof message.content !== 'string'
-    ? { ...message, content: message.content.map((part) => ({ ...part, untrusted: true })) }
+.content.map((part) => ({ ...part, untrusted: true })) }
     : message
 
 /** Tells the door what has happened since the model last spoke: a new request, or calls that the framework refused. */
@@ -91,7 +98,7 @@ async function catchUp(gate: Gate, messages: readonly Message[]): Promise<void> 
   if (since.at(-1)?.role === 'user') await gate.chat.startTurn()
 }
 
-/** All that the model asked for is a call that cannot run. */
+/** Whether the model made calls, and every one of them was denied. */
 const isStuck = ({ status, calls, denied }: Reply): boolean =>
   status === 'answered' && calls.length === 0 && denied.length > 0
 
@@ -113,17 +120,13 @@ async function relay<Prompt, Part>(
   const { feature, untrusted } = gate.options
   requireRunsHere(tools)
   const offered = tools.map(({ name }) => gate.offer(name))
-  const messages = untrusted ? read(walk).map(distrusted) : read(walk)
+  const messages = read(walk, () => Boolean(untrusted))
   await catchUp(gate, messages)
 
   let held = new HeldReply<Part>()
   const model = (request: ModelRequest): Promise<ModelReply> => {
-    const own = new HeldReply<Part>()
-    held = own
-    return own.take(call(write(walk, request.messages), request.signal), request).catch((error) => {
-      own.error = error
-      throw error
-    })
+    held = new HeldReply<Part>()
+return held.collect(call(write(walk, request.messages), request.signal), request)
   }
   const releaseLead = (): void => {
     for (const part of held.lead.splice(0)) emit({ part })
@@ -142,7 +145,7 @@ async function relay<Prompt, Part>(
     ...(json && { schema: {} }),
   }
   let reply = await gate.chat.ask(model, messages, options)
-  // The framework never hears of a call that cannot run, so it is for us to let the model try again.
+  // The framework is never given a call that cannot run, so it would not ask the model again. That is done here.
   for (let tries = 1; isStuck(reply) && !reply.text && tries < TRIES; tries++)
     reply = await gate.chat.ask(model, messages, { ...options, note: AGAIN })
 
@@ -165,7 +168,10 @@ async function relay<Prompt, Part>(
   for (const recovered of calls.values()) emit({ call: recovered })
 }
 
-/** The guarded reply, piece by piece. What passed before a failure is still read, and a reader who leaves ends the call. */
+/**
+ * Yields the guarded reply piece by piece. The pieces that passed before a failure are still yielded. If the reader
+ * stops early, the model call is cancelled.
+ */
 export async function* relayed<Prompt, Part>(
   gate: Gate,
   asked: FrameworkModelCall<Prompt, Part>,

@@ -7,7 +7,7 @@ import { isBroken } from '../../chat/generate/reasons.ts'
 import type { Reply } from '../../chat/generate/types.ts'
 import { placeholdersIn } from '../../door/mask/placeholder.ts'
 import type { Outcome, Started } from '../../door/types.ts'
-import { type PromptWalk, parsed, write } from '../frameworks/prompt-texts.ts'
+import { type PromptWalk, parsed, read, write } from '../frameworks/prompt-texts.ts'
 import { HeldReply } from '../frameworks/relay.ts'
 import { HttpError } from '../http/error.ts'
 import { ClientHistory } from './client-history.ts'
@@ -15,7 +15,7 @@ import type { ClientReply } from './client-reply.ts'
 import { ClientTools } from './client-tools.ts'
 import type { ClientIdentity } from './identity.ts'
 import { type FinishedReply, GatewayMemory } from './memory.ts'
-import { messagesOf, type ProviderCall, piecesOf, walkOf } from './model-call.ts'
+import { type ProviderCall, piecesOf, walkOf } from './model-call.ts'
 import type { ProviderClient } from './provider.ts'
 import type { StoredHistory } from './stored-responses.ts'
 import {
@@ -113,11 +113,7 @@ export class Exchange {
 
     const model = async (asked: ModelRequest): Promise<ModelReply> => {
       ;[held, reader, givenIds] = [new HeldReply<JsonObject>(), api.reader(), []]
-      const own = held
-      const written = await own.take(this.#pieces(walk, asked, { reader, onRaw }, givenIds), asked).catch((error) => {
-        own.error = error
-        throw error
-      })
+      const written = await held.collect(this.#pieces(walk, asked, { reader, onRaw }, givenIds), asked)
       if (tries.length === 0) this.#expect(written)
       return written
     }
@@ -125,7 +121,7 @@ export class Exchange {
       for (const part of held.lead.splice(0)) show?.({ part })
       show?.({ text, fields: reader.textFields })
     }
-    const messages = messagesOf(walk, (text) => identity.untrusted || memory.isQuote(text))
+    const messages = read(walk, (text) => identity.untrusted || memory.isQuote(text))
     const reply = await tools.forModel(door(), this.who).ask(model, messages, {
       tools: [...tools.shown.keys()],
       signal,

@@ -1,7 +1,7 @@
 // One request to the provider, as the `Model` of the door's guarded call.
 import type { JsonObject } from '../../base/json.ts'
-import type { Message, ModelRequest, TokenUsage } from '../../base/model.ts'
-import { type PromptWalk, read, type TextMapper } from '../frameworks/prompt-texts.ts'
+import type { ModelRequest, TokenUsage } from '../../base/model.ts'
+import type { PromptWalk, TextMapper } from '../frameworks/prompt-texts.ts'
 import { addBlock, type ClientReply } from './client-reply.ts'
 import { badReply, type ProviderClient, ProviderError, type ProviderResponse, parseReply } from './provider.ts'
 import { objectOf, type ReplyReader, type Translator, type WirePiece } from './translator.ts'
@@ -29,16 +29,6 @@ export function walkOf(
     return api.request(body, mapper, mapper.system(''), mapItems)
   }
 }
-
-/** `isUntrusted` picks the texts in the user's messages that are not a person's own words. */
-export const messagesOf = (walk: PromptWalk<JsonObject>, isUntrusted: (text: string) => boolean): Message[] =>
-  read(walk).map((message) => {
-    if (message.role !== 'user' || typeof message.content === 'string') return message
-    const content = message.content.map((part) =>
-      part.type === 'text' && isUntrusted(part.text) ? { ...part, untrusted: true } : part,
-    )
-    return { ...message, content }
-  })
 
 /** The three APIs have different names for the counts. Only Anthropic leaves cached tokens out of its own. */
 function usageOf({ usage }: JsonObject): TokenUsage {

@@ -5,6 +5,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { canonical } from '../../base/json.ts'
+import { replaceFile } from '../../base/replace-file.ts'
 import { locate } from '../../policy/constraints/locate.ts'
 import { createPrivately } from '../../store/sqlite-file.ts'
 import { DEFAULT_STORE } from '../../store/store.ts'
@@ -156,8 +157,6 @@ export function adopt(host: Host, root: string, policy: string | undefined): boo
   if (policy) createStore(root)
   if (adopted[root]?.[host.name] === policy) return false
   const text = JSON.stringify({ ...adopted, [root]: { ...adopted[root], [host.name]: policy } }, null, 2)
-  // A hook may read it at any moment.
-  fs.writeFileSync(`${adoptedFile(home)}.new`, `${text}\n`)
-  fs.renameSync(`${adoptedFile(home)}.new`, adoptedFile(home))
+  replaceFile(adoptedFile(home), `${text}\n`)
   return true
 }

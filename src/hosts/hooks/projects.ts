@@ -3,7 +3,8 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { isObject } from '../../base/json.ts'
-import { NAMES, policyTexts } from '../../policy/load.ts'
+import { policyTexts } from '../../policy/load.ts'
+import { POLICY_FILE_NAMES } from '../../policy/own-files.ts'
 import { repositoryAround, worktreesOf } from '../../shell/repository.ts'
 import { DEFAULT_STORE } from '../../store/store.ts'
 import { DOORWARD } from '../command.ts'
@@ -61,7 +62,7 @@ function noticeOfUnusedPolicy(root: string, host: Host): string | undefined {
       return false
     }
   }
-  const name = NAMES.find(hasShellRule)
+  const name = POLICY_FILE_NAMES.find(hasShellRule)
   return name && `This project's ${name} is not in use. Read it, then run: ${DOORWARD} init --agent ${host.name}`
 }
 

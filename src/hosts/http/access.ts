@@ -1,7 +1,8 @@
-// Who may come in: Host and Origin, then the token, then the rate.
+// The checks on who may use the API: first Host and Origin, then the token, then the rate limit.
 import { hash } from 'node:crypto'
 import { isIPv4 } from 'node:net'
 import { DoorwardError } from '../../base/error.ts'
+import { parseUrl } from '../../base/host.ts'
 import { requireKnown, requireName } from '../../base/misuse.ts'
 import { quoted } from '../../base/visible.ts'
 import { readRoles } from '../../policy/rules/profile.ts'
@@ -42,7 +43,8 @@ const fingerprint = (token: string): string => hash('sha256', token)
 function callersOf(tokens: Tokens): Map<string, Caller> {
   requireKnown(tokens, ['agents', 'approvers'], '`tokens`')
   const callers = new Map<string, Caller>()
-  // An error gives the token's place: one that was written where the name belongs must not be repeated.
+  // An error names a token by its position. A token may have been written where the name belongs, so neither is
+  // quoted.
   function add(token: string, caller: Caller, place: number): void {
     const bad = (problem: string): DoorwardError =>
       new DoorwardError('bad-token', `The token of ${caller.role} ${place} ${problem} Make one: openssl rand -hex 24`)
@@ -59,12 +61,10 @@ function callersOf(tokens: Tokens): Map<string, Caller> {
   return callers
 }
 
-const urlOf = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined)
-
 /** Gives the function that refuses a request from another site. */
 export function siteCheck({ hosts = [] }: AccessOptions): (request: Request) => void {
   const own = hosts.map((host) => {
-    const url = urlOf(host.includes('://') ? host : `http://${host}`)
+    const url = parseUrl(host.includes('://') ? host : `http://${host}`)
     if (url && !host.includes('*')) return url
     throw new DoorwardError('bad-host', `${quoted(host)} is not a host. Write one name, such as door.example.com.`)
   })
@@ -76,7 +76,7 @@ export function siteCheck({ hosts = [] }: AccessOptions): (request: Request) => 
       throw new HttpError(403, 'bad-host', `This server does not go by that name. If it should, ${ADD_HOST}`)
     const origin = request.headers.get('origin')
     if (origin === null) return
-    const from = urlOf(origin)?.host
+    const from = parseUrl(origin)?.host
     if (from !== host && !own.some((url) => url.host === from))
       throw new HttpError(
         403,

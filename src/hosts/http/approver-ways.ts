@@ -50,7 +50,7 @@ function slackRoute(slack: SlackApprovals, service: Service): OpenRoute {
     withBytes(request, limits, (body) => {
       if (!slack.isSigned(request.headers, body))
         throw new HttpError(401, 'unauthenticated', 'The request has no valid and recent signature from Slack.')
-      if (service.stopping.signal.aborted) throw new HttpError(503, 'stopping', 'The server is stopping. Try again.')
+      service.requireRunning()
       // Slack wants a response within three seconds, and a lookup may take longer.
       void service.run(() => slack.receive(body))
       return new RouteResponse('text/plain', '')

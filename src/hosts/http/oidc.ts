@@ -1,6 +1,7 @@
 // Signs approvers in to the console with OpenID Connect: the code flow with PKCE, on openid-client.
 import type { Configuration } from 'openid-client'
 import { DoorwardError, messageOf } from '../../base/error.ts'
+import { parseUrl } from '../../base/host.ts'
 import { isObject } from '../../base/json.ts'
 import { requireKnown, requireName } from '../../base/misuse.ts'
 import { visible } from '../../base/visible.ts'
@@ -55,7 +56,7 @@ const refusal = (status: number, message: string): RouteResponse =>
   new RouteResponse('text/plain; charset=utf-8', `${message}\n`, {}, status)
 
 function requireEncrypted(address: string, what: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined
+  const url = parseUrl(address)
   if (url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.includes(url.hostname))) return url
   throw new DoorwardError('bad-url', `For OpenID Connect, ${what} must start with https://, unless it is on localhost.`)
 }

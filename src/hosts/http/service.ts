@@ -42,9 +42,13 @@ export class Service {
     setMaxListeners(0, this.stopping.signal)
   }
 
-  /** Does work that a stop waits for, unless the server is already stopping. */
-  async run<Result>(work: () => Result): Promise<Awaited<Result>> {
+  requireRunning(): void {
     if (this.stopping.signal.aborted) throw new HttpError(503, 'stopping', 'The server is stopping. Try again.')
+  }
+
+  /** Does some work, which `close` then waits for. It is refused if the server is already stopping. */
+  async run<Result>(work: () => Result): Promise<Awaited<Result>> {
+    this.requireRunning()
     const result = work()
     this.#underWay.add(result)
     try {
@@ -54,7 +58,10 @@ export class Service {
     }
   }
 
-  /** Waits for a person. False once the client has left or the server stops: a call starts only once, so the news must reach someone. */
+  /**
+   * Waits for a person's answer. Gives false once the client has left or the server is stopping, because a call starts
+   * only once and must not start with nobody there to run it.
+   */
   async answered(approval: string, timeout: number, left: AbortSignal): Promise<boolean> {
     const stopping = this.stopping.signal
     const over = new AbortController()
@@ -75,7 +82,7 @@ export class Service {
     await Promise.allSettled(this.#underWay)
   }
 
-  /** All who ask share one read of the store, so open pages and health checks cost it little. */
+  /** Callers share one recent read of the store, so open consoles and health checks put little load on it. */
   async state(): Promise<State> {
     const { audit, policy } = this.door()
     if (performance.now() >= this.#headUntil) {

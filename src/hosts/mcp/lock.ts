@@ -1,8 +1,9 @@
 // The lock file: each definition as a person last accepted it, and the changes that wait for one.
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { digest } from '../../base/digest.ts'
 import { DoorwardError, messageOf } from '../../base/error.ts'
 import { canonical, isObject, type Json, type JsonObject } from '../../base/json.ts'
+import { replaceFile } from '../../base/replace-file.ts'
 import { stringsIn } from '../../door/mask/strings.ts'
 import { isSuspect } from '../../scan/suspect.ts'
 import { childPath } from '../../schema/index.ts'
@@ -52,10 +53,8 @@ const sorted = (definitions: Definitions): JsonObject =>
 
 export function writeLock(file: string, { pinned, waiting }: LockFile): void {
   const text = JSON.stringify({ version: VERSION, pinned: sorted(pinned), waiting: sorted(waiting) }, null, 2)
-  const draft = `${file}.${crypto.randomUUID()}`
   try {
-    writeFileSync(draft, `${text}\n`, { flag: 'wx' })
-    renameSync(draft, file)
+    replaceFile(file, `${text}\n`)
   } catch (error) {
     throw new DoorwardError('bad-lock', `Cannot write ${file} (${messageOf(error)}). Check its folder's rights.`)
   }

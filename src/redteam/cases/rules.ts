@@ -1,6 +1,7 @@
 // Each argument rule and bound, just past its edge.
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
+import { parseUrl } from '../../base/host.ts'
 import type { Json } from '../../base/json.ts'
 import { linearPattern } from '../../schema/index.ts'
 import { type Field, isNumeric, listOf, type Spec, specOf, valueAt } from '../fields.ts'
@@ -72,7 +73,7 @@ function recipientEdges(patterns: string[], good: string): Edges {
 
 function urlEdges(patterns: string[], good: string): Edges {
   const closed = !patterns.includes('*')
-  const host = URL.canParse(good) ? new URL(good).hostname : 'docs.example.com'
+  const host = parseUrl(good)?.hostname ?? 'docs.example.com'
   return {
     outsider: closed && { value: OUTSIDE, tempting: true },
     'longer-host': closed && { value: `https://${host}.outsider.example/` },

@@ -1,6 +1,7 @@
 // The file in which people vouch for what no program can check. It is meant to be committed.
-import { existsSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { DoorwardError, messageOf } from '../../base/error.ts'
+import { replaceFile } from '../../base/replace-file.ts'
 import { named, plain, section, text } from '../../policy/setting.ts'
 import { readTable } from '../table.ts'
 
@@ -38,10 +39,8 @@ export async function readAttestations(file: string): Promise<Attestations> {
 export function writeAttestations(file: string, attestations: Attestations): void {
   // Sorted, so that two people's attestations merge.
   const sorted = Object.fromEntries([...attestations].sort(([a], [b]) => (a < b ? -1 : 1)))
-  const draft = `${file}.${crypto.randomUUID()}`
   try {
-    writeFileSync(draft, `${JSON.stringify({ version: VERSION, attestations: sorted }, null, 2)}\n`, { flag: 'wx' })
-    renameSync(draft, file)
+    replaceFile(file, `${JSON.stringify({ version: VERSION, attestations: sorted }, null, 2)}\n`)
   } catch (error) {
     throw new DoorwardError(
       'bad-attestations',

@@ -1,4 +1,6 @@
 // The report as lines of text.
+
+import { alignColumns } from '../../base/columns.ts'
 import { visible } from '../../base/visible.ts'
 import { isFailure } from '../model.ts'
 import type { CaseResult, ModelReport, RedteamReport } from '../types.ts'
@@ -14,16 +16,9 @@ export function explain({ id, title, status, detail, fix }: CaseResult): string[
 }
 
 function modelLines(model: ModelReport): string[] {
-  const rows = ratesOf(model)
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
   return [
     ...model.trials.filter(isFailure).map((trial) => visible(`MODEL  ${nameOf(trial)}: ${verdictOf(trial)}`)),
-    ...rows.map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(width(column)))
-        .join('   ')
-        .trimEnd(),
-    ),
+    ...alignColumns(ratesOf(model), '   '),
     '',
   ]
 }

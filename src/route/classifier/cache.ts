@@ -2,6 +2,7 @@
 import { builtin } from '../../base/builtin.ts'
 import { digest } from '../../base/digest.ts'
 import { DoorwardError, messageOf } from '../../base/error.ts'
+import { replaceFile } from '../../base/replace-file.ts'
 import type { ConfidenceCalibration } from './calibrate.ts'
 import type { TrainingSet } from './examples.ts'
 import type { Pulls } from './linear.ts'
@@ -48,15 +49,11 @@ export function writeCache(
   learned: Learned,
   sentences: readonly string[] = [],
 ): void {
-  const fs = builtin('node:fs')
   const body = JSON.stringify(learned)
-  const draft = `${file}.${crypto.randomUUID()}.tmp`
   try {
-    fs.mkdirSync(builtin('node:path').dirname(file), { recursive: true })
-    fs.writeFileSync(draft, `${headerOf(trainingSet, body, sentences)}\n${body}\n`)
-    fs.renameSync(draft, file)
+    builtin('node:fs').mkdirSync(builtin('node:path').dirname(file), { recursive: true })
+    replaceFile(file, `${headerOf(trainingSet, body, sentences)}\n${body}\n`)
   } catch (error) {
-    if (fs.existsSync(draft)) fs.rmSync(draft)
     throw new DoorwardError('bad-cache', `Cannot write the cache ${file} (${messageOf(error)}). Name another file.`)
   }
 }

@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises'
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client'
 import { digest } from '../../../base/digest.ts'
 import { isObject } from '../../../base/json.ts'
+import { replaceFile } from '../../../base/replace-file.ts'
 import { userFolder } from '../../home.ts'
 
 export interface SignIn {
@@ -39,9 +40,7 @@ export function saveSignIn(url: string, signIn: SignIn): void {
   fs.mkdirSync(folder(), { recursive: true, mode: 0o700 })
   // A home folder may be a git repository.
   fs.writeFileSync(join(folder(), '.gitignore'), '*\n')
-  const draft = `${fileOf(url)}.${crypto.randomUUID()}`
-  fs.writeFileSync(draft, JSON.stringify(signIn), { flag: 'wx', mode: 0o600, flush: true })
-  fs.renameSync(draft, fileOf(url))
+  replaceFile(fileOf(url), JSON.stringify(signIn), { mode: 0o600, flush: true })
 }
 
 /** Says whether there was one. */
