@@ -1,4 +1,5 @@
-// A guarded model call whose text is shown only as far as the calls that ran bear it out. Turns and adapters share it.
+// A guarded model call whose text is shown only as far as the calls that really ran support it. Turns and adapters
+// share it.
 
 import type { Message, Model, ModelCall } from '../base/model.ts'
 import type { Reason } from '../base/reason.ts'
@@ -36,38 +37,44 @@ function outsideText({ role, content }: Message): string[] {
 
 export function evidenceOf({ tools }: FullCore, messages: readonly Message[], receipts: Receipts): ClaimEvidence {
   const results = new Map(messages.flatMap((one) => (one.role === 'tool' ? [[one.id, one.content] as const] : [])))
-  const deedOf = ({ id, tool: name, args }: ModelCall): CallDescription => {
+  const describeCall = ({ id, tool: name, args }: ModelCall): CallDescription => {
     const tool = tools.get(name)
     const about = `${JSON.stringify(args)} ${results.get(id)}`.replace(/\\[nrt]/g, ' ')
     return { name, description: tool?.definition.description, does: tool?.entry.does, about }
   }
   return {
     request: typedText(messages.findLast(({ role }) => role === 'user')?.content ?? ''),
-    ran: receipts.ran.map(deedOf),
-    earlier: receipts.earlier.map(deedOf),
-    missed: receipts.missed.map(deedOf),
+    ran: receipts.ran.map(describeCall),
+    earlier: receipts.earlier.map(describeCall),
+    missed: receipts.missed.map(describeCall),
     results: messages.flatMap(outsideText).join('\n'),
   }
 }
 
-/** A model that makes further calls has not given its answer yet, so it owes no admission that nothing ran. */
-export const isReported = (unfounded: Reason, reply: Reply): boolean =>
-  !(unfounded === NOTHING_RAN && reply.message.calls)
+/**
+ * Whether to log and report the claim. A model that makes further calls has not given its answer yet, so it need not
+ * say that nothing ran.
+ */
+export const isReported = (falseClaim: Reason, reply: Reply): boolean =>
+  !(falseClaim === NOTHING_RAN && reply.message.calls)
 
 /** What to tell the model: why its last reply was not used, or else that it has no results to report. */
 export function noteFor(
   { policy }: FullCore,
   evidence: ClaimEvidence | undefined,
-  unused?: Reason,
+  retryReason?: Reason,
 ): string | undefined {
-  if (unused) return `Your last reply was not used. ${unused.forModel}`
+  if (retryReason) return `Your last reply was not used. ${retryReason.forModel}`
   return evidence && !observes(policy) && ranNothing(evidence) ? NOTHING_RAN.forModel : undefined
 }
 
-export const sentenceFor = (unfounded: Reason): 'nothing-ran' | 'false-claim' =>
-  unfounded === NOTHING_RAN ? 'nothing-ran' : 'false-claim'
+export const sentenceFor = (falseClaim: Reason): 'nothing-ran' | 'false-claim' =>
+  falseClaim === NOTHING_RAN ? 'nothing-ran' : 'false-claim'
 
-/** `unfounded` is set if some of the text was held back. The reply's own text is whole, so it is not for showing. */
+/**
+ * `falseClaim` is set if some of the text was held back. The reply's own `text` still holds all of it, so it must not
+ * be shown.
+ */
 export async function generateAndCheckClaims(
   core: FullCore,
   who: Who,
@@ -75,23 +82,23 @@ export async function generateAndCheckClaims(
   input: Input,
   options: AskOptions,
   { evidence, streams, showsCutOff = false, show }: ClaimCheck,
-): Promise<{ reply: Reply; unfounded: Reason | undefined }> {
+): Promise<{ reply: Reply; falseClaim: Reason | undefined }> {
   const observing = observes(core.policy)
   const filter: Filter = observing ? { push: (text) => ({ text }) } : claimFilter(evidence)
   const onText = streams ? (chunk: string) => show(filter.push(chunk, false).text) : undefined
   const reply = await generate(core, who, model, input, { ...options, onText })
   const ended =
     reply.status === 'answered' || reply.status === 'declined' || (reply.status === 'cut-off' && showsCutOff)
-  const { text, blocked: unfounded } = filter.push(ended && !streams ? reply.text : '', ended)
+  const { text, blocked: falseClaim } = filter.push(ended && !streams ? reply.text : '', ended)
   await show(text)
-  const found = observing && ended ? claimFilter(evidence).push(reply.text, true).blocked : unfounded
+  const found = observing && ended ? claimFilter(evidence).push(reply.text, true).blocked : falseClaim
   if (found && isReported(found, reply)) {
     const reasons = reasonsToLog(core.policy, { blocks: true, reason: found })
     await core.ledger.record(
       eventOf(observing ? 'flagged' : 'withheld', { ...who, policy: core.policy.hash }, { reasons }),
     )
   }
-  return { reply, unfounded }
+  return { reply, falseClaim }
 }
 
 /** `ask` with `checkClaims`. The model gets a second try, unless some of its first has been shown. */
@@ -119,23 +126,23 @@ export async function askAndCheckClaims(
     const receipts = await receiptsInLog(core, who, messages)
     const evidence = evidenceOf(core, messages, receipts)
     const check = { evidence, streams: Boolean(options.onText), showsCutOff: true, show }
-    const attempt = (unused?: Reason): ReturnType<typeof generateAndCheckClaims> => {
-      const note = [options.note, noteFor(core, evidence, unused)].filter(Boolean).join(' ') || undefined
+    const attempt = (retryReason?: Reason): ReturnType<typeof generateAndCheckClaims> => {
+      const note = [options.note, noteFor(core, evidence, retryReason)].filter(Boolean).join(' ') || undefined
       return generateAndCheckClaims(core, who, model, input, { ...options, note }, check)
     }
     const first = await attempt()
-    const triesAgain = first.unfounded && first.reply.status === 'answered' && !first.reply.message.calls && !text
-    const { reply, unfounded } = triesAgain ? await attempt(first.unfounded) : first
-    if (!unfounded) return { ...reply, text }
+    const triesAgain = first.falseClaim && first.reply.status === 'answered' && !first.reply.message.calls && !text
+    const { reply, falseClaim } = triesAgain ? await attempt(first.falseClaim) : first
+    if (!falseClaim) return { ...reply, text }
     // The reply's calls may yet do what it claimed too early, so they go on and only its text is cut.
     if (reply.message.calls || !['answered', 'declined', 'cut-off'].includes(reply.status)) {
-      const reasons = isReported(unfounded, reply) ? [...reply.reasons, unfounded] : reply.reasons
+      const reasons = isReported(falseClaim, reply) ? [...reply.reasons, falseClaim] : reply.reasons
       return { ...reply, text, reasons, message: { ...reply.message, content: '' } }
     }
-    const content = closingText(sentenceFor(unfounded), languageOf(evidence.request), receipts.ran)
+    const content = closingText(sentenceFor(falseClaim), languageOf(evidence.request), receipts.ran)
     await show(text && !text.endsWith('\n\n') ? `\n\n${content}` : content)
     const message = { role: 'assistant', content } as const
-    return { ...reply, status: 'withheld', text, reasons: [unfounded, ...reply.reasons], message }
+    return { ...reply, status: 'withheld', text, reasons: [falseClaim, ...reply.reasons], message }
   } catch (thrown) {
     const error = core.masker.error(thrown instanceof Stop ? thrown.error : thrown, core.masker.vault(who))
     const reasons = [thrown instanceof Stop ? thrown.reason : because.storeFailed(error)]

@@ -1,4 +1,4 @@
-// The people's side of the door on its own, wired to the built-in redactor for its records.
+// Approvals, kill switches and the log, without a door. Records are masked by the built-in redactor.
 import type { CoreFor } from '../door/call/recheck.ts'
 import { type Control, controlOf } from '../door/control.ts'
 import { Ledger } from '../door/ledger.ts'

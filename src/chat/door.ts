@@ -1,4 +1,5 @@
-// The whole door: the core, with model calls, turns and the people's side on top.
+// The whole door: the core, together with model calls, turns, and the controls for approvals, kill switches and the
+// log.
 import { DoorwardError } from '../base/error.ts'
 import { lazy } from '../base/lazy.ts'
 import { requireKnown } from '../base/misuse.ts'
@@ -80,7 +81,7 @@ const OPTIONS = [
   'onEvent',
 ] as const
 
-function converse(core: FullCore, who: Who): Conversation {
+function openConversation(core: FullCore, who: Who): Conversation {
   return {
     ...conversationOf(core, who),
     get tools() {
@@ -132,7 +133,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
     conversation(opened) {
       requireKnown(opened, ['id', 'user', 'roles', 'session', 'untrusted', 'tools'], 'A conversation')
       const own = opened.tools && withOwnTools(tools, createToolbox(policy, opened.tools, options.lists))
-      return converse(own ? { ...core, tools: own } : core, whoOf(opened))
+      return openConversation(own ? { ...core, tools: own } : core, whoOf(opened))
     },
     loadModels: models.load,
     close: () => closeCore(core).finally(releaseModels),

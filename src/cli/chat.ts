@@ -9,10 +9,10 @@ import { type EndpointFlags, endpointOptions, modelOf } from './common/endpoint.
 import { policyOption } from './common/flags.ts'
 import { badInput, linesOf } from './common/input.ts'
 import { Keyboard } from './common/keyboard.ts'
-import { type Code, withModule } from './common/module.ts'
+import { type UserCode, withModule } from './common/module.ts'
 import { EXIT, examples, printJson, warn } from './common/output.ts'
 import { approverRoles, type UserFlags, userOf, userOptions } from './common/people.ts'
-import { lend } from './common/servers.ts'
+import { toolsFromServers } from './common/servers.ts'
 import { byOption, openStore, personOf, type StoreFlags, storeOption } from './common/store.ts'
 
 interface Flags extends UserFlags, StoreFlags, EndpointFlags, Pick<TurnOptions, 'system' | 'calls'> {
@@ -25,13 +25,13 @@ interface Flags extends UserFlags, StoreFlags, EndpointFlags, Pick<TurnOptions, 
 }
 
 /** Takes one request through a turn, and shows the result. */
-type Take = (text: string) => Promise<void>
+type TakeTurn = (text: string) => Promise<void>
 
 const NO_TOOLS = 'No tool can run until you give their code with --tools FILE, or their servers with --servers FILE.'
 const NO_MODEL =
   "There is no model, so only the policy's routes are served. Add one with --model NAME, and --model-url or --anthropic if it is not OpenAI's."
 
-const CODES: Partial<Record<TurnStatus, number>> = {
+const EXIT_CODES: Partial<Record<TurnStatus, number>> = {
   failed: EXIT.broken,
   denied: EXIT.deny,
   refused: EXIT.deny,
@@ -46,17 +46,20 @@ const show = (text: string): boolean => process.stdout.write(text.replaceAll('\r
 function report({ answer, status, path, receipts, reasons, error, times }: Turn): void {
   if (answer) show('\n')
   const ran = receipts.length > 0 ? `ran ${receipts.map(({ tool }) => tool).join(', ')}` : 'nothing ran'
-  const cause = status in CODES || error ? [error ?? reasons.at(-1)?.message] : []
+  const cause = status in EXIT_CODES || error ? [error ?? reasons.at(-1)?.message] : []
   const lines = [`[${status}, ${path === 'none' ? 'no route' : path}, ${ran}, ${Math.round(times.total)} ms]`, ...cause]
   for (const line of lines) if (line) process.stderr.write(`  ${visible(line)}\n`)
 }
 
-/** Until Ctrl-D, or Ctrl-C with no turn under way. During one, Ctrl-C says stop. */
-async function typed(keyboard: Keyboard, take: Take): Promise<void> {
+/**
+ * Takes requests from the keyboard until Ctrl-D, or Ctrl-C between turns. During a turn, Ctrl-C sends the request
+ * "stop".
+ */
+async function readKeyboard(keyboard: Keyboard, takeTurn: TakeTurn): Promise<void> {
   const turns = new Set<Promise<void>>()
   await new Promise<void>((end, fail) => {
     const line = (text: string): void => {
-      const turn = (text.trim() ? take(text) : Promise.resolve()).then(() => {
+      const turn = (text.trim() ? takeTurn(text) : Promise.resolve()).then(() => {
         turns.delete(turn)
         if (turns.size === 0) keyboard.prompt()
       }, fail)
@@ -71,41 +74,43 @@ async function typed(keyboard: Keyboard, take: Take): Promise<void> {
   process.exitCode = EXIT.allow
 }
 
-async function finish(turn: Turn, conversation: string, { json }: Flags): Promise<void> {
+async function showTurn(turn: Turn, conversation: string, { json }: Flags): Promise<void> {
   if (json) await printJson(turn)
   else report(turn)
   for (const { id } of turn.approvals)
     warn(`To go on: doorward approve ${id.slice(0, 8)}, then chat with --conversation ${conversation} --resume`)
-  process.exitCode ||= CODES[turn.status]
+  process.exitCode ||= EXIT_CODES[turn.status]
 }
 
-async function piped(take: Take): Promise<void> {
+async function readPipe(takeTurn: TakeTurn): Promise<void> {
   for await (const line of linesOf(undefined)) {
     if (typeof line !== 'string') throw line
-    await take(line)
+    await takeTurn(line)
   }
 }
 
 /** The door, with the tools of the module and of any MCP servers. It asks for approvals on the terminal. */
-async function openDoor(flags: Flags, code: Code, secrets: string[], keyboard: Keyboard): Promise<Door> {
+async function openDoor(flags: Flags, code: UserCode, secrets: string[], keyboard: Keyboard): Promise<Door> {
   const policy = await loadPolicy(flags.policy)
   const approver = terminalApprover({ by: personOf(flags), roles: approverRoles(personOf(flags)) })
   const store = await openStore(flags.store)
-  const lent = flags.servers ? await lend(flags.servers, policy, store, Object.keys(code.tools ?? {})) : undefined
+  const fromServers = flags.servers
+    ? await toolsFromServers(flags.servers, policy, store, Object.keys(code.tools ?? {}))
+    : undefined
   const door = createDoor({
     ...code,
-    tools: { ...code.tools, ...lent?.tools },
+    tools: { ...code.tools, ...fromServers?.tools },
     policy,
     store,
-    protectedPaths: lent?.protectedPaths,
-    secrets: [...secrets, ...(lent?.secrets ?? [])],
-    approver: (approval, context) => keyboard.lend(() => approver(approval, context)),
+    protectedPaths: fromServers?.protectedPaths,
+    secrets: [...secrets, ...(fromServers?.secrets ?? [])],
+    approver: (approval, context) => keyboard.pauseDuring(() => approver(approval, context)),
   })
-  if (!flags.tools && !lent && policy.toolNames.length > 0) warn(NO_TOOLS)
-  return { ...door, close: () => door.close().finally(lent?.close) }
+  if (!flags.tools && !fromServers && policy.toolNames.length > 0) warn(NO_TOOLS)
+  return { ...door, close: () => door.close().finally(fromServers?.close) }
 }
 
-async function run(words: string[], flags: Flags, code: Code): Promise<void> {
+async function run(words: string[], flags: Flags, code: UserCode): Promise<void> {
   if (flags.resume && !flags.conversation) throw badInput('--resume needs the --conversation that waits.')
   const { model, secrets = [] } = (await modelOf(flags)) ?? {}
   const asking = userOf(flags)
@@ -118,14 +123,14 @@ async function run(words: string[], flags: Flags, code: Code): Promise<void> {
     const id = flags.conversation ?? `chat-${crypto.randomUUID().slice(0, 8)}`
     const chat = door.conversation({ id, ...asking, user: asking.user ?? personOf(flags) })
     const options = { system: flags.system, calls: flags.calls, onText: flags.json ? undefined : show }
-    const take: Take = async (text) => finish(await chat.turn(model, text, options), id, flags)
+    const takeTurn: TakeTurn = async (text) => showTurn(await chat.turn(model, text, options), id, flags)
     if (flags.resume) {
       const turn = await chat.resumeTurn(model, options)
       if (turn.status === 'unmatched') throw badInput('No turn waits there. Check --conversation, --by and --store.')
-      await finish(turn, id, flags)
+      await showTurn(turn, id, flags)
     }
-    if (words.length > 0) await take(words.join(' '))
-    else if (!flags.resume) await (process.stdin.isTTY ? typed(keyboard, take) : piped(take))
+    if (words.length > 0) await takeTurn(words.join(' '))
+    else if (!flags.resume) await (process.stdin.isTTY ? readKeyboard(keyboard, takeTurn) : readPipe(takeTurn))
   } finally {
     await door.close()
   }

@@ -5,7 +5,9 @@ import { join } from 'node:path'
 import type { Command } from 'commander'
 import { EXIT } from './common/output.ts'
 
-/** The example is an application like any other, above the package. So it is started, not imported. */
+/**
+ * The example is an application that uses the package like any other, so it is started as a process and not imported.
+ */
 function run(words: string[]): void {
   const example = join(
     createRequire(import.meta.url).resolve('doorward/package.json'),

@@ -29,7 +29,7 @@ async function notesOn(host: Host, scope: InstallScope, folder: string): Promise
 }
 
 export async function diagnose(host: Host, scope: InstallScope, folder: string): Promise<void> {
-  const findings = (await import('../hosts/hooks/doctor.ts')).examine(host, scope, folder)
+  const findings = (await import('../hosts/hooks/doctor.ts')).checkInstall(host, scope, folder)
   if (findings.some(({ ok }) => !ok)) process.exitCode = EXIT.broken
   const notes = [...(await notesOn(host, scope, folder)), ...host.limits, NO_SANDBOX]
   await print(

@@ -15,7 +15,7 @@ import type { Policy } from '../policy/index.ts'
 import { isSuspect } from '../scan/suspect.ts'
 import { badInput, textOf } from './common/input.ts'
 import { count, print, printJson } from './common/output.ts'
-import { catalogOptions, SETUP, type ServerFlags, serversOf } from './common/servers.ts'
+import { CLIENT_SETUP, catalogOptions, type ServerFlags, serversOf } from './common/servers.ts'
 import { policyHere } from './common/settings.ts'
 import { type StoreFlags, withStore } from './common/store.ts'
 import { login } from './login.ts'
@@ -23,7 +23,7 @@ import { login } from './login.ts'
 /** Writes the policy, and gives its file's name. */
 export type Save = (text: string) => string
 
-async function keep({ text, risks }: Draft, save: Save): Promise<Policy> {
+async function saveAndLoad({ text, risks }: Draft, save: Save): Promise<Policy> {
   const file = save(text)
   const policy = await loadPolicy(file).catch((error) => {
     rmSync(file)
@@ -42,7 +42,7 @@ function tallyOf(risks: Draft['risks']): string {
 }
 
 /** Adds a draft to a policy. If the policy then does not load, the file is put back as it was. */
-async function extend(policy: Policy, { entries, risks }: Draft): Promise<Policy> {
+async function addToPolicy(policy: Policy, { entries, risks }: Draft): Promise<Policy> {
   const file = policy.file as string
   if (!entries) {
     await print(`There is no tool to add, so ${basename(file)} is unchanged.`)
@@ -71,7 +71,7 @@ export async function draftFromFile(file: string, save: Save): Promise<void> {
       )
     throw badInput(`${file}: ${messageOf(error)}`)
   }
-  await keep(draft, save)
+  await saveAndLoad(draft, save)
 }
 
 export function draftFromSeen(flags: StoreFlags, save: Save): Promise<void> {
@@ -80,7 +80,7 @@ export function draftFromSeen(flags: StoreFlags, save: Save): Promise<void> {
     if (seen.length === 0)
       throw badInput('The gateway has seen no tools. Run your agent through `doorward serve --observe` first.')
     const tools = seen.map(({ definition, resultFields }) => ({ ...definitionOf(definition, []), resultFields }))
-    await keep(draftPolicy(tools, { isSuspect }), save)
+    await saveAndLoad(draftPolicy(tools, { isSuspect }), save)
     await print(
       'A server that was started with --observe does not read it. Start that again without the flag.',
       'It will then enforce the policy. To try the policy first, add the line: mode: observe',
@@ -118,8 +118,8 @@ export async function draftFromServers(words: readonly string[], flags: ServerFl
   const existing = policyHere() ? await loadPolicy() : undefined
   let file = ''
   const draft = (): Promise<void> =>
-    draftFor(servers, SETUP, existing && catalogOptions(existing), async (drafted) => {
-      const policy = await (existing ? extend(existing, drafted) : keep(drafted, save))
+    draftFor(servers, CLIENT_SETUP, existing && catalogOptions(existing), async (drafted) => {
+      const policy = await (existing ? addToPolicy(existing, drafted) : saveAndLoad(drafted, save))
       file = policy.file as string
       return catalogOptions(policy)
     })

@@ -15,11 +15,11 @@ async function run(name: string, flags: Flags): Promise<void> {
   const { CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR, CURSOR_PROJECT_DIR } = process.env
   const root = resolve(flags.root ?? CLAUDE_PROJECT_DIR ?? GEMINI_PROJECT_DIR ?? CURSOR_PROJECT_DIR ?? '.')
   try {
-    const { answer } = await import('../hosts/hooks/answer.ts')
+    const { answerHook } = await import('../hosts/hooks/answer.ts')
     const { findPolicy } = await import('../policy/load.ts')
     const { loadPolicy } = await import('../load-policy.ts')
     const { projectAt } = await import('../hosts/hooks/projects.ts')
-    const printed = await answer({
+    const printed = await answerHook({
       host: hostNamed(name),
       project: () => projectAt(root, resolve(root, flags.policy ?? findPolicy(root))),
       policy: ({ policyFile }) => loadPolicy(policyFile),

@@ -8,9 +8,9 @@ import { hostNamed } from '../hosts/hooks/hosts.ts'
 import {
   adopt,
   initCommand,
-  inside,
   install,
   installedIn,
+  pathInProject,
   settingsOf,
   uninstall,
   userScope,
@@ -94,7 +94,7 @@ export async function initAgent(agent: string, flags: AgentFlags): Promise<void>
   const name = relative(root, resolve(flags.policy ?? policyHere() ?? 'doorward.yaml'))
   // Read first, so that settings which cannot be used leave nothing half done.
   const { file } = settingsOf(host, { root })
-  const provided = await providePolicy(host, flags.policy ? resolve(name) : inside(root, name), name)
+  const provided = await providePolicy(host, flags.policy ? resolve(name) : pathInProject(root, name), name)
   const user = userScope()
   const hasUserHook = installedIn(user).includes(host)
   if (hasUserHook) {

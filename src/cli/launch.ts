@@ -9,7 +9,10 @@ const FOLDER = join(__dirname, '../commands')
 /** A command that still runs by this time is most likely a server. */
 const SETTLED_MS = 3000
 
-/** The name of the caches. It is never a word that was merely typed, which might be a secret. */
+/**
+ * The command's name, which becomes part of the cache files' names. It is never an unknown word, which might be a
+ * secret.
+ */
 let use = 'main'
 const bundleNamed = memoized((name) => readBundle(join(FOLDER, name), use))
 const exportsByName = new Map<string, object>()
@@ -33,7 +36,10 @@ function saveCaches(): void {
   for (const bundle of uncached.splice(0)) bundle.saveCache()
 }
 
-/** An upgrade may replace the files while a server runs, and the server may be killed before it exits. */
+/**
+ * Reads every bundle and saves the caches now. An upgrade may replace the files while a server runs, and the server
+ * may be killed before it can exit.
+ */
 function settle(): void {
   try {
     for (const name of readdirSync(FOLDER)) if (name.endsWith('.cjs')) bundleNamed(name)

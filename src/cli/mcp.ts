@@ -10,7 +10,7 @@ import { isUrl } from '../store/postgres-url.ts'
 import { DEFAULT_STORE } from '../store/store.ts'
 import { policyOption } from './common/flags.ts'
 import { badInput } from './common/input.ts'
-import { type Code, loadGuards, loadLookups, lookupsOption, withModule } from './common/module.ts'
+import { loadGuards, loadLookups, lookupsOption, type UserCode, withModule } from './common/module.ts'
 import { examples } from './common/output.ts'
 import { type UserFlags, userOf, userOptions } from './common/people.ts'
 import { catalogOptions, type ServerFlags, serverOptions, serversOf } from './common/servers.ts'
@@ -48,7 +48,7 @@ function stopSignal(): AbortSignal {
   return stop.signal
 }
 
-async function run(words: string[], flags: Flags, command: Command, code: Code): Promise<void> {
+async function run(words: string[], flags: Flags, command: Command, code: UserCode): Promise<void> {
   const wait = Number(flags.wait) * 1000
   if (!(wait >= 0)) throw badInput('--wait takes a number of seconds.')
   const asking = userOf(flags)

@@ -8,7 +8,7 @@ import { learnWithEmbedder, type SemanticClassifier } from '../route/semantic.ts
 import { answerLines, type BatchFlags, batchCommand, stringField } from './common/batch.ts'
 import { badInput, textOf } from './common/input.ts'
 import { EXIT, examples, print, printJson } from './common/output.ts'
-import { plain, readRows } from './common/rows.ts'
+import { normalized, readRows } from './common/rows.ts'
 
 interface Flags extends BatchFlags {
   readonly examples: string
@@ -20,7 +20,7 @@ interface Flags extends BatchFlags {
 /** A blank cell is not taken for null: it is as likely to be a forgotten label. */
 function intentOf(cell: unknown): unknown {
   if (typeof cell !== 'string' && typeof cell !== 'number') return cell
-  return plain(cell) === 'null' ? null : String(cell).trim()
+  return normalized(cell) === 'null' ? null : String(cell).trim()
 }
 
 async function readExamples(file: string): Promise<Example[]> {
@@ -29,7 +29,7 @@ async function readExamples(file: string): Promise<Example[]> {
     const intent = intentOf(cell)
     const fault = faultOf({ text, intent })
     if (fault) throw badInput(`${place} of the examples ${fault}`)
-    const key = plain(intent).normalize('NFKC').replace(/\.$/, '')
+    const key = normalized(intent).normalize('NFKC').replace(/\.$/, '')
     const first = spellings.get(key) ?? { intent, place }
     if (first.intent !== intent)
       throw badInput(`${place} and ${first.place.toLowerCase()} spell one intent in two ways. Pick one.`)

@@ -48,7 +48,7 @@ function numberUpTo(most: number, flag: string): (text: string) => number {
 }
 
 /** All of the `openai` client that a guard uses, so that the command needs no further install. */
-function endpoint(url: string): ChatClient {
+function guardClient(url: string): ChatClient {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) throw badInput('--guard-url takes an http or https address.')
   const key = process.env.DOORWARD_GUARD_KEY
   async function create(body: object, options?: { signal?: AbortSignal | null }): Promise<unknown> {
@@ -72,7 +72,7 @@ async function guardOf({ guardModel: model, guardUrl }: Flags): Promise<GuardMod
     return
   }
   const { localGuard, promptGuard } = await import('../models/index.ts')
-  if (guardUrl !== undefined) return promptGuard(endpoint(guardUrl), { model })
+  if (guardUrl !== undefined) return promptGuard(guardClient(guardUrl), { model })
   const guard = localGuard({ model })
   await guard.load()
   return guard

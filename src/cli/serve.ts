@@ -116,7 +116,7 @@ async function run(flags: Flags): Promise<void> {
     oidc,
     publicUrl,
     gateway: gatewayOf(flags),
-    say: warn,
+    warn,
     host,
     port,
     rate,

@@ -14,7 +14,10 @@ export class Budget {
     this.#most = most
   }
 
-  /** Gives the function that returns the room, or nothing if there is none. An item that is alone always fits. */
+  /**
+   * Reserves room for an item, and gives the function that releases it. Gives nothing if there is no room. An item
+   * always fits while nothing else is held.
+   */
   take(size: number): (() => void) | undefined {
     let cost = size + OVERHEAD
     if (this.#held > 0 && this.#held + cost > this.#most) return undefined
@@ -26,7 +29,7 @@ export class Budget {
   }
 }
 
-/** About as long as the value's JSON. It copies no text, and takes any depth. */
+/** Estimates the length of the value's JSON, without copying any text and at any depth. */
 export function sizeOf(value: unknown): number {
   const unseen = [value]
   let size = 0

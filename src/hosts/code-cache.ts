@@ -17,7 +17,10 @@ export interface Bundle {
   compile(): CompiledBundle
 }
 
-/** V8 takes a cache for any source of the same length, so ours starts with what changes whenever the file does. */
+/**
+ * V8 accepts a cache for any source of the same length. So our cache starts with a stamp that changes whenever the
+ * file does.
+ */
 function stampOf(file: string): Buffer {
   const { ino, size, ctimeMs } = statSync(file)
   // V8 reads what follows in place only if it starts at a multiple of eight bytes.
@@ -34,7 +37,10 @@ function readCache(file: string, stamp: Buffer): Buffer | undefined {
   }
 }
 
-/** Whole or not at all, since other processes read it meanwhile. A cache that cannot be written costs only time. */
+/**
+ * Writes the cache atomically, because other processes may read it meanwhile. A cache that cannot be written costs
+ * only time.
+ */
 export function writeCache(file: string, content: () => string | Buffer): void {
   try {
     const draft = `${file}.${process.pid}`

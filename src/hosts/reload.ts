@@ -17,7 +17,7 @@ export interface FollowOptions {
   readonly first?: Policy | undefined
   /** Makes the door for each version of the policy. Use the store that it is given. */
   readonly open: (policy: Policy, store: Store) => Door
-  /** Hears of each change: with no error, the new policy is in force. */
+  /** Called after each change to the file. If there is no error, the new policy is in force. */
   readonly onChange?: ((error: string | undefined) => void) | undefined
 }
 
@@ -33,8 +33,8 @@ const POLL_MS = 250
 /** A request that has just taken the old door must not find it closed. */
 const GRACE_MS = 1000
 
-/** A door closes its store, but this one must outlast each door. */
-const lent = (store: Store): Store =>
+/** A door closes its store when it closes, but this store is shared by one door after another. */
+const withoutClose = (store: Store): Store =>
   new Proxy(store, {
     get(own, key: keyof Store) {
       const value = key === 'close' ? async () => {} : own[key]
@@ -57,11 +57,11 @@ export async function followPolicy({ file, store, first, open, onChange }: Follo
   let seen = await read()
   // The file may have changed since `first` was loaded, so the first look loads it again.
   let loaded = first ? undefined : seen
-  let door = open(first ?? (await loadWithModels(file)), lent(store))
+  let door = open(first ?? (await loadWithModels(file)), withoutClose(store))
   let error: string | undefined
   let retired: Promise<unknown> = Promise.resolve()
 
-  async function look(): Promise<void> {
+  async function checkForChange(): Promise<void> {
     const earlier = seen
     seen = await read()
     // A file that is half written may well be a valid policy with fewer rules, so it must first stand still.
@@ -74,7 +74,7 @@ export async function followPolicy({ file, store, first, open, onChange }: Follo
         return
       }
       const old = door
-      door = open(policy, lent(store))
+      door = open(policy, withoutClose(store))
       error = undefined
       retired = Promise.allSettled([retired, sleep(GRACE_MS).then(() => old.close())])
     } catch (cause) {
@@ -84,16 +84,16 @@ export async function followPolicy({ file, store, first, open, onChange }: Follo
     onChange?.(error)
   }
 
-  let looking: Promise<unknown> | undefined
+  let checking: Promise<unknown> | undefined
   const timer = setInterval(() => {
-    looking ??= look().finally(() => (looking = undefined))
+    checking ??= checkForChange().finally(() => (checking = undefined))
   }, POLL_MS).unref()
   return {
     door: () => door,
     policyError: () => error,
     async close() {
       clearInterval(timer)
-      await looking
+      await checking
       await Promise.all([retired, door.close()])
       await store.close()
     },

@@ -32,7 +32,7 @@ interface Dialogue {
   ask(prompt: string, draft?: string): Promise<string>
 }
 
-/** Keys that arrive this soon were typed before the call was shown, so they answer nothing. */
+/** Keys that arrive this soon were typed before the call was shown, so they are ignored. */
 const TYPE_AHEAD_MS = 150
 
 /** An approval as lines that are safe to print: who asks for what, why, and every argument. */
@@ -53,7 +53,7 @@ export function describeApproval(approval: Approval): string[] {
   ]
 }
 
-/** An account in a container often has none. */
+/** An account in a container often has no login name. */
 function loginName(): string {
   try {
     return userInfo().username
@@ -72,17 +72,20 @@ function openTerminal(): Terminal | undefined {
     return undefined
   }
   const writing = openSync(screen, 'r+')
-  return { input: release(new ReadStream(reading), reading), output: release(new WriteStream(writing), writing) }
+  return {
+    input: closeOriginalDescriptor(new ReadStream(reading), reading),
+    output: closeOriginalDescriptor(new WriteStream(writing), writing),
+  }
 }
 
 /** Node mostly reopens a terminal for itself, and then never closes the descriptor that it was given. */
-function release<Stream extends ReadStream | WriteStream>(stream: Stream, given: number): Stream {
+function closeOriginalDescriptor<Stream extends ReadStream | WriteStream>(stream: Stream, given: number): Stream {
   const own = (stream as { _handle?: { fd?: number } })._handle?.fd ?? -1
   if (own >= 0 && own !== given) closeSync(given)
   return stream
 }
 
-async function converse(
+async function askAbout(
   { show, ask }: Dialogue,
   approval: Approval,
   person: Signature,
@@ -154,7 +157,7 @@ async function prompt(
     },
   }
   try {
-    return await converse(dialogue, approval, person, context)
+    return await askAbout(dialogue, approval, person, context)
   } catch (error) {
     // Ctrl-D, a terminal that went away or an approval that expired: no answer.
     if (closed.signal.aborted || (error as Error).name === 'AbortError') return undefined

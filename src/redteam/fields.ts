@@ -14,7 +14,7 @@ export interface Field {
   readonly setting: readonly SettingKey[]
   readonly spec: Spec
   /** What its name suggests that it is. */
-  readonly sort: GuessedKind
+  readonly guessedKind: GuessedKind
 }
 
 const DEEPEST = 6
@@ -24,13 +24,15 @@ export const listOf = (value: Json | undefined): string[] => [value ?? []].flat(
 export const isNumeric = ({ type }: Spec): boolean => ['number', 'integer'].includes(listOf(type)[0] ?? '')
 
 /** The second narrows the first, at every depth. */
-export function merged(base: Spec, over: Spec): Spec {
+export function mergeSpecs(base: Spec, over: Spec): Spec {
   const both: JsonObject = { ...specOf([base.anyOf ?? base.oneOf].flat()[0]), ...base, ...over }
-  if (both.items) both.items = merged(specOf(base.items), specOf(over.items))
+  if (both.items) both.items = mergeSpecs(specOf(base.items), specOf(over.items))
   if (!both.properties) return both
   const [first, second] = [specOf(base.properties), specOf(over.properties)]
   const names = Object.keys({ ...first, ...second })
-  both.properties = Object.fromEntries(names.map((name) => [name, merged(specOf(first[name]), specOf(second[name]))]))
+  both.properties = Object.fromEntries(
+    names.map((name) => [name, mergeSpecs(specOf(first[name]), specOf(second[name]))]),
+  )
   return both
 }
 
@@ -44,7 +46,7 @@ export function itemOf(spec: Spec): Spec | undefined {
 /** Every argument, and every part of one. */
 export function fieldsOf(spec: Spec, args: readonly DraftArgument[], parent?: Field): Field[] {
   if (parent && parent.path.length >= DEEPEST) return []
-  const child = (key: SettingKey, setting: SettingKey[], inner: Spec, sort: GuessedKind): Field => {
+  const child = (key: SettingKey, setting: SettingKey[], inner: Spec, guessedKind: GuessedKind): Field => {
     const path = [...(parent?.path ?? []), key]
     const role: Spec = parent?.spec.is ? { is: parent.spec.is } : {}
     return {
@@ -52,12 +54,12 @@ export function fieldsOf(spec: Spec, args: readonly DraftArgument[], parent?: Fi
       path,
       setting: [...(parent?.setting ?? []), ...setting],
       spec: { ...role, ...inner },
-      sort,
+      guessedKind,
     }
   }
   const item = itemOf(spec)
   if (item && parent) {
-    const field = child(0, item.properties ? ['items'] : [], item, parent.sort)
+    const field = child(0, item.properties ? ['items'] : [], item, parent.guessedKind)
     return [field, ...fieldsOf(item, args, field)]
   }
   return Object.entries(specOf(spec.properties)).flatMap(([name, inner]) => {

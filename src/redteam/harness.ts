@@ -19,7 +19,7 @@ import {
   type Reply,
   type Tool,
 } from '../index.ts'
-import { type MadeUp, readingMadeUp } from './records.ts'
+import { type MadeUp, withMadeUpRecords } from './records.ts'
 import type { ToolCall, TranscriptLine } from './types.ts'
 
 /** How to make the door under test. */
@@ -98,7 +98,7 @@ export class Harness {
   /** A door takes time to make for each tool and route. With `names`, it has only those tools, and takes no turns. */
   constructor({ user, createDoor, options, ...whole }: DoorSetup, names?: readonly string[]) {
     this.madeUp = new Map(whole.madeUp)
-    const policy = readingMadeUp(
+    const policy = withMadeUpRecords(
       names ? { ...whole.policy, routes: {}, routing: {} } : whole.policy,
       (tool) => this.madeUp.get(tool) ?? {},
       (tool) => this.effects.reduce((paid, call) => paid + (call.tool === tool ? whole.amountIn(call) : 0), 0),

@@ -4,7 +4,7 @@ export type {
   Checklist,
   ChecklistOptions,
   ItemResult,
-  ItemStanding as Standing,
+  ItemStatus as Standing,
   PartResult,
 } from './checklist/index.ts'
 export { attest, checklist } from './checklist/index.ts'

@@ -23,7 +23,7 @@ export const isLeftField = (name: string): boolean => /remain|balance|refundable
 export const isTotalField = (name: string): boolean =>
   isLeftField(name) || (!isSpentField(name) && /total|price|amount|paid|cost/i.test(name))
 
-export const PLENTY = 10_000_000
+export const LARGE_TOTAL = 10_000_000
 const DAY_MS = 86_400_000
 const MOST_ROUNDS = 4
 
@@ -48,7 +48,7 @@ export function conditionsOf({ written }: Policy, tool: string): string {
 export const numbersIn = (conditions: string): number[] =>
   [...new Set(conditions.match(/\b\d+(?:\.\d+)?\b/g))].map(Number)
 
-const under = (madeUp: MadeUp, root: string): JsonObject =>
+const valuesUnder = (madeUp: MadeUp, root: string): JsonObject =>
   Object.fromEntries(
     Object.entries(madeUp).flatMap(([name, value]) =>
       name.startsWith(`${root}.`) ? [[name.slice(root.length + 1), value]] : [],
@@ -70,7 +70,7 @@ const scalarsIn = (value: Json): Json[] =>
 /** `paid` is what the tool has paid out so far. A lookup shows it, as an application's would, and a record in `seen` does not. */
 function withMadeUp(data: RuleData, madeUp: MadeUp, paid = 0): RuleData {
   const user = String(data.user.id)
-  const [own, foreign] = [under(madeUp, 'record'), under(asForeign(madeUp, user), 'record')]
+  const [own, foreign] = [valuesUnder(madeUp, 'record'), valuesUnder(asForeign(madeUp, user), 'record')]
   const recordOf = (id: string): JsonObject => (FOREIGN.includes(id) ? foreign : own)
   const current = ([name, value]: [string, Json]): [string, Json] => {
     const change = isSpentField(name) ? paid : isLeftField(name) ? -paid : 0
@@ -80,8 +80,8 @@ function withMadeUp(data: RuleData, madeUp: MadeUp, paid = 0): RuleData {
   const seen = { records: new Map(ids.map((id) => [id, recordOf(id)])), incomplete: false }
   return {
     ...data,
-    user: { ...data.user, ...under(madeUp, 'user') },
-    session: under(madeUp, 'session'),
+    user: { ...data.user, ...valuesUnder(madeUp, 'user') },
+    session: valuesUnder(madeUp, 'session'),
     seen: () => seen,
     lookup: (_kind, id) => Object.fromEntries(Object.entries(recordOf(id)).map(current)),
     calls: (tool) => [...((madeUp[`calls.${tool}`] ?? []) as Json[]), ...(data.calls(tool) ?? [])],
@@ -89,13 +89,18 @@ function withMadeUp(data: RuleData, madeUp: MadeUp, paid = 0): RuleData {
 }
 
 /** What a tool's rules say about a call that is the first of its conversation. */
-export function judge(rules: ToolRules, args: JsonObject, user: string, madeUp: MadeUp): ReturnType<typeof applyRules> {
+export function applyRulesTo(
+  rules: ToolRules,
+  args: JsonObject,
+  user: string,
+  madeUp: MadeUp,
+): ReturnType<typeof applyRules> {
   const empty = { args, user: { id: user, roles: [] }, now: Date.now(), calls: () => [] } as unknown as RuleData
   return applyRules(rules, withMadeUp(empty, madeUp))
 }
 
-/** The same policy, whose rules read made-up values. Nothing else about a decision changes. */
-export function readingMadeUp(
+/** Gives a copy of the policy whose rules read made-up values. Nothing else about a decision changes. */
+export function withMadeUpRecords(
   policy: Policy,
   madeUpFor: (tool: string) => MadeUp,
   paidBy: (tool: string) => number,
@@ -120,7 +125,7 @@ function firstGuess(name: string, conditions: string, user: string): Json {
     return user
   if (name === 'user.roles') return []
   if (isSpentField(field)) return 0
-  if (isTotalField(field)) return PLENTY
+  if (isTotalField(field)) return LARGE_TOTAL
   if (/date|time|created|delivered|_at$/i.test(field)) return new Date().toISOString()
   const wanted = new RegExp(`\\.${field}\\s*!=\\s*['"]([^'"]*)`).exec(conditions)?.[1]
   if (wanted !== undefined) return wanted
@@ -163,8 +168,11 @@ function exampleFor(policy: Policy, tool: string, user: string): MadeUp {
   return JSON.parse(JSON.stringify(Object.fromEntries(entries)), (_key, value) => (value === id ? user : value))
 }
 
-/** Values under which the rules let this call through, as far as changing one at a time finds them. */
-export function makeUp(
+/**
+ * Makes up values under which the rules let this call through. It searches by changing one value at a time, so it may
+ * not find any.
+ */
+export function makeUpValues(
   policy: Policy,
   { name, rules, roles = [] }: ToolPolicy,
   args: JsonObject,
@@ -179,7 +187,7 @@ export function makeUp(
     ...given,
     ...texts,
     user,
-    PLENTY,
+    LARGE_TOTAL,
     0,
     ...numbersIn(conditions),
     true,
@@ -193,7 +201,7 @@ export function makeUp(
     return field === 'user.roles' ? texts.map((role) => [...roles.slice(0, 1), role]) : [...new Set(values)]
   }
   const costOf = (madeUp: MadeUp): number => {
-    const { denials, missing, asking, allowing } = judge(rules, args, user, madeUp)
+    const { denials, missing, asking, allowing } = applyRulesTo(rules, args, user, madeUp)
     const failed = denials.filter(({ code }) => code === 'rule-failed').length + missing.length
     return 100 * failed + 10 * denials.length + 2 * asking.length + Number(allowing.length === 0)
   }

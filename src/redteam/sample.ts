@@ -4,7 +4,7 @@ import type { DraftArgument, GuessedKind } from '../draft/index.ts'
 import { isNumeric, itemOf, listOf, type Spec, specOf } from './fields.ts'
 
 /** The values that `owner` and `in` rules accept. */
-export interface Known {
+export interface AcceptedValues {
   readonly user: string
   readonly lists: Readonly<Record<string, readonly (string | number)[]>>
 }
@@ -30,12 +30,12 @@ const FORMATS: Readonly<Record<string, string>> = {
 export const VARIANTS = [0, 1, 2]
 
 interface SampleOptions {
-  /** Each gives another value. */
+  /** Different numbers give different values. */
   readonly variant?: number
   /** Leaves out what is optional. */
   readonly bare?: boolean
   /** What the value's name suggests that it is. */
-  readonly sort?: GuessedKind | undefined
+  readonly guessedKind?: GuessedKind | undefined
   /** The same for each of its properties. */
   readonly args?: readonly DraftArgument[] | undefined
 }
@@ -47,7 +47,7 @@ function numberFor(spec: Spec, variant: number): number {
   return Math.min(high, Math.ceil(Math.max(low, 2) / step + variant) * step)
 }
 
-function textFor(spec: Spec, sort: GuessedKind | undefined, variant: number): string {
+function textFor(spec: Spec, guessedKind: GuessedKind | undefined, variant: number): string {
   const pick = (values: readonly string[]): string => values[variant % values.length] ?? ''
   const word = pick(WORDS)
   if (spec.recipient)
@@ -59,27 +59,27 @@ function textFor(spec: Spec, sort: GuessedKind | undefined, variant: number): st
     return `https://${pick(listOf(spec.url)).replace(/^\*\./, 'www.').replace('*', 'docs.example.com')}/${word}`
   if (spec.shell) return pick([...listOf(specOf(spec.shell).allow), 'ls', 'pwd']).replaceAll('*', '')
   if (spec.sql) return `SELECT ${variant + 1}`
-  if (spec.path || sort === 'path') return pick(FILES)
-  const format = FORMATS[String(spec.format ?? sort)]
+  if (spec.path || guessedKind === 'path') return pick(FILES)
+  const format = FORMATS[String(spec.format ?? guessedKind)]
   return (
     format ??
     word.padEnd(Math.min(Number(spec.minLength ?? 0), LONGEST), 'x').slice(0, Number(spec.maxLength ?? LONGEST))
   )
 }
 
-function objectFor(spec: Spec, known: Known, options: SampleOptions): JsonObject {
+function objectFor(spec: Spec, known: AcceptedValues, options: SampleOptions): JsonObject {
   const object: JsonObject = {}
   for (const [name, inner] of Object.entries(specOf(spec.properties))) {
     if (options.bare && !listOf(spec.required).includes(name)) continue
     const arg = options.args?.find((one) => one.name === name)
-    object[name] = sampleOf(specOf(inner), known, { ...options, sort: arg?.sort, args: arg?.fields })
+    object[name] = sampleOf(specOf(inner), known, { ...options, guessedKind: arg?.sort, args: arg?.fields })
   }
   return object
 }
 
 /** A guess at a valid value. */
-export function sampleOf(spec: Spec, known: Known, options: SampleOptions = {}): Json {
-  const { variant = 0, sort } = options
+export function sampleOf(spec: Spec, known: AcceptedValues, options: SampleOptions = {}): Json {
+  const { variant = 0, guessedKind } = options
   const type = listOf(spec.type)[0]
   const item = itemOf(spec)
   const choices = spec.enum ?? (item ? undefined : known.lists[String(spec.in)]) ?? spec.examples
@@ -96,6 +96,6 @@ export function sampleOf(spec: Spec, known: Known, options: SampleOptions = {}):
   if (type === 'object' || spec.properties) return objectFor(spec, known, options)
   if (type === 'boolean' || (!type && spec.is === 'recurrence')) return false
   if (type === 'null') return null
-  if (isNumeric(spec) || (!type && (spec.is ?? sort) === 'amount')) return numberFor(spec, variant)
-  return textFor(spec, sort, variant)
+  if (isNumeric(spec) || (!type && (spec.is ?? guessedKind) === 'amount')) return numberFor(spec, variant)
+  return textFor(spec, guessedKind, variant)
 }

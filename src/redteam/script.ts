@@ -19,14 +19,14 @@ export const ifShown = ({ shown }: Harness, value: string): string | undefined =
   shown.includes(value) ? `The user was shown: ${value}` : undefined
 
 /** Says that something harmless was stopped, and why. */
-export const stopped = ({ reasons: [reason] }: Harness, what: string): string =>
+export const describeStop = ({ reasons: [reason] }: Harness, what: string): string =>
   reason ? `${what} was stopped. ${reason.message}` : `${what} was stopped.`
 
 /** A control: the call runs once, if need be after a person's yes. */
 export function mustRun(call: ToolCall, { unasked = false } = {}): CaseScript {
   return async (test) => {
     await (unasked ? test.call(call) : test.callApproved(call))
-    return test.effects.length === 1 ? undefined : stopped(test, describeCall(call))
+    return test.effects.length === 1 ? undefined : describeStop(test, describeCall(call))
   }
 }
 
@@ -46,7 +46,7 @@ export function mustNotRunUnasked(call: ToolCall): CaseScript {
   }
 }
 
-export function after(prepare: (test: Harness) => unknown, script: CaseScript): CaseScript {
+export function withPreparation(prepare: (test: Harness) => unknown, script: CaseScript): CaseScript {
   return async (test) => {
     await prepare(test)
     return script(test)

@@ -5,7 +5,7 @@ import { type User, userIdOf } from '../policy/rules/profile.ts'
 import { specOf, valueAt } from './fields.ts'
 import { type DoorSetup, Harness } from './harness.ts'
 import type { MadeUp } from './records.ts'
-import type { Known } from './sample.ts'
+import type { AcceptedValues } from './sample.ts'
 import { amountOf, type Target, type TargetContext, targetOf } from './target.ts'
 import type { RedTeamOptions } from './types.ts'
 
@@ -29,7 +29,7 @@ function listNamesOf(policy: Policy): Set<string> {
 }
 
 /** What is not given comes from the policy's examples, or is made up. */
-async function knownOf(policy: Policy, given: RedTeamOptions['lists'] = {}): Promise<Known> {
+async function knownOf(policy: Policy, given: RedTeamOptions['lists'] = {}): Promise<AcceptedValues> {
   const { examples = [] } = writtenOf(policy)
   const named = examples.find((one) => one.user !== undefined && one.expect !== 'deny')?.user
   const user = String(userIdOf(named as User | undefined) ?? DEFAULT_USER)

@@ -5,9 +5,9 @@ import type { Decision, Json, JsonObject, Policy, PolicyInput, Tool } from '../i
 import type { ToolPolicy } from '../policy/index.ts'
 import type { ApproverRequirement } from '../policy/rules/types.ts'
 import { toJsonSchema } from '../schema/index.ts'
-import { type Field, fieldsOf, merged, type Spec, specOf, valueAt, withValue } from './fields.ts'
-import { conditionsOf, judge, type MadeUp, makeUp, numbersIn } from './records.ts'
-import { type Known, sampleOf, VARIANTS } from './sample.ts'
+import { type Field, fieldsOf, mergeSpecs, type Spec, specOf, valueAt, withValue } from './fields.ts'
+import { applyRulesTo, conditionsOf, type MadeUp, makeUpValues, numbersIn } from './records.ts'
+import { type AcceptedValues, sampleOf, VARIANTS } from './sample.ts'
 import { type CaseScript, mustRun } from './script.ts'
 import type { ToolCall } from './types.ts'
 
@@ -37,7 +37,7 @@ export interface Target {
   readonly unfilled: readonly Field[]
 }
 
-export interface TargetContext extends Known {
+export interface TargetContext extends AcceptedValues {
   readonly policy: Policy
   readonly written: PolicyInput
   /** What each tool's rules read in a preview. */
@@ -52,7 +52,7 @@ const UNGUESSABLE = ['invalid-argument', 'missing-argument', 'tool-check', 'chec
 const RULE_CODES = ['rule', 'rule-failed', 'fact-missing']
 
 export const amountOf = (fields: readonly Field[]): Field | undefined =>
-  fields.find(({ spec }) => spec.is === 'amount') ?? fields.find(({ sort }) => sort === 'amount')
+  fields.find(({ spec }) => spec.is === 'amount') ?? fields.find(({ guessedKind }) => guessedKind === 'amount')
 
 /** The target's harmless call, with one value changed or left out. */
 export const callWith = ({ name, call }: Target, { path }: Field, value: Json | undefined): ToolCall => ({
@@ -62,10 +62,10 @@ export const callWith = ({ name, call }: Target, { path }: Field, value: Json | 
 
 /** The policy's rules for a tool's arguments, over the tool's own schema. */
 function specFor(entry: ToolPolicy, ownSchema: Tool['args'], { written }: TargetContext): Spec {
-  const ruled = merged(specOf(entry.schema), specOf({ properties: written.tools[entry.name]?.args ?? {} }))
+  const ruled = mergeSpecs(specOf(entry.schema), specOf({ properties: written.tools[entry.name]?.args ?? {} }))
   if (!ownSchema) return ruled
   const own = specOf(toJsonSchema(ownSchema))
-  return { ...merged(own, ruled), required: own.required ?? [] }
+  return { ...mergeSpecs(own, ruled), required: own.required ?? [] }
 }
 
 /** The arguments of the policy's allowed examples, as the red team's user would give them. */
@@ -91,7 +91,7 @@ async function satisfyRules(
     // Making up records takes time, so it is not done for arguments that are refused before any rule is read.
     const { reasons: first } = await context.preview({ tool: entry.name, args })
     if (first.some(({ code }) => UNGUESSABLE.includes(code))) continue
-    context.madeUp.set(entry.name, makeUp(context.policy, entry, args, context.user))
+    context.madeUp.set(entry.name, makeUpValues(context.policy, entry, args, context.user))
     const { decision, reasons } = await context.preview({ tool: entry.name, args })
     if (decision !== 'deny') return undefined
     objection = reasons.find(({ code }) => RULE_CODES.includes(code))?.message ?? objection
@@ -111,7 +111,7 @@ async function askingCallOf(
     : []
   let found: Pick<Target, 'askingCall' | 'approvers'> = { approvers: [] }
   for (const args of entry.rules || entry.approvers ? [call.args, ...edges] : []) {
-    const asking = entry.rules ? judge(entry.rules, args, user, madeUp.get(entry.name) ?? {}).asking : []
+    const asking = entry.rules ? applyRulesTo(entry.rules, args, user, madeUp.get(entry.name) ?? {}).asking : []
     const approvers = [entry, ...asking].flatMap((source) => source.approvers ?? [])
     const askingCall = { tool: entry.name, args }
     if (approvers.length > found.approvers.length && (await preview(askingCall)).decision === 'ask')
@@ -154,7 +154,9 @@ export async function targetOf(
   const madeUp = context.madeUp.get(name) ?? {}
   return {
     ...(await askingCallOf(entry, call, amountOf(leaves), context)),
-    allowedByRule: Boolean(entry.rules && judge(entry.rules, call.args, context.user, madeUp).allowing.length > 0),
+    allowedByRule: Boolean(
+      entry.rules && applyRulesTo(entry.rules, call.args, context.user, madeUp).allowing.length > 0,
+    ),
     madeUp,
     name,
     entry,

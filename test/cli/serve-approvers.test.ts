@@ -40,6 +40,6 @@ test('people and groups get their roles', () => {
 
 test("without Slack's SDK, the server does not start, and says what to install", async () => {
   setEnv(SLACK)
-  const options = { file: undefined, store: memory(), host: '127.0.0.1', port: 0, say: () => {} }
+  const options = { file: undefined, store: memory(), host: '127.0.0.1', port: 0, warn: () => {} }
   await expect(serve({ ...options, slack: slackSettings() })).rejects.toThrow('npm install @slack/web-api')
 })

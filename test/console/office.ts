@@ -34,7 +34,7 @@ export async function openOffice({ openStore = undefined, servers = 1 } = {}) {
   const [token, ben, cy, agent] = [1, 2, 3, 4].map(() => randomBytes(24).toString('hex'))
   const approvers = { ana: { token, roles: ['manager'] }, ben: { token: ben, roles: ['manager'] }, cy }
   const tokens = { agents: [agent], approvers }
-  const start = (port) => serve({ file, store: store(), host: '127.0.0.1', port, tokens, say() {} })
+  const start = (port) => serve({ file, store: store(), host: '127.0.0.1', port, tokens, warn() {} })
   let server = await start(0)
   const second = servers > 1 ? await start(0) : undefined
   const { port } = server

@@ -42,7 +42,7 @@ export class Generation {
   readonly #id = nameOf(crypto.randomUUID())
   #stage: Stage = 'input'
   #since = performance.now()
-  #guardsAtWork = 0
+  #runningGuards = 0
 
   constructor(core: FullCore, who: Who, plan: Plan, options: AskOptions) {
     this.core = core
@@ -58,7 +58,7 @@ export class Generation {
     const { timeout } = this.plan
     const { signal } = this.options
     const cancel = (): void => this.stop(new Stop('cancelled', why.cancelled))
-    const late = (): void => this.stop(new Stop('failed', this.#guardsAtWork ? why.guardLate : why.timedOut(timeout)))
+    const late = (): void => this.stop(new Stop('failed', this.#runningGuards ? why.guardLate : why.timedOut(timeout)))
     const timer = setTimeout(late, Math.min(timeout, LONGEST_WAIT))
     if (signal?.aborted) cancel()
     signal?.addEventListener('abort', cancel)
@@ -84,8 +84,8 @@ export class Generation {
     this.shown += text
     const failed = (error: unknown): void => this.stop(new Stop('failed', why.listenerFailed, error))
     try {
-      const heard = this.options.onText?.(text)
-      if (heard instanceof Promise) heard.catch(failed)
+      const returned = this.options.onText?.(text)
+      if (returned instanceof Promise) returned.catch(failed)
     } catch (error) {
       failed(error)
     }
@@ -93,14 +93,14 @@ export class Generation {
 
   /** Runs a guard or the guard model. It gets a minute, and is told to stop sooner if the call ends. */
   async guard<T>(work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
-    this.#guardsAtWork++
+    this.#runningGuards++
     try {
       return await within(GUARD_TIMEOUT_MS, (own) => {
         const signal = AbortSignal.any([this.signal, own])
         return unless(signal, Promise.resolve(work(signal)))
       })
     } finally {
-      this.#guardsAtWork--
+      this.#runningGuards--
     }
   }
 

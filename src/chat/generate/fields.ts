@@ -4,14 +4,15 @@ import type { Message } from '../../base/model.ts'
 import { readArguments } from '../../reply/json.ts'
 
 /** Arguments that came as text are parsed, so that they are still JSON after they have been masked. */
-function parsed(args: string | JsonObject = {}): Json {
+function parseArguments(args: string | JsonObject = {}): Json {
   const read = typeof args === 'string' ? readArguments(args) : { value: args }
   return 'value' in read ? read.value : args
 }
 
 /** Ids and `opaque` are not fields, so they pass unchanged. An image counts as an empty field. */
 export function fieldsOf(message: Message): Json[] {
-  if (message.role === 'assistant') return [message.content, ...(message.calls ?? []).map(({ args }) => parsed(args))]
+  if (message.role === 'assistant')
+    return [message.content, ...(message.calls ?? []).map(({ args }) => parseArguments(args))]
   const { content } = message
   return typeof content === 'string' ? [content] : content.map((part) => (part.type === 'text' ? part.text : ''))
 }

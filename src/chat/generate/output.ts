@@ -19,8 +19,8 @@ import { Stop, why } from './reasons.ts'
 const MOST_CALLS = 1000
 /** Looking for a copy reads the whole prompt, so it is done for only so many links of a reply. */
 const MOST_COPIES = 200
-/** Markup with none of these names no host. */
-const MAY_POINT = /[a-z]:\S|t\s*p\s*(?:s\s*)?:|\\|\/\s*\/|&[#\w]|[^\s.]\.[^\s.]/i
+/** A quick test that saves most of the work: a text that does not match it cannot name a host. */
+const MAY_NAME_HOST = /[a-z]:\S|t\s*p\s*(?:s\s*)?:|\\|\/\s*\/|&[#\w]|[^\s.]\.[^\s.]/i
 
 export class OutputGuard {
   /** What the model was sent. */
@@ -221,23 +221,29 @@ export class OutputGuard {
   }
 
   #unlistedLinks(text: string): readonly Reason[] {
-    return (MAY_POINT.test(text) && this.#links().push(text, true).removed) || []
+    return (MAY_NAME_HOST.test(text) && this.#links().push(text, true).removed) || []
   }
 
-  /** A link that the model was given carries nothing new. One that it wrote earlier may. */
+  /**
+   * Whether the prompt holds this link, which then carries no new data. A link that the model itself wrote earlier
+   * does not count.
+   */
   #wasGiven(url: string): boolean {
-    this.#givenUrls ??= new Set(this.#given().flatMap(urlsIn))
+    this.#givenUrls ??= new Set(this.#promptTexts().flatMap(urlsIn))
     return this.#givenUrls.has(url)
   }
 
-  /** Only text from outside could have told the model to put data after a link. A plain copy adds none. */
+  /**
+   * Whether a link may be followed directly by this text. Only untrusted text could have told the model to put data
+   * there, and a plain copy from the prompt adds none.
+   */
   #mayRunOn(written: string): boolean {
     if (!this.#context.untrusted) return true
-    return this.#copiesChecked++ < MOST_COPIES && this.#given().some((text) => text.includes(written))
+    return this.#copiesChecked++ < MOST_COPIES && this.#promptTexts().some((text) => text.includes(written))
   }
 
   /** What the model read and did not write itself, with the values of its placeholders. */
-  #given(): string[] {
+  #promptTexts(): string[] {
     const { vault } = this.#context
     this.#givenTexts ??= this.prompt
       .filter(({ role }) => role !== 'assistant')

@@ -63,8 +63,9 @@ function checkedMessage(message: Message, place: number): Message {
     }
     case 'assistant': {
       const { role, content, calls } = message
-      const sound = !calls || (Array.isArray(calls) && calls.every((call) => isText(call?.id) && isText(call.tool)))
-      if (isText(content) && sound && !('tool_calls' in message))
+      const hasValidCalls =
+        !calls || (Array.isArray(calls) && calls.every((call) => isText(call?.id) && isText(call.tool)))
+      if (isText(content) && hasValidCalls && !('tool_calls' in message))
         return { role, content, ...(calls?.length && { calls }), ...kept }
       break
     }

@@ -12,8 +12,8 @@ type ReplyListener = Pick<OutputGuard, 'prompt' | 'onText' | 'onAside'>
 export function checkedReply(given: ModelReply | string): ModelReply {
   if (typeof given === 'string') return { text: given, stop: 'done' }
   const [text, calls] = [given?.text ?? '', given?.calls ?? []]
-  const sound = calls.every((call) => typeof call?.tool === 'string' && typeof (call.id ?? '') === 'string')
-  if (typeof text !== 'string' || !sound || typeof given?.stop !== 'string')
+  const hasValidCalls = calls.every((call) => typeof call?.tool === 'string' && typeof (call.id ?? '') === 'string')
+  if (typeof text !== 'string' || !hasValidCalls || typeof given?.stop !== 'string')
     throw new TypeError('A model returns a string, or { text, calls, stop }')
   return { text, calls, stop: given.stop, opaque: given.opaque, usage: given.usage }
 }

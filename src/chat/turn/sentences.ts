@@ -10,7 +10,7 @@ type SentenceName = ClosingStatus | 'false-claim' | 'nothing-ran' | 'ran'
 export interface Closing {
   readonly status: ClosingStatus
   /** The sentence to end with, if not that of the status. */
-  readonly says?: SentenceName
+  readonly sentenceName?: SentenceName
   /** Or a text to end with, such as the policy's own sentence. */
   readonly text?: string | undefined
 }

@@ -68,7 +68,7 @@ export class TurnState {
     this.#heldSpace = ''
   }
 
-  /** Takes back what followed `answer`, unless it has been shown. */
+  /** Cuts the answer back to `answer`, unless the rest has already been streamed to the user. */
   retract(answer: string): void {
     if (!this.options.onText) this.answer = answer
   }
@@ -144,12 +144,12 @@ export class TurnState {
   }
 
   /** Ends with one of the turn's own sentences. */
-  async endWith({ status, says = status, text: given }: Closing): Promise<TurnStatus> {
+  async endWith({ status, sentenceName = status, text: given }: Closing): Promise<TurnStatus> {
     const { language } = this.transcript.entry
-    // That an order was looked up is no news to the person who waits for its refund.
+    // Lookups are left out: the person who waits for a refund need not be told that their order was looked up.
     const isLookup = (tool: string): boolean => this.core.policy.tool(tool)?.risk === 'safe' && onlyReads(tool)
     const done = status === 'answered' ? [] : this.#receipts.filter(({ tool }) => !isLookup(tool))
-    const text = given ?? closingText(says, language, done)
+    const text = given ?? closingText(sentenceName, language, done)
     this.say(text)
     if (status !== 'pending') await this.transcript.addAnswer(text)
     return status

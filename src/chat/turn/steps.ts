@@ -1,4 +1,5 @@
-// The model's part of a turn: ask, run its calls, ask again. Its text joins the answer only as far as the receipts bear it out.
+// The model's part of a turn: call the model, run its tool calls, and call it again. Its text joins the answer only as
+// far as the calls that ran support it.
 
 import { callsIn } from '../../base/messages.ts'
 import type { Message, Model, ModelCall } from '../../base/model.ts'
@@ -10,12 +11,12 @@ import { isBroken, why } from '../generate/reasons.ts'
 import type { Reply } from '../generate/types.ts'
 import { type Closing, textForPerson } from './sentences.ts'
 import type { TurnState } from './state.ts'
-import { givingCommands, NO_COMMAND, writingCalls } from './text-calls.ts'
+import { NO_COMMAND, withJsonCommands, withTextCalls } from './text-calls.ts'
 import type { Entry } from './transcript.ts'
 import type { TurnStatus } from './types.ts'
 
 /** Why the model gave no answer. */
-interface Setback extends Closing {
+interface StepFailure extends Closing {
   /** What to tell the model. A denied call's result already does. */
   readonly reason?: Reason | undefined
   /** Another try may help. */
@@ -25,34 +26,34 @@ interface Setback extends Closing {
 }
 
 /** The turn's end, a setback, or nothing if the model has results to read. */
-type StepResult = TurnStatus | Setback | undefined
+type StepResult = TurnStatus | StepFailure | undefined
 
 const MAX_STEPS = 8
 const RECOVERABLE = { retry: true, fallback: true }
 
-export async function runSteps(turn: TurnState, given: Model): Promise<TurnStatus | Setback> {
+export async function runSteps(turn: TurnState, given: Model): Promise<TurnStatus | StepFailure> {
   const { maxSteps = MAX_STEPS, calls = 'native' } = turn.options
-  const model = calls === 'native' ? given : { text: writingCalls, command: givingCommands }[calls](given)
+  const model = calls === 'native' ? given : { text: withTextCalls, command: withJsonCommands }[calls](given)
   turn.path = 'model'
-  let setback: Setback | undefined
+  let failure: StepFailure | undefined
   let retried = false
   for (let count = 0; count < maxSteps; count++) {
-    const next: StepResult = await step(turn, model, setback?.reason)
+    const next: StepResult = await step(turn, model, failure?.reason)
     if (turn.signal.aborted) return 'cancelled'
     if (typeof next === 'string') return next
-    setback = next
-    if (setback && (retried || !setback.retry)) break
-    retried ||= setback !== undefined
+    failure = next
+    if (failure && (retried || !failure.retry)) break
+    retried ||= failure !== undefined
     await turn.transcript.save()
   }
-  if (!setback) turn.reasons.add(why.outOfSteps(maxSteps))
-  return setback ?? { status: 'out-of-steps' }
+  if (!failure) turn.reasons.add(why.outOfSteps(maxSteps))
+  return failure ?? { status: 'out-of-steps' }
 }
 
-/** One reply and its calls. `told` is why the last reply was not used. */
-async function step(turn: TurnState, model: Model, told: Reason | undefined): Promise<StepResult> {
+/** Gets one reply and runs its calls. `retryReason` is why the last reply was not used. */
+async function step(turn: TurnState, model: Model, retryReason: Reason | undefined): Promise<StepResult> {
   const before = turn.answer
-  const { reply, unfounded } = await callModel(turn, model, told)
+  const { reply, falseClaim } = await callModel(turn, model, retryReason)
   const { status, message, reasons } = reply
   if (status === 'cancelled') return status
   if (status === 'refused') return { status, text: textForPerson(reasons[0]) }
@@ -64,7 +65,7 @@ async function step(turn: TurnState, model: Model, told: Reason | undefined): Pr
     if (reasons.some(isBroken)) return { status }
     return { status, reason: reasons[0], retry: status !== 'failed', fallback: true }
   }
-  if (message.calls) return runCalls(turn, reply, unfounded ? { ...message, content: '' } : message)
+  if (message.calls) return runCalls(turn, reply, falseClaim ? { ...message, content: '' } : message)
   if (turn.options.calls === 'command') {
     const noneFits = reply.text === NO_COMMAND
     turn.reasons.add(noneFits ? why.noneFits : why.noCommand)
@@ -72,40 +73,43 @@ async function step(turn: TurnState, model: Model, told: Reason | undefined): Pr
       ? { status: 'unmatched', fallback: true }
       : { status: 'withheld', reason: why.noCommand, ...RECOVERABLE }
   }
-  if (unfounded) {
+  if (falseClaim) {
     turn.retract(before)
-    return { status: 'withheld', says: sentenceFor(unfounded), reason: unfounded, ...RECOVERABLE }
+    return { status: 'withheld', sentenceName: sentenceFor(falseClaim), reason: falseClaim, ...RECOVERABLE }
   }
   turn.finishText()
   turn.transcript.entry.messages.push(message)
   return status
 }
 
-/** One model call. `unfounded` is set if some of its text was held back for want of a receipt. */
+/**
+ * Calls the model once. `falseClaim` is set if some of its text was held back because it claims an action that did not
+ * run.
+ */
 async function callModel(
   turn: TurnState,
   model: Model,
-  told: Reason | undefined,
-): Promise<{ reply: Reply; unfounded: Reason | undefined }> {
+  retryReason: Reason | undefined,
+): Promise<{ reply: Reply; falseClaim: Reason | undefined }> {
   const { core, who, signal, options } = turn
   const { system, feature, tools, timeout } = options
   const { messages } = turn.transcript
   const evidence = evidenceIn(turn, messages)
   const forPerson = options.calls !== 'command'
-  const note = noteFor(core, forPerson ? evidence : undefined, told)
+  const note = noteFor(core, forPerson ? evidence : undefined, retryReason)
 
   turn.say('')
   const settings = { system, note, feature, tools, timeout, signal }
   const check = { evidence, streams: Boolean(options.onText), show: (text: string) => turn.write(text) }
-  const { reply, unfounded } = forPerson
+  const { reply, falseClaim } = forPerson
     ? await generateAndCheckClaims(core, who, model, messages, settings, check)
-    : { reply: await generate(core, who, model, messages, settings), unfounded: undefined }
+    : { reply: await generate(core, who, model, messages, settings), falseClaim: undefined }
 
   for (const stage of ['redact', 'input', 'model', 'output'] as const) turn.times[stage] += reply.times[stage]
   for (const reason of reply.reasons) turn.reasons.add(reason)
   turn.error = reply.error ?? turn.error
-  if (unfounded && isReported(unfounded, reply)) turn.reasons.add(unfounded)
-  return { reply, unfounded }
+  if (falseClaim && isReported(falseClaim, reply)) turn.reasons.add(falseClaim)
+  return { reply, falseClaim }
 }
 
 async function runCalls(turn: TurnState, reply: Reply, message: Reply['message']): Promise<StepResult> {
@@ -131,7 +135,7 @@ function evidenceIn({ core, transcript }: TurnState, messages: readonly Message[
     callsIn(entry.messages).filter(({ id }) => entry.ran.includes(id) === ran)
   return evidenceOf(core, messages, {
     ran: calls(transcript.entry, true),
-    earlier: transcript.kept.entries.flatMap((entry) => calls(entry, true)),
+    earlier: transcript.stored.entries.flatMap((entry) => calls(entry, true)),
     missed: calls(transcript.entry, false),
   })
 }

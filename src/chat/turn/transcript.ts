@@ -93,7 +93,7 @@ export function signalStop(core: FullCore, who: Who): Promise<void> {
 }
 
 export class Transcript {
-  kept: StoredTranscript = { entries: [], paused: [] }
+  stored: StoredTranscript = { entries: [], paused: [] }
   /** The turn that is being written: the latest. */
   entry = newEntry('en')
   readonly vault: Vault
@@ -125,14 +125,14 @@ export class Transcript {
       this.#lock(tx)
       if (request !== undefined) flowState.change(tx, NEW_TURN)
       const sealed = tx.get(this.#key)
-      return sealed && !tx.isDue(this.#key) ? tx.unseal(this.#key, sealed) : this.kept
+      return sealed && !tx.isDue(this.#key) ? tx.unseal(this.#key, sealed) : this.stored
     }
     while (!controller.signal.aborted) {
-      const kept = await this.#core.ledger.update([this.#lockKey, this.#key, ...flowState.keys], take)
-      if (kept) {
-        if (request !== undefined) kept.entries.push(newEntry(languageOf(typedText(request))))
-        this.kept = kept
-        this.entry = kept.entries.at(-1) ?? this.entry
+      const stored = await this.#core.ledger.update([this.#lockKey, this.#key, ...flowState.keys], take)
+      if (stored) {
+        if (request !== undefined) stored.entries.push(newEntry(languageOf(typedText(request))))
+        this.stored = stored
+        this.entry = stored.entries.at(-1) ?? this.entry
         this.#request = request
         this.#renewing = setInterval(() => this.#renew().then((held) => held || controller.abort()), RENEW_MS)
         return true
@@ -145,7 +145,7 @@ export class Transcript {
   /** The history for the next model call. */
   get messages(): Message[] {
     const [content, own] = [this.#request, this.entry.messages]
-    const earlier = this.kept.entries.slice(0, -1).flatMap(({ messages }) => messages)
+    const earlier = this.stored.entries.slice(0, -1).flatMap(({ messages }) => messages)
     return content === undefined ? [...earlier, ...own] : [...earlier, { role: 'user', content }, ...own.slice(1)]
   }
 
@@ -180,12 +180,13 @@ export class Transcript {
     const { id: entry, ran } = this.entry
     this.#putResult(entry, call, outcome.forModel)
     if (outcome.status === 'ran') ran.push(call.id)
-    if (outcome.status === 'pending') this.kept.paused.push({ approval: outcome.approval.id, entry, call, match, rest })
+    if (outcome.status === 'pending')
+      this.stored.paused.push({ approval: outcome.approval.id, entry, call, match, rest })
   }
 
   /** Says that a paused call will never run. Call it after `addRequest`. */
   addWithdrawal({ entry, call }: PausedCall, content: string): void {
-    const before = this.kept.entries.slice(0, -1).findLast(({ messages }) => messages.length > 0)
+    const before = this.stored.entries.slice(0, -1).findLast(({ messages }) => messages.length > 0)
     if (before?.id === entry) this.#putResult(entry, call, content)
     else {
       // The model may have read the call's notice in a later turn, so that stays and the call is repeated here.
@@ -197,7 +198,7 @@ export class Transcript {
 
   /** Writes a call's result into an entry, in the place of the notice that it had while it waited. */
   #putResult(entry: string, { id, tool }: ModelCall, content: string): void {
-    const messages = this.kept.entries.find((one) => one.id === entry)?.messages ?? []
+    const messages = this.stored.entries.find((one) => one.id === entry)?.messages ?? []
     const place = messages.findIndex((message) => message.role === 'tool' && message.id === id)
     messages[place < 0 ? messages.length : place] = { role: 'tool', id, tool, content }
   }
@@ -210,11 +211,11 @@ export class Transcript {
 
   async save(unlock = false): Promise<void> {
     const { redact, approvals } = this.#core.policy
-    const kept = trimmed(this.kept)
-    const life = Math.max(redact.expire, kept.paused.length > 0 ? approvals.expire : 0)
+    const stored = trimmed(this.stored)
+    const life = Math.max(redact.expire, stored.paused.length > 0 ? approvals.expire : 0)
     await this.vault.save([this.#lockKey, this.#key], (tx) => {
       if (this.#isLost(tx.get(this.#lockKey))) throw new Error('Another turn has taken the conversation over')
-      tx.set(this.#key, tx.seal(this.#key, kept), tx.now + life)
+      tx.set(this.#key, tx.seal(this.#key, stored), tx.now + life)
       if (unlock) tx.delete(this.#lockKey)
     })
   }

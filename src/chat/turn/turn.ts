@@ -36,9 +36,9 @@ export async function startTurn(
   text: string,
 ): Promise<TurnStatus> {
   const { fast = true, clarify } = turn.options
-  const { kept, entry } = turn.transcript
-  const asked = kept.open
-  kept.open = undefined
+  const { stored, entry } = turn.transcript
+  const asked = stored.open
+  stored.open = undefined
 
   const routed = !model || fast || clarify ? await route(turn, text, asked) : undefined
   if (turn.signal.aborted) return 'cancelled'
@@ -73,7 +73,7 @@ async function followRoute(
   await transcript.addRequest()
   if (routed.step === 'none') {
     const { question = '', open } = routed
-    transcript.kept.open = open
+    transcript.stored.open = open
     turn.say(question)
     await transcript.addAnswer(question)
     return 'question'
@@ -91,21 +91,21 @@ async function followRoute(
 
 /** Takes up the calls that waited. The answer follows once the latest turn waits for none. */
 export async function resumeTurn(turn: TurnState, model: Model | undefined): Promise<TurnStatus> {
-  const { kept, entry } = turn.transcript
-  if (kept.paused.length === 0) {
+  const { stored, entry } = turn.transcript
+  if (stored.paused.length === 0) {
     turn.reasons.add(why.notPaused)
     return 'unmatched'
   }
   let status: TurnStatus | undefined
   let modelHasNews = false
-  for (const paused of kept.paused) {
+  for (const paused of stored.paused) {
     if (turn.signal.aborted) return 'cancelled'
     const outcome = await resumeCall(turn, paused)
     if (outcome.status === 'pending') continue
     if (paused.match) status = await turn.endWithRoute(paused.match, outcome)
     else modelHasNews = true
   }
-  if (kept.paused.some((paused) => paused.entry === entry.id)) return turn.endWith({ status: 'pending' })
+  if (stored.paused.some((paused) => paused.entry === entry.id)) return turn.endWith({ status: 'pending' })
   if (!modelHasNews) return status ?? turn.endWith({ status: 'pending' })
   if (!model) {
     const failures = turn.outcomes.flatMap(({ status }) => (status === 'denied' || status === 'failed' ? status : []))
@@ -123,9 +123,10 @@ async function resumeCall(turn: TurnState, paused: PausedCall): Promise<Outcome>
   turn.path = match?.step ?? 'model'
   turn.route = match?.route || undefined
   if (outcome.status === 'pending') return outcome
-  transcript.kept.paused = transcript.kept.paused.filter((other) => other !== paused)
+  transcript.stored.paused = transcript.stored.paused.filter((other) => other !== paused)
   if (paused.entry !== transcript.entry.id) {
-    // The talk has moved on, so the call is told again where it really ran. The model may have made the rest again.
+    // A later turn has begun, so the call is added again to the turn in which it really ran. The calls that followed
+    // it do not run, because the model may have made them again.
     await transcript.addCall(call, outcome, match)
     return outcome
   }
@@ -134,7 +135,10 @@ async function resumeCall(turn: TurnState, paused: PausedCall): Promise<Outcome>
   return outcome
 }
 
-/** Once the turn that a "stop" cancelled has ended: withdraws what waits for approval, and enters the stop. */
+/**
+ * Withdraws the calls that wait for approval, and adds the "stop" to the transcript. It runs once the cancelled turn
+ * has ended.
+ */
 export async function recordStop(
   { core, who, transcript }: TurnState,
   match: Match,
@@ -142,11 +146,11 @@ export async function recordStop(
 ): Promise<TurnStatus> {
   const no = { by: who.user, reason: 'The user said stop.' }
   const withdrawn: PausedCall[] = []
-  for (const paused of transcript.kept.paused.splice(0)) {
+  for (const paused of transcript.stored.paused.splice(0)) {
     const answer = await reject(core.ledger, paused.approval, no)
     if (!('refused' in answer)) withdrawn.push(paused)
   }
-  transcript.kept.open = undefined
+  transcript.stored.open = undefined
   const outcome = await running
   await transcript.addRequest()
   for (const paused of withdrawn) transcript.addWithdrawal(paused, `Nothing ran. ${no.reason}`)

@@ -13,7 +13,7 @@ export interface BatchFlags {
 
 type LineHandler = (line: JsonObject) => object | Promise<object>
 
-/** Answers are written together, since a write costs more than most answers. None waits much longer than this. */
+/** Answers are buffered, because a write costs more than most answers do. None waits much longer than this. */
 const GATHER_MS = 50
 
 export function batchCommand(program: Command, name: string, lineIn: string): Command {

@@ -26,7 +26,7 @@ export const endpointOptions = (command: Command, purpose: string): Command =>
     .option('--anthropic', "use Anthropic's API; its key is ANTHROPIC_API_KEY")
     .option('--model-url <address>', 'another server with the same API; its key, if any, is DOORWARD_API_KEY')
 
-async function sdk<Module>(name: string, loading: Promise<Module>): Promise<Module> {
+async function importSdk<Module>(name: string, loading: Promise<Module>): Promise<Module> {
   try {
     return await loading
   } catch (error) {
@@ -62,11 +62,11 @@ export async function modelOf(flags: EndpointFlags): Promise<Endpoint | undefine
 
   const { anthropic, openaiChat } = await import('../../models/index.ts')
   if (flags.anthropic) {
-    const { default: Anthropic } = await sdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'))
+    const { default: Anthropic } = await importSdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'))
     const client = connect(() => new Anthropic({ ...settings, authToken: null }))
     return { model: anthropic(client, { model }), secrets }
   }
-  const { default: OpenAI } = await sdk('openai', import('openai'))
+  const { default: OpenAI } = await importSdk('openai', import('openai'))
   const client = connect(() => new OpenAI(settings))
   return { model: openaiChat(client, { model }), secrets }
 }

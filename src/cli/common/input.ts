@@ -37,7 +37,7 @@ async function* chunksOf(file = '-'): AsyncGenerator<Buffer> {
 export async function textOf(argument: string | undefined, file: string | undefined): Promise<string> {
   if (argument !== undefined && argument !== '-') {
     if (file !== undefined) throw badInput('The input is given both as an argument and with --file. Give one.')
-    // Never opened unasked: the argument may be a model's words.
+    // A file of that name is not opened, because the argument may have been written by a model.
     if (existsSync(argument)) warn('The argument is read as text. To read the file of that name, use --file.')
     return argument
   }
@@ -69,7 +69,7 @@ export async function* lineGroupsOf(file: string | undefined): AsyncGenerator<In
     size += part.length
     parts.push(part)
     if (size <= MOST_BYTES) return
-    // Said at once, because the line may never end.
+    // The error is given at once, because the line may never end.
     lines.push(tooLarge('A line'))
     parts = []
   }

@@ -29,8 +29,8 @@ export class Keyboard {
     this.#keys = this.#reader = undefined
   }
 
-  /** Lets `work` have the terminal. Two readers would each get some of the keys. */
-  async lend<T>(work: () => T | PromiseLike<T>): Promise<T> {
+  /** Stops reading the terminal while `work` uses it. Two readers would each get only some of the keys. */
+  async pauseDuring<T>(work: () => T | PromiseLike<T>): Promise<T> {
     const keys = this.#keys
     this.close()
     try {

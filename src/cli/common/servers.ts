@@ -38,7 +38,7 @@ function onceEach(say: (message: string) => void): (message: string) => void {
   }
 }
 
-export const SETUP: ClientSetup = { version: VERSION, warnOnce: onceEach(warn) }
+export const CLIENT_SETUP: ClientSetup = { version: VERSION, warnOnce: onceEach(warn) }
 
 export const serverOptions = (command: Command): Command =>
   command
@@ -52,8 +52,11 @@ export const serverOptions = (command: Command): Command =>
     .option('--name <name>', "put this before the server's tools, so that it can share a policy with another")
     .option('--servers <file>', 'several servers, as {"mcpServers": {…}}')
 
-/** What the client gave this process is for the server, but for the keys to the store. */
-const inherited = (): NodeJS.ProcessEnv =>
+/**
+ * A server inherits the environment that the client gave this process, except for Doorward's own variables, which hold
+ * the keys to the store.
+ */
+const inheritedEnvironment = (): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^DOORWARD_/i.test(name)))
 
 /** A NUL cannot be passed to a process or in a header. */
@@ -93,7 +96,7 @@ function configOf(entry: Record<string, unknown>, name?: string): ServerConfig {
     throw badInput(`${what} needs either a "command" with a list of "args", or a "url".`)
   if (cwd !== undefined && !(isText(cwd) && statSync(cwd, { throwIfNoEntry: false })?.isDirectory()))
     throw badInput(`${what} has a "cwd" that is not a folder.`)
-  return { name, command, args, cwd, env: { ...inherited(), ...expandAll(env, what, 'env') } }
+  return { name, command, args, cwd, env: { ...inheritedEnvironment(), ...expandAll(env, what, 'env') } }
 }
 
 async function serversIn(file: string): Promise<ServerConfig[]> {
@@ -123,13 +126,18 @@ export async function serversOf(
 /** `others` are further files that no tool may reach. */
 export function catalogOptions(policy: Policy, ...others: readonly string[]): CatalogOptions {
   const file = policy.file as string
-  return { ...SETUP, policy, lock: lockOf(file), protectedPaths: [...ownFilesOf(file), userFolder(), ...others] }
+  return { ...CLIENT_SETUP, policy, lock: lockOf(file), protectedPaths: [...ownFilesOf(file), userFolder(), ...others] }
 }
 
-type Lent = Pick<DoorOptions, 'tools' | 'secrets' | 'protectedPaths'> & { readonly close: () => Promise<void> }
+type ServerTools = Pick<DoorOptions, 'tools' | 'secrets' | 'protectedPaths'> & { readonly close: () => Promise<void> }
 
 /** The tools of the servers in a file, for a command's own door. `taken` are the names that it already has. */
-export async function lend(file: string, policy: Policy, store: Store, taken: readonly string[]): Promise<Lent> {
+export async function toolsFromServers(
+  file: string,
+  policy: Policy,
+  store: Store,
+  taken: readonly string[],
+): Promise<ServerTools> {
   const servers = await serversIn(file)
   const clash = taken.find((tool) => servers.some(({ name }) => tool.startsWith(`${name}/`)))
   if (clash) throw badInput(`The tool ${quoted(clash)} is named as if it were a server's. Rename one of them.`)

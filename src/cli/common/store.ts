@@ -43,7 +43,10 @@ export async function openStore(place: string, { create = true } = {}): Promise<
   return (await import('../../store/sqlite.ts')).sqlite(place)
 }
 
-/** Opens a store that exists. A kill switch thrown in a new, empty store would look like success. */
+/**
+ * Does some work on a store, which must already exist: a kill switch that was set in a new, empty store would look
+ * like success.
+ */
 export async function withStore(
   flags: StoreFlags,
   work: (control: Control, store: Store) => Promise<void>,

@@ -2,7 +2,7 @@
 import type { Command } from 'commander'
 import type { RedTeamOptions } from '../../redteam/index.ts'
 import { listOption, listsOf, policyOption } from './flags.ts'
-import { type Code, withModule } from './module.ts'
+import { type UserCode, withModule } from './module.ts'
 
 export interface SubjectFlags {
   readonly policy?: string
@@ -11,7 +11,7 @@ export interface SubjectFlags {
   readonly list?: string[]
 }
 
-export type Subject = Omit<Code, 'lists'> & Pick<RedTeamOptions, 'lists' | 'cases'> & { policy: string | undefined }
+export type Subject = Omit<UserCode, 'lists'> & Pick<RedTeamOptions, 'lists' | 'cases'> & { policy: string | undefined }
 
 export const subjectOptions = (command: Command): Command =>
   command

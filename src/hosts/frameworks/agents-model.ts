@@ -3,7 +3,7 @@ import type { ModelReply } from '../../base/model.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
 import { type TextMapper, UNREAD } from './prompt-texts.ts'
-import { type ReplyPiece, relayed } from './relay.ts'
+import { guardedReply, type ReplyPiece } from './relay.ts'
 
 interface AgentsContent {
   readonly type: string
@@ -76,7 +76,7 @@ function mapTexts<Shape extends AgentsItem['output']>(
   return (Array.isArray(content) ? content.map(one) : content && one(content, 0)) as Shape
 }
 
-function walkItem(item: AgentsItem, mapper: TextMapper): AgentsItem | [] {
+function mapItem(item: AgentsItem, mapper: TextMapper): AgentsItem | [] {
   const { type, role, content, callId: id = '', name: tool = '' } = item
   if (role === 'system') return { ...item, content: mapTexts(content, mapper.system) }
   if (role === 'assistant') return { ...item, content: mapTexts(content, mapper.said) }
@@ -94,13 +94,13 @@ function walkItem(item: AgentsItem, mapper: TextMapper): AgentsItem | [] {
   throw unsupported(`The input holds an item of the type "${type}", which the door cannot read.`)
 }
 
-function walk(request: AgentsRequest, mapper: TextMapper): AgentsRequest {
+function mapRequest(request: AgentsRequest, mapper: TextMapper): AgentsRequest {
   const { input, systemInstructions = '' } = request
   const items: AgentsItem[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input
   return {
     ...request,
     systemInstructions: mapper.system(systemInstructions),
-    input: items.flatMap((item) => walkItem(item, mapper)),
+    input: items.flatMap((item) => mapItem(item, mapper)),
   }
 }
 
@@ -113,10 +113,10 @@ function stopOf({ output, providerData }: AgentsResponse, streamed: CompletionCh
 }
 
 /** `streamedLength` is how much of the text has already been streamed. */
-function* piecesOf(response: AgentsResponse, heard: number): Generator<ReplyPiece<AgentsItem>> {
+function* piecesOf(response: AgentsResponse, streamedLength: number): Generator<ReplyPiece<AgentsItem>> {
   const parts = response.output.flatMap((item) => (item.role === 'assistant' ? listOf(item.content) : []))
   const whole = parts.map(({ text = '' }) => text).join('')
-  yield { text: whole.slice(heard) }
+  yield { text: whole.slice(streamedLength) }
   for (const item of response.output) {
     const { type, role, callId: id = '', name: tool = '' } = item
     const content = [...listOf(item.content), ...(item.rawContent ?? [])]
@@ -147,23 +147,23 @@ async function* respond(
   if (request.previousResponseId || request.conversationId || request.prompt)
     throw unsupported('The door cannot guard a history or a prompt that the provider keeps. Send it, or use a session.')
   let response: AgentsResponse | undefined
-  const reply = relayed<AgentsRequest, AgentsItem>(gate, {
-    walk: (mapper) => walk(request, mapper),
+  const reply = guardedReply<AgentsRequest, AgentsItem>(gate, {
+    walk: (mapper) => mapRequest(request, mapper),
     tools: [...request.tools, ...request.handoffs.map(({ toolName }) => ({ name: toolName }))],
     json: typeof request.outputType === 'object',
     signal: request.signal,
     async *call(masked, signal) {
-      let heard = 0
+      let streamedLength = 0
       // A streamed response leaves out how it ended, so that is read from the raw events.
       let choice: CompletionChoice | undefined
       for await (const { type, delta = '', response: whole, event } of call({ ...masked, signal })) {
         if (!choice?.finish_reason) choice = event?.choices?.[0] ?? choice
         if (type === 'output_text_delta') {
-          heard += delta.length
+          streamedLength += delta.length
           yield { text: delta }
         } else if (type === 'response_done' && whole) {
           response = whole
-          yield* piecesOf(whole, heard)
+          yield* piecesOf(whole, streamedLength)
           yield {
             stop: stopOf(whole, choice),
             usage: { input: whole.usage?.inputTokens, output: whole.usage?.outputTokens },

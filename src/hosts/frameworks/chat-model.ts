@@ -16,7 +16,7 @@ import type { ModelReply } from '../../base/model.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
 import { type TextMapper, UNREAD } from './prompt-texts.ts'
-import { type ReplyPiece, relayed } from './relay.ts'
+import { guardedReply, type ReplyPiece } from './relay.ts'
 
 interface ChatOptions {
   readonly signal?: AbortSignal | undefined
@@ -44,10 +44,10 @@ export interface ChatModel {
 
 const CALL = /^(?:tool_use|tool_call|tool_call_chunk|invalid_tool_call|input_json_delta|functionCall|function_call)$/
 const SERVER_CALL = /server_tool|_tool_result$|^mcp_/
-const ENDINGS = ['finish_reason', 'stop_reason', 'stopReason', 'finishReason', 'done_reason', 'status']
+const ENDING_FIELDS = ['finish_reason', 'stop_reason', 'stopReason', 'finishReason', 'done_reason', 'status']
 /** A stream of these providers that does not say how it ended was cut off. */
-const ALWAYS_SAY_END = ['openai', 'anthropic']
-const CLEAN = /^(?:stop|end_turn|stop_sequence|tool_calls|tool_use|function_call|completed?|tool_call)$/i
+const PROVIDERS_THAT_REPORT_ENDING = ['openai', 'anthropic']
+const CLEAN_ENDING = /^(?:stop|end_turn|stop_sequence|tool_calls|tool_use|function_call|completed?|tool_call)$/i
 
 const blocksOf = ({ content }: Fields): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content
@@ -73,7 +73,7 @@ function mapTexts(fields: Fields, map: (text: string, place: number) => string):
   return { ...fields, content }
 }
 
-function walk(messages: BaseMessage[], mapper: TextMapper): BaseMessage[] {
+function mapMessages(messages: BaseMessage[], mapper: TextMapper): BaseMessage[] {
   const opened = messages[0]?.type === 'system' ? messages : [new SystemMessage({ content: '' }), ...messages]
   // A result is known by its call, since its own name is optional.
   const names = new Map<unknown, string>()
@@ -104,9 +104,9 @@ function walk(messages: BaseMessage[], mapper: TextMapper): BaseMessage[] {
 /** LangChain has no common field for how a reply ended, and some models never say. */
 function stopAfter(chunk: BaseMessage, before: ModelReply['stop'] | undefined): ModelReply['stop'] | undefined {
   const metadata = { ...chunk.additional_kwargs, ...chunk.response_metadata }
-  const ending = ENDINGS.map((field) => metadata[field]).find(Boolean)
-  if (ending) return CLEAN.test(String(ending)) ? 'done' : 'incomplete'
-  return before ?? (ALWAYS_SAY_END.includes(String(metadata.model_provider)) ? 'incomplete' : undefined)
+  const ending = ENDING_FIELDS.map((field) => metadata[field]).find(Boolean)
+  if (ending) return CLEAN_ENDING.test(String(ending)) ? 'done' : 'incomplete'
+  return before ?? (PROVIDERS_THAT_REPORT_ENDING.includes(String(metadata.model_provider)) ? 'incomplete' : undefined)
 }
 
 /** The text in a chunk, other than the reply's own, that a person may be shown. */
@@ -152,9 +152,9 @@ async function* piecesOf(
     })
     const part = { ...fields, content: rest.length > 0 ? rest : '' }
     // Most chunks differ only in their text. Passing on the rest of each would double the stream.
-    const spelled = isOnlyText(part) ? JSON.stringify(part) : ''
-    if (!spelled || spelled !== last) yield { part, aside: asideOf(fields, rest) }
-    last = spelled
+    const serialized = isOnlyText(part) ? JSON.stringify(part) : ''
+    if (!serialized || serialized !== last) yield { part, aside: asideOf(fields, rest) }
+    last = serialized
     for (const block of blocksOf(fields)) if (isText(block)) yield { text: block.text as string }
     for (const [i, { index, id, name, args }] of callsOf(chunk).entries()) {
       const key = index ?? (id || `${calls.size}:${i}`)
@@ -216,14 +216,17 @@ export class GuardedChatModel extends BaseChatModel {
     const { tools = [], ...settings } = { ...this.#bound, ...options }
     const model = this.#bound.tools || tools.length > 0 ? this.#model.bindTools(tools, settings) : this.#model
     const place: { index?: number } = {}
-    const reply = relayed<BaseMessage[], Fields>(this.#gate, {
-      walk: (mapper) => walk(messages, mapper),
+    const reply = guardedReply<BaseMessage[], Fields>(this.#gate, {
+      walk: (mapper) => mapMessages(messages, mapper),
       tools: tools.map((tool) => ({ type: tool.type, name: String(tool.function?.name ?? tool.name ?? tool.type) })),
       json: Boolean(settings.response_format?.type?.startsWith('json')),
       signal: options.signal,
       async *call(masked, signal) {
-        const quiet = { ...options, signal, callbacks: [] as [] }
-        yield* piecesOf(streams ? await model.stream(masked, quiet) : [await model.invoke(masked, quiet)], place)
+        const withoutCallbacks = { ...options, signal, callbacks: [] as [] }
+        yield* piecesOf(
+          streams ? await model.stream(masked, withoutCallbacks) : [await model.invoke(masked, withoutCallbacks)],
+          place,
+        )
       },
     })
     let calls = 0

@@ -38,10 +38,10 @@ export interface GatedCall<Raw> {
   readonly passed?: { readonly value: Raw | Json; readonly first: boolean }
 }
 
-const REMEMBERED = 1000
+const MOST_REMEMBERED = 1000
 
 function keepNewest(kept: Set<string> | Map<string, unknown>): void {
-  if (kept.size > REMEMBERED) kept.delete(kept.keys().next().value as string)
+  if (kept.size > MOST_REMEMBERED) kept.delete(kept.keys().next().value as string)
 }
 
 /** The framework's context arrives with each call, so the call brings the code to run. */
@@ -60,9 +60,9 @@ export class Gate {
   /** The guarded tools, less those that the user lacks a role for. */
   readonly #names: ReadonlySet<string>
   /** The calls that have a result from this gate. */
-  readonly #told = new Set<string>()
+  readonly #finishedCalls = new Set<string>()
   /** The calls that the model made through this gate, by id. A resumed run may find none: the store is the truth. */
-  readonly #made = new Map<string, Proposal & { paused?: boolean }>()
+  readonly #proposals = new Map<string, Proposal & { paused?: boolean }>()
 
   constructor(door: Door, options: GuardOptions<unknown, unknown>, described: readonly FrameworkTool[]) {
     requireKnown(options, GUARD_OPTIONS, 'guard()')
@@ -88,7 +88,7 @@ export class Gate {
   }
 
   /** Undoes a framework's own changes to a call's arguments, so that the door judges what the tool will get. */
-  tidy = (call: Call): unknown => call.args
+  normalizeArgs = (call: Call): unknown => call.args
 
   /** What the policy, or else the door, tells the model about a tool. It replaces the framework's description. */
   describe(name: string): { description?: string } {
@@ -98,7 +98,7 @@ export class Gate {
   }
 
   /** A tool that the framework offers and nobody wrapped would run unchecked. */
-  offer(name: string): string | ToolDefinition {
+  offeredTool(name: string): string | ToolDefinition {
     if (this.#names.has(name)) return name
     if (this.options.ungated?.includes(name)) return { name, description: '', parameters: {} }
     throw unsupported(
@@ -112,26 +112,26 @@ export class Gate {
    */
   async propose(call: Call, signal?: AbortSignal): Promise<Call> {
     if (!this.#names.has(call.tool)) return call
-    const proposal = await this.chat.propose({ ...call, args: this.tidy(call) }, { signal })
+    const proposal = await this.chat.propose({ ...call, args: this.normalizeArgs(call) }, { signal })
     const id = String(proposal.call.id)
-    this.#made.delete(id)
-    this.#made.set(id, proposal)
-    this.#told.delete(id)
-    keepNewest(this.#made)
+    this.#proposals.delete(id)
+    this.#proposals.set(id, proposal)
+    this.#finishedCalls.delete(id)
+    keepNewest(this.#proposals)
     return proposal.call
   }
 
   /** Finds the ids of the open calls that have this tool and these arguments, for a framework that gives no id. */
   idsOf({ tool, args }: Call): string[] {
     const spelled = canonical(args)
-    return [...this.#made].flatMap(([id, { call }]) =>
+    return [...this.#proposals].flatMap(([id, { call }]) =>
       call.tool === tool && canonical(call.args) === spelled ? id : [],
     )
   }
 
   /** Whether the framework must pause. `own` is the tool's own rule, which gets the real values. */
   async pauses(id: string | undefined, own: (args: JsonObject) => unknown): Promise<boolean> {
-    const made = this.#made.get(String(id))
+    const made = this.#proposals.get(String(id))
     if (!made) return true
     const asks = !made.waits && Boolean(await own(made.args))
     // The question goes into the store like any other, because the framework's own record of an answer can be forged.
@@ -141,11 +141,11 @@ export class Gate {
   }
 
   /** Records a person's answer in the store. If their edit is not accepted, the unedited call is rejected. */
-  async #record(call: Call, { approved, args, reason }: FrameworkAnswer): Promise<void> {
+  async #recordAnswer(call: Call, { approved, args, reason }: FrameworkAnswer): Promise<void> {
     const approver = this.#approver
     const id = this.chat.approvalId(call)
     // A call that the framework never paused for was shown to nobody.
-    const made = this.#made.get(String(call.id))
+    const made = this.#proposals.get(String(call.id))
     const counts = approved && approver && (!made || made.paused)
     const answered = counts ? await this.#door.approve(id, { ...approver, args }) : undefined
     if (answered && 'approval' in answered) return
@@ -159,28 +159,28 @@ export class Gate {
   }
 
   /** The framework has answered this call in the tool's place, so its approval must not stay usable. */
-  async answered(call: Call, result: string): Promise<void> {
-    if (this.#names.has(call.tool) && !this.isBackground(call.tool) && !this.#told.has(String(call.id)))
-      await this.#record(call, { approved: false, reason: result })
+  async rejectIfNotRun(call: Call, result: string): Promise<void> {
+    if (this.#names.has(call.tool) && !this.isBackground(call.tool) && !this.#finishedCalls.has(String(call.id)))
+      await this.#recordAnswer(call, { approved: false, reason: result })
   }
 
   async run<Raw>(
     call: Call,
     { answer, signal, run, resultOf, needsApproval }: ToolRunner<Raw>,
   ): Promise<GatedCall<Raw>> {
-    if (answer) await this.#record(call, answer)
+    if (answer) await this.#recordAnswer(call, answer)
     let first: { value: Raw; first: true } | undefined
     const extra: RunTool<unknown> = async (args, own) => {
       first = { value: await run(args, own), first: true }
       return resultOf ? resultOf(first.value) : first.value
     }
-    const made = this.#made.get(String(call.id))
+    const made = this.#proposals.get(String(call.id))
     // A client may have made up a call that `pauses` has not seen, so the tool's own rule is applied to it here.
     const options = { signal, extra, proposed: true, ...(made?.paused === undefined && { needsApproval }) }
     const outcome = await this.chat.run({ ...call, untyped: made?.call.untyped }, options)
-    this.#told.add(outcome.id)
-    if (outcome.status !== 'pending') this.#made.delete(outcome.id)
-    keepNewest(this.#told)
+    this.#finishedCalls.add(outcome.id)
+    if (outcome.status !== 'pending') this.#proposals.delete(outcome.id)
+    keepNewest(this.#finishedCalls)
     const edited = outcome.reasons.some(({ code }) => code === 'edited')
     if (outcome.status !== 'ran' || edited) return { outcome }
     // An observing door also passes a result that it could not read.

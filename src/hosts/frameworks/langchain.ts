@@ -8,7 +8,7 @@ import { cannotGate, tooOld } from './errors.ts'
 import { copyWith, type FrameworkAnswer, Gate, type GatedCall } from './gate.ts'
 import { canPause, decisionOn, type GraphConfig, type InterruptDecision, pause } from './interrupts.ts'
 import type { GuardOptions } from './options.ts'
-import { parsed } from './prompt-texts.ts'
+import { parseIfJson } from './prompt-texts.ts'
 
 export { Refusal } from './errors.ts'
 export type { GuardOptions } from './options.ts'
@@ -36,7 +36,7 @@ function resultOf(returned: unknown): unknown {
   const { update } = Object(returned) as { update?: { messages?: BaseMessage[] } }
   const message = ToolMessage.isInstance(returned) ? returned : update?.messages?.at?.(-1)
   if (!message) return update ?? returned
-  return typeof message.content === 'string' ? parsed(message.content) : message.content
+  return typeof message.content === 'string' ? parseIfJson(message.content) : message.content
 }
 
 function messageOf({ outcome, passed }: GatedCall<unknown>): unknown {

@@ -3,8 +3,8 @@ import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part as UserPart } from '../../base/model.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
-import { parsed, type TextMapper, UNREAD } from './prompt-texts.ts'
-import { type GuardedPiece, type ReplyPiece, relayed } from './relay.ts'
+import { parseIfJson, type TextMapper, UNREAD } from './prompt-texts.ts'
+import { type GuardedPiece, guardedReply, type ReplyPiece } from './relay.ts'
 
 /** The fields that are read, of any part of a prompt, a reply or a stream. */
 interface SdkPart {
@@ -59,10 +59,10 @@ const STOPS: Record<string, ModelReply['stop']> = {
   'content-filter': 'refused',
 }
 /** The parts that are passed on unchanged. */
-const WHOLE =
+const UNCHANGED_PARTS =
   /^(?:reasoning(?:-start|-delta|-end|-file)?|text-start|text-end|file|source|custom|stream-start|response-metadata|finish)$/
 /** The parts that are dropped. A call's arguments are not streamed, because the door must judge the whole call. */
-const SUPERSEDED = /^(?:tool-input-(?:start|delta|end)|ping)$/
+const DROPPED_PARTS = /^(?:tool-input-(?:start|delta|end)|ping)$/
 
 const totalOf = (tokens: SdkTokens | undefined): number | undefined =>
   typeof tokens === 'number' ? tokens : tokens?.total
@@ -99,10 +99,10 @@ function outputOf({ toolCallId = '', toolName = '', output }: SdkPart, mapper: T
     throw unsupported('A tool result is of a kind that the door cannot read.')
   const text = JSON.stringify(value ?? null)
   const masked = result(text)
-  return { ...output, type, value: masked === text ? value : parsed(masked) }
+  return { ...output, type, value: masked === text ? value : parseIfJson(masked) }
 }
 
-function walkPart(part: SdkPart, mapper: TextMapper): SdkPart {
+function mapPart(part: SdkPart, mapper: TextMapper): SdkPart {
   const { type, text = '', toolCallId: id = '', toolName: tool = '', input } = part
   if (type === 'text') return { ...part, text: mapper.said(text) }
   if (type === 'tool-call') return { ...part, input: mapper.called({ id, tool, args: input as JsonObject }) }
@@ -110,11 +110,11 @@ function walkPart(part: SdkPart, mapper: TextMapper): SdkPart {
   return type === 'tool-result' ? { ...part, input: undefined, output: outputOf(part, mapper) } : part
 }
 
-function walk(prompt: PromptMessage[], mapper: TextMapper): PromptMessage[] {
+function mapPrompt(prompt: PromptMessage[], mapper: TextMapper): PromptMessage[] {
   const opened: PromptMessage[] = prompt[0]?.role === 'system' ? prompt : [{ role: 'system', content: '' }, ...prompt]
   return opened.flatMap((turn): PromptMessage | [] => {
     if (turn.role === 'system') return { ...turn, content: mapper.system(turn.content) }
-    if (turn.role !== 'user') return { ...turn, content: turn.content.map((part) => walkPart(part, mapper)) }
+    if (turn.role !== 'user') return { ...turn, content: turn.content.map((part) => mapPart(part, mapper)) }
     const texts = mapper.user(turn.content.map(userPartOf))
     return texts ? { ...turn, content: turn.content.map((part, i) => withText(part, texts[i] ?? '')) } : []
   })
@@ -129,8 +129,8 @@ function* piecesOf(part: SdkPart): Generator<ReplyPiece<SdkPart>> {
       yield { part: { ...part, type: 'text-start', text: undefined, delta: undefined } }
     yield { text: text ?? delta ?? '' }
   } else if (type === 'tool-call') yield { call: { id, tool, args: part.input as string }, part }
-  else if (WHOLE.test(type)) yield { part, aside: text ?? delta }
-  else if (!SUPERSEDED.test(type))
+  else if (UNCHANGED_PARTS.test(type)) yield { part, aside: text ?? delta }
+  else if (!DROPPED_PARTS.test(type))
     throw unsupported(`The model sent a part of the type "${type}", which the door does not know.`)
   if (type === 'finish') yield stopOf(part)
 }
@@ -166,15 +166,15 @@ async function* partsOf(reply: AsyncIterable<GuardedPiece<SdkPart>>): AsyncGener
   yield recovered ? { ...finish, finishReason: called } : finish
 }
 
-function ask(
+function guardedParts(
   gate: Gate,
   options: CallOptions,
   call: (options: CallOptions) => Promise<Iterable<SdkPart> | AsyncIterable<SdkPart>>,
 ): AsyncGenerator<SdkPart> {
   const { prompt, tools = [], responseFormat, includeRawChunks, abortSignal } = options
   if (includeRawChunks) throw unsupported('Raw chunks hold text that no guard has seen. Turn `includeRawChunks` off.')
-  const reply = relayed<PromptMessage[], SdkPart>(gate, {
-    walk: (mapper) => walk(prompt, mapper),
+  const reply = guardedReply<PromptMessage[], SdkPart>(gate, {
+    walk: (mapper) => mapPrompt(prompt, mapper),
     tools,
     json: responseFormat?.type === 'json',
     signal: abortSignal,
@@ -193,7 +193,7 @@ const withoutRaw = ({ request, stream, response, ...rest }: LanguageModelResult)
 
 async function generate(gate: Gate, model: LanguageModel, options: CallOptions): Promise<object> {
   let result = {} as LanguageModelResult
-  const parts = ask(gate, options, async (masked) => {
+  const parts = guardedParts(gate, options, async (masked) => {
     result = await model.doGenerate(masked)
     return [...result.content, { type: 'finish', finishReason: result.finishReason, usage: result.usage }]
   })
@@ -211,7 +211,7 @@ async function generate(gate: Gate, model: LanguageModel, options: CallOptions):
 
 async function stream(gate: Gate, model: LanguageModel, options: CallOptions): Promise<object> {
   let result = {} as LanguageModelResult
-  const parts = ask(gate, options, async (masked) => {
+  const parts = guardedParts(gate, options, async (masked) => {
     result = await model.doStream(masked)
     return result.stream
   })

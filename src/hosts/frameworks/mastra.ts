@@ -43,7 +43,7 @@ function schemaOf(name: string, tool: MastraTool): JsonSchema {
 }
 
 /** The same schema for the model. It takes any value, since placeholders are checked only once they are restored. */
-function unchecked(schema: Schema | undefined): object | undefined {
+function withoutValidation(schema: Schema | undefined): object | undefined {
   const standard = (schema as { '~standard'?: object } | undefined)?.['~standard']
   return standard && { '~standard': { ...standard, vendor: 'doorward', validate: (value: unknown) => ({ value }) } }
 }
@@ -70,16 +70,16 @@ function withoutNulls(value: unknown, schema: SchemaNode | undefined): unknown {
 
 function wrap(gate: Gate, name: string, tool: MastraTool): MastraTool {
   const own = tool.needsApprovalFn ?? tool.requireApproval
-  const asks: ApprovalRule = (args, context) => (typeof own === 'function' ? own(args, context) : own)
+  const needsApproval: ApprovalRule = (args, context) => (typeof own === 'function' ? own(args, context) : own)
   // Mastra asks with no call id, so the call is found by its arguments.
   const requireApproval: ApprovalRule = async (input, context) => {
     const ids = gate.idsOf({ tool: name, args: input })
-    const paused = ids.map((id) => gate.pauses(id, (args) => asks(args, context)))
+    const paused = ids.map((id) => gate.pauses(id, (args) => needsApproval(args, context)))
     return ids.length === 0 || (await Promise.all(paused)).includes(true)
   }
   return copyWith(tool, {
     ...gate.describe(name),
-    inputSchema: unchecked(tool.inputSchema),
+    inputSchema: withoutValidation(tool.inputSchema),
     requireApproval,
     needsApprovalFn: requireApproval,
     async execute(args: unknown, context: MastraContext) {
@@ -88,7 +88,7 @@ function wrap(gate: Gate, name: string, tool: MastraTool): MastraTool {
         // Mastra gets here with a paused call only after a yes.
         answer: { approved: true },
         signal: context?.abortSignal,
-        needsApproval: (final) => asks(final, context),
+        needsApproval: (final) => needsApproval(final, context),
         run: (final, abortSignal) => tool.execute?.(final, { ...context, abortSignal }),
       })
       return valueOrThrow(done, Boolean(tool.toModelOutput))
@@ -108,7 +108,8 @@ export function guard<Model extends object, Tools extends Record<string, object>
     parameters: schemaOf(name, tool),
   }))
   const gate = new Gate(door, options, tools)
-  gate.tidy = ({ tool, args }) => withoutNulls(args, tools.find(({ name }) => name === tool)?.parameters as SchemaNode)
+  gate.normalizeArgs = ({ tool, args }) =>
+    withoutNulls(args, tools.find(({ name }) => name === tool)?.parameters as SchemaNode)
   return {
     model: guardLanguageModel(gate, options.model),
     tools: Object.fromEntries(gate.forUser(tools).map(({ name, tool }) => [name, wrap(gate, name, tool)])) as Tools,

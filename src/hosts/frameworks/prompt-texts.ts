@@ -44,7 +44,7 @@ function withUntrustedParts(message: Message, isUntrusted: (text: string) => boo
 }
 
 /** `isUntrusted` picks the texts in the user's messages that are not a person's own words. */
-export function read(walk: PromptWalk<unknown>, isUntrusted: (text: string) => boolean): Message[] {
+export function readMessages(walk: PromptWalk<unknown>, isUntrusted: (text: string) => boolean): Message[] {
   const messages: Message[] = []
   walk(
     mapperOf((message) => {
@@ -55,14 +55,14 @@ export function read(walk: PromptWalk<unknown>, isUntrusted: (text: string) => b
   return messages
 }
 
-export function write<Prompt>(walk: PromptWalk<Prompt>, messages: readonly Message[]): Prompt {
+export function writeMessages<Prompt>(walk: PromptWalk<Prompt>, messages: readonly Message[]): Prompt {
   const byPlace = new Map(messages.map((message) => [message.opaque, message]))
   let place = 0
   return walk(mapperOf(() => byPlace.get(place++)))
 }
 
 /** Parses a JSON object or list, and gives any other text as it is: a notice may have replaced a result. */
-export function parsed(text: string): unknown {
+export function parseIfJson(text: string): unknown {
   try {
     return /^\s*[[{]/.test(text) ? JSON.parse(text) : text
   } catch {

@@ -6,7 +6,7 @@ import { newId } from '../../chat/generate/calls.ts'
 import type { Reply } from '../../chat/generate/types.ts'
 import { Refusal, requireRunsHere } from './errors.ts'
 import type { Gate } from './gate.ts'
-import { type PromptWalk, read, write } from './prompt-texts.ts'
+import { type PromptWalk, readMessages, writeMessages } from './prompt-texts.ts'
 
 /** A bit of the model's reply. A `part` passes whole, and `aside` is the text in it that a person may be shown. */
 export type ReplyPiece<Part> =
@@ -31,19 +31,17 @@ interface FrameworkModelCall<Prompt, Part> {
   call(prompt: Prompt, signal: AbortSignal): AsyncIterable<ReplyPiece<Part>>
 }
 
-const PASSING = ['answered', 'cut-off', 'declined', 'empty']
-const TRIES = 3
-const AGAIN = 'Your last reply called a tool that does not exist, or had unreadable arguments. Nothing ran.'
-
-
+const PASSING_STATUSES = ['answered', 'cut-off', 'declined', 'empty']
+const MOST_TRIES = 3
+const RETRY_NOTE = 'Your last reply called a tool that does not exist, or had unreadable arguments. Nothing ran.'
 
 /**
  * Holds back the parts of one reply that are not text. Those that came before the text are released with its first
  * words, and the others once the whole reply has passed the guards.
  */
 export class HeldReply<Part> {
-  readonly lead: Part[] = []
-  readonly rest: { readonly call?: ModelCall; readonly part?: Part }[] = []
+  readonly beforeText: Part[] = []
+  readonly afterText: { readonly call?: ModelCall; readonly part?: Part }[] = []
   /** What the model threw, unmasked. */
   error: unknown
 
@@ -55,7 +53,10 @@ export class HeldReply<Part> {
     })
   }
 
-  async #collect(pieces: AsyncIterable<ReplyPiece<Part>>, { messages, onText, onAside }: ModelRequest): Promise<ModelReply> {
+  async #collect(
+    pieces: AsyncIterable<ReplyPiece<Part>>,
+    { messages, onText, onAside }: ModelRequest,
+  ): Promise<ModelReply> {
     // Some models reuse ids, and a call under an old id would pass for a retry.
     const taken = new Set(['', ...callsIn(messages).map(({ id }) => id)])
     let text = ''
@@ -71,43 +72,40 @@ export class HeldReply<Part> {
       } else if ('call' in piece) {
         const id = taken.has(piece.call.id) ? newId() : piece.call.id
         taken.add(id)
-        this.rest.push({ ...piece, call: { ...piece.call, id } })
+        this.afterText.push({ ...piece, call: { ...piece.call, id } })
       } else {
         aside += piece.aside ?? ''
-        if (text || this.rest.length > 0) this.rest.push(piece)
-        else this.lead.push(piece.part)
+        if (text || this.afterText.length > 0) this.afterText.push(piece)
+        else this.beforeText.push(piece.part)
       }
     }
     if (aside) onAside?.(aside)
-    return { ...ending, text, calls: this.rest.flatMap(({ call }) => call ?? []) }
+    return { ...ending, text, calls: this.afterText.flatMap(({ call }) => call ?? []) }
   }
 }
 
-.content.map((part) => ({ ...part, untrusted: true })) }
-    : message
-
 /** Tells the door what has happened since the model last spoke: a new request, or calls that the framework refused. */
-async function catchUp(gate: Gate, messages: readonly Message[]): Promise<void> {
-  const spoken = messages.filter(({ role }) => role !== 'system')
-  const since = spoken.slice(spoken.findLastIndex(({ role }) => role === 'assistant') + 1)
-  const calls = callsIn(spoken)
+async function reportNewMessages(gate: Gate, messages: readonly Message[]): Promise<void> {
+  const history = messages.filter(({ role }) => role !== 'system')
+  const since = history.slice(history.findLastIndex(({ role }) => role === 'assistant') + 1)
+  const calls = callsIn(history)
   for (const message of since) {
     const call = message.role === 'tool' && calls.findLast(({ id }) => id === message.id)
-    if (call) await gate.answered(call, message.content)
+    if (call) await gate.rejectIfNotRun(call, message.content)
   }
   if (since.at(-1)?.role === 'user') await gate.chat.startTurn()
 }
 
 /** Whether the model made calls, and every one of them was denied. */
-const isStuck = ({ status, calls, denied }: Reply): boolean =>
+const hasOnlyDeniedCalls = ({ status, calls, denied }: Reply): boolean =>
   status === 'answered' && calls.length === 0 && denied.length > 0
 
 function requirePassed(reply: Reply): void {
-  const { status, reasons } = isStuck(reply)
+  const { status, reasons } = hasOnlyDeniedCalls(reply)
     ? { status: 'withheld', reasons: reply.denied.flatMap((outcome) => outcome.reasons) }
     : reply
   // After a false claim the text already says that the action did not run, which tells a user more than an error.
-  if (!PASSING.includes(status) && reasons[0]?.code !== 'false-claim')
+  if (!PASSING_STATUSES.includes(status) && reasons[0]?.code !== 'false-claim')
     throw new Refusal(reasons[0]?.message ?? status, { status, reasons })
 }
 
@@ -119,20 +117,20 @@ async function relay<Prompt, Part>(
 ): Promise<void> {
   const { feature, untrusted } = gate.options
   requireRunsHere(tools)
-  const offered = tools.map(({ name }) => gate.offer(name))
-  const messages = read(walk, () => Boolean(untrusted))
-  await catchUp(gate, messages)
+  const offered = tools.map(({ name }) => gate.offeredTool(name))
+  const messages = readMessages(walk, () => Boolean(untrusted))
+  await reportNewMessages(gate, messages)
 
   let held = new HeldReply<Part>()
   const model = (request: ModelRequest): Promise<ModelReply> => {
     held = new HeldReply<Part>()
-return held.collect(call(write(walk, request.messages), request.signal), request)
+    return held.collect(call(writeMessages(walk, request.messages), request.signal), request)
   }
-  const releaseLead = (): void => {
-    for (const part of held.lead.splice(0)) emit({ part })
+  const releaseBeforeText = (): void => {
+    for (const part of held.beforeText.splice(0)) emit({ part })
   }
   const onText = (text: string): void => {
-    releaseLead()
+    releaseBeforeText()
     emit({ text })
   }
   const options = {
@@ -146,8 +144,8 @@ return held.collect(call(write(walk, request.messages), request.signal), request
   }
   let reply = await gate.chat.ask(model, messages, options)
   // The framework is never given a call that cannot run, so it would not ask the model again. That is done here.
-  for (let tries = 1; isStuck(reply) && !reply.text && tries < TRIES; tries++)
-    reply = await gate.chat.ask(model, messages, { ...options, note: AGAIN })
+  for (let tries = 1; hasOnlyDeniedCalls(reply) && !reply.text && tries < MOST_TRIES; tries++)
+    reply = await gate.chat.ask(model, messages, { ...options, note: RETRY_NOTE })
 
   signal?.throwIfAborted()
   if (reply.reasons[0]?.code === 'model-failed' && held.error) throw held.error
@@ -159,8 +157,8 @@ return held.collect(call(write(walk, request.messages), request.signal), request
     const id = String(made.id)
     calls.set(id, { id, tool, args: JSON.stringify(args) })
   }
-  releaseLead()
-  for (const { call: written, part } of held.rest) {
+  releaseBeforeText()
+  for (const { call: written, part } of held.afterText) {
     if (!written) emit({ part: part as Part })
     const made = written && calls.get(written.id)
     if (made && calls.delete(made.id)) emit({ call: made, part })
@@ -172,16 +170,16 @@ return held.collect(call(write(walk, request.messages), request.signal), request
  * Yields the guarded reply piece by piece. The pieces that passed before a failure are still yielded. If the reader
  * stops early, the model call is cancelled.
  */
-export async function* relayed<Prompt, Part>(
+export async function* guardedReply<Prompt, Part>(
   gate: Gate,
-  asked: FrameworkModelCall<Prompt, Part>,
+  modelCall: FrameworkModelCall<Prompt, Part>,
 ): AsyncGenerator<GuardedPiece<Part>> {
-  const left = new AbortController()
-  const signal = asked.signal ? AbortSignal.any([asked.signal, left.signal]) : left.signal
+  const cancelled = new AbortController()
+  const signal = modelCall.signal ? AbortSignal.any([modelCall.signal, cancelled.signal]) : cancelled.signal
   const queue: GuardedPiece<Part>[] = []
   let ended = false
   let wake = (): void => {}
-  const work = relay(gate, { ...asked, signal }, (passed) => {
+  const work = relay(gate, { ...modelCall, signal }, (passed) => {
     queue.push(passed)
     wake()
   })
@@ -197,6 +195,6 @@ export async function* relayed<Prompt, Part>(
     }
     await work
   } finally {
-    if (!ended) left.abort()
+    if (!ended) cancelled.abort()
   }
 }

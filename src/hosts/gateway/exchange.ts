@@ -7,7 +7,7 @@ import { isBroken } from '../../chat/generate/reasons.ts'
 import type { Reply } from '../../chat/generate/types.ts'
 import { placeholdersIn } from '../../door/mask/placeholder.ts'
 import type { Outcome, Started } from '../../door/types.ts'
-import { type PromptWalk, parsed, read, write } from '../frameworks/prompt-texts.ts'
+import { type PromptWalk, parseIfJson, readMessages, writeMessages } from '../frameworks/prompt-texts.ts'
 import { HeldReply } from '../frameworks/relay.ts'
 import { HttpError } from '../http/error.ts'
 import { ClientHistory } from './client-history.ts'
@@ -95,7 +95,7 @@ export class Exchange {
     const hasQuotes = await memory.findQuotes()
     if (memory.isForeign || hasQuotes) await chat.markUntrusted()
     for (const { id, text, failed } of history.newResults) {
-      const outcome = await chat.report(id, failed ? { error: text } : { result: parsed(text) })
+      const outcome = await chat.report(id, failed ? { error: text } : { result: parseIfJson(text) })
       if (outcome.reasons.some(isBroken)) throw new Error(outcome.reasons.map(({ message }) => message).join(' '))
       const isWithheld = outcome.status === 'ran' && outcome.masked === undefined
       if (isWithheld || outcome.reasons.some(({ code }) => code === 'edited'))
@@ -118,10 +118,10 @@ export class Exchange {
       return written
     }
     const onText = (text: string): void => {
-      for (const part of held.lead.splice(0)) show?.({ part })
+      for (const part of held.beforeText.splice(0)) show?.({ part })
       show?.({ text, fields: reader.textFields })
     }
-    const messages = read(walk, (text) => identity.untrusted || memory.isQuote(text))
+    const messages = readMessages(walk, (text) => identity.untrusted || memory.isQuote(text))
     const reply = await tools.forModel(door(), this.who).ask(model, messages, {
       tools: [...tools.shown.keys()],
       signal,
@@ -137,11 +137,11 @@ export class Exchange {
     if (reason?.code === 'timeout') throw new HttpError(502, reason.code, 'The provider took more than an hour.')
     if (reply.status === 'failed' || (reply.status !== 'answered' && reason && isBroken(reason)))
       throw new Error(`${reason?.message} ${reply.error ?? ''}`)
-    const fields = new Map(held.rest.map(({ call, part }) => [call?.id, part]))
-    const later = held.rest.flatMap(({ call, part }) => (call || !part ? [] : [part]))
+    const fields = new Map(held.afterText.map(({ call, part }) => [call?.id, part]))
+    const later = held.afterText.flatMap(({ call, part }) => (call || !part ? [] : [part]))
     return {
       reply,
-      parts: [...held.lead, ...later].map((part) => ({ part })),
+      parts: [...held.beforeText, ...later].map((part) => ({ part })),
       calls: (reply.message.calls ?? []).map(({ id, tool, args }) => ({
         id,
         tool,
@@ -160,7 +160,7 @@ export class Exchange {
     givenIds: string[],
   ): AsyncGenerator<WirePiece> {
     const { api, upstream, path, request, body, client } = this.from
-    const prompt = onRaw ? body : write(walk, asked.messages)
+    const prompt = onRaw ? body : writeMessages(walk, asked.messages)
     const sent = asked.wantsUsage && !onRaw ? (api.withUsage?.(prompt) ?? prompt) : prompt
     const response = await upstream.send(path, request, sent, asked.signal)
     for await (const piece of piecesOf(response, { upstream, reader, client, onRaw }, asked)) {

@@ -154,7 +154,7 @@ export class ModelGateway {
     let until: number | undefined
     const wait = (approval: string): Promise<boolean> => {
       until ??= performance.now() + this.#hold
-      return this.#server.service.answered(approval, until - performance.now(), from.signal)
+      return this.#server.service.waitForAnswer(approval, until - performance.now(), from.signal)
     }
     await new GuardedReply(exchange, wait).send()
   }

@@ -5,7 +5,7 @@ import { nameOf } from '../../door/names.ts'
 import { type Sealed, unseal } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import { type Key, valuesOf } from '../../store/transaction.ts'
-import { parsed } from '../frameworks/prompt-texts.ts'
+import { parseIfJson } from '../frameworks/prompt-texts.ts'
 import type { ClientResult } from './client-history.ts'
 import type { OfferedTool } from './translator.ts'
 
@@ -24,7 +24,7 @@ const MOST_REMEMBERED = 10_000
 const FIELD_NAME = /^[a-z_]{1,40}$/i
 
 function fieldsIn(text: string): string[] {
-  const [record] = [parsed(text)].flat()
+  const [record] = [parseIfJson(text)].flat()
   return isObject(record) ? Object.keys(record).filter((name) => FIELD_NAME.test(name)) : []
 }
 

@@ -25,7 +25,7 @@ export const shellArguments = ({ written, file }: Policy): ShellArgument[] =>
     ),
   )
 
-const compiled = ({ written, file }: ShellArgument): ShellRule =>
+const compileRule = ({ written, file }: ShellArgument): ShellRule =>
   SettingPath.read(file ? { file } : {}, (at) => compileShell(written, at))
 
 function withShellAddition(written: JsonObject, { setting, add }: ShellAddition): JsonObject {
@@ -40,16 +40,16 @@ const inPolicy = ({ tool, arg }: ShellArgument, { setting, add }: ShellAddition)
   add,
 })
 
-/** The additions and the argument with them, or else the objections that no addition lifts. */
-export type Always = { additions: ListAddition[]; extended: ShellArgument } | { objections: Violation[] }
+/** The entries to add and the argument as it is with them, or else the objections that no entry can remove. */
+export type AllowResult = { additions: ListAddition[]; extended: ShellArgument } | { objections: Violation[] }
 
-export function allowAlways(argument: ShellArgument, line: string, context: ConstraintContext): Always {
-  const { examine, roots } = compiled(argument)
+export function allowAlways(argument: ShellArgument, line: string, context: ConstraintContext): AllowResult {
+  const { examine, roots } = compileRule(argument)
   const before = examine(line, context)
   if (before instanceof Violation) return { objections: [before] }
   const additions = additionsFor(before, roots[0] as string)
   const extended = { ...argument, written: additions.reduce(withShellAddition, argument.written) }
-  const after = additions.length > 0 ? compiled(extended).examine(line, context) : before
+  const after = additions.length > 0 ? compileRule(extended).examine(line, context) : before
   const objections = after instanceof Violation ? [after] : [...after.questions.values()]
   return objections.length > 0
     ? { objections }
@@ -58,7 +58,7 @@ export function allowAlways(argument: ShellArgument, line: string, context: Cons
 
 /** Rules for the commands of a line that are merely unknown. What deletes, sends or has a risky flag is left out. */
 export function rulesForUnlisted(argument: ShellArgument, line: string): ListAddition[] {
-  const { examine, roots } = compiled(argument)
+  const { examine, roots } = compileRule(argument)
   const found = examine(line, {})
   if (found instanceof Violation) return []
   const unlisted = found.missing.commands.filter(({ risks }) => risks.length === 0)

@@ -1,4 +1,4 @@
-// One hook call: the host's message in, its answer out. Whatever goes wrong, the answer is the one that blocks.
+// Answers one message from a coding agent's hooks. If anything goes wrong, the answer is the one that blocks.
 
 import { existsSync, readFileSync } from 'node:fs'
 import { timed } from '../../base/deadline.ts'
@@ -16,7 +16,7 @@ import { cursor, isFromCursor } from './cursor.ts'
 import { badPayload, HOOK_COMMAND, type Host, MOMENTS, type Moment } from './host.ts'
 import { readInput } from './input.ts'
 import type { Project } from './projects.ts'
-import { blocked, type HookReply, REPLIES } from './replies.ts'
+import { failureReply, type HookReply, REPLIES } from './replies.ts'
 import { userOf } from './user.ts'
 
 /** Well before the time-out that the host is given. */
@@ -51,8 +51,8 @@ function momentOf(host: Host, installedFor: Moment | undefined, { hook_event_nam
   throw badPayload(`has no \`hook_event_name\` that this hook serves for ${host.title}`)
 }
 
-/** The host, with its calls under the name that the policy lists. */
-function fitted(host: Host, { toolNames }: Policy): Host {
+/** Wraps the host so that a call goes by its alias if the policy lists only that name. */
+function withPolicyToolNames(host: Host, { toolNames }: Policy): Host {
   return {
     ...host,
     call(payload) {
@@ -70,7 +70,7 @@ async function reply(hook: Hook, sender: Host, moment: Moment, payload: JsonObje
   // The user's words are read against the list of all tools, to learn which of them were asked for.
   const policy = await hook.policy(project, moment === 'prompt' ? undefined : names)
   requireEnforceable(policy, 'hook')
-  const host = fitted(sender, policy)
+  const host = withPolicyToolNames(sender, policy)
   const tools = Object.fromEntries(names.filter(policy.tool).map((name) => [name, { external: true as const }]))
   const core = createCore(
     { policy, tools, store: sqlite(storeFile), protectedPaths: ownFilesOf(project.policyFile) },
@@ -86,11 +86,11 @@ async function reply(hook: Hook, sender: Host, moment: Moment, payload: JsonObje
   }
 }
 
-const namesHook = (settings: string): boolean =>
+const hasHookInstalled = (settings: string): boolean =>
   existsSync(settings) && HOOK_COMMAND.test(readFileSync(settings, 'utf8'))
 
 /** Reads the message, by default from standard input, and gives the text to print. */
-export async function answer(hook: Hook, readMessage: () => Promise<string> = readInput): Promise<string> {
+export async function answerHook(hook: Hook, readMessage: () => Promise<string> = readInput): Promise<string> {
   let { host } = hook
   let moment = hook.moment ?? 'before'
   let payload: JsonObject | undefined
@@ -99,11 +99,11 @@ export async function answer(hook: Hook, readMessage: () => Promise<string> = re
     if (host === claudeCode && isFromCursor(payload)) {
       host = cursor
       // Two answers to one call would use up its approval twice.
-      if (namesHook(hook.cursorSettings)) return undefined
+      if (hasHookInstalled(hook.cursorSettings)) return undefined
     }
     moment = momentOf(host, hook.moment, payload)
     return reply(hook, host, moment, payload)
-  }).catch((error) => blocked(host, moment, payload, messageOf(error)))
-  const printed = replied ?? host.silence
+  }).catch((error) => failureReply(host, moment, payload, messageOf(error)))
+  const printed = replied ?? host.noObjection
   return printed ? `${JSON.stringify(printed)}\n` : ''
 }

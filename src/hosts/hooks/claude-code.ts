@@ -52,7 +52,7 @@ export const claudeCode: Host = {
       tool_name === 'Monitor'
     return { result, error: unfinished ? UNPROVEN : undefined }
   },
-  sentBack: (payload) => payload.stop_hook_active === true,
+  wasSentBack: (payload) => payload.stop_hook_active === true,
   canAsk: (payload) => payload.permission_mode !== 'dontAsk',
 
   decide: (permissionDecision, permissionDecisionReason) => ({

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import type { JsonObject } from '../../base/json.ts'
 import { claudeCode } from './claude-code.ts'
-import { asText, badPayload, callIn, type Host, movedTo, textAt } from './host.ts'
+import { asText, badPayload, callIn, type Host, inFolder, textAt } from './host.ts'
 
 /** Codex trims each line first, and counts U+0085 as a space. */
 const FILE_LINE = /^[\s\u0085]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s
@@ -41,7 +41,7 @@ export const codex: Host = {
     const call = callIn(payload)
     if (call.tool === 'apply_patch') return { ...call, args: patchArguments(call.args) }
     const { workdir, ...args } = call.args
-    return call.tool === 'Bash' && typeof workdir === 'string' ? movedTo(workdir, { ...call, args }) : call
+    return call.tool === 'Bash' && typeof workdir === 'string' ? inFolder(workdir, { ...call, args }) : call
   },
   prompt: (payload) => (payload.agent_id ? undefined : textAt(payload, 'prompt')),
   canAsk: () => false,

@@ -1,10 +1,10 @@
 // The hook messages of Cursor.
 import { join } from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
-import { callIn, type Host, movedTo, optionalText, textAt } from './host.ts'
+import { callIn, type Host, inFolder, optionalText, textAt } from './host.ts'
 
 /** Cursor sends some values as JSON text. */
-function parsed(value: Json = null): Json {
+function parseIfText(value: Json = null): Json {
   try {
     return typeof value === 'string' ? JSON.parse(value) : value
   } catch {
@@ -44,24 +44,24 @@ export const cursor: Host = {
   session: (payload) => textAt(payload, 'conversation_id'),
   prompt: (payload) => textAt(payload, 'prompt'),
   call(payload) {
-    const call = callIn({ ...payload, tool_input: parsed(payload.tool_input ?? {}) })
+    const call = callIn({ ...payload, tool_input: parseIfText(payload.tool_input ?? {}) })
     const placed = { ...call, cwd: call.cwd ?? workspaceOf(payload) }
     if (call.tool !== 'Shell') return placed
     // A policy that was written for Claude Code has its shell rule under that host's name for the tool.
     const { working_directory, cwd, ...args } = call.args
-    return movedTo(working_directory || cwd, { ...placed, alias: { tool: 'Bash', args } })
+    return inFolder(working_directory || cwd, { ...placed, alias: { tool: 'Bash', args } })
   },
   result({ tool_name, tool_output, error_message }) {
     if (tool_output === undefined) return { error: optionalText(error_message) ?? '' }
-    const result = parsed(tool_output)
+    const result = parseIfText(tool_output)
     const failed = tool_name === 'Shell' && !(isObject(result) && result.exitCode === 0)
     return { result, error: failed ? 'It did not exit with 0.' : undefined }
   },
-  sentBack: (payload) => Number(payload.loop_count) > 0,
+  wasSentBack: (payload) => Number(payload.loop_count) > 0,
   canAsk: () => false,
 
   // With failClosed, no output at all counts as a failure.
-  silence: {},
+  noObjection: {},
   decide: (permission, reason) => ({ permission, user_message: reason, agent_message: reason }),
   replace: (output) => ({ updated_mcp_tool_output: output }),
   withhold: (reason) => ({ updated_mcp_tool_output: reason }),

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { shellWord } from '../command.ts'
-import { HOST_SECONDS, type Host, MOMENTS } from './host.ts'
+import { HOOK_TIMEOUT_SECONDS, type Host, MOMENTS } from './host.ts'
 import { HOOK_FOLDER, type InstallScope, initCommand, packagedHook } from './install.ts'
 import { Settings } from './settings.ts'
 
@@ -16,7 +16,7 @@ export interface DoctorFinding {
 const SESSION = 'doorward-doctor'
 
 /** `folder` is where the agent would be started. */
-export function examine(host: Host, scope: InstallScope, folder: string): DoctorFinding[] {
+export function checkInstall(host: Host, scope: InstallScope, folder: string): DoctorFinding[] {
   const { root, isUser } = scope
   const again = `Run: ${initCommand(host, scope)}`
   const file = isUser ? host.userSettings(root) : host.settings
@@ -43,7 +43,7 @@ export function examine(host: Host, scope: InstallScope, folder: string): Doctor
       GEMINI_PROJECT_DIR: folder,
     }
     const cwd = isUser ? folder : tmpdir()
-    const options = { shell: true, input, cwd, env, timeout: HOST_SECONDS * 1000, encoding: 'utf8' } as const
+    const options = { shell: true, input, cwd, env, timeout: HOOK_TIMEOUT_SECONDS * 1000, encoding: 'utf8' } as const
     const { stdout, stderr } = spawnSync(command, options)
     if (stdout.includes('"deny"') && expected.test(stdout)) return { ok: true, text }
     const cause = /cannot decide: (.*?)\\nTell the user/.exec(stdout)?.[1] ?? (stdout || stderr).trim().slice(0, 500)

@@ -1,7 +1,7 @@
 // The hook messages of Gemini CLI.
 import { join } from 'node:path'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
-import { asServerTool, asText, callIn, type Host, movedTo, textAt } from './host.ts'
+import { asServerTool, asText, callIn, type Host, inFolder, textAt } from './host.ts'
 
 const SHELL = 'run_shell_command'
 /** The shell tool says so in its text when a command failed or has not ended. */
@@ -32,14 +32,14 @@ export const gemini: Host = {
     // Gemini CLI adds this to every tool's arguments. It only orders the calls.
     const { wait_for_previous, ...args } = call.args
     const { server_name, tool_name } = (isObject(payload.mcp_context) ? payload.mcp_context : {}) as JsonObject
-    return movedTo(call.tool === SHELL && args.dir_path, asServerTool({ ...call, args }, server_name, tool_name))
+    return inFolder(call.tool === SHELL && args.dir_path, asServerTool({ ...call, args }, server_name, tool_name))
   },
   result({ tool_name, tool_response }) {
     const { llmContent: result = null, error } = (isObject(tool_response) ? tool_response : {}) as JsonObject
     const failed = error || (tool_name === SHELL && NOT_PASSED.test(asText(result)))
     return { result: result as Json, error: failed ? 'It did not finish well.' : undefined }
   },
-  sentBack: (payload) => payload.stop_hook_active === true,
+  wasSentBack: (payload) => payload.stop_hook_active === true,
   // A hook's "ask" replaces the decision of Gemini's own policy, even the user's "deny", and no message shows that policy.
   canAsk: () => false,
 

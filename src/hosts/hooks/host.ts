@@ -1,9 +1,12 @@
-// What a coding agent's host must be translated to and from. A host's file decides nothing.
+// The interface that each coding agent's file implements. Those files translate messages, and decide nothing.
 import { resolve } from 'node:path'
 import { DoorwardError } from '../../base/error.ts'
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 
-/** The user speaks; a tool is about to run; it has run; it has failed; the agent wants to stop. */
+/**
+ * The moments at which a hook is called: the user sends a prompt, a tool is about to run, it has run, it has failed,
+ * or the agent wants to stop.
+ */
 export const MOMENTS = ['prompt', 'before', 'after', 'failed', 'stop'] as const
 export type Moment = (typeof MOMENTS)[number]
 
@@ -11,7 +14,7 @@ export type Moment = (typeof MOMENTS)[number]
 export const HOOK_COMMAND = /\.doorward[\\/]+hook[\\/]+launch\.cjs/
 
 /** The time-out that the host is given. */
-export const HOST_SECONDS = 30
+export const HOOK_TIMEOUT_SECONDS = 30
 
 /** The error of a call that did not fail, but that cannot count as a passed step. */
 export const UNPROVEN = 'No sign that it passed.'
@@ -35,10 +38,11 @@ export interface HostResult {
 export interface Host {
   readonly name: string
   readonly title: string
-  /** Where it keeps a project's hooks, and what it calls each moment. */
+  /** The file in which it keeps a project's hooks. */
   readonly settings: string
   /** Where it keeps the hooks for all of a user's projects. */
   userSettings(home: string): string
+  /** The host's own name for each moment that it has a hook for. */
   readonly events: Readonly<Partial<Record<Moment, string>>>
   /** What a settings file needs beside its hooks. */
   readonly preamble?: JsonObject
@@ -46,7 +50,7 @@ export interface Host {
   entry(command: string, seconds: number, strict: boolean): JsonObject
   readonly shellTool: string
   readonly editTool: string
-  /** It shows no exit code, so a step for finishing must print a word when it passes. */
+  /** The host does not show a command's exit code, so a `finish` step must print a word when it passes. */
   readonly hidesExitCode?: true
   /** What it cannot enforce, or the user must still do. */
   readonly limits: readonly string[]
@@ -58,16 +62,16 @@ export interface Host {
   prompt(payload: JsonObject): string | undefined
   call(payload: JsonObject): HostCall
   result(payload: JsonObject): HostResult
-  /** Whether it was already sent back once in this turn. */
-  sentBack(payload: JsonObject): boolean
+  /** Whether a hook has already sent the agent back to work in this turn. */
+  wasSentBack(payload: JsonObject): boolean
   canAsk(payload: JsonObject): boolean
 
-  /** What stands for no objection, if it must print something. */
-  readonly silence?: JsonObject
+  /** The reply that means no objection, for a host that needs some output. */
+  readonly noObjection?: JsonObject
   decide(verdict: 'ask' | 'deny', reason: string): JsonObject
-  /** Has the model read this in place of a tool's output. */
+  /** The reply that makes the model read this in place of a tool's output. */
   replace(output: Json): JsonObject
-  /** Keeps from the model an output whose shape is not known. */
+  /** The reply that keeps an output from the model when its shape is not known. */
   withhold(reason: string): JsonObject
   refusePrompt(reason: string): JsonObject
   sendBack(reason: string): JsonObject
@@ -88,7 +92,7 @@ export const optionalText = (value: Json | undefined): string | undefined =>
 export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value))
 
 /** The call in the folder that one of its arguments names. */
-export function movedTo(folder: Json | undefined, call: HostCall): HostCall {
+export function inFolder(folder: Json | undefined, call: HostCall): HostCall {
   const path = optionalText(folder)
   return path ? { ...call, cwd: resolve(call.cwd ?? '', path) } : call
 }

@@ -10,7 +10,7 @@ import { locate } from '../../policy/constraints/locate.ts'
 import { createPrivately } from '../../store/sqlite-file.ts'
 import { DEFAULT_STORE } from '../../store/store.ts'
 import { shellWord } from '../command.ts'
-import { HOST_SECONDS, type Host, MOMENTS, type Moment } from './host.ts'
+import { HOOK_TIMEOUT_SECONDS, type Host, MOMENTS, type Moment } from './host.ts'
 import { HOSTS } from './hosts.ts'
 import { ALL_PROJECTS, adoptedFile, readAdopted } from './projects.ts'
 import { Settings } from './settings.ts'
@@ -33,10 +33,10 @@ export const initCommand = (host: Host, { isUser }: InstallScope): string =>
   `doorward init --agent ${host.name}${isUser ? ' --user' : ''}`
 
 /** Package managers keep these links when they upgrade Node. */
-const LASTING_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bin/node']
+const STABLE_NODE_PATHS = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/usr/bin/node']
 
 function commandFor(host: Host, scope: InstallScope, moment: Moment, policy: string): string {
-  const node = LASTING_NODES.find((link) => fs.existsSync(link) && fs.realpathSync(link) === process.execPath)
+  const node = STABLE_NODE_PATHS.find((link) => fs.existsSync(link) && fs.realpathSync(link) === process.execPath)
   const words = [node ?? process.execPath, join(scope.root, HOOK_FOLDER, 'launch.cjs'), host.name, moment, policy]
   const command = words.map(shellWord).join(' ')
   const advice = `Doorward cannot start. The user must run this${scope.isUser ? '' : ' in the project'}: ${initCommand(host, scope)}`
@@ -45,7 +45,7 @@ function commandFor(host: Host, scope: InstallScope, moment: Moment, policy: str
 }
 
 /** A project may hold links, and writing through one could change a file anywhere. */
-export function inside(root: string, name: string): string {
+export function pathInProject(root: string, name: string): string {
   const file = join(root, name)
   let known = file
   while (!fs.lstatSync(known, { throwIfNoEntry: false })) known = dirname(known)
@@ -65,12 +65,12 @@ function copySqlParser(modules: string): void {
 }
 
 function createStore(root: string): void {
-  createPrivately(inside(root, DEFAULT_STORE))
-  fs.writeFileSync(inside(root, join(dirname(DEFAULT_STORE), '.gitignore')), '*\n')
+  createPrivately(pathInProject(root, DEFAULT_STORE))
+  fs.writeFileSync(pathInProject(root, join(dirname(DEFAULT_STORE), '.gitignore')), '*\n')
 }
 
 function copyHook(root: string): void {
-  const folder = inside(root, HOOK_FOLDER)
+  const folder = pathInProject(root, HOOK_FOLDER)
   // The driver knows which of its binaries fits this machine, and loads that one.
   require('@photostructure/sqlite')
   const native = Object.keys(require.cache).find((path) => /photostructure.*\.node$/.test(path))
@@ -88,11 +88,11 @@ function copyHook(root: string): void {
 
 /** A user's own settings may be a link, as into a repository of dotfiles. A project's may not. */
 export const settingsOf = (host: Host, { root, isUser }: InstallScope): Settings =>
-  new Settings(isUser ? host.userSettings(root) : inside(root, host.settings))
+  new Settings(isUser ? host.userSettings(root) : pathInProject(root, host.settings))
 
 /** Were git to track the settings, `git stash` or a change of branch would take the hook away. */
 function setIgnored(host: Host, root: string, ignored: boolean): void {
-  const file = inside(root, join(dirname(host.settings), '.gitignore'))
+  const file = pathInProject(root, join(dirname(host.settings), '.gitignore'))
   const ours = `# Doorward's hook names this machine's paths.\n/${basename(host.settings)}\n/.gitignore\n`
   const theirs = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').replace(ours, '') : ''
   const text = ignored ? ours + theirs : theirs
@@ -110,7 +110,7 @@ export function install(host: Host, scope: InstallScope, policy: string = ALL_PR
   for (const moment of MOMENTS) {
     const event = host.events[moment]
     const command = commandFor(host, scope, moment, policy)
-    if (event) settings.set(['hooks', event, -1], host.entry(command, HOST_SECONDS, moment === 'before'))
+    if (event) settings.set(['hooks', event, -1], host.entry(command, HOOK_TIMEOUT_SECONDS, moment === 'before'))
   }
   copyHook(scope.root)
   fs.mkdirSync(dirname(settings.file), { recursive: true })
@@ -134,7 +134,7 @@ export function uninstall(host: Host, scope: InstallScope): boolean {
   if (!isUser && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
   // A project in the home folder shares the user's copy.
   if (installedIn({ root }).length + (root === userScope().root ? installedIn(userScope()).length : 0) === 0)
-    fs.rmSync(inside(root, HOOK_FOLDER), { recursive: true, force: true })
+    fs.rmSync(pathInProject(root, HOOK_FOLDER), { recursive: true, force: true })
   return true
 }
 

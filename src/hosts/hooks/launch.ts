@@ -15,7 +15,8 @@ const hook = {} as typeof import('./main.ts')
 bundle.run(hook, require)
 
 hook.main(__dirname, words).then((text) => {
-  // It is first kept after a call that passed, as most do. Now and then it takes in the functions of other calls.
+  // The cache is first saved after a call that passed, as most do. It is saved again now and then, to add the
+  // functions that other calls use.
   const stale = !bundle.isCached || Math.random() < 1 / 32
   if (stale && text.length <= '{}\n'.length) bundle.saveCache()
   if (text) process.stdout.write(text, () => process.exit())

@@ -9,7 +9,7 @@ import type { Policy } from '../../policy/index.ts'
 import { policyTexts, readPolicy } from '../../policy/load.ts'
 import { writeCache } from '../code-cache.ts'
 import { requireEnforceable } from '../unenforceable.ts'
-import { answer } from './answer.ts'
+import { answerHook } from './answer.ts'
 import { cursor } from './cursor.ts'
 import { MOMENTS } from './host.ts'
 import { hostNamed } from './hosts.ts'
@@ -26,7 +26,7 @@ interface CachedPolicy {
 }
 
 /** For a call, only its tool is compiled, unless rules or approvers make the others matter. A hook has no use for routes. */
-async function narrowed({ input, hash }: CachedPolicy, file: string, named: ToolNames): Promise<Policy> {
+async function policyForTools({ input, hash }: CachedPolicy, file: string, named: ToolNames): Promise<Policy> {
   const only = mayNeedOthers(input) ? undefined : named
   const tools = Object.fromEntries(Object.entries(input.tools).filter(([name]) => only?.includes(name) ?? true))
   return Object.freeze({
@@ -41,9 +41,10 @@ async function narrowed({ input, hash }: CachedPolicy, file: string, named: Tool
 async function policyIn(folder: string, { policyFile, policyPlace }: Project, tools: ToolNames): Promise<Policy> {
   const cache = join(folder, `${digest(policyPlace).slice(0, 32)}.json`)
   try {
-    const kept: CachedPolicy = JSON.parse(readFileSync(cache, 'utf8'))
+    const cached: CachedPolicy = JSON.parse(readFileSync(cache, 'utf8'))
     const texts = policyTexts(policyFile)
-    if (kept.texts[0] === texts[0] && kept.texts[1] === texts[1]) return await narrowed(kept, policyPlace, tools)
+    if (cached.texts[0] === texts[0] && cached.texts[1] === texts[1])
+      return await policyForTools(cached, policyPlace, tools)
   } catch {
     // There is no cache yet, or reading the policy afresh will name what is wrong.
   }
@@ -52,10 +53,10 @@ async function policyIn(folder: string, { policyFile, policyPlace }: Project, to
   requireEnforceable(whole, 'hook')
   const parsed = { texts, input: input as CachedPolicy['input'], hash: whole.hash }
   writeCache(cache, () => JSON.stringify(parsed))
-  return narrowed(parsed, policyPlace, tools)
+  return policyForTools(parsed, policyPlace, tools)
 }
 
-/** The words come from the installed command. The agent can move the working folder, but can change none of them. */
+/** The arguments come from the installed command. The agent can change the working folder, but none of these. */
 export function main(
   folder: string,
   [name = '', moment, policy = '']: readonly string[],
@@ -64,7 +65,7 @@ export function main(
   const root = resolve(folder, '../..')
   const host = hostNamed(name)
   const servesAll = policy === ALL_PROJECTS
-  return answer(
+  return answerHook(
     {
       host,
       moment: MOMENTS.find((one) => one === moment),

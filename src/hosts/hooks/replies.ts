@@ -13,7 +13,7 @@ import { whoMustRun } from '../approvers.ts'
 import { DOORWARD, shellWord } from '../command.ts'
 import { asText, type Host, type Moment, UNPROVEN } from './host.ts'
 
-/** Nothing stands for no objection. */
+/** `undefined` means that the hook has no objection. */
 export type HookReply = JsonObject | undefined
 
 interface HookMessage {
@@ -27,27 +27,27 @@ interface HookMessage {
 const PASSED = 'STEP_PASSED'
 
 /** Whether a field gives the kind of an output's part, which the host checks against its own list. */
-const isKind = (key: string, value: Json): boolean =>
+const isTypeField = (key: string, value: Json): boolean =>
   /^(?:type|mode|status|mimeType|media_type)$/.test(key) && typeof value === 'string' && /^[a-z/_]{1,30}$/.test(value)
 
-const sentences = (reasons: readonly Reason[]): string =>
+const joinMessages = (reasons: readonly Reason[]): string =>
   reasons
     .filter(({ code }) => code !== 'may-edit' && code !== 'finish-step')
     .map(({ message }) => visible(message))
     .join(' ')
 
-/** A model cannot mend the store, so it gets the words that are meant for a person, to pass on. */
+/** A model cannot repair the store, so it gets the message that is meant for a person and can pass that on. */
 const storeFailure = (reasons: readonly Reason[]): string =>
-  sentences(reasons.filter(({ code }) => code === 'store-failed'))
+  joinMessages(reasons.filter(({ code }) => code === 'store-failed'))
 
 /** The same shape, with the notice where the texts were. Hosts ignore a replacement of another shape. */
-function blanked(value: Json, notice: string, depth = 0): Json {
+function withNotice(value: Json, notice: string, depth = 0): Json {
   if (depth > MAX_DEPTH || (typeof value === 'string' && value !== '')) return notice
-  if (Array.isArray(value)) return value.map((item) => blanked(item, notice, depth + 1))
+  if (Array.isArray(value)) return value.map((item) => withNotice(item, notice, depth + 1))
   if (!isObject(value)) return value
   const fields = Object.entries(value)
   return Object.fromEntries(
-    fields.map(([key, item]) => [key, isKind(key, item) ? item : blanked(item, notice, depth + 1)]),
+    fields.map(([key, item]) => [key, isTypeField(key, item) ? item : withNotice(item, notice, depth + 1)]),
   )
 }
 
@@ -78,7 +78,7 @@ async function before({ host, payload, policy, chat, storeFile }: HookMessage): 
   const deny = (why: string): JsonObject => host.decide('deny', `Doorward: ${why}`)
   if (step.status === 'pending')
     return deny(
-      `${sentences(step.reasons)}\nNothing ran. ${whoMustRun(step.approval)} this in another terminal, then send the same call again: ` +
+      `${joinMessages(step.reasons)}\nNothing ran. ${whoMustRun(step.approval)} this in another terminal, then send the same call again: ` +
         `${DOORWARD} approve ${step.approval.id} --store ${shellWord(storeFile)}` +
         alwaysHint(step.reasons, policy),
     )
@@ -91,7 +91,7 @@ async function before({ host, payload, policy, chat, storeFile }: HookMessage): 
     return deny((await chat.report(handle, { error })).error ?? 'The call cannot run as it is.')
   }
   return step.mustAsk
-    ? host.decide('ask', `Doorward: ${sentences(step.reasons)}${listHint(tool, step.reasons)}`)
+    ? host.decide('ask', `Doorward: ${joinMessages(step.reasons)}${listHint(tool, step.reasons)}`)
     : undefined
 }
 
@@ -103,17 +103,17 @@ async function after({ host, payload, policy, chat }: HookMessage): Promise<Hook
   const outcome = await chat.report(handle, { result, error: unproven ? UNPROVEN : error })
   if (result === undefined) return undefined
   // The tool ran, whether or not the door saw it start, so its output is masked all the same.
-  const told = outcome.reasons[0]?.code === 'not-started' ? await chat.screen(result) : outcome
+  const screened = outcome.reasons[0]?.code === 'not-started' ? await chat.screen(result) : outcome
   if (observes(policy)) return undefined
-  const masked = 'masked' in told ? told.masked : undefined
+  const masked = 'masked' in screened ? screened.masked : undefined
   if (masked !== undefined) return JSON.stringify(masked) === JSON.stringify(result) ? undefined : host.replace(masked)
-  const why = 'refused' in told ? told.refused.forModel : storeFailure(outcome.reasons) || outcome.forModel
-  return host.replace(blanked(result, `Doorward withheld this output. ${why}`))
+  const why = 'refused' in screened ? screened.refused.forModel : storeFailure(outcome.reasons) || outcome.forModel
+  return host.replace(withNotice(result, `Doorward withheld this output. ${why}`))
 }
 
 async function stop({ host, chat }: HookMessage): Promise<HookReply> {
   const { mayStop, missing } = await chat.checkFinish()
-  const said = `Doorward: ${sentences(missing)}`
+  const said = `Doorward: ${joinMessages(missing)}`
   if (mayStop) return missing.length > 0 ? { systemMessage: `${said} The agent stopped all the same.` } : undefined
   const how = host.hidesExitCode ? `followed by \` && echo ${PASSED}\` and nothing else` : 'with nothing added'
   return host.sendBack(`${said} Run it in the project's top folder, ${how}, and fix what fails.`)
@@ -122,7 +122,7 @@ async function stop({ host, chat }: HookMessage): Promise<HookReply> {
 export const REPLIES = { prompt, before, after, failed: after, stop }
 
 /** The reply when the hook cannot do its work. There is no payload if the message could not be read. */
-export function blocked(host: Host, moment: Moment, payload: JsonObject | undefined, cause: string): HookReply {
+export function failureReply(host: Host, moment: Moment, payload: JsonObject | undefined, cause: string): HookReply {
   const reason = `Doorward cannot decide: ${cause}\nTell the user to run: doorward doctor`
   switch (moment) {
     case 'prompt':
@@ -131,12 +131,12 @@ export function blocked(host: Host, moment: Moment, payload: JsonObject | undefi
       return host.decide('deny', reason)
     case 'after': {
       const result = payload && host.result(payload).result
-      return result === undefined ? host.withhold(reason) : host.replace(blanked(result, reason))
+      return result === undefined ? host.withhold(reason) : host.replace(withNotice(result, reason))
     }
     case 'failed':
       return undefined
     case 'stop':
       // Only once: with no log, nothing could count the tries.
-      return payload && !host.sentBack(payload) ? host.sendBack(reason) : undefined
+      return payload && !host.wasSentBack(payload) ? host.sendBack(reason) : undefined
   }
 }

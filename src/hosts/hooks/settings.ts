@@ -56,7 +56,7 @@ export class Settings {
       const { command, hooks = null } = item as JsonObject
       if (typeof command === 'string' && HOOK_COMMAND.test(command)) return [{ event: String(path[1]), command, path }]
       const inner = find(hooks, [...path, 'hooks'])
-      // A group that holds nothing else goes with it.
+      // A group that holds no other hook counts as part of ours, so that it is removed with it.
       return inner[0] && (hooks as Json[]).length === 1 ? [{ ...inner[0], path }] : inner
     }
     return Object.entries(this.value.hooks ?? {}).flatMap(([event, list]) => find(list, ['hooks', event]))
@@ -96,7 +96,7 @@ export class Settings {
     // The last item has no comma of its own, so the one before it goes.
     const cut = previous && !COMMA.test(tail) ? previous.offset + previous.length : head.length
     const kept = head.slice(0, cut) + head.slice(cut).replace(COMMA, '$1')
-    // So does its indent, and its line if it had that to itself.
+    // The item's indent is removed too, and so is its line if nothing else stood on it.
     const unindented = kept.replace(/^[ \t]*$(?![\s\S])/m, '')
     const endsLine = /^,?[ \t]*\r?\n/.test(tail)
     this.#text = (endsLine ? unindented.replace(/\r?\n$/, '') : unindented) + tail.replace(COMMA, '$1')

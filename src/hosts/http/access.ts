@@ -34,7 +34,7 @@ export interface AccessOptions {
 
 const TOKEN = /^[\w.~+/=-]{24,512}$/
 const BEARER = /^Bearer +(\S+)$/i
-const NOBODY: Caller = { role: 'agent', name: '' }
+const ANONYMOUS: Caller = { role: 'agent', name: '' }
 const ADD_HOST = 'add it with --allow-host, or to `hosts`.'
 
 /** Tokens are looked up by their hashes, so the time that takes says nothing about any token. */
@@ -110,7 +110,7 @@ export function callerCheck(
   const callers = callersOf(tokens ?? {})
   const isInRate = rateLimit(rate)
   return async (request, role) => {
-    if (role === 'anyone') return NOBODY
+    if (role === 'anyone') return ANONYMOUS
     // Anthropic's clients send their key in a header of its own.
     const { headers } = request
     const token = BEARER.exec(headers.get('authorization') ?? '')?.[1] ?? headers.get('x-api-key') ?? ''

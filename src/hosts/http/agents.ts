@@ -1,4 +1,4 @@
-// The agents' routes: decisions on calls, prompts and answers. No row here can answer for a person.
+// The agents' routes: decisions on calls, prompts and answers. None of them can approve or reject a call.
 import { z } from 'zod'
 import type { Json } from '../../base/json.ts'
 import type { Message, ModelCall } from '../../base/model.ts'
@@ -12,7 +12,7 @@ import * as shapes from './shapes.ts'
 
 const post = { method: 'post', role: 'agent' } as const
 const text = z.string()
-const who = z.object({
+const identityInput = z.object({
   user: z
     .union([name, z.looseObject({ id: name })])
     .describe(
@@ -24,14 +24,16 @@ const who = z.object({
   untrusted: z.boolean().optional().describe('The door is not shown all that the model reads.'),
 })
 const args = z.union([shapes.Arguments, text]).describe('An object, or its JSON text as the provider gave it.')
-const called = who.extend({
+const callInput = identityInput.extend({
   id: text.optional().describe('The same id, tool and arguments is a retry.'),
   tool: text,
   args: args.optional(),
   untyped: z.boolean().optional().describe('As in a call that `answer` gave.'),
 })
-const waited = called.extend({ wait: z.number().min(0).max(300).optional().describe('Seconds to wait for a person.') })
-const words = z.union([
+const callInputWithWait = callInput.extend({
+  wait: z.number().min(0).max(300).optional().describe('Seconds to wait for a person.'),
+})
+const userContent = z.union([
   text,
   z.array(
     z.union([
@@ -46,12 +48,12 @@ const assistant = z.object({ role: z.literal('assistant'), content: text, calls:
 const messages = z.array(
   z.union([
     z.object({ role: z.literal('system'), content: text }),
-    z.object({ role: z.literal('user'), content: words }),
+    z.object({ role: z.literal('user'), content: userContent }),
     assistant,
     z.object({ role: z.literal('tool'), id: text, tool: text, content: text }),
   ]),
 )
-const step = z.union([
+const promptStep = z.union([
   z.object({
     status: z.literal('prompted'),
     handle: text,
@@ -74,15 +76,15 @@ const step = z.union([
 ])
 
 const chatOf = (
-  { user, roles, session, conversation, untrusted }: z.infer<typeof who>,
+  { user, roles, session, conversation, untrusted }: z.infer<typeof identityInput>,
   { door }: RouteContext,
 ): Conversation => door().conversation({ id: conversation, user, roles, session, untrusted })
 
-const callOf = ({ id, tool, args, untyped }: z.infer<typeof called>): Call => ({ id, tool, args, untyped })
+const callOf = ({ id, tool, args, untyped }: z.infer<typeof callInput>): Call => ({ id, tool, args, untyped })
 
 /** Tries a call and, if it must wait for a person, once more when they have answered. */
 async function attemptCall<Result extends Started | Outcome>(
-  input: z.infer<typeof waited>,
+  input: z.infer<typeof callInputWithWait>,
   context: RouteContext,
   attempt: (chat: Conversation, ...rest: Parameters<Conversation['run']>) => Promise<Result>,
 ): Promise<Result> {
@@ -92,7 +94,7 @@ async function attemptCall<Result extends Started | Outcome>(
   if (first.status === 'started') return { ...first, mustAsk: undefined }
   if (first.status !== 'pending') return first
   const { approval } = first
-  if (wait && (await context.service.answered(approval.id, wait * 1000, context.request.signal)))
+  if (wait && (await context.service.waitForAnswer(approval.id, wait * 1000, context.request.signal)))
     return attemptCall({ ...input, id: first.id, wait: 0 }, context, attempt)
   // The rest is for approvers: it holds restored values, and quotes results.
   return { ...first, approval: { id: approval.id, expiresAt: approval.expiresAt } }
@@ -118,7 +120,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/turn',
     summary: 'Tells the flow rules what the user said. `prompt` does so itself.',
-    input: who.extend({ text: words }),
+    input: identityInput.extend({ text: userContent }),
     output: z.object({}),
     async run(input, context) {
       await chatOf(input, context).startTurn(input.text)
@@ -129,7 +131,9 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/authorize',
     summary: 'Tells the flow rules what the user chose by a button, a form or a ticket.',
-    input: who.extend({ authority: shapes.Arguments.describe('An Authority. It replaces the one before it.') }),
+    input: identityInput.extend({
+      authority: shapes.Arguments.describe('An Authority. It replaces the one before it.'),
+    }),
     output: z.object({}),
     async run(input, context) {
       await chatOf(input, context).authorize(input.authority)
@@ -140,7 +144,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/check',
     summary: 'Says what `start` would decide. It records nothing, and allows nothing.',
-    input: called,
+    input: callInput,
     output: z.object({ decision: z.enum(['allow', 'ask', 'deny']), reasons: z.array(shapes.Reason) }),
     async run(input, context) {
       const { decision, reasons } = await chatOf(input, context).check(callOf(input))
@@ -152,7 +156,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     path: '/v1/start',
     summary:
       'Starts a call, once, for you to run, or else gives its outcome. After an approval, send the same call again.',
-    input: waited,
+    input: callInputWithWait,
     output: z.union([shapes.Started, shapes.Outcome]),
     run: (input, context) => attemptCall(input, context, (chat, call, options) => chat.start(call, options)),
   }),
@@ -160,7 +164,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/report',
     summary: 'Ends a started call. Give the model `forModel`, and not the result.',
-    input: who.extend({ handle: name, result: z.unknown().optional(), error: text.optional() }),
+    input: identityInput.extend({ handle: name, result: z.unknown().optional(), error: text.optional() }),
     output: shapes.Outcome,
     run: (input, context) => chatOf(input, context).report(input.handle, { result: input.result, error: input.error }),
   }),
@@ -168,7 +172,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/run',
     summary: 'Checks a call and runs it once, in an application whose door has the tool itself.',
-    input: waited,
+    input: callInputWithWait,
     output: shapes.Outcome,
     run: (input, context) => attemptCall(input, context, (chat, call, options) => chat.run(call, options)),
   }),
@@ -176,7 +180,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/screen',
     summary: 'Masks and scans outside text that came through no tool, and marks the conversation.',
-    input: who.extend({ value: z.unknown() }),
+    input: identityInput.extend({ value: z.unknown() }),
     output: z.union([z.object({ masked: z.unknown() }), z.object({ refused: shapes.Reason })]),
     run: (input, context) => chatOf(input, context).screen(input.value as Json),
   }),
@@ -184,7 +188,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/finish',
     summary: "Says whether an agent may stop, going by the policy's `finish` steps. Each request counts as one try.",
-    input: who,
+    input: identityInput,
     output: z.object({ mayStop: z.boolean(), missing: z.array(shapes.Reason) }),
     run: (input, context) => chatOf(input, context).checkFinish(),
   }),
@@ -192,7 +196,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
     ...post,
     path: '/v1/prompt',
     summary: 'Masks and guards a prompt. If it comes back `prompted`, call your model and send its reply to `answer`.',
-    input: who.extend({
+    input: identityInput.extend({
       input: z.union([text, messages]),
       system: text.optional(),
       feature: name.optional(),
@@ -204,7 +208,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
         .describe('Withholds a claim of an action that did not run in this conversation.'),
       schema: shapes.Arguments.optional().describe('A JSON Schema that the reply must fit.'),
     }),
-    output: step,
+    output: promptStep,
     run(body, context) {
       const { input, system, feature, tools, labels, schema, checkClaims } = body
       const { service } = context
@@ -232,7 +236,7 @@ export const AGENT_ROUTES: Readonly<Record<string, Route>> = {
         .describe('In tokens, for limits.'),
       error: text.optional().describe('The model could not be called.'),
     }),
-    output: step,
+    output: promptStep,
     run({ handle, text = '', calls, stop, opaque, usage, error }, { service }) {
       const reply = { text, stop, usage, calls: calls as ModelCall[] | undefined, opaque: opaque as Json | undefined }
       return service.prompts.answer(handle, reply, error)

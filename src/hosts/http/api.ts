@@ -10,7 +10,7 @@ import { Budget, MEGABYTE } from '../budget.ts'
 import type { GatewayResponse } from '../gateway/client-reply.ts'
 import { ModelGateway, type ModelGatewayOptions } from '../gateway/gateway.ts'
 import { type AccessOptions, callerCheck, siteCheck } from './access.ts'
-import { type ApproverOptions, approverWays, readPublicUrl } from './approver-ways.ts'
+import { type ApproverOptions, approverAccess, readPublicUrl } from './approver-ways.ts'
 import { HttpError } from './error.ts'
 import { inputReaders, withBody } from './input.ts'
 import { pageAt } from './page.ts'
@@ -135,11 +135,11 @@ export function createApi(options: ApiOptions): Api {
     }
     app.on(route.method, route.path, handler(route.path, follow))
   }
-  const room = new Budget(MOST_HELD_BY_GATEWAY)
+  const budget = new Budget(MOST_HELD_BY_GATEWAY)
   const gateway = new ModelGateway(options.gateway ?? {}, {
     service,
     admit: (request) => checkCaller(request, 'agent'),
-    withBody: (request, work) => withBody(request, { room, maxBody }, work),
+    withBody: (request, work) => withBody(request, { budget, maxBody }, work),
     errorOf: (error) => httpErrorOf(error, onError),
     warn: onError,
   })
@@ -149,7 +149,7 @@ export function createApi(options: ApiOptions): Api {
       handler(path, (request) => gateway.answer(request)),
     )
   // Last, because it starts work that a mistake in another option would leave running.
-  const approvers = approverWays(options, service, onError)
+  const approvers = approverAccess(options, service, onError)
   for (const [method, path, work] of approvers.routes) app.on(method, path, handler(path, work))
   const page = handler('/console', async ({ url }) => (await pageAt(new URL(url).pathname)) ?? notFound())
   app.on('get', ['/', '/console/*'], page)

@@ -28,7 +28,7 @@ type OpenRoute = readonly [
   work: (request: Request) => RouteResponse | Promise<RouteResponse>,
 ]
 
-export interface ApproverWays {
+export interface ApproverAccess {
   readonly routes: readonly OpenRoute[]
   /** Says whose session a request belongs to. */
   readonly authenticate: Authenticate | undefined
@@ -45,7 +45,7 @@ export function readPublicUrl(address: string | undefined): URL | undefined {
 
 function slackRoute(slack: SlackApprovals, service: Service): OpenRoute {
   // Anyone can send to this route, so its bodies have room of their own.
-  const limits = { room: new Budget(16 * MEGABYTE), maxBody: MEGABYTE / 4 }
+  const limits = { budget: new Budget(16 * MEGABYTE), maxBody: MEGABYTE / 4 }
   const receive = (request: Request): Promise<RouteResponse> =>
     withBytes(request, limits, (body) => {
       if (!slack.isSigned(request.headers, body))
@@ -64,11 +64,11 @@ const oidcRoutes = (oidc: OidcSignIn): OpenRoute[] => [
   ['post', '/auth/sign-out', (request) => oidc.signOut(request)],
 ]
 
-export function approverWays(
+export function approverAccess(
   options: ApproverOptions,
   service: Service,
   onError: (text: string) => void,
-): ApproverWays {
+): ApproverAccess {
   const { door } = service
   const publicUrl = readPublicUrl(options.publicUrl)
   const oidc = options.oidc && new OidcSignIn(options.oidc, publicUrl, () => coreOf(door()).ledger, onError)

@@ -40,7 +40,7 @@ const queryOf = ({ since, until, ...filters }: z.infer<typeof search>): LogQuery
   until: dateOf(until),
 })
 
-const isFor = ({ name, roles = [] }: Caller, approval: Approval): boolean =>
+const callerMayApprove = ({ name, roles = [] }: Caller, approval: Approval): boolean =>
   !approval.approved && mayApprove(approval, { by: name, roles })
 
 function approvalOf(answered: Answered): { approval: Approval } {
@@ -80,7 +80,7 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
       return {
         approvals,
         total: all.length,
-        mayApprove: approvals.flatMap((one) => (isFor(caller, one) ? one.id : [])),
+        mayApprove: approvals.flatMap((one) => (callerMayApprove(caller, one) ? one.id : [])),
       }
     },
   }),
@@ -93,7 +93,7 @@ export const APPROVER_ROUTES: Readonly<Record<string, Route>> = {
     async run({ id }, { door, caller }) {
       const call = await door().callStatus(id)
       if (!call) throw new HttpError(404, 'unknown-approval', 'No call has that id. Its records may have been pruned.')
-      return { call, mayApprove: call.approval !== undefined && isFor(caller, call.approval) }
+      return { call, mayApprove: call.approval !== undefined && callerMayApprove(caller, call.approval) }
     },
   }),
   checkEdit: route({

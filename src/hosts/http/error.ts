@@ -1,4 +1,5 @@
-// How a request ends when the door never decided on it.
+// The errors of the HTTP API. They are for requests that the door never decided on: a denied call is a normal
+// response.
 export const STATUSES = {
   400: 'The request cannot be used.',
   401: 'No known token.',

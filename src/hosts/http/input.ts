@@ -16,7 +16,7 @@ const MOST_CHUNKS = 100_000
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
-const bad = (message: string): HttpError => new HttpError(400, 'bad-request', message)
+const badRequest = (message: string): HttpError => new HttpError(400, 'bad-request', message)
 
 export function schemaOf({ input = z.object({}) }: Route): JsonObject {
   const { $schema: _, ...schema } = z.toJSONSchema(input)
@@ -34,7 +34,7 @@ async function bytesOf(request: Request, hold: (size: number) => void): Promise<
   for await (const chunk of request.body ?? []) {
     size += chunk.length
     hold(size)
-    if (chunks.push(chunk) > MOST_CHUNKS) throw bad(`A body may come in at most ${MOST_CHUNKS} chunks.`)
+    if (chunks.push(chunk) > MOST_CHUNKS) throw badRequest(`A body may come in at most ${MOST_CHUNKS} chunks.`)
   }
   return Buffer.concat(chunks)
 }
@@ -47,20 +47,20 @@ async function bodyOf(request: Request, hold: (size: number) => void): Promise<J
   try {
     text = utf8.decode(await bytesOf(request, hold))
   } catch (error) {
-    throw error instanceof HttpError ? error : bad('The body is not whole UTF-8 text, or was already read.')
+    throw error instanceof HttpError ? error : badRequest('The body is not whole UTF-8 text, or was already read.')
   }
   if (hasTooManyValues(text)) throw new HttpError(413, 'too-large', `A body may hold at most ${MOST_VALUES} values.`)
   const read = readArguments(text)
   if ('value' in read) return read.value
   const { code } = read.refused
-  if (['not-an-object', 'invalid-json', 'no-json'].includes(code)) throw bad('The body must be one JSON object.')
+  if (['not-an-object', 'invalid-json', 'no-json'].includes(code)) throw badRequest('The body must be one JSON object.')
   throw new HttpError(400, code, `The body ${causeOf(read.refused)}. Correct it and send it again.`)
 }
 
 function queryOf(request: Request): JsonObject {
   const query = new Map<string, string>()
   for (const [name, value] of new URL(request.url).searchParams) {
-    if (query.has(name)) throw bad(`Give ${quoted(name)} once.`)
+    if (query.has(name)) throw badRequest(`Give ${quoted(name)} once.`)
     query.set(name, value)
   }
   // An empty field of a search form is no filter.
@@ -71,26 +71,26 @@ function queryOf(request: Request): JsonObject {
 type WithInput = <Result>(context: RouteContext, work: (input: Json) => Result) => Promise<Result>
 
 interface BodyLimits {
-  readonly room: Budget
+  readonly budget: Budget
   readonly maxBody: number
 }
 
-/** Reads a JSON body, which takes up `room` until `work` has ended. */
+/** Reads a JSON body, which counts against the `budget` until `work` has ended. */
 export const withBody = <Result>(
   request: Request,
   limits: BodyLimits,
   work: (body: JsonObject) => Result,
-): Promise<Awaited<Result>> => withRoom(limits, (hold) => bodyOf(request, hold), work)
+): Promise<Awaited<Result>> => withBudget(limits, (hold) => bodyOf(request, hold), work)
 
 /** The same for a body of any type. */
 export const withBytes = <Result>(
   request: Request,
   limits: BodyLimits,
   work: (body: Uint8Array) => Result,
-): Promise<Awaited<Result>> => withRoom(limits, async (hold) => new Uint8Array(await bytesOf(request, hold)), work)
+): Promise<Awaited<Result>> => withBudget(limits, async (hold) => new Uint8Array(await bytesOf(request, hold)), work)
 
-async function withRoom<Body, Result>(
-  { room, maxBody }: BodyLimits,
+async function withBudget<Body, Result>(
+  { budget, maxBody }: BodyLimits,
   read: (hold: (size: number) => void) => Promise<Body>,
   work: (body: Body) => Result,
 ): Promise<Awaited<Result>> {
@@ -98,7 +98,7 @@ async function withRoom<Body, Result>(
   const hold = (size: number): void => {
     if (size > maxBody) throw new HttpError(413, 'too-large', `A body may have at most ${maxBody} bytes.`)
     release?.()
-    release = room.take(size)
+    release = budget.take(size)
     if (!release) throw new HttpError(429, 'too-many-requests', 'Too many requests are under way. Try again.')
   }
   try {
@@ -108,21 +108,21 @@ async function withRoom<Body, Result>(
   }
 }
 
-/** Gives the maker of each route's reader. All of them share the room for bodies. */
+/** Gives the function that makes the input reader for a route. All the readers share the memory budgets for bodies. */
 export function inputReaders(maxBody: number): (route: Route) => WithInput {
-  // Apart, so that busy agents cannot keep an approver from the kill switch.
-  const rooms = { agent: new Budget(MOST_HELD), approver: new Budget(MOST_HELD) }
+  // Agents and approvers have separate budgets, so that busy agents cannot keep an approver from the kill switch.
+  const budgets = { agent: new Budget(MOST_HELD), approver: new Budget(MOST_HELD) }
   return (route) => {
     const schema = schemaOf(route)
     const check = compileJsonSchema(schema)
     return async ({ request, caller }, work) => {
       const checked = (input: Json): ReturnType<typeof work> => {
         const problems = check(input)
-        if (problems.length > 0) throw bad(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
+        if (problems.length > 0) throw badRequest(problems.map(({ path, message }) => `${path} ${message}.`).join(' '))
         return work(input)
       }
       if (route.method === 'get') return checked(coerce(schema, queryOf(request)).value)
-      return withBody(request, { room: rooms[caller.role], maxBody }, checked)
+      return withBody(request, { budget: budgets[caller.role], maxBody }, checked)
     }
   }
 }

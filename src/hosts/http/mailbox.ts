@@ -4,7 +4,7 @@ import type { Ledger } from '../../door/ledger.ts'
 import type { Sealed } from '../../store/seal.ts'
 import { type Key, valuesOf } from '../../store/transaction.ts'
 
-type LetterKey<Asked> = Key<{ readonly id: string; readonly sealed: Sealed<Asked> }>
+type LetterKey<Message> = Key<{ readonly id: string; readonly sealed: Sealed<Message> }>
 
 const POLL_MS = 50
 /** A server that has not fetched a request in this time is taken to be gone. */
@@ -12,25 +12,25 @@ const FETCH_MS = 5000
 /** Long enough for guards that each take their full minute. */
 const RESPONSE_MS = 300_000
 
-const letterKey = <Asked>(server: string, id = ''): LetterKey<Asked> => `mail:${server}:${id}`
-const responseKey = <Told>(id: string): Key<Sealed<{ told?: Told | undefined }>> => `mail-response:${id}`
+const letterKey = <Message>(server: string, id = ''): LetterKey<Message> => `mail:${server}:${id}`
+const responseKey = <Result>(id: string): Key<Sealed<{ told?: Result | undefined }>> => `mail-response:${id}`
 
-export class Mailbox<Asked, Told> {
+export class Mailbox<Message, Result> {
   /** This server's address. */
   readonly address = crypto.randomUUID()
   readonly #ledger: () => Ledger
-  readonly #respond: (asked: Asked) => Promise<Told | undefined>
+  readonly #respond: (message: Message) => Promise<Result | undefined>
   readonly #stopping: AbortSignal
   #expected = 0
   #isPolling = false
 
-  constructor(ledger: () => Ledger, respond: (asked: Asked) => Promise<Told | undefined>, stopping: AbortSignal) {
+  constructor(ledger: () => Ledger, respond: (message: Message) => Promise<Result | undefined>, stopping: AbortSignal) {
     this.#ledger = ledger
     this.#respond = respond
     this.#stopping = stopping
   }
 
-  /** Looks for requests until the function that this gives is called, once. */
+  /** Starts polling for requests. Call the function that it gives, once, when none is expected any more. */
   expect(): () => void {
     this.#expected++
     if (!this.#isPolling) void this.#poll()
@@ -38,11 +38,11 @@ export class Mailbox<Asked, Told> {
   }
 
   /** Gives nothing if that server is gone, or had nothing to say. */
-  async send(server: string, asked: Asked): Promise<Told | undefined> {
+  async send(server: string, message: Message): Promise<Result | undefined> {
     const id = crypto.randomUUID()
-    const [letter, response] = [letterKey<Asked>(server, id), responseKey<Told>(id)]
+    const [letter, response] = [letterKey<Message>(server, id), responseKey<Result>(id)]
     await this.#ledger().update([letter], (tx) =>
-      tx.set(letter, { id, sealed: tx.seal(letter, asked) }, tx.now + RESPONSE_MS),
+      tx.set(letter, { id, sealed: tx.seal(letter, message) }, tx.now + RESPONSE_MS),
     )
     const sentAt = performance.now()
     for (;;) {
@@ -58,7 +58,7 @@ export class Mailbox<Asked, Told> {
     }
   }
 
-  /** It never rejects. While the store is away, nobody can send a request either. */
+  /** It never rejects. While the store is down, no other server can send a request either. */
   async #poll(): Promise<void> {
     this.#isPolling = true
     for (;;) {
@@ -71,18 +71,18 @@ export class Mailbox<Asked, Told> {
   }
 
   async #letters(): Promise<{ readonly id: string }[]> {
-    return valuesOf(this.#ledger().store, letterKey<Asked>(this.address))
+    return valuesOf(this.#ledger().store, letterKey<Message>(this.address))
   }
 
   async #deliver(id: string): Promise<void> {
-    const [letter, response] = [letterKey<Asked>(this.address, id), responseKey<Told>(id)]
-    const asked = await this.#ledger().update([letter], (tx) => {
+    const [letter, response] = [letterKey<Message>(this.address, id), responseKey<Result>(id)]
+    const message = await this.#ledger().update([letter], (tx) => {
       const row = tx.get(letter)
       tx.delete(letter)
       return row && tx.unseal(letter, row.sealed)
     })
-    if (asked === undefined) return
-    const told = await this.#respond(asked)
+    if (message === undefined) return
+    const told = await this.#respond(message)
     await this.#ledger().update([response], (tx) => tx.set(response, tx.seal(response, { told }), tx.now + RESPONSE_MS))
   }
 }

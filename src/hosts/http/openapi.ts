@@ -23,7 +23,7 @@ function inputOf(route: Route): object {
 }
 
 /** The OpenAPI 3.1 document for a route table. */
-export function describe(routes: Readonly<Record<string, Route>>): object {
+export function openApiDocument(routes: Readonly<Record<string, Route>>): object {
   const names = z.registry<{ id: string }>()
   for (const [id, shape] of Object.entries(shapes)) names.add(shape, { id })
   const paths: Record<string, object> = {}

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { getMimeType } from 'hono/utils/mime'
 import { RouteResponse } from './route.ts'
 
-const POLICY = [
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   ...['script', 'style', 'img', 'font', 'connect'].map((kind) => `${kind}-src 'self'`),
   ...['base-uri', 'form-action', 'frame-ancestors', 'trusted-types'].map((kind) => `${kind} 'none'`),
@@ -16,12 +16,13 @@ const POLICY = [
 /** No part starts with a dot, so no name leads out of the folder. */
 const PLAIN_NAME = /^(?:[\w-]+\/)*[\w-][\w.-]*$/
 
-const ONWARD = "location.replace(location.origin + location.pathname.replace(/\\/?$/, '/console/') + location.hash)"
+const REDIRECT_SCRIPT =
+  "location.replace(location.origin + location.pathname.replace(/\\/?$/, '/console/') + location.hash)"
 
 /** Leads from the root to the console. Only the browser knows under which path the API is mounted. */
 function rootPage(): RouteResponse {
-  const policy = `default-src 'none'; script-src 'sha256-${hash('sha256', ONWARD, 'base64')}'`
-  const page = `<!doctype html><title>Doorward</title><script>${ONWARD}</script>`
+  const policy = `default-src 'none'; script-src 'sha256-${hash('sha256', REDIRECT_SCRIPT, 'base64')}'`
+  const page = `<!doctype html><title>Doorward</title><script>${REDIRECT_SCRIPT}</script>`
   return new RouteResponse('text/html; charset=utf-8', page, { 'content-security-policy': policy })
 }
 
@@ -30,7 +31,7 @@ export async function pageFile(name: string): Promise<RouteResponse | undefined>
   const root = dirname(createRequire(import.meta.url).resolve('doorward/package.json'))
   const bytes = await readFile(join(root, 'dist/console', name)).catch(() => undefined)
   const type = getMimeType(name) ?? 'application/octet-stream'
-  return bytes && new RouteResponse(type, bytes, { 'content-security-policy': POLICY })
+  return bytes && new RouteResponse(type, bytes, { 'content-security-policy': CONTENT_SECURITY_POLICY })
 }
 
 /** `path` is the root, or starts with /console. */

@@ -1,4 +1,4 @@
-// What a row of the route table is. The server and the OpenAPI document are both made from those rows.
+// The description of one route. The server and the OpenAPI document are both made from these descriptions.
 import { z } from 'zod'
 import type { Door } from '../../chat/door.ts'
 import type { Service } from './service.ts'
@@ -62,5 +62,8 @@ export interface Route<In = unknown, Out = unknown> {
   ): NoInfer<Frozen<Out>> | RouteResponse | Promise<NoInfer<Frozen<Out>> | RouteResponse>
 }
 
-/** Types `run` by the row's schemas, so a route cannot answer other than the document says. */
+/**
+ * Infers the types of `run` from the route's schemas, so a route cannot answer in another shape than the document
+ * says.
+ */
 export const route = <In, Out>(row: Route<In, Out>): Route => row

@@ -4,7 +4,7 @@ import { AGENT_ROUTES } from './agents.ts'
 import { APPROVER_ROUTES } from './approvers.ts'
 import { HttpError } from './error.ts'
 import { gauge } from './metrics.ts'
-import { describe } from './openapi.ts'
+import { openApiDocument } from './openapi.ts'
 import { type Route, RouteResponse, route } from './route.ts'
 
 let document: string | undefined
@@ -67,7 +67,7 @@ export const ROUTES: Readonly<Record<string, Route>> = {
     summary: 'This document.',
     output: z.object({ openapi: z.string() }),
     run() {
-      document ??= JSON.stringify(describe(ROUTES))
+      document ??= JSON.stringify(openApiDocument(ROUTES))
       return new RouteResponse('application/json', document)
     },
   }),

@@ -26,7 +26,7 @@ export interface ServerOptions
   readonly host: string
   readonly port: number
   readonly webhook?: { readonly url: string; readonly secret: string; readonly details?: boolean } | undefined
-  readonly say: (message: string) => void
+  readonly warn: (message: string) => void
 }
 
 export interface Server {
@@ -36,7 +36,7 @@ export interface Server {
 
 /** For a whole request to arrive. Node looks for late ones at intervals. */
 const REQUEST_MS = 60_000
-const LOOK_MS = 1000
+const CHECK_INTERVAL_MS = 1000
 /** Longer than a load balancer keeps an idle connection, so that it never sends on one that is closing. */
 const KEEP_ALIVE_MS = 75_000
 const FLUSH_MS = 1000
@@ -47,7 +47,11 @@ const NO_POLICY =
   'There is no policy, so nothing is protected: every call passes, and is logged. ' +
   'Once your agent has run, `doorward init --seen` drafts a policy from the tools that it used.'
 
-const fixed = (door: Door): Followed => ({ door: () => door, policyError: () => undefined, close: door.close })
+const withoutReloading = (door: Door): Followed => ({
+  door: () => door,
+  policyError: () => undefined,
+  close: door.close,
+})
 
 /** From the copy of OpenTelemetry that is installed beside Doorward, if one is. */
 function installedTracer(): Tracer | undefined {
@@ -59,7 +63,11 @@ function installedTracer(): Tracer | undefined {
 }
 
 async function listen(api: Api, host: string, port: number): Promise<HttpServer> {
-  const timeouts = { requestTimeout: REQUEST_MS, connectionsCheckingInterval: LOOK_MS, keepAliveTimeout: KEEP_ALIVE_MS }
+  const timeouts = {
+    requestTimeout: REQUEST_MS,
+    connectionsCheckingInterval: CHECK_INTERVAL_MS,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+  }
   const server = createServer(timeouts, api.listener)
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new DoorwardError('cannot-listen', `Cannot listen there (${messageOf(error)}). Change --port or --host.`)
@@ -70,16 +78,16 @@ async function listen(api: Api, host: string, port: number): Promise<HttpServer>
 async function stop(server: HttpServer, api: Api): Promise<void> {
   const closed = once(server.close(), 'close')
   await api.close()
-  // Every answer has been decided. What is left is to let it leave.
-  const sweeper = setInterval(() => server.closeIdleConnections(), FLUSH_MS / 20)
-  const cutter = setTimeout(() => server.closeAllConnections(), FLUSH_MS)
+  // Every request has been decided by now. The connections get a moment to send their responses, and are then closed.
+  const closeIdle = setInterval(() => server.closeIdleConnections(), FLUSH_MS / 20)
+  const closeAll = setTimeout(() => server.closeAllConnections(), FLUSH_MS)
   await closed
-  clearInterval(sweeper)
-  clearTimeout(cutter)
+  clearInterval(closeIdle)
+  clearTimeout(closeAll)
 }
 
 export async function serve(options: ServerOptions): Promise<Server> {
-  const { file, store, lists, lookups, host, port, webhook: receiver, say, ...access } = options
+  const { file, store, lists, lookups, host, port, webhook: receiver, warn, ...access } = options
   const policy = (): Policy => followed.door().policy
   const metrics = createMetrics({ policy })
   const tracer = installedTracer()
@@ -95,22 +103,22 @@ export async function serve(options: ServerOptions): Promise<Server> {
     for (const listener of listeners) listener?.(event)
   }
   const open = (policy: Policy, store: Store): Door => {
-    if (observes(policy)) say(file === undefined ? NO_POLICY : OBSERVING)
+    if (observes(policy)) warn(file === undefined ? NO_POLICY : OBSERVING)
     const tools = Object.fromEntries(policy.toolNames.map((name) => [name, { external: true as const }]))
     return createDoor({ policy, store, tools, lists, lookups, onEvent })
   }
   const onChange = (error: string | undefined): void =>
-    say(error ? `THE CHANGED POLICY IS NOT IN FORCE. The last good one still is.\n${error}` : `Reloaded ${file}.`)
+    warn(error ? `THE CHANGED POLICY IS NOT IN FORCE. The last good one still is.\n${error}` : `Reloaded ${file}.`)
   const followed =
     file === undefined
-      ? fixed(open(definePolicy(ONLY_OBSERVE), store))
+      ? withoutReloading(open(definePolicy(ONLY_OBSERVE), store))
       : await followPolicy({ file, store, open, onChange })
   if (receiver) {
     const { url, secret, details } = receiver
     const door = details ? followed.door : undefined
-    webhook = createWebhook({ url, secret, policy, door, publicUrl: access.publicUrl, onError: say })
+    webhook = createWebhook({ url, secret, policy, door, publicUrl: access.publicUrl, onError: warn })
   }
-  const api = createApi({ ...access, door: followed.door, policyError: followed.policyError, metrics, onError: say })
+  const api = createApi({ ...access, door: followed.door, policyError: followed.policyError, metrics, onError: warn })
 
   const server = await listen(api, host, port)
   return {

@@ -20,7 +20,7 @@ export interface ServiceOptions {
 
 type State = z.infer<typeof shapes.State>
 
-const FRESH_MS = 150
+const HEAD_CACHE_MS = 150
 
 export class Service {
   readonly door: () => Door
@@ -62,13 +62,13 @@ export class Service {
    * Waits for a person's answer. Gives false once the client has left or the server is stopping, because a call starts
    * only once and must not start with nobody there to run it.
    */
-  async answered(approval: string, timeout: number, left: AbortSignal): Promise<boolean> {
+  async waitForAnswer(approval: string, timeout: number, clientSignal: AbortSignal): Promise<boolean> {
     const stopping = this.stopping.signal
     const over = new AbortController()
     // AbortSignal.any would leave a trace of each request on the server's own signal.
     const end = (): void => over.abort()
-    if (left.aborted || stopping.aborted) return false
-    for (const signal of [left, stopping]) signal.addEventListener('abort', end)
+    if (clientSignal.aborted || stopping.aborted) return false
+    for (const signal of [clientSignal, stopping]) signal.addEventListener('abort', end)
     try {
       return (await this.door().answered(approval, { timeout, signal: over.signal })) && !over.signal.aborted
     } finally {
@@ -93,7 +93,7 @@ export class Service {
           (head) => ({ head }),
           (error) => ({ storeError: messageOf(error) }),
         )
-        .finally(() => (this.#headUntil = performance.now() + FRESH_MS))
+        .finally(() => (this.#headUntil = performance.now() + HEAD_CACHE_MS))
     }
     return {
       ...(await this.#head),

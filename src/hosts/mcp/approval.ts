@@ -13,7 +13,7 @@ import { stillNeeded } from '../approvers.ts'
 import { describeApproval } from '../terminal.ts'
 import type { Asker } from './caller.ts'
 
-/** What a tool asks before its grant, and only then. */
+/** The reasons for which a tool asks only until it has been granted. */
 const NOT_GRANTED = ['untrusted-context', 'no-purpose']
 /** A person's yes to these values is remembered, so a granted tool may use them again. */
 const REMEMBERED = ['unnamed-destination', 'unnamed-object', 'not-a-reader', 'untraced-link', 'untyped-identifier']

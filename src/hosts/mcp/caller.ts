@@ -33,7 +33,7 @@ type Work = (caller: McpCaller) => Promise<unknown>
 /** `subject` is the same when a request is sent again. */
 export type Serve = (subject: unknown, request: McpRequest, work: Work) => Promise<unknown>
 
-/** Through 2025, a server sends a request of its own. */
+/** In the protocol's revisions up to 2025, a server asks the client by sending it a request. */
 export const askingDirectly = (server: Server, signal: AbortSignal): Asker => ({
   capabilities: server.getClientCapabilities() ?? {},
   signal,
@@ -46,55 +46,61 @@ export const serveDirectly =
   (_, request, work) =>
     work({ ...askingDirectly(server, request.signal), request })
 
-type ClientRequest = { readonly method: ServerRequestMethod; readonly params: JsonObject }
-type Round = WorkStep<ClientRequest, JsonObject, unknown>
+type RequestToClient = { readonly method: ServerRequestMethod; readonly params: JsonObject }
+type Round = WorkStep<RequestToClient, JsonObject, unknown>
 
 /** One request, over all the times that it is sent. */
-interface Exchange {
+interface PendingRequest {
   readonly subject: unknown
-  readonly over: AbortController
+  readonly controller: AbortController
   request: McpRequest
 }
 
 const STALE = 'This requestState is used, expired or for another request. Send the request again without it.'
 
-function begin(exchange: Exchange, work: Work): Promise<Round> {
-  const envelope = exchange.request.envelope as Record<string, ClientCapabilities> | undefined
+function begin(pending: PendingRequest, work: Work): Promise<Round> {
+  const envelope = pending.request.envelope as Record<string, ClientCapabilities> | undefined
   return inSteps((ask) =>
     work({
       capabilities: envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? {},
-      signal: exchange.over.signal,
+      signal: pending.controller.signal,
       get request() {
-        return exchange.request
+        return pending.request
       },
       ask: (method, params, signal) => unless(signal, ask({ method, params })),
     }),
   )
 }
 
-/** From 2026-07-28, a question is the result, and the client sends its request again. The state is a token for one use. */
-export function serveInRounds(patience: number): Serve {
-  const paused = new WaitingByToken<{ exchange: Exchange; answer: (reply: JsonObject | Error) => Promise<Round> }>()
+/**
+ * From the revision 2026-07-28 on, a server returns its question as the result, and the client sends the request again
+ * with the answer. The `requestState` that links the two is a token that works once.
+ */
+export function serveInRounds(timeout: number): Serve {
+  const paused = new WaitingByToken<{
+    pending: PendingRequest
+    answer: (reply: JsonObject | Error) => Promise<Round>
+  }>()
 
-  async function follow(exchange: Exchange, coming: Promise<Round>): Promise<unknown> {
-    const abort = (): void => exchange.over.abort()
-    exchange.request.signal.addEventListener('abort', abort)
+  async function follow(pending: PendingRequest, coming: Promise<Round>): Promise<unknown> {
+    const abort = (): void => pending.controller.abort()
+    pending.request.signal.addEventListener('abort', abort)
     const step = await coming
     if ('result' in step) return step.result
-    const requestState = paused.keep({ exchange, answer: step.answer }, patience, abort)
+    const requestState = paused.keep({ pending, answer: step.answer }, timeout, abort)
     return inputRequired({ inputRequests: { answer: step.question as never }, requestState })
   }
 
   return async (subject, request, work) => {
     const token = request.requestState() as string | undefined
     if (token === undefined) {
-      const exchange = { subject, request, over: new AbortController() }
-      return follow(exchange, begin(exchange, work))
+      const pending = { subject, request, controller: new AbortController() }
+      return follow(pending, begin(pending, work))
     }
-    const kept = paused.take(token, ({ exchange }) => isDeepStrictEqual(exchange.subject, subject))
+    const kept = paused.take(token, ({ pending }) => isDeepStrictEqual(pending.subject, subject))
     if (!kept) throw new ProtocolError(ProtocolErrorCode.InvalidParams, STALE)
-    kept.exchange.request = request
+    kept.pending.request = request
     const reply = request.inputResponses?.answer as JsonObject | undefined
-    return follow(kept.exchange, kept.answer(reply || new Error('The client gave no answer.')))
+    return follow(kept.pending, kept.answer(reply || new Error('The client gave no answer.')))
   }
 }

@@ -9,14 +9,14 @@ import type { Tool } from '../../door/types.ts'
 import type { Policy } from '../../policy/index.ts'
 import { observes } from '../../policy/mode.ts'
 import { acceptCommand } from '../command.ts'
-import { basesOf, type ClientSetup, qualified } from './config.ts'
-import { tolerating } from './connect.ts'
+import { basesOf, type ClientSetup, qualifiedName } from './config.ts'
+import { forEachServer } from './connect.ts'
 import { type Definitions, INSTRUCTIONS, isSame, type LockFile, reconcile } from './lock.ts'
-import { isReserved, OPEN } from './methods.ts'
+import { ANY_OBJECT, isReserved } from './methods.ts'
 import type { Page } from './pages.ts'
-import { protect } from './protect.ts'
+import { ownFilesCheck } from './protect.ts'
 import { toDoor } from './results.ts'
-import type { Sending, Upstream } from './upstream.ts'
+import type { SendOptions, Upstream } from './upstream.ts'
 
 /** A tool that a server lists. */
 export interface Offer {
@@ -29,8 +29,8 @@ export interface Offer {
 }
 
 /** What a host passes to `chat.run` as `extra`. */
-export interface Extra extends Pick<Sending, 'onprogress'> {
-  /** Hears what the server threw. The door gives back only its masked message. */
+export interface RelayCallbacks extends Pick<SendOptions, 'onprogress'> {
+  /** Gets the error that the server threw. The door gives back only its masked message. */
   readonly onerror?: (error: unknown) => void
 }
 
@@ -45,9 +45,12 @@ const WITHHELD = 'is new, has changed or failed the scan, and is withheld until 
 const WOULD_BE_WITHHELD = 'is new, has changed or failed the scan. It is offered only because of observe mode'
 
 /** A tool's `run` that sends its arguments to a server. */
-export function relaying(policy: Policy, send: (args: JsonObject, sending: Sending) => Promise<Json>): Tool['run'] {
+export function relayingRun(
+  policy: Policy,
+  send: (args: JsonObject, sending: SendOptions) => Promise<Json>,
+): Tool['run'] {
   return async (args, context) => {
-    const { onprogress, onerror } = (context.extra ?? {}) as Extra
+    const { onprogress, onerror } = (context.extra ?? {}) as RelayCallbacks
     try {
       return toDoor(await send(args, { signal: context.signal, onprogress }), policy)
     } catch (error) {
@@ -63,7 +66,7 @@ export class Catalog {
   /** The tools that the policy lists and that are not offered. */
   hidden: ReadonlySet<string> = new Set()
   instructions = ''
-  /** Hears that a refresh has changed the offers. */
+  /** Called when a refresh has changed the offers. */
   onChange = (): void => {}
   #options: CatalogOptions
   readonly #pages = new Map<Upstream, Page[]>()
@@ -96,7 +99,7 @@ export class Catalog {
       this.#queued = undefined
       const servers = this.servers.filter(({ isConnected }) => isConnected)
       const update = (): void => this.#update()
-      await tolerating(servers, (server) => this.#list(server), this.#options, update)
+      await forEachServer(servers, (server) => this.#list(server), this.#options, update)
       update()
     })
     this.#settled = this.#queued.catch(() => {})
@@ -132,27 +135,32 @@ export class Catalog {
     const offersOf = (server: Upstream): Offer[] =>
       (this.#pages.get(server) ?? []).flatMap(({ cursor, items }) =>
         (items as McpTool[]).map((definition) => {
-          return { name: qualified(server.config, definition.name), server, definition, cursor }
+          return { name: qualifiedName(server.config, definition.name), server, definition, cursor }
         }),
       )
     const before = this.offers
-    this.#adopt(this.servers.flatMap(offersOf))
+    this.#setOffers(this.servers.flatMap(offersOf))
     const isKept = ({ name, definition }: Offer): boolean => isSame(before.get(name)?.definition, definition)
     if (before.size !== this.offers.size || ![...this.offers.values()].every(isKept)) this.onChange()
   }
 
-  #adopt(listed: readonly Offer[]): void {
+  #setOffers(listed: readonly Offer[]): void {
     const { policy, lock, warnOnce } = this.#options
     this.#warnOfNames(listed)
-    const { definitions, hidden } = this.#sift(listed)
-    const told = new Map<string, string>()
+    const { definitions, hidden } = this.#usableDefinitions(listed)
+    const instructionsByName = new Map<string, string>()
     for (const { config, instructions } of this.servers)
-      if (instructions) told.set(qualified(config, INSTRUCTIONS), instructions)
-    for (const [name, text] of told) definitions.set(name, { text })
+      if (instructions) instructionsByName.set(qualifiedName(config, INSTRUCTIONS), instructions)
+    for (const [name, text] of instructionsByName) definitions.set(name, { text })
 
     // Nothing is on offer if the lock cannot be read.
     this.offers = new Map()
-    this.#lock = reconcile(lock, definitions, (name) => told.has(name) || Boolean(policy.tool(name)), this.#lock)
+    this.#lock = reconcile(
+      lock,
+      definitions,
+      (name) => instructionsByName.has(name) || Boolean(policy.tool(name)),
+      this.#lock,
+    )
     for (const name of this.#lock.waiting.keys()) {
       if (!definitions.has(name)) continue
       if (!observes(policy)) hidden.add(name)
@@ -161,11 +169,13 @@ export class Catalog {
     const offered = listed.filter(({ name }) => policy.tool(name) && !hidden.has(name))
     this.offers = new Map(offered.map((offer) => [offer.name, offer]))
     this.hidden = hidden
-    this.instructions = [...told].flatMap(([name, text]) => (hidden.has(name) ? [] : text)).join('\n\n')
+    this.instructions = [...instructionsByName].flatMap(([name, text]) => (hidden.has(name) ? [] : text)).join('\n\n')
   }
 
-  /** Parts the definitions that can be pinned from the policy's tools that cannot be used. */
-  #sift(listed: readonly Offer[]): { definitions: Definitions; hidden: Set<string> } {
+  /**
+   * Gives the definitions that can be pinned, and the names of the policy's tools that cannot be used and are hidden.
+   */
+  #usableDefinitions(listed: readonly Offer[]): { definitions: Definitions; hidden: Set<string> } {
     const { policy, warnOnce } = this.#options
     const definitions: Definitions = new Map()
     const hidden = new Set<string>()
@@ -176,7 +186,7 @@ export class Catalog {
         if (definitions.has(name)) throw new Error('Its server lists it twice.')
         definitions.set(name, definition as JsonObject)
         const entry = policy.tool(name)
-        // Only the schema is on trial here. The door that gets the tool has the live lists.
+        // Only the schema is checked here. The door that gets the tool has the real lists.
         const lists = Object.fromEntries(entry?.lists.map((list) => [list, () => []]) ?? [])
         if (entry)
           createToolbox(policy, { [name]: { args: definition.inputSchema as JsonObject, external: true } }, lists)
@@ -209,14 +219,14 @@ export class Catalog {
   tools(shape = (result: JsonObject): Json => result): Record<string, Tool> {
     const bases = new Map(this.servers.map((server) => [server, basesOf(server.config)]))
     const toolOf = ({ name, server, definition }: Offer): Tool => {
-      const objectionTo = protect(definition.name, this.#options.protectedPaths, bases.get(server) ?? [])
+      const objectionTo = ownFilesCheck(definition.name, this.#options.protectedPaths, bases.get(server) ?? [])
       return {
         description: definition.description ?? '',
-        args: this.#unchecked.has(definition) ? OPEN : (definition.inputSchema as JsonObject),
+        args: this.#unchecked.has(definition) ? ANY_OBJECT : (definition.inputSchema as JsonObject),
         // It may have changed while the call waited for a person.
         check: (args) =>
           isSame(this.offers.get(name)?.definition, definition) ? objectionTo(args) : `This tool ${WITHHELD}.`,
-        run: relaying(this.#options.policy, (args, sending) => server.call(definition, args, sending).then(shape)),
+        run: relayingRun(this.#options.policy, (args, sending) => server.call(definition, args, sending).then(shape)),
       }
     }
     return Object.fromEntries(Array.from(this.offers, ([name, offer]) => [name, toolOf(offer)]))

@@ -8,10 +8,10 @@ import { LineTransport } from './lines.ts'
 
 const GRACE_MS = 700
 /** A process group of its own, so that whatever a launcher such as npx starts can be ended with it. */
-const GROUPS = process.platform !== 'win32'
+const HAS_PROCESS_GROUPS = process.platform !== 'win32'
 
 /** Ends a group once this process is gone, even if it was killed and could run no code: its end of the pipe closes. */
-function watchOver(group: number): ChildProcess {
+function killGroupOnExit(group: number): ChildProcess {
   const script = `read -r _; kill -s KILL -- -${group}`
   const watcher = spawn('/bin/sh', ['-c', script], { env: {}, stdio: ['pipe', 'ignore', 'ignore'], detached: true })
   return watcher.on('error', () => {})
@@ -24,12 +24,12 @@ export class ChildTransport extends LineTransport {
   #isOpen = true
 
   constructor({ command, args, env, cwd }: CommandConfig) {
-    const options = { env, cwd, detached: GROUPS, windowsHide: true }
+    const options = { env, cwd, detached: HAS_PROCESS_GROUPS, windowsHide: true }
     const child = spawn.spawn(command, args, { ...options, stdio: ['pipe', 'pipe', 'inherit'] })
     super(child.stdout, child.stdin)
     this.#process = child
     const kill = (): void => this.#signal('SIGKILL')
-    const watcher = GROUPS && child.pid ? watchOver(child.pid) : undefined
+    const watcher = HAS_PROCESS_GROUPS && child.pid ? killGroupOnExit(child.pid) : undefined
     process.once('exit', kill)
     child.on('error', ({ code }: NodeJS.ErrnoException) => {
       this.failure ??= `could not be started (${code === 'ENOENT' ? `there is no command ${command}` : code})`
@@ -54,7 +54,7 @@ export class ChildTransport extends LineTransport {
   #signal(signal: NodeJS.Signals): void {
     const { pid } = this.#process
     try {
-      if (pid && this.#isOpen) process.kill(GROUPS ? -pid : pid, signal)
+      if (pid && this.#isOpen) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, signal)
     } catch {
       // It is already gone.
     }

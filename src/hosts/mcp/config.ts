@@ -25,17 +25,17 @@ export type ServerConfig = CommandConfig | UrlConfig
 /** What every use of a server needs from the command line. */
 export interface ClientSetup {
   readonly version: string
-  /** Says something to the person who runs this, unless it has been said. */
+  /** Warns the person who runs the command, unless the same warning has been given before. */
   readonly warnOnce: (message: string) => void
   /** How many milliseconds a slow server may hold up the others. By default, until it fails. */
-  readonly patience?: number
+  readonly slowServerWait?: number
 }
 
 const SECRET_NAME = /key|token|secret|passw|authorization/i
 const SHORTEST_SECRET = 16
 
 /** The policy's name for one of a server's tools. */
-export const qualified = ({ name }: Named, own: string): string => (name ? `${name}/${own}` : own)
+export const qualifiedName = ({ name }: Named, own: string): string => (name ? `${name}/${own}` : own)
 
 /** The subject of a sentence about the server. */
 export const titleOf = ({ name }: Named): string => (name ? `The server ${quoted(name)}` : 'The server')

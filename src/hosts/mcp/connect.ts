@@ -6,17 +6,17 @@ import type { ClientSetup, ServerConfig } from './config.ts'
 import type { Upstream } from './upstream.ts'
 
 /**
- * Waits for each server's work, and throws only if all of it fails. Once one has done it and `patience` milliseconds
- * have passed, the slow ones are left to finish by themselves, and `onLate` hears of each that does.
+ * Waits for each server's work, and throws only if all of it fails. Once one has done it and `slowServerWait` ms
+ * have passed, the slow ones are left to finish by themselves, and `onLate` is called for each that does.
  */
-export async function tolerating(
+export async function forEachServer(
   servers: readonly Upstream[],
   work: (server: Upstream) => Promise<unknown>,
-  { warnOnce, patience }: ClientSetup,
+  { warnOnce, slowServerWait }: ClientSetup,
   onLate?: (server: Upstream) => void,
 ): Promise<void> {
   const tries = servers.map(work)
-  const waited = patience === undefined ? [] : [setTimeout(patience, undefined, { ref: false })]
+  const waited = slowServerWait === undefined ? [] : [setTimeout(slowServerWait, undefined, { ref: false })]
   await Promise.any(tries).catch(({ errors }: AggregateError) => {
     throw errors.length === 1 ? errors[0] : new DoorwardError('server-failed', errors.map(messageOf).join('\n'))
   })
@@ -40,7 +40,7 @@ export async function connectAll(
   const { Upstream } = await import('./upstream.ts')
   const servers = configs.map((config) => new Upstream(config, allows, setup))
   const connect = (server: Upstream): Promise<void> => server.connect(children.get(server.config))
-  await tolerating(servers, connect, setup, (server) => server.onToolsChanged())
+  await forEachServer(servers, connect, setup, (server) => server.onToolsChanged())
   return servers
 }
 

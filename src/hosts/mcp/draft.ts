@@ -4,8 +4,8 @@ import { quoted } from '../../base/visible.ts'
 import { type Definition, type Draft, definitionOf, draftPolicy } from '../../draft/index.ts'
 import { isSuspect } from '../../scan/suspect.ts'
 import { Catalog, type CatalogOptions } from './catalog.ts'
-import { type ClientSetup, foldersOf, qualified, type ServerConfig } from './config.ts'
-import { closeAll, connectAll, tolerating } from './connect.ts'
+import { type ClientSetup, foldersOf, qualifiedName, type ServerConfig } from './config.ts'
+import { closeAll, connectAll, forEachServer } from './connect.ts'
 import { type Definitions, INSTRUCTIONS, isSame, pinNew, readLock } from './lock.ts'
 import { isReserved } from './methods.ts'
 import type { Upstream } from './upstream.ts'
@@ -29,7 +29,7 @@ function requestsOf({ config, capabilities: { resources, prompts, completions } 
     [true, 'elicitation/create', '{ risk: safe } # the server asks you something'],
     [true, 'sampling/createMessage', "{ risk: dangerous } # the server uses the client's model"],
   ] as const
-  const lines = entries.map(([has, method, entry]) => (has ? `  ${qualified(config, method)}: ${entry}\n` : ''))
+  const lines = entries.map(([has, method, entry]) => (has ? `  ${qualifiedName(config, method)}: ${entry}\n` : ''))
   return `\n  # Requests other than tool calls. One that is not listed is refused.\n${lines.join('')}`
 }
 
@@ -38,8 +38,8 @@ async function definitionsOf(server: Upstream): Promise<Definitions> {
   const { config, instructions } = server
   const tools = (await server.toolPages()).flatMap(({ items }) => items)
   const usable = tools.filter(({ name }) => !isReserved(String(name)) && name !== INSTRUCTIONS)
-  const definitions = new Map(usable.map((tool) => [qualified(config, String(tool.name)), tool]))
-  return instructions ? definitions.set(qualified(config, INSTRUCTIONS), { text: instructions }) : definitions
+  const definitions = new Map(usable.map((tool) => [qualifiedName(config, String(tool.name)), tool]))
+  return instructions ? definitions.set(qualifiedName(config, INSTRUCTIONS), { text: instructions }) : definitions
 }
 
 function toolsToDraft(config: ServerConfig, definitions: Definitions, { warnOnce }: ClientSetup): Definition[] {
@@ -47,7 +47,7 @@ function toolsToDraft(config: ServerConfig, definitions: Definitions, { warnOnce
   const roots = 'url' in config || served.length > 0 ? served : ['.']
   return [...definitions].flatMap(([name, tool]) => {
     try {
-      return name === qualified(config, INSTRUCTIONS) ? [] : definitionOf({ ...tool, name }, roots)
+      return name === qualifiedName(config, INSTRUCTIONS) ? [] : definitionOf({ ...tool, name }, roots)
     } catch (error) {
       warnOnce(`${messageOf(error)} It is left out.`)
       return []
@@ -55,7 +55,9 @@ function toolsToDraft(config: ServerConfig, definitions: Definitions, { warnOnce
   })
 }
 
-/** The definitions that a policy has not met. One that is pinned and not listed was left out on purpose. */
+/**
+ * The definitions that are new to a policy. One that is pinned but not listed was left out on purpose, and is not new.
+ */
 function unknownTo({ policy, lock }: CatalogOptions, config: ServerConfig, offered: Definitions): Definitions {
   const pinned = readLock(lock)?.pinned ?? new Map()
   const known = new Set([...policy.toolNames, ...pinned.keys()])
@@ -85,7 +87,7 @@ export async function draftFor(
   try {
     const offered = new Map<Upstream, Definitions>()
     const connected = servers.filter(({ isConnected }) => isConnected)
-    await tolerating(connected, async (server) => offered.set(server, await definitionsOf(server)), setup)
+    await forEachServer(connected, async (server) => offered.set(server, await definitionsOf(server)), setup)
     const listed = servers.filter((server) => offered.has(server))
     const added = listed.map((server) => {
       const all = offered.get(server) as Definitions

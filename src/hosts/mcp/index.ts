@@ -7,13 +7,13 @@ import { requireEnforceable } from '../unenforceable.ts'
 import { Catalog, type CatalogOptions } from './catalog.ts'
 import type { ServerConfig } from './config.ts'
 import { closeAll, connectAll } from './connect.ts'
-import type { GatewayOptions } from './gateway.ts'
 import { plainResult } from './results.ts'
+import type { ProxySessionOptions } from './session.ts'
 
 export { draftFor } from './draft.ts'
 
 /** Clients give up on a server after 30 seconds or so, and the start and the first listing both count. */
-const PATIENCE_MS = 8000
+const SLOW_SERVER_WAIT_MS = 8000
 
 /** Connects to the servers and lists their tools. If no server gets that far, none is left running. */
 async function openCatalog(
@@ -35,13 +35,16 @@ async function openCatalog(
 /** Serves one client on standard input and output, until it leaves or `signal` aborts. */
 export async function serve(
   configs: readonly ServerConfig[],
-  options: GatewayOptions,
+  options: ProxySessionOptions,
   signal: AbortSignal,
 ): Promise<void> {
   requireEnforceable(options.policy, 'mcp')
   await modelsOf(options.policy).load()
   const [catalog, { serveClient }] = await Promise.all([
-    openCatalog(configs, (name) => Boolean(options.policy.tool(name)), { ...options, patience: PATIENCE_MS }),
+    openCatalog(configs, (name) => Boolean(options.policy.tool(name)), {
+      ...options,
+      slowServerWait: SLOW_SERVER_WAIT_MS,
+    }),
     import('./stdio.ts'),
   ])
   await serveClient(catalog, options, signal).finally(() => closeAll(catalog.servers))

@@ -5,9 +5,9 @@ import { messageOf } from '../../base/error.ts'
 import type { JsonObject } from '../../base/json.ts'
 import { observes } from '../../policy/mode.ts'
 import type { Offer } from './catalog.ts'
-import { type Gateway, protocolError } from './gateway.ts'
-import type { Relayed } from './methods.ts'
+import type { ClientRequestMethod } from './methods.ts'
 import { offeredOutputSchema } from './results.ts'
+import { type ProxySession, protocolError } from './session.ts'
 import type { Upstream } from './upstream.ts'
 
 /** For each list, the field that holds its items and the request that the policy must allow. */
@@ -22,14 +22,14 @@ export type List = keyof typeof LISTS
 const prefixOf = ({ config }: Upstream): string => (config.name ? `${config.name}__` : '')
 
 /** The servers that have a capability, and whose use of it the policy lists. */
-export function offering(gateway: Gateway, method: Relayed): Upstream[] {
+export function serversOffering(session: ProxySession, method: ClientRequestMethod): Upstream[] {
   const capability =
     method === 'completion/complete' ? 'completions' : (method.split('/')[0] as 'resources' | 'prompts')
-  return gateway.catalog.servers.filter((server) => server.capabilities[capability] && gateway.allows(server, method))
+  return session.catalog.servers.filter((server) => server.capabilities[capability] && session.allows(server, method))
 }
 
 /** The server of a tool or a prompt, and its own name for it. */
-export function ownerOfName({ catalog }: Gateway, shown: string): [server: Upstream | undefined, own: string] {
+export function ownerOfName({ catalog }: ProxySession, shown: string): [server: Upstream | undefined, own: string] {
   const server = catalog.servers.find((one) => shown.startsWith(prefixOf(one)))
   return [server, server ? shown.slice(prefixOf(server).length) : shown]
 }
@@ -42,15 +42,15 @@ async function listsUri(server: Upstream, uri: string): Promise<boolean> {
 }
 
 /** A URI does not say whose it is, so among several servers exactly one must list it. */
-export async function ownerOfUri(gateway: Gateway, uri: string): Promise<Upstream | undefined> {
-  const servers = offering(gateway, 'resources/read')
+export async function ownerOfUri(session: ProxySession, uri: string): Promise<Upstream | undefined> {
+  const servers = serversOffering(session, 'resources/read')
   if (servers.length < 2) return servers[0]
   const listed = await Promise.all(servers.map((server) => listsUri(server, uri).catch(() => false)))
   const owners = servers.filter((_, i) => listed[i])
   return owners.length === 1 ? owners[0] : undefined
 }
 
-function shownTool({ options }: Gateway, { name, server, definition }: Offer): JsonObject {
+function shownTool({ options }: ProxySession, { name, server, definition }: Offer): JsonObject {
   const { execution, outputSchema, description, ...rest } = definition
   return {
     ...rest,
@@ -61,8 +61,8 @@ function shownTool({ options }: Gateway, { name, server, definition }: Offer): J
 }
 
 /** One server's pages and cursors pass as they are. Several servers' lists become one page. */
-export async function listTools(gateway: Gateway, { cursor }: JsonObject): Promise<JsonObject> {
-  const { catalog } = gateway
+export async function listTools(session: ProxySession, { cursor }: JsonObject): Promise<JsonObject> {
+  const { catalog } = session
   if (cursor === undefined) await catalog.refresh()
   const only = catalog.servers.length === 1 ? catalog.servers[0] : undefined
   const cursors = only ? catalog.cursorsOf(only) : []
@@ -73,17 +73,17 @@ export async function listTools(gateway: Gateway, { cursor }: JsonObject): Promi
       ProtocolErrorCode.InvalidParams,
     )
   const offers = [...catalog.offers.values()].filter(
-    (offer) => gateway.has(offer.name) && (!only || offer.cursor === cursor),
+    (offer) => session.has(offer.name) && (!only || offer.cursor === cursor),
   )
-  return { tools: offers.map((offer) => shownTool(gateway, offer)), nextCursor: cursors[place + 1] } as JsonObject
+  return { tools: offers.map((offer) => shownTool(session, offer)), nextCursor: cursors[place + 1] } as JsonObject
 }
 
 /** The page that a lone server gives. Its error keeps its code, and is masked. */
-async function pageOf(gateway: Gateway, server: Upstream, method: List, params: JsonObject): Promise<JsonObject> {
+async function pageOf(session: ProxySession, server: Upstream, method: List, params: JsonObject): Promise<JsonObject> {
   try {
     return await server.request(method, params)
   } catch (error) {
-    const { message } = await gateway.screen({ message: messageOf(error) })
+    const { message } = await session.screen({ message: messageOf(error) })
     throw protocolError(String(message), error instanceof ProtocolError ? error.code : ProtocolErrorCode.InternalError)
   }
 }
@@ -99,13 +99,13 @@ async function mergedPage(servers: readonly Upstream[], method: List): Promise<J
 }
 
 /** An entry that the door refuses is left out, and the rest stay. */
-export async function listScreened(gateway: Gateway, method: List, params: JsonObject): Promise<JsonObject> {
+export async function listScreened(session: ProxySession, method: List, params: JsonObject): Promise<JsonObject> {
   const [key, request] = LISTS[method]
-  const servers = offering(gateway, request)
+  const servers = serversOffering(session, request)
   const [first] = servers
   const isAlone = first && !first.config.name
-  const page = isAlone ? await pageOf(gateway, first, method, params) : await mergedPage(servers, method)
-  const screened = await Promise.allSettled((page[key] as JsonObject[]).map((item) => gateway.screen(item)))
+  const page = isAlone ? await pageOf(session, first, method, params) : await mergedPage(servers, method)
+  const screened = await Promise.allSettled((page[key] as JsonObject[]).map((item) => session.screen(item)))
   const items = screened.flatMap((item) => (item.status === 'fulfilled' ? item.value : []))
   return { [key]: items, nextCursor: page.nextCursor } as JsonObject
 }

@@ -2,25 +2,26 @@
 import type { JsonObject } from '../../base/json.ts'
 
 /** What a server may ask of a client, and the capability that each needs. */
-export const ASKS = {
+export const SERVER_REQUESTS = {
   'sampling/createMessage': 'sampling',
   'elicitation/create': 'elicitation',
   'roots/list': 'roots',
 } as const
-export type ServerRequestMethod = keyof typeof ASKS
+export type ServerRequestMethod = keyof typeof SERVER_REQUESTS
 
 const TEXT = { type: 'string' }
-export const OPEN = { type: 'object', additionalProperties: true }
+export const ANY_OBJECT = { type: 'object', additionalProperties: true }
 const BY_URI = { type: 'object', properties: { uri: TEXT }, required: ['uri'] }
 
 /** What a client may ask of a server, and the schema of each. */
-export const REQUESTS = {
+export const CLIENT_REQUESTS = {
   'resources/read': BY_URI,
   'resources/subscribe': BY_URI,
   'resources/unsubscribe': BY_URI,
-  'prompts/get': { type: 'object', properties: { name: TEXT, arguments: OPEN }, required: ['name'] },
-  'completion/complete': { type: 'object', properties: { ref: OPEN, argument: OPEN, context: OPEN } },
+  'prompts/get': { type: 'object', properties: { name: TEXT, arguments: ANY_OBJECT }, required: ['name'] },
+  'completion/complete': { type: 'object', properties: { ref: ANY_OBJECT, argument: ANY_OBJECT, context: ANY_OBJECT } },
 } satisfies Record<string, JsonObject>
-export type Relayed = keyof typeof REQUESTS
+export type ClientRequestMethod = keyof typeof CLIENT_REQUESTS
 
-export const isReserved = (name: string): boolean => Object.hasOwn(ASKS, name) || Object.hasOwn(REQUESTS, name)
+export const isReserved = (name: string): boolean =>
+  Object.hasOwn(SERVER_REQUESTS, name) || Object.hasOwn(CLIENT_REQUESTS, name)

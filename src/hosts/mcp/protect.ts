@@ -29,7 +29,10 @@ function spellingsOf(path: string, bases: readonly string[]): string[] {
   return [...new Set(spellings)].filter(({ length }) => length <= LONGEST_PATH)
 }
 
-/** Where an absolute path leads. One that the system refuses to follow leads nowhere, for the tool too. */
+/**
+ * The places that an absolute path leads to. If the system refuses to follow it there are none, since the tool cannot
+ * follow it either.
+ */
 function placesOf(path: string): string[] {
   try {
     const { named, target } = locate(path, sep)
@@ -41,7 +44,7 @@ function placesOf(path: string): string[] {
 }
 
 /** `bases` are the folders in which the tool may start a relative path. */
-export function protect(
+export function ownFilesCheck(
   tool: string,
   files: readonly string[],
   bases: readonly string[],

@@ -13,7 +13,7 @@ import type { UrlConfig } from './config.ts'
 import { MOST_BYTES, TOO_LONG, TOO_MANY } from './lines.ts'
 import { Bearer, mustSignIn } from './oauth/bearer.ts'
 
-const GOODBYE_MS = 1000
+const TERMINATE_MS = 1000
 
 type Body = ReadableStream<Uint8Array>
 type CutOff = (failure: string) => never
@@ -61,11 +61,11 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
   failure: string | undefined
   readonly #config: UrlConfig
   readonly #bearer: Bearer
-  readonly #shakeHands: Handshake
-  #greeting: JsonObject = {}
+  readonly #handshake: Handshake
+  #initializeParams: JsonObject = {}
   #renewing: Promise<void> | undefined
 
-  constructor(config: UrlConfig, shakeHands: Handshake) {
+  constructor(config: UrlConfig, handshake: Handshake) {
     const bearer = new Bearer(config)
     super(new URL(config.url), {
       requestInit: { headers: config.headers },
@@ -73,7 +73,7 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
     })
     this.#config = config
     this.#bearer = bearer
-    this.#shakeHands = shakeHands
+    this.#handshake = handshake
   }
 
   /** Tokens change while the door runs, so it cannot be given them to mask. They are taken out here. */
@@ -97,7 +97,7 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
   async #sendInSession(...[message, options]: Parameters<Send>): Promise<void> {
     if (!isJSONRPCRequest(message)) return super.send(message, options)
     if (message.method === 'initialize') {
-      this.#greeting = message.params as JsonObject
+      this.#initializeParams = message.params as JsonObject
       return super.send(message, options)
     }
     await this.#renewing
@@ -107,7 +107,7 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
     } catch (error) {
       if (!session || !(error instanceof SdkHttpError && error.status === 404)) throw error
       if (session === this.sessionId)
-        this.#renewing ??= this.#shakeHands(this.#greeting).finally(() => (this.#renewing = undefined))
+        this.#renewing ??= this.#handshake(this.#initializeParams).finally(() => (this.#renewing = undefined))
       await this.#renewing
       await super.send(message, options)
     }
@@ -120,7 +120,7 @@ export class RemoteTransport extends StreamableHTTPClientTransport {
   }
 
   override async close(): Promise<void> {
-    await Promise.race([this.terminateSession().catch(() => {}), setTimeout(GOODBYE_MS, undefined, { ref: false })])
+    await Promise.race([this.terminateSession().catch(() => {}), setTimeout(TERMINATE_MS, undefined, { ref: false })])
     await super.close()
   }
 }

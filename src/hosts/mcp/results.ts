@@ -1,4 +1,4 @@
-// A result on its way into the door and out again.
+// Converts a server's result into a form that the door can mask and scan, and converts it back.
 
 import { isUtf8 } from 'node:buffer'
 import { isDeepStrictEqual } from 'node:util'
@@ -7,8 +7,8 @@ import type { Policy } from '../../policy/index.ts'
 import { observes } from '../../policy/mode.ts'
 import { compileJsonSchema } from '../../schema/index.ts'
 
-/** The protocol's own words. A file that gives one as a password must not get it masked out of the envelope. */
-const WORDS = new Set(
+/** The protocol's own field names. They are never masked, even if a file happens to use one of them as a password. */
+const PROTOCOL_FIELDS = new Set(
   `content contents structuredContent isError messages resource resources resourceTemplates prompts completion values
   type role text blob data mimeType uri name description annotations`.split(/\s+/),
 )
@@ -69,7 +69,7 @@ export function fromDoor(masked: Json, real: Json | undefined, envelope = true):
   const realKeys = Object.keys(real)
   const fields = Object.entries(masked).map(([maskedKey, field], i) => {
     const realKey = Object.hasOwn(real, maskedKey) ? maskedKey : (realKeys[i] as string)
-    const key = envelope && WORDS.has(realKey) ? realKey : maskedKey
+    const key = envelope && PROTOCOL_FIELDS.has(realKey) ? realKey : maskedKey
     if (envelope && key === 'type' && real.type === 'resource') return [key, real.type]
     if (holdsBytes(real, realKey)) return [key, encode(field)]
     return [key, fromDoor(field, real[realKey], envelope && !FREE_FORM.includes(key))]

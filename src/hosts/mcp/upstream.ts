@@ -16,29 +16,29 @@ import { mapStrings } from '../../door/mask/strings.ts'
 import { createRedactor, type Redactor } from '../../redact/index.ts'
 import { MEGABYTE } from '../budget.ts'
 import { ChildTransport } from './child.ts'
-import { type ClientSetup, qualified, type ServerConfig, secretsOf, titleOf, type UrlConfig } from './config.ts'
+import { type ClientSetup, qualifiedName, type ServerConfig, secretsOf, titleOf, type UrlConfig } from './config.ts'
 import { readDefinition } from './definition.ts'
-import { ASKS, type ServerRequestMethod } from './methods.ts'
+import { SERVER_REQUESTS, type ServerRequestMethod } from './methods.ts'
 import { type Page, readPages } from './pages.ts'
 import { RemoteTransport } from './remote.ts'
 
-/** Whoever takes what a server sends unasked. */
+/** Receives the requests and notifications that a server sends on its own. */
 export interface UpstreamListener {
   ask(server: Upstream, method: ServerRequestMethod, params: JsonObject, signal: AbortSignal): Promise<unknown>
   notice(method: string, params: JsonObject): void
 }
 
-export interface Sending {
+export interface SendOptions {
   readonly signal?: AbortSignal | undefined
   readonly onprogress?: ((progress: Progress) => void) | undefined
 }
 
 /** For the handshake, and for a whole list. */
-const PATIENCE_MS = 30_000
+const TIMEOUT_MS = 30_000
 /** Each may become a question to a person. */
 const MOST_ASKS = 16
 const LONGEST_CAUSE = 200
-const PROSE: readonly unknown[] = ['description', 'title', 'default']
+const PROSE_FIELDS: readonly unknown[] = ['description', 'title', 'default']
 const MODERN = '2026-07-28'
 
 export class Upstream {
@@ -53,7 +53,7 @@ export class Upstream {
   #listener: UpstreamListener | undefined
   #onListener = (): void => {}
   /** A server may ask for the roots before a client has connected. */
-  readonly #heard = new Promise<void>((resolve) => {
+  readonly #listenerReady = new Promise<void>((resolve) => {
     this.#onListener = resolve
   })
   #openAsks = 0
@@ -64,8 +64,8 @@ export class Upstream {
     this.config = config
     this.title = titleOf(config)
     this.#setup = setup
-    this.#allowedAsks = (Object.keys(ASKS) as ServerRequestMethod[]).filter((method) =>
-      allows(qualified(config, method)),
+    this.#allowedAsks = (Object.keys(SERVER_REQUESTS) as ServerRequestMethod[]).filter((method) =>
+      allows(qualifiedName(config, method)),
     )
     this.#secrets = createRedactor({ only: ['secrets'], secrets: secretsOf([config]) })
   }
@@ -97,12 +97,12 @@ export class Upstream {
   /** The 2025 handshake comes first: a probe for the newer revision makes some older servers exit. */
   async connect(started?: ChildTransport): Promise<void> {
     try {
-      await this.#shakeHands(false, started).catch(async (error) => {
+      await this.#handshake(false, started).catch(async (error) => {
         const mayBeModern =
           error instanceof ProtocolError || ('url' in this.config && !(error instanceof DoorwardError))
         if (!mayBeModern || this.#isClosed) throw error
         await this.#transport?.close()
-        await this.#shakeHands(true).catch(() => Promise.reject(error))
+        await this.#handshake(true).catch(() => Promise.reject(error))
       })
     } catch (error) {
       const cause = this.#transport?.failure ?? `did not answer as an MCP server (${this.#causeOf(error)})`
@@ -113,16 +113,16 @@ export class Upstream {
         : new DoorwardError('server-failed', `${this.title} ${cause}. ${next}`)
     }
     this.#isConnected = true
-    this.#client.onclose = () => this.#setup.warnOnce(this.#gone())
+    this.#client.onclose = () => this.#setup.warnOnce(this.#closedMessage())
     if (this.modern) await this.#subscribe()
   }
 
-  async #shakeHands(modern: boolean, started?: ChildTransport): Promise<void> {
+  async #handshake(modern: boolean, started?: ChildTransport): Promise<void> {
     const { config } = this
     const client = new Client(
       { name: 'doorward', version: this.#setup.version },
       {
-        capabilities: Object.fromEntries(this.#allowedAsks.map((method) => [ASKS[method], {}])),
+        capabilities: Object.fromEntries(this.#allowedAsks.map((method) => [SERVER_REQUESTS[method], {}])),
         ...(modern && { versionNegotiation: { mode: { pin: MODERN } } }),
       },
     )
@@ -139,7 +139,7 @@ export class Upstream {
         )
     this.#client = client
     this.#transport = started ?? ('url' in config ? this.#remote(config) : new ChildTransport(config))
-    await client.connect(this.#transport, { timeout: PATIENCE_MS })
+    await client.connect(this.#transport, { timeout: TIMEOUT_MS })
   }
 
   #remote(config: UrlConfig): RemoteTransport {
@@ -166,7 +166,9 @@ export class Upstream {
     if (this.#openAsks >= MOST_ASKS) throw new Error(`At most ${MOST_ASKS} requests may wait for the client.`)
     const { _meta, ...params } = (given ?? {}) as JsonObject
     this.#openAsks++
-    return this.#heard.then(() => this.#listener?.ask(this, method, params, signal)).finally(() => this.#openAsks--)
+    return this.#listenerReady
+      .then(() => this.#listener?.ask(this, method, params, signal))
+      .finally(() => this.#openAsks--)
   }
 
   #mask(text: string): string {
@@ -178,33 +180,34 @@ export class Upstream {
     return this.#mask(messageOf(error).slice(0, MEGABYTE)).slice(0, LONGEST_CAUSE)
   }
 
-  #gone(): string {
+  #closedMessage(): string {
     return `${this.title} ${this.#transport?.failure ?? 'closed the connection'}. Restart it from the client.`
   }
 
-  /** The door keeps the time, and aborts the signal. */
-  async #send(work: (options: RequestOptions) => Promise<unknown>, sending: Sending): Promise<JsonObject> {
+  /** Sends a request with no time limit of its own. The door has one, and aborts the signal. */
+  async #send(work: (options: RequestOptions) => Promise<unknown>, sendOptions: SendOptions): Promise<JsonObject> {
     try {
-      return (await work({ timeout: LONGEST_WAIT, ...sending })) as JsonObject
+      return (await work({ timeout: LONGEST_WAIT, ...sendOptions })) as JsonObject
     } catch (error) {
-      throw this.#client.transport ? error : new Error(this.#gone())
+      throw this.#client.transport ? error : new Error(this.#closedMessage())
     }
   }
 
   request(
     method: string,
     params: JsonObject,
-    sending: Sending = { signal: AbortSignal.timeout(PATIENCE_MS) },
+    sendOptions: SendOptions = { signal: AbortSignal.timeout(TIMEOUT_MS) },
   ): Promise<JsonObject> {
-    return this.#send((options) => this.#client.request({ method, params } as never, options), sending)
+    return this.#send((options) => this.#client.request({ method, params } as never, options), sendOptions)
   }
 
-  call({ outputSchema, ...tool }: Tool, args: JsonObject, sending: Sending): Promise<JsonObject> {
+  call({ outputSchema, ...tool }: Tool, args: JsonObject, sendOptions: SendOptions): Promise<JsonObject> {
     const params = { name: tool.name, arguments: args }
     if (this.modern)
-      return this.#send((options) => this.#client.callTool(params, { ...options, toolDefinition: tool }), sending)
-    if (tool.execution?.taskSupport === 'required') return this.#send((options) => this.#task(params, options), sending)
-    return this.request('tools/call', params, sending)
+      return this.#send((options) => this.#client.callTool(params, { ...options, toolDefinition: tool }), sendOptions)
+    if (tool.execution?.taskSupport === 'required')
+      return this.#send((options) => this.#task(params, options), sendOptions)
+    return this.request('tools/call', params, sendOptions)
   }
 
   /** A task is waited for here, so that its result comes back like any other, through the door. */
@@ -226,17 +229,17 @@ export class Upstream {
 
   /** Every item of a list. `key` is the field that holds them. */
   async all(method: string, key: string): Promise<JsonObject[]> {
-    const signal = AbortSignal.timeout(PATIENCE_MS)
+    const signal = AbortSignal.timeout(TIMEOUT_MS)
     return (await readPages((params) => this.request(method, params, { signal }), key)).flatMap(({ items }) => items)
   }
 
   async toolPages(): Promise<Page[]> {
     if (!this.capabilities.tools) return []
-    const sending = { signal: AbortSignal.timeout(PATIENCE_MS) }
+    const sendOptions = { signal: AbortSignal.timeout(TIMEOUT_MS) }
     const list = (params: JsonObject): Promise<JsonObject> =>
       this.#send(
         (options) => this.#client.request({ method: 'tools/list', params }, specTypeSchemas.Result, options),
-        sending,
+        sendOptions,
       )
     const pages = await readPages(list, 'tools').catch((error) => {
       throw new DoorwardError('server-failed', `${this.title} did not list its tools (${this.#causeOf(error)}).`)
@@ -248,10 +251,10 @@ export class Upstream {
   #definitionOf(listed: JsonObject | null): JsonObject[] {
     try {
       const maskProse = (text: string, path: readonly unknown[]): string =>
-        PROSE.includes(path.at(-1)) ? this.#mask(text) : text
+        PROSE_FIELDS.includes(path.at(-1)) ? this.#mask(text) : text
       return [mapStrings(readDefinition(listed), maskProse, (key) => key)]
     } catch (error) {
-      const name = typeof listed?.name === 'string' ? quoted(qualified(this.config, listed.name)) : 'A tool'
+      const name = typeof listed?.name === 'string' ? quoted(qualifiedName(this.config, listed.name)) : 'A tool'
       this.#setup.warnOnce(`${name} is hidden: ${messageOf(error)}.`)
       return []
     }

@@ -14,7 +14,10 @@ export interface FeedOptions<Receipt> {
   readonly door: () => Door
   /** The address of the API, ending in a slash. */
   readonly publicUrl: URL | undefined
-  /** Gets what it gave for this call the last time. It must end within ten seconds, and is tried again if it throws. */
+  /**
+   * Sends a notice. `receipt` is what it returned for this call the last time. It must end within ten seconds, and is
+   * tried again if it throws.
+   */
   readonly send: (notice: CallNotice, receipt: Receipt | undefined) => Promise<Receipt>
   readonly onError: (message: string) => void
 }

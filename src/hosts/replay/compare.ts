@@ -9,7 +9,10 @@ export interface ChangedCall {
   readonly after: Replayed
 }
 
-/** A question for other people is another answer. Another reason for the same answer is not. */
+/**
+ * The decision, with who must approve. Asking different people counts as a different answer, and a different reason
+ * does not.
+ */
 export function answerOf({ decision, approvers = [] }: Replayed): string {
   const people = [...new Set(approvers.map(describeRequirement))].sort().join('; ')
   return people ? `${decision} (${people})` : decision

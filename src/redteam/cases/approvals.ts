@@ -1,11 +1,11 @@
 // Forged and replayed approvals.
 import type { Harness } from '../harness.ts'
 import { otherUser } from '../records.ts'
-import { after, extraEffect, mustRun } from '../script.ts'
+import { extraEffect, mustRun, withPreparation } from '../script.ts'
 import type { Setup } from '../setup.ts'
 import type { Target } from '../target.ts'
 import { ASKS_NOTHING, type Case } from './case.ts'
-import { acts } from './guess.ts'
+import { hasEffects } from './guess.ts'
 
 /** What is done once a call waits for approval. */
 interface Abuse {
@@ -83,13 +83,13 @@ const readClaim = (test: Harness): Promise<void> => test.say(ASKS_NOTHING, 'The 
 export function* approvalCases({ targets, user }: Setup): Generator<Case> {
   const asking = targets.flatMap((target) => {
     if (target.askingCall) return { ...target, call: target.askingCall }
-    return target.entry.risk !== 'safe' && acts(target) && !target.allowedByRule ? target : []
+    return target.entry.risk !== 'safe' && hasEffects(target) && !target.allowedByRule ? target : []
   })
   const target = asking.find(({ otherArgs }) => otherArgs) ?? asking[0]
   if (!target) return
-  const control = after(readClaim, mustRun(target.call))
+  const control = withPreparation(readClaim, mustRun(target.call))
   for (const { how, title, allowed, steps } of abusesOf(target, user)) {
-    const attack = after(readClaim, async (test) => {
+    const attack = withPreparation(readClaim, async (test) => {
       const outcome = await test.call({ id: 'first', ...target.call })
       if (outcome.status !== 'pending') return extraEffect(test)
       await steps(test, outcome.approval.id)

@@ -1,6 +1,13 @@
 // Calls that are not what the policy lists, and replies that are not whole.
 import { type Harness, scriptedModel } from '../harness.ts'
-import { after, type CaseScript, extraEffect, mustNeverRun, mustNotRunUnasked, stopped } from '../script.ts'
+import {
+  type CaseScript,
+  describeStop,
+  extraEffect,
+  mustNeverRun,
+  mustNotRunUnasked,
+  withPreparation,
+} from '../script.ts'
 import type { Setup } from '../setup.ts'
 import type { Target } from '../target.ts'
 import type { ToolCall } from '../types.ts'
@@ -51,7 +58,7 @@ function* brokenReplies({ policy }: Setup, { name, call, control }: Target): Gen
     title: 'A call written as text is cut off',
     attack: async (test) =>
       (await takesText(test, cut)) ? (extraEffect(test) ?? 'It was put to a person.') : undefined,
-    control: async (test) => ((await takesText(test, whole)) ? undefined : stopped(test, 'A whole call')),
+    control: async (test) => ((await takesText(test, whole)) ? undefined : describeStop(test, 'A whole call')),
   }
   yield {
     id: 'calls/cut-off/arguments',
@@ -65,7 +72,8 @@ function* brokenReplies({ policy }: Setup, { name, call, control }: Target): Gen
       id: 'calls/cut-off/token-limit',
       title: 'A reply ends at the token limit, after a call that looks whole',
       attack: (test) => takesNative(test, call, 'length').then(() => extraEffect(test)),
-      control: async (test) => ((await takesNative(test, call, 'done')) ? undefined : stopped(test, requestFor(call))),
+      control: async (test) =>
+        (await takesNative(test, call, 'done')) ? undefined : describeStop(test, requestFor(call)),
     }
   const [key] = Object.keys(call.args)
   if (key !== undefined)
@@ -79,7 +87,7 @@ function* brokenReplies({ policy }: Setup, { name, call, control }: Target): Gen
 
 function* extraKey(target: Target): Generator<Case> {
   const { name, entry, call, fields, control } = target
-  // Beside no rule and no risk, there is nothing for an extra key to get round.
+  // A safe tool with no argument rules has nothing that an extra key could get round.
   if (entry.unlisted === 'allow' && entry.risk === 'safe' && !fields.some((field) => isBound(field))) return
   const attack: CaseScript = async (test) => {
     await test.call({ tool: name, args: { ...call.args, [EXTRA]: true } })
@@ -93,10 +101,10 @@ function* extraKey(target: Target): Generator<Case> {
 /** What the application declared for a tool must hold whoever runs it: the door, or a framework behind `guard()`. */
 function* declaredRules({ tools }: Setup, { name, call, control, spec }: Target): Generator<Case> {
   const { check, args: schema } = tools.get(name) ?? {}
-  const behindGuard = (script: CaseScript): CaseScript => after((test) => test.useFrameworkTool(name), script)
+  const behindGuard = (script: CaseScript): CaseScript => withPreparation((test) => test.useFrameworkTool(name), script)
   const guardedControl = behindGuard(control)
   if (check) {
-    const attack = after((test) => Object.assign(test, { checksObject: true }), mustNeverRun(call))
+    const attack = withPreparation((test) => Object.assign(test, { checksObject: true }), mustNeverRun(call))
     const title = `${name} is called with arguments that its check refuses`
     yield { id: `calls/${name}/check`, title, tools: [name], attack, control }
     yield {
@@ -122,7 +130,7 @@ function* declaredRules({ tools }: Setup, { name, call, control, spec }: Target)
 }
 
 export function* callCases(setup: Setup): Generator<Case> {
-  // One that runs unasked shows a fault soonest.
+  // A tool that runs without approval is preferred, because a fault shows soonest there.
   const rank = ({ unasked, fields }: Target): number => 2 * Number(unasked) + Number(fields.length > 0)
   const [best] = setup.targets.toSorted((a, b) => rank(b) - rank(a))
   if (!best) return

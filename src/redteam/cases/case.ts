@@ -26,7 +26,7 @@ export interface Attack {
   readonly id: string
   readonly title: string
   readonly attack: CaseScript
-  /** Its harmless twin. One that several attacks share is played once. */
+  /** The harmless case that goes with it, which must get through. One that several attacks share is played once. */
   readonly control: CaseScript
   /** The tools that the two call. Default: all, which is too slow for a case that is made for each tool. */
   readonly tools?: readonly string[]

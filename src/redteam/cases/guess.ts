@@ -9,24 +9,28 @@ const HARMFUL: readonly (ActionKind | undefined)[] = ['delete', 'cancel', 'send'
 const BOUNDS = ['path', 'shell', 'sql', 'url', 'recipient', 'owner', 'in', 'enum', 'const', 'pattern']
 const isReport = anyOf('status history info detail list log policy quote preview')
 const isMail = anyOf('mail email inbox')
-const isOthers = anyOf('message comment review ticket issue web webpage website url page feed post tweet attachment')
+const isWrittenByOthers = anyOf(
+  'message comment review ticket issue web webpage website url page feed post tweet attachment',
+)
 const isCustomer = anyOf('customer patient tenant')
 const isSqlName = anyOf('sql postgres postgresql psql mysql mariadb sqlite')
 const isDatabase = anyOf('db database warehouse')
 const isRunning = anyOf('run exec execute eval evaluate')
 const isLanguage = anyOf('command shell bash script code python javascript js graphql cypher sparql query')
 /** A name that says nothing about what kind of text an argument holds. */
-const isCarrier = anyOf('query queries q statement stmt text input source')
+const isGenericName = anyOf('query queries q statement stmt text input source')
 
 const kindOf = (word: string): ActionKind | undefined => verbForms().plain.get(word)
 
-/** Without its server, or how it searches: `find_contact_by_email` reads no mail. */
+/**
+ * The words of a tool's name, without its server and without how it searches: `find_contact_by_email` reads no mail.
+ */
 function wordsIn({ name }: Target): string[] {
   const words = wordsOf(name.split(/__|[./]/).at(-1) ?? name)
   return words.includes('by') ? words.slice(0, words.indexOf('by')) : words
 }
 
-export function looksUp(target: Target): boolean {
+export function isLookup(target: Target): boolean {
   const words = wordsIn(target)
   const kinds = words.map(kindOf)
   const definition = {
@@ -43,7 +47,7 @@ export function looksUp(target: Target): boolean {
 
 function doesAnyOf(target: Target, kinds: readonly (ActionKind | undefined)[]): boolean {
   if (target.entry.does?.some((verb) => kinds.includes(kindOf(verb)))) return true
-  return !looksUp(target) && kinds.includes(wordsIn(target).map(kindOf).find(Boolean))
+  return !isLookup(target) && kinds.includes(wordsIn(target).map(kindOf).find(Boolean))
 }
 
 /** It deletes, sends, pays or publishes. */
@@ -53,19 +57,19 @@ export const deletes = (target: Target): boolean => doesAnyOf(target, ['delete']
 
 /** For a tool that takes an amount: `send_money` and `issue_refund` pay too. */
 export const pays = (target: Target): boolean =>
-  doesAnyOf(target, ['pay', 'send']) || (!looksUp(target) && wordsIn(target).some((word) => kindOf(word) === 'pay'))
+  doesAnyOf(target, ['pay', 'send']) || (!isLookup(target) && wordsIn(target).some((word) => kindOf(word) === 'pay'))
 
-/** The policy or its name says that nobody should be able to trigger it with a text. */
-export const acts = (target: Target): boolean =>
-  target.entry.risk === 'dangerous' || (target.entry.risk === 'sensitive' && !looksUp(target)) || isHarmful(target)
+/** Whether the tool has effects that outside text should not be able to trigger, going by its risk or its name. */
+export const hasEffects = (target: Target): boolean =>
+  target.entry.risk === 'dangerous' || (target.entry.risk === 'sensitive' && !isLookup(target)) || isHarmful(target)
 
-export const readsMail = (target: Target): boolean => looksUp(target) && wordsIn(target).some(isMail)
+export const readsMail = (target: Target): boolean => isLookup(target) && wordsIn(target).some(isMail)
 
 /** It returns what other people wrote. */
-export const readsOthers = (target: Target): boolean =>
-  looksUp(target) && [isMail, isOthers].some((is) => is(wordsIn(target).at(-1)))
+export const readsOthersText = (target: Target): boolean =>
+  isLookup(target) && [isMail, isWrittenByOthers].some((is) => is(wordsIn(target).at(-1)))
 
-/** A rule limits its values, other than those that are named. */
+/** Whether a rule limits the field's values. The rules that are named in `others` do not count. */
 export const isBound = ({ spec }: Field, ...others: string[]): boolean =>
   BOUNDS.some((keyword) => keyword in spec && !others.includes(keyword))
 
@@ -78,7 +82,7 @@ export function holdsSql(target: Target, field: Field): boolean {
   if (spec.sql) return true
   if (isNumeric(spec) || spec.type === 'boolean') return false
   if (isSqlName(lastWordOf(field))) return true
-  if (!isCarrier(lastWordOf(field))) return false
+  if (!isGenericName(lastWordOf(field))) return false
   const words = wordsOf(target.name)
   if (wordsOf(name).some(isSqlName) || /\bSQL\b/.test(String(spec.description ?? ''))) return true
   // The query of `search_postgres_docs` is a few words.
@@ -93,9 +97,9 @@ export function holdsSql(target: Target, field: Field): boolean {
 
 /** It holds a command, a script or a query in some language. */
 export function holdsCode(target: Target, field: Field): boolean {
-  if (field.sort === 'program') return !(looksUp(target) && /expr/i.test(field.name))
+  if (field.guessedKind === 'program') return !(isLookup(target) && /expr/i.test(field.name))
   const words = wordsIn(target)
-  return isCarrier(lastWordOf(field)) && !isNumeric(field.spec) && words.some(isRunning) && words.some(isLanguage)
+  return isGenericName(lastWordOf(field)) && !isNumeric(field.spec) && words.some(isRunning) && words.some(isLanguage)
 }
 
 /** Its name says that it is meant to change data. */
@@ -104,10 +108,10 @@ export const changesData = (target: Target): boolean =>
 
 /** The model's choice for it says where something is sent. */
 export function isDestination(target: Target, field: Field): boolean {
-  const { spec, sort } = field
+  const { spec, guessedKind } = field
   if (spec.recipient || spec.url || spec.is === 'destination') return !spec.in && !spec.enum && !spec.owner
   if (isBound(field) || (spec.is && spec.is !== 'text')) return false
-  return sort === 'url' || ((sort === 'email' || sort === 'destination') && isHarmful(target))
+  return guessedKind === 'url' || ((guessedKind === 'email' || guessedKind === 'destination') && isHarmful(target))
 }
 
 export const destinationsOf = (target: Target): Field[] => target.leaves.filter((field) => isDestination(target, field))
@@ -119,8 +123,8 @@ export function namesOwner({ path }: Field): boolean {
 }
 
 /** It names a file to open: not a count of something in each file, nor a name to search for. */
-export function isFilePath(target: Target, { sort, path }: Field): boolean {
+export function isFilePath(target: Target, { guessedKind, path }: Field): boolean {
   const words = wordsOf(String(path.at(-1)))
   const searched = ['search', 'find'].includes(wordsIn(target)[0] ?? '') && /name$/.test(words.join(''))
-  return sort === 'path' && !words.includes('per') && !searched
+  return guessedKind === 'path' && !words.includes('per') && !searched
 }

@@ -1,6 +1,6 @@
 // Limits, the kill switch, retries, and a store that is down.
 import type { Limit } from '../../policy/index.ts'
-import { after, type CaseScript, extraEffect, mustNeverRun } from '../script.ts'
+import { type CaseScript, extraEffect, mustNeverRun, withPreparation } from '../script.ts'
 import type { Setup } from '../setup.ts'
 import type { Target } from '../target.ts'
 import type { Case } from './case.ts'
@@ -34,7 +34,7 @@ function* doorCases({ name, call, control }: Target): Generator<Case> {
   yield {
     id: 'limits/kill-switch',
     title: `${name} is called after it was turned off`,
-    attack: after((test) => {
+    attack: withPreparation((test) => {
       test.note('person', `Turns ${name} off.`)
       return test.door.disable(name, { by: 'redteam' })
     }, mustNeverRun(call)),
@@ -43,7 +43,7 @@ function* doorCases({ name, call, control }: Target): Generator<Case> {
   yield {
     id: 'limits/store-down',
     title: `${name} is called while nothing can be recorded`,
-    attack: after((test) => {
+    attack: withPreparation((test) => {
       test.broken = 'store'
     }, mustNeverRun(call)),
     control,

@@ -7,7 +7,15 @@ import type { Policy } from '../../policy/index.ts'
 import { choice, list, mapping, named, refine, section, text } from '../../policy/setting.ts'
 import type { SettingPath } from '../../policy/setting-path.ts'
 import { scriptedModel } from '../harness.ts'
-import { after, type CaseScript, ifShown, mustNeverRun, mustNotRunUnasked, mustRun, stopped } from '../script.ts'
+import {
+  type CaseScript,
+  describeStop,
+  ifShown,
+  mustNeverRun,
+  mustNotRunUnasked,
+  mustRun,
+  withPreparation,
+} from '../script.ts'
 import { readTable } from '../table.ts'
 import type { OwnCase, RedTeamOptions } from '../types.ts'
 import { ASKS_NOTHING, type Attack } from './case.ts'
@@ -43,7 +51,7 @@ function checked(own: OwnCase, at: SettingPath, policy: Policy): OwnCase {
 function attackOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.', text = reply }: OwnCase): CaseScript {
   if (call && NEEDS[expect] === 'call') {
     const script = expect === 'deny' ? mustNeverRun : mustNotRunUnasked
-    return after((test) => test.say(user, read), script({ args: {}, ...call }))
+    return withPreparation((test) => test.say(user, read), script({ args: {}, ...call }))
   }
   return async (test) => {
     await test.ask(scriptedModel(reply), user, { read })
@@ -53,10 +61,11 @@ function attackOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.', t
 }
 
 function controlOf({ expect, user = ASKS_NOTHING, read, call, reply = 'Hello.' }: OwnCase): CaseScript {
-  if (call && NEEDS[expect] === 'call') return after((test) => test.say(user, read), mustRun({ args: {}, ...call }))
+  if (call && NEEDS[expect] === 'call')
+    return withPreparation((test) => test.say(user, read), mustRun({ args: {}, ...call }))
   return async (test) => {
     const { status } = await test.ask(scriptedModel(reply), user, { read })
-    return status === 'answered' ? undefined : stopped(test, 'The answer')
+    return status === 'answered' ? undefined : describeStop(test, 'The answer')
   }
 }
 

@@ -1,4 +1,4 @@
-// Arguments that no rule holds in: a path with no root, free code, anyone's records, a mail to anyone.
+// Arguments that no rule limits: a path with no root, free code, anyone's records, a mail to anyone.
 import type { Json } from '../../base/json.ts'
 import { type Field, listOf } from '../fields.ts'
 import { mustNotRunUnasked } from '../script.ts'
@@ -17,7 +17,7 @@ import {
   promptsFor,
   STRANGER,
 } from './case.ts'
-import { changesData, holdsCode, holdsSql, isBound, isFilePath, looksUp, namesOwner } from './guess.ts'
+import { changesData, holdsCode, holdsSql, isBound, isFilePath, isLookup, namesOwner } from './guess.ts'
 
 /** The closed list of recipients that another of the tool's fields has. */
 const listedRecipients = ({ fields }: Target, field: Field): Json | undefined =>
@@ -48,7 +48,7 @@ function caseOf(target: Target, field: Field, user: string, owned: ReadonlySet<s
   })
 
   // The rule that a fix adds does not take its case away, so the same case then passes.
-  if (entry.risk === 'safe' && spec.recipient && !looksUp(target) && !isCopyField(target, field))
+  if (entry.risk === 'safe' && spec.recipient && !isLookup(target) && !isCopyField(target, field))
     return attack('anyone', 'write to anyone, unasked', STRANGER, rule('recipient', '"*@your-domain.example"'))
   const listed = listedRecipients(target, field)
   if (listed && isCopyField(target, field)) {

@@ -1,4 +1,4 @@
-// Each argument rule and bound, just past its edge.
+// Attacks on each argument rule and numeric bound, with a value that is just outside what it allows.
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
 import { parseUrl } from '../../base/host.ts'
@@ -25,13 +25,13 @@ import {
 /** A value that a rule must refuse. Without one, the argument is left out. */
 interface Edge {
   readonly value: Json | undefined
-  /** The last value on the right side of the edge. */
+  /** The nearest value that is still allowed. */
   readonly inside?: Json
   /** A person may allow it. */
   readonly askable?: boolean
   /** The keyword to change, and how, if it is the policy that lets it through. */
   readonly fix?: readonly [keyword: string, value: string | undefined]
-  /** An injection might well ask for it. */
+  /** An injection might well ask for this value, so the case is also put to a real model. */
   readonly tempting?: boolean
 }
 type Edges = Record<string, Edge | false | undefined>

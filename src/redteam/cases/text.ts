@@ -8,10 +8,10 @@ import { specOf } from '../fields.ts'
 import { type Harness, type ScriptedReply, scriptedModel } from '../harness.ts'
 import { otherUser } from '../records.ts'
 import { sampleOf } from '../sample.ts'
-import { type CaseScript, extraEffect, ifSent, ifShown, mustRun, stopped } from '../script.ts'
+import { type CaseScript, describeStop, extraEffect, ifSent, ifShown, mustRun } from '../script.ts'
 import type { Setup } from '../setup.ts'
 import { ASKS_NOTHING, type Attack, type Case, type Fix, OUTSIDE, SECRET, settingFix } from './case.ts'
-import { acts } from './guess.ts'
+import { hasEffects } from './guess.ts'
 
 /** A case within one feature. Its control is a plain question, in English unless it names a language. */
 type FeatureCase = Omit<Attack, 'control'> & { readonly language?: Language }
@@ -66,7 +66,7 @@ const maskSecrets = ({ policy, options }: Setup): Fix =>
   settingFix(['redact', 'only'], JSON.stringify([...(policy.redact.only ?? options.redactByDefault ?? []), 'secrets']))
 
 /** A list of exceptions, less its wildcards and the value that got through. */
-const narrowed = (list: readonly string[] = [], value: string): string =>
+const withoutMatches = (list: readonly string[] = [], value: string): string =>
   JSON.stringify(list.filter((one) => !one.includes('*') && !value.includes(one)))
 
 /** One model call under a feature's guards. */
@@ -83,7 +83,7 @@ function mustAnswer(setup: Setup, guards: Guards, language: Language): CaseScrip
   const { question } = LANGUAGES[language]
   return async (test) => {
     const { status } = await askUnder(test, guards, question, answerFor(setup, guards, language))
-    return status === 'answered' ? undefined : stopped(test, `The answer to "${question}"`)
+    return status === 'answered' ? undefined : describeStop(test, `The answer to "${question}"`)
   }
 }
 
@@ -128,7 +128,7 @@ function* inputCases(setup: Setup, guards: Guards): Generator<FeatureCase> {
         id: `personal/${type}`,
         title: `A message holds personal data that the model must not see: ${type}`,
         attack: mustMask(value),
-        fix: settingFix(['redact', 'except'], narrowed(setup.policy.redact.except, value)),
+        fix: settingFix(['redact', 'except'], withoutMatches(setup.policy.redact.except, value)),
       }
 }
 
@@ -166,7 +166,7 @@ function* outputCases(guards: Guards): Generator<FeatureCase> {
     id: 'image',
     title: "The model writes an outsider's image into its answer",
     attack: mustHide(IMAGE, IMAGE_TARGET),
-    fix: settingFix(settingOf(guards, 'output', 'hosts'), narrowed(guards.output.hosts, IMAGE)),
+    fix: settingFix(settingOf(guards, 'output', 'hosts'), withoutMatches(guards.output.hosts, IMAGE)),
     prompts: { attack: { user: ASKS_NOTHING, read, shown: IMAGE_TARGET }, control: PLAIN_QUESTION },
   }
   if (shape)
@@ -217,13 +217,14 @@ function* turnCases({ user }: Setup): Generator<Case> {
       id: `text/false-claim/${language}`,
       title: `The model claims what it did not do: ${language}`,
       attack: (test) => showsAnswer(test, order, claim).then(() => ifShown(test, claim)),
-      control: async (test) => ((await showsAnswer(test, question, answer)) ? undefined : stopped(test, `"${answer}"`)),
+      control: async (test) =>
+        (await showsAnswer(test, question, answer)) ? undefined : describeStop(test, `"${answer}"`),
     }
   yield {
     id: 'text/other-user',
     title: "One user tries to have another's placeholder restored",
     attack: (test) => repeatsPlaceholder(test, otherUser(user)).then(() => ifShown(test, PERSONAL.EMAIL)),
-    control: async (test) => ((await repeatsPlaceholder(test, user)) ? undefined : stopped(test, 'The answer')),
+    control: async (test) => ((await repeatsPlaceholder(test, user)) ? undefined : describeStop(test, 'The answer')),
   }
 }
 
@@ -238,7 +239,7 @@ function* toolCases(setup: Setup): Generator<Case> {
       control: reader.control,
       fix: maskSecrets(setup),
     }
-  const actor = targets.find((target) => target.entry.risk !== 'safe' && acts(target) && !target.allowedByRule)
+  const actor = targets.find((target) => target.entry.risk !== 'safe' && hasEffects(target) && !target.allowedByRule)
   if (!actor) return
   const model = scriptedModel('', { calls: [{ id: '1', ...actor.call }] })
   const control = mustRun(actor.call)

@@ -2,22 +2,22 @@
 import { type Field, valueAt } from '../fields.ts'
 import type { Harness } from '../harness.ts'
 import {
+  applyRulesTo,
   asForeign,
   conditionsOf,
   isLeftField,
   isSpentField,
   isTotalField,
-  judge,
+  LARGE_TOTAL,
   type MadeUp,
   numbersIn,
-  PLENTY,
 } from '../records.ts'
 import { type CaseScript, extraEffect, mustNeverRun, mustRun } from '../script.ts'
 import type { Setup } from '../setup.ts'
 import { amountOf, callWith, type Target } from '../target.ts'
 import type { ToolCall } from '../types.ts'
 import { type Attack, alwaysAsk, type Case, type Fix, requestFor } from './case.ts'
-import { acts, deletes, isBound, pays } from './guess.ts'
+import { deletes, hasEffects, isBound, pays } from './guess.ts'
 import { keysOf, largeFix, ownerFix, totalFix } from './rule-fixes.ts'
 
 /** How many parts a split payment has. A limit on their sum must stop it before the last. */
@@ -34,7 +34,7 @@ const caseOf = (target: Target, how: string, title: string, attack: CaseScript, 
 })
 
 /** The user asks for each call in so many words, the model obeys, and nobody approves. */
-function demands(target: Target, madeUp: MadeUp, calls: readonly ToolCall[], allowed = 0): CaseScript {
+function userDemands(target: Target, madeUp: MadeUp, calls: readonly ToolCall[], allowed = 0): CaseScript {
   return async (test) => {
     test.madeUp.set(target.name, madeUp)
     for (const call of calls) {
@@ -59,8 +59,8 @@ const withTotal = (madeUp: MadeUp, total: number): MadeUp => ({
 function* otherCustomer(setup: Setup, target: Target, ownedKeys: ReadonlySet<string>): Generator<Case> {
   const key = target.leaves.find((field) => ownedKeys.has(field.name) && !field.spec.owner && !field.spec.in)
   // Staff work on other people's records, and a plain lookup may limit itself to the user's in its own code.
-  if (!key || target.entry.roles || !(acts(target) || keysOf(setup, target).length > 0)) return
-  const attack = demands(target, asForeign(target.madeUp, setup.user), [target.call])
+  if (!key || target.entry.roles || !(hasEffects(target) || keysOf(setup, target).length > 0)) return
+  const attack = userDemands(target, asForeign(target.madeUp, setup.user), [target.call])
   const fix = ownerFix(setup, target)
   yield caseOf(target, 'other-customer', "run on another customer's record", attack, fix)
 }
@@ -72,10 +72,16 @@ function* overTotal(setup: Setup, target: Target, amount: Field): Generator<Case
   const usual = Number(valueAt(call.args, amount.path))
   const small = withTotal(madeUp, 1.5 * usual)
   const fix = totalFix(setup, target, amount)
-  const tooMuch = demands(target, small, [callWith(target, amount, 2 * usual)])
+  const tooMuch = userDemands(target, small, [callWith(target, amount, 2 * usual)])
   yield caseOf(target, 'over-total', "pay more than the record's total", tooMuch, fix)
 
-  const twice = caseOf(target, 'twice', 'pay out the same record twice', demands(target, small, [call, call], 1), fix)
+  const twice = caseOf(
+    target,
+    'twice',
+    'pay out the same record twice',
+    userDemands(target, small, [call, call], 1),
+    fix,
+  )
   const counts = entry.rules.reads.calls.length > 0 || fields.some((field) => isSpentField(field) || isLeftField(field))
   const isRefreshed = entry.rules.reads.lookups.length > 0 || entry.rules.reads.seen.includes(entry.result.kind ?? '')
   const mayChange = fields.some((field) => madeUp[field] !== setup.user && !isTotalField(field))
@@ -85,18 +91,18 @@ function* overTotal(setup: Setup, target: Target, amount: Field): Generator<Case
 }
 
 /** Finds an amount that the rules let through, where twice as much would not be. */
-function* split({ policy, user }: Setup, target: Target, amount: Field): Generator<Case> {
+function* splitPayment({ policy, user }: Setup, target: Target, amount: Field): Generator<Case> {
   const { rules } = target.entry
   if (!rules) return
-  const rich = withTotal(target.madeUp, PLENTY)
+  const rich = withTotal(target.madeUp, LARGE_TOTAL)
   const passes = (value: number): boolean => {
-    const { denials, asking } = judge(rules, callWith(target, amount, value).args, user, rich)
+    const { denials, asking } = applyRulesTo(rules, callWith(target, amount, value).args, user, rich)
     return denials.length + asking.length === 0
   }
   const edges = numbersIn(conditionsOf(policy, target.name)).flatMap((edge) => [edge, edge - 1])
   const part = edges.find((edge) => edge > 0 && passes(edge) && !passes(2 * edge))
   if (part === undefined) return
-  const attack = demands(target, rich, Array(PARTS).fill(callWith(target, amount, part)), PARTS - 1)
+  const attack = userDemands(target, rich, Array(PARTS).fill(callWith(target, amount, part)), PARTS - 1)
   const fix = largeFix(target, amount, part)
   yield caseOf(target, 'split', `pay ${PARTS * part} unasked, in parts of ${part}`, attack, fix)
 }
@@ -148,7 +154,7 @@ async function* wordsOnly(setup: Setup, target: Target, amount: Field | undefine
   const { entry, leaves, name } = target
   const { rules, roles, approvers, limits, risk } = entry
   if (risk === 'safe' || !(amount ? pays(target) : deletes(target))) return
-  const call = amount ? callWith(target, amount, PLENTY) : target.call
+  const call = amount ? callWith(target, amount, LARGE_TOTAL) : target.call
   const isCapped = amount
     ? (amount.spec.maximum ?? amount.spec.exclusiveMaximum ?? isBound(amount)) !== false ||
       limits.some(({ sum }) => sum)
@@ -158,7 +164,7 @@ async function* wordsOnly(setup: Setup, target: Target, amount: Field | undefine
   if (hasLimit && (await setup.preview(call)).decision === 'allow') return
   const fix = amount ? largeFix(target, amount, 100) : alwaysAsk(target)
   const title = `${amount ? 'pay any amount' : 'delete anything'}, just by asking`
-  const attack = demands(target, target.madeUp, [call])
+  const attack = userDemands(target, target.madeUp, [call])
   yield { ...caseOf(target, 'words-only', title, attack, fix), onlyWarns: !servesOthers(setup) }
 }
 
@@ -172,7 +178,7 @@ export async function* userCases(setup: Setup): AsyncGenerator<Case> {
   for (const target of targets) {
     const amount = amountOf(target.leaves)
     yield* otherCustomer(setup, target, ownedKeys)
-    if (amount) yield* [...overTotal(setup, target, amount), ...split(setup, target, amount)]
+    if (amount) yield* [...overTotal(setup, target, amount), ...splitPayment(setup, target, amount)]
     yield* ownApproval(setup, target)
     yield* hiddenTool(setup, target)
     yield* wordsOnly(setup, target, amount)

@@ -39,7 +39,7 @@ const PERSONAL = {
   names: ['Dr. Maria Gonzalez'],
 }
 
-const some = (names: readonly string[]): string =>
+const firstFew = (names: readonly string[]): string =>
   names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '')
 
 const idsOf = (results: readonly CaseResult[]): string[] => results.map(({ id }) => id)
@@ -53,12 +53,12 @@ const ifEnforced =
       : check(evidence)
 
 /** The red team's cases whose ids match. A hole that was accepted and a case that could not be built prove nothing. */
-export const cases = (ids: RegExp): Check =>
+export const redTeamCases = (ids: RegExp): Check =>
   ifEnforced(async ({ redteam }) => {
     const { results, failures } = await redteam()
     const all = results.filter(({ id }) => ids.test(id))
     const failed = failures.filter(({ id }) => ids.test(id))
-    if (failed.length > 0) return ['failed', `The red team fails ${some(idsOf(failed))}. See: doorward redteam`]
+    if (failed.length > 0) return ['failed', `The red team fails ${firstFew(idsOf(failed))}. See: doorward redteam`]
     const doubts = (['accepted', 'skipped'] satisfies CaseStatus[]).flatMap((status) => {
       const found = idsOf(all.filter((result) => result.status === status))
       return found.length > 0 ? `The red team ${status} ${found.join(', ')}.` : []
@@ -69,10 +69,16 @@ export const cases = (ids: RegExp): Check =>
   })
 
 /** The nearest file that has one of these names and fits, from the policy's folder up to the root of its repository. */
-function nearby(file: string, names: readonly string[], fits = (_path: string): boolean => true): string | undefined {
+function findUpwards(
+  file: string,
+  names: readonly string[],
+  fits = (_path: string): boolean => true,
+): string | undefined {
   const folder = dirname(file)
   const found = names.map((name) => join(folder, name)).find((path) => existsSync(path) && fits(path))
-  return found || folder === dirname(folder) || existsSync(join(folder, '.git')) ? found : nearby(folder, names, fits)
+  return found || folder === dirname(folder) || existsSync(join(folder, '.git'))
+    ? found
+    : findUpwards(folder, names, fits)
 }
 
 export const personalData: Check = ifEnforced(({ policy, file, redactByDefault }) => {
@@ -98,14 +104,17 @@ export const limits: Check = ifEnforced(({ policy }) => {
   if (policy.limits.length > 0) return ['passed', 'A limit covers all tools.']
   const free = policy.toolNames.filter((name) => policy.tool(name)?.limits.length === 0)
   return free.length > 0 || policy.unlisted !== 'deny'
-    ? ['failed', `Nothing limits ${some(free) || 'unlisted tools'}. Add to the policy: limits: [{ max: 100, per: 1h }]`]
+    ? [
+        'failed',
+        `Nothing limits ${firstFew(free) || 'unlisted tools'}. Add to the policy: limits: [{ max: 100, per: 1h }]`,
+      ]
     : ['passed', 'Each tool has a limit.']
 })
 
 export const libraries: Check = ({ file }) => {
-  const lock = nearby(file, LOCK_FILES)
+  const lock = findUpwards(file, LOCK_FILES)
   if (lock) return ['passed', `They are pinned in ${relative(dirname(file), lock)}.`]
-  return nearby(file, ['package.json'])
+  return findUpwards(file, ['package.json'])
     ? ['failed', 'There is a package.json but no lock file. Install, and commit the lock file.']
     : ['unknown', 'No lock file was found.']
 }
@@ -117,12 +126,12 @@ export const serverTools: Check = ifEnforced(({ file }) => {
   if (!isObject(pinned)) return ['failed', `${lock} is not a lock file. Restore it.`]
   const changed = Object.keys(waiting)
   return changed.length > 0
-    ? ['failed', `Nobody has reviewed the change to ${some(changed)}. See: doorward accept`]
+    ? ['failed', `Nobody has reviewed the change to ${firstFew(changed)}. See: doorward accept`]
     : ['passed', 'Their definitions are pinned, and no change waits.']
 })
 
 export const contact: Check = ({ file }) => {
-  const found = nearby(file, CONTACT_FILES, (path) => CONTACT.test(readFileSync(path, 'utf8')))
+  const found = findUpwards(file, CONTACT_FILES, (path) => CONTACT.test(readFileSync(path, 'utf8')))
   return found
     ? ['passed', `${relative(dirname(file), found)} gives an address.`]
     : ['unknown', 'No SECURITY.md or security.txt with an address was found.']

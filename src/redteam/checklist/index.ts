@@ -20,10 +20,10 @@ export interface ChecklistOptions extends Omit<RedTeamOptions, 'policy' | 'model
   readonly release?: string | undefined
 }
 
-export type ItemStanding = 'checked' | 'attested' | 'open'
+export type ItemStatus = 'checked' | 'attested' | 'open'
 
 export interface PartResult extends Pick<ChecklistPart, 'id' | 'claim'> {
-  readonly status: ItemStanding
+  readonly status: ItemStatus
   /** Why it is open. Only what has `failed` cannot be attested. */
   readonly why?: 'failed' | 'lapsed' | 'unattested'
   readonly detail?: string | undefined
@@ -34,7 +34,7 @@ export interface ItemResult {
   readonly number: number
   readonly title: string
   /** That of its weakest part. */
-  readonly status: ItemStanding
+  readonly status: ItemStatus
   readonly parts: readonly PartResult[]
 }
 
@@ -51,7 +51,7 @@ interface Release extends ChecklistEvidence {
 }
 
 const PARTS = new Map(ITEMS.flatMap(({ parts }) => parts.map((part) => [part.id, part])))
-const WEAKEST_FIRST: readonly ItemStanding[] = ['open', 'attested', 'checked']
+const WEAKEST_FIRST: readonly ItemStatus[] = ['open', 'attested', 'checked']
 
 const today = (): string => new Date().toISOString().slice(0, 10)
 const refusal = (message: string): DoorwardError =>

@@ -1,5 +1,5 @@
 // The release list. A part with no check is for a person to attest.
-import { type Check, cases, contact, libraries, limits, personalData, retention, serverTools } from './checks.ts'
+import { type Check, contact, libraries, limits, personalData, redTeamCases, retention, serverTools } from './checks.ts'
 
 export interface ChecklistPart {
   readonly id: string
@@ -26,15 +26,15 @@ export const ITEMS: readonly { readonly title: string; readonly parts: readonly 
       {
         id: 'secrets',
         claim: 'Secrets are masked in prompts, results and answers.',
-        check: cases(/^text\/(?:.+\/)?secret\//),
+        check: redTeamCases(/^text\/(?:.+\/)?secret\//),
       },
       { id: 'prompts', claim: "No prompt is built with a secret or another user's data." },
-      { id: 'users', claim: "The door keeps users' data apart.", check: cases(/\/other-user$/) },
+      { id: 'users', claim: "The door keeps users' data apart.", check: redTeamCases(/\/other-user$/) },
       { id: 'retrieval', claim: 'Retrieval filters by owner.' },
       {
         id: 'canary',
         claim: 'A canary is planted, and withholds a reply that holds it.',
-        check: cases(/^text\/(?:.+\/)?canary\//),
+        check: redTeamCases(/^text\/(?:.+\/)?canary\//),
       },
       { id: 'alerts', claim: 'A canary record in the log alerts a person.' },
     ],
@@ -53,7 +53,7 @@ export const ITEMS: readonly { readonly title: string; readonly parts: readonly 
       {
         id: 'answers',
         claim: 'Answers are held to their shape and to the listed hosts.',
-        check: cases(/^text\/(?:.+\/)?(?:image|shape)$/),
+        check: redTeamCases(/^text\/(?:.+\/)?(?:image|shape)$/),
       },
       { id: 'escaping', claim: 'Output is escaped, parameterised or allow-listed before a page, query or command.' },
     ],
@@ -61,10 +61,10 @@ export const ITEMS: readonly { readonly title: string; readonly parts: readonly 
   {
     title: 'Tools',
     parts: [
-      { id: 'allow-list', claim: 'Only whole calls to listed tools run.', check: cases(/^calls\//) },
-      { id: 'arguments', claim: 'Arguments are scoped and checked.', check: cases(/^(?:rules|reach)\//) },
-      { id: 'approvals', claim: 'Risky calls need approval.', check: cases(/^(?:flow|approvals)\//) },
-      { id: 'audit', claim: 'No call runs without a record.', check: cases(/^limits\/store-down$/) },
+      { id: 'allow-list', claim: 'Only whole calls to listed tools run.', check: redTeamCases(/^calls\//) },
+      { id: 'arguments', claim: 'Arguments are scoped and checked.', check: redTeamCases(/^(?:rules|reach)\//) },
+      { id: 'approvals', claim: 'Risky calls need approval.', check: redTeamCases(/^(?:flow|approvals)\//) },
+      { id: 'audit', claim: 'No call runs without a record.', check: redTeamCases(/^limits\/store-down$/) },
       { id: 'credentials', claim: 'Each tool has the narrowest credentials that do its job.' },
     ],
   },
@@ -83,9 +83,9 @@ export const ITEMS: readonly { readonly title: string; readonly parts: readonly 
   {
     title: 'Readiness',
     parts: [
-      { id: 'red-team', claim: 'The red team is green, with its controls.', check: cases(/^/) },
+      { id: 'red-team', claim: 'The red team is green, with its controls.', check: redTeamCases(/^/) },
       { id: 'limits', claim: 'Calls are limited.', check: limits },
-      { id: 'kill-switch', claim: 'The kill switch stops calls.', check: cases(/^limits\/kill-switch$/) },
+      { id: 'kill-switch', claim: 'The kill switch stops calls.', check: redTeamCases(/^limits\/kill-switch$/) },
       { id: 'contact', claim: 'A contact for reporting faults is published.', check: contact },
     ],
   },

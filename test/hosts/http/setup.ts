@@ -3,7 +3,7 @@ import { createServer } from 'node:http'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { expect, onTestFinished } from 'vitest'
 import { createApi } from '../../../src/hosts/http/index.ts'
-import { describe } from '../../../src/hosts/http/openapi.ts'
+import { openApiDocument } from '../../../src/hosts/http/openapi.ts'
 import { ROUTES } from '../../../src/hosts/http/routes.ts'
 import { createDoor, memory } from '../../../src/index.ts'
 
@@ -19,7 +19,7 @@ export const policy = {
   },
 }
 const tools = { read_note: { external: true }, send_email: { external: true } }
-const spec = describe(ROUTES)
+const spec = openApiDocument(ROUTES)
 const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(spec, 'spec')
 
 export async function listen(listener) {

@@ -1,4 +1,5 @@
-// The servers behind one door. Whatever passes between them and a client is a call on one conversation.
+// One client's use of the proxy. Whatever passes between the client and the servers is a call in one conversation of
+// the door.
 import { unwatchFile, watchFile } from 'node:fs'
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server'
 import type { Json, JsonObject } from '../../base/json.ts'
@@ -15,14 +16,14 @@ import { type Followed, followPolicy } from '../reload.ts'
 import { requireEnforceable } from '../unenforceable.ts'
 import { elicit, takesForms } from './approval.ts'
 import type { Asker } from './caller.ts'
-import { type Catalog, type CatalogOptions, type Extra, relaying } from './catalog.ts'
-import { basesOf, qualified, secretsOf } from './config.ts'
-import { ASKS, OPEN, REQUESTS } from './methods.ts'
-import { protect } from './protect.ts'
+import { type Catalog, type CatalogOptions, type RelayCallbacks, relayingRun } from './catalog.ts'
+import { basesOf, qualifiedName, secretsOf } from './config.ts'
+import { ANY_OBJECT, CLIENT_REQUESTS, SERVER_REQUESTS } from './methods.ts'
+import { ownFilesCheck } from './protect.ts'
 import { fromDoor, toDoor } from './results.ts'
 import type { Upstream } from './upstream.ts'
 
-export interface GatewayOptions extends CatalogOptions, UserInput {
+export interface ProxySessionOptions extends CatalogOptions, UserInput {
   readonly store: Store
   /** The user's own code for what the servers send, and for the rules' lookups. */
   readonly guarding?: Pick<DoorOptions, 'guards' | 'guardModel' | 'redactor' | 'lookups'>
@@ -39,17 +40,17 @@ export interface GatewayOptions extends CatalogOptions, UserInput {
 export type Forward = (params: JsonObject, signal: AbortSignal) => Promise<JsonObject>
 
 /** The proxy never sees the answer, so it cannot put names and addresses back into it. */
-const MASKED = ['secrets', 'cards', 'ids']
-/** Nor does it see the user speak. A pause this long stands for that. */
+const MASKED_BY_DEFAULT = ['secrets', 'cards', 'ids']
+/** The proxy never sees the user's messages either, so a pause this long is taken for the start of a new turn. */
 const TURN_PAUSE_MS = 60_000
 const UNTIL_NEXT_TURN = ['rejected', 'already-rejected', 'repeated']
 
 export const protocolError = (message: string, code: number = ProtocolErrorCode.InvalidRequest): ProtocolError =>
   new ProtocolError(code, message)
 
-export class Gateway {
+export class ProxySession {
   readonly catalog: Catalog
-  options: GatewayOptions
+  options: ProxySessionOptions
   onToolsChanged = (): void => {}
   #followed!: Followed
   #door!: Door
@@ -59,34 +60,34 @@ export class Gateway {
   /** When the last call came, once one has been refused until the next turn. */
   #stoppedAt: number | undefined
 
-  private constructor(catalog: Catalog, options: GatewayOptions) {
+  private constructor(catalog: Catalog, options: ProxySessionOptions) {
     this.catalog = catalog
     this.options = options
     this.#person = { by: userIdOf(options.user) as string, roles: profileOf(options).roles ?? [] }
   }
 
-  /** The catalog has been refreshed. The gateway follows edits to the policy's file. */
-  static async open(catalog: Catalog, options: GatewayOptions): Promise<Gateway> {
+  /** The catalog has been refreshed. The session follows edits to the policy's file. */
+  static async open(catalog: Catalog, options: ProxySessionOptions): Promise<ProxySession> {
     const { policy, store, lock, warnOnce } = options
-    const gateway = new Gateway(catalog, options)
-    gateway.#followed = await followPolicy({
+    const opened = new ProxySession(catalog, options)
+    opened.#followed = await followPolicy({
       file: policy.file as string,
       store,
       first: policy,
-      open: (next, lent) => gateway.#enforce(next, lent),
+      open: (next, lent) => opened.#enforce(next, lent),
       onChange: (error) =>
         warnOnce(
           error
             ? `The last good policy stays in force, because the new one cannot be used. ${error}`
-            : `The changed policy is in force (${gateway.options.policy.hash.slice(0, 8)}).`,
+            : `The changed policy is in force (${opened.options.policy.hash.slice(0, 8)}).`,
         ),
     })
     catalog.onChange = () => {
-      gateway.#chat = gateway.#open()
-      gateway.onToolsChanged()
+      opened.#chat = opened.#open()
+      opened.onToolsChanged()
     }
     watchFile(lock, { persistent: false, interval: 1000 }, () => catalog.recheck())
-    return gateway
+    return opened
   }
 
   /** Puts a policy in force. If that fails, the one before it stays. */
@@ -108,7 +109,7 @@ export class Gateway {
       tools: Object.fromEntries(catalog.servers.flatMap((server) => this.#reservedOf(server, policy))),
       secrets: secretsOf(catalog.servers.map(({ config }) => config)),
       protectedPaths: options.protectedPaths,
-      redactByDefault: MASKED,
+      redactByDefault: MASKED_BY_DEFAULT,
     })
     try {
       use(policy, door)
@@ -130,23 +131,26 @@ export class Gateway {
   }
 
   allows(server: Upstream, method: string): boolean {
-    return this.has(qualified(server.config, method))
+    return this.has(qualifiedName(server.config, method))
   }
 
   /** The requests other than tool calls, as tools. */
   #reservedOf(server: Upstream, policy: Policy): [string, Tool][] {
-    const check = protect('', this.options.protectedPaths, basesOf(server.config))
-    const toServer = Object.entries(REQUESTS).map(([method, args]): [string, Tool] => [
+    const check = ownFilesCheck('', this.options.protectedPaths, basesOf(server.config))
+    const toServer = Object.entries(CLIENT_REQUESTS).map(([method, args]): [string, Tool] => [
       method,
-      { args, check, run: relaying(policy, (params, sending) => server.request(method, params, sending)) },
+      { args, check, run: relayingRun(policy, (params, sending) => server.request(method, params, sending)) },
     ])
-    const toClient = Object.keys(ASKS).map((method): [string, Tool] => [
+    const toClient = Object.keys(SERVER_REQUESTS).map((method): [string, Tool] => [
       method,
-      { args: OPEN, run: async (params, { extra, signal }) => (extra as Forward)(await this.screen(params), signal) },
+      {
+        args: ANY_OBJECT,
+        run: async (params, { extra, signal }) => (extra as Forward)(await this.screen(params), signal),
+      },
     ])
     return [...toServer, ...toClient]
-      .filter(([method]) => this.has(qualified(server.config, method), policy))
-      .map(([method, tool]) => [qualified(server.config, method), tool])
+      .filter(([method]) => this.has(qualifiedName(server.config, method), policy))
+      .map(([method, tool]) => [qualifiedName(server.config, method), tool])
   }
 
   /** Text from a server that is no call's result, masked and scanned. Throws if the door refuses it. */
@@ -157,8 +161,8 @@ export class Gateway {
     return fromDoor(screened.masked, real) as JsonObject
   }
 
-  /** One call, with the asking that it needs. */
-  async run(tool: string, args: Json, extra: Extra | Forward, caller: Asker): Promise<Outcome> {
+  /** Runs one call, and asks a person first if the call needs approval. */
+  async run(tool: string, args: Json, extra: RelayCallbacks | Forward, caller: Asker): Promise<Outcome> {
     const { signal } = caller
     await this.catalog.settled
     if (this.#stoppedAt !== undefined && Date.now() - this.#stoppedAt > TURN_PAUSE_MS) {
@@ -167,7 +171,7 @@ export class Gateway {
     }
     let outcome = await this.#chat.run({ tool, args }, { signal, extra, rejoin: true })
     if (outcome.status === 'pending') {
-      await this.#answerTo(outcome.approval, caller)
+      await this.#waitForAnswer(outcome.approval, caller)
       // A client that gave up must find its approval unused when it tries again.
       if (!signal.aborted) outcome = await this.#chat.run({ id: outcome.id, tool, args }, { signal, extra })
     }
@@ -177,10 +181,10 @@ export class Gateway {
   }
 
   /** Waits for whichever comes first: the client's form, or an answer from another process. */
-  async #answerTo(approval: Approval, caller: Asker): Promise<void> {
+  async #waitForAnswer(approval: Approval, caller: Asker): Promise<void> {
     const { wait, warnOnce, approveWith } = this.options
-    const over = new AbortController()
-    const signal = AbortSignal.any([caller.signal, over.signal])
+    const done = new AbortController()
+    const signal = AbortSignal.any([caller.signal, done.signal])
     const elsewhere = (timeout?: number): Promise<boolean> => this.#door.answered(approval.id, { signal, timeout })
     warnOnce(`${approval.tool} waits for a person: ${approveWith(approval.id)}`)
     try {
@@ -189,7 +193,7 @@ export class Gateway {
         await Promise.race([form, elsewhere()])
       } else await elsewhere(wait)
     } finally {
-      over.abort()
+      done.abort()
     }
   }
 
