@@ -12,7 +12,7 @@ import { isScore } from './door/guards.ts'
 import type { Guard, Parts, ValueRedactor } from './door/parts.ts'
 import { modelsOf } from './models/local/policy-models.ts'
 import type { Policy } from './policy/index.ts'
-import { createRedactor } from './redact/index.ts'
+import { createRedactor, type Redactor } from './redact/index.ts'
 import { chosenTypes } from './redact/options.ts'
 import { isOpaque } from './redact/value.ts'
 import { createScanner } from './scan/index.ts'
@@ -36,7 +36,10 @@ export interface TextOptions {
   readonly guards?: { readonly input?: readonly Guard[]; readonly output?: readonly Guard[] } | undefined
 }
 
-type TextParts = Pick<Parts, 'redactors' | 'redactForLog' | 'maskedTypes' | 'scan' | 'guards'>
+type TextParts = Pick<
+  Parts,
+  'redactors' | 'redactForLog' | 'redactForLogWithFinder' | 'maskedTypes' | 'scan' | 'guards'
+>
 
 /** For one call of the application's finder or redactor. */
 const TIMEOUT_MS = 60_000
@@ -113,15 +116,18 @@ export function textParts(policy: Policy, options: TextOptions): TextParts {
   const { patterns, except, only = redactByDefault && [...redactByDefault, ...Object.keys(patterns)] } = policy.redact
   const settings = { ...(only && { only }), patterns, except, secrets }
   const builtIn = createRedactor(settings)
-  const redact: ValueRedactor = finder
-    ? (value, name) =>
-        builtIn.valueWith((text) => timed(TIMEOUT_MS, ({ signal }) => finder(text, { signal })), value, name)
-    : builtIn.valueInSlices
+  const forLog = createRedactor({ patterns, except, secrets })
+  const timedFinder: Finder | undefined =
+    finder && ((text) => timed(TIMEOUT_MS, ({ signal }) => finder(text, { signal })))
+  const withFinder = ({ valueWith }: Redactor): ValueRedactor | undefined =>
+    timedFinder && ((value, name) => valueWith(timedFinder, value, name))
+  const redact = withFinder(builtIn) ?? builtIn.valueInSlices
   const own: ValueRedactor | undefined = redactor && ((value, name) => timed(TIMEOUT_MS, () => redactor(value, name)))
   return {
     // A denied file's lines are looked for first, while no placeholder has changed them.
     redactors: [deniedFileRedactor(policy), own, redact].filter((one) => one !== undefined),
-    redactForLog: createRedactor({ patterns, except, secrets }).value,
+    redactForLog: forLog.value,
+    redactForLogWithFinder: withFinder(forLog),
     maskedTypes: new Set(['SECRET', ...chosenTypes(settings)]),
     scan: injectionGuard(policy),
     guards: [...(guards?.input ?? []), ...(guardModel ? [guardOfModel(guardModel)] : [])],

@@ -44,6 +44,8 @@ export interface Parts {
   readonly redactors: readonly ValueRedactor[]
   /** A redactor for every type. It must answer at once, because records are masked inside a transaction. */
   readonly redactForLog: (value: Json, name: Namer) => Json
+  /** As `redactForLog`, and it also asks the finder. It is absent if the door has no finder. */
+  readonly redactForLogWithFinder?: ValueRedactor | undefined
   /** The types that the redactors are known to mask. A made-up placeholder of one of these denies its call. */
   readonly maskedTypes: ReadonlySet<string>
   /** The built-in injection signal. It is asked each time that a text passes. */

@@ -182,6 +182,11 @@ export const because = {
   ),
   resultDropped: (cause: string): Reason =>
     reason('result-dropped', `The tool ran, but its result was not kept: ${cause}.`),
+  namesModelFailed: reason(
+    'check-failed',
+    "The model under models.names failed, so the call did not run. The outcome's `error` has the cause.",
+    BROKEN,
+  ),
   notMasked: reason(
     'check-failed',
     'The outcome could not be masked and scanned, so the model gets none of it. Check the local models (`door.loadModels()` says what is wrong), the `finder`, the `redactor` and the store.',

@@ -59,6 +59,33 @@ test('places are masked with the group names', async () => {
   expect([await masked(['names']), await masked(['secrets'])]).toEqual(['In [PLACE_1]', 'In Oslo'])
 })
 
+test.each(['enforce', 'observe'])(
+  'a name that only the finder knows stays out of the log, in %s mode',
+  async (mode) => {
+    const finder = (text) =>
+      [...text.matchAll(/Qorvath|李明/g)].map(({ 0: name, index }) => ({
+        type: 'NAME',
+        start: index,
+        end: index + name.length,
+      }))
+    const tools = {
+      note: { risk: 'safe', args: { text: {} } },
+      pick: { risk: 'safe', args: { text: {} } },
+      send: { risk: 'dangerous', args: { text: {} } },
+    }
+    const run = ({ text }) => text.length
+    const code = { note: { run }, send: { run }, pick: { run, check: () => 'There is no Qorvath here.' } }
+    const { chat, log } = setUp({ policy: { mode, tools }, code, finder, approver: () => true })
+    const text = 'For Qorvath and 李明'
+    for (const tool of Object.keys(tools)) await chat.run({ id: tool, tool, args: { text } })
+    expect(await chat.run({ id: 'again', tool: 'note', args: { text } })).toMatchObject({ result: text.length })
+    const records = await log()
+    expect(JSON.stringify(records)).not.toMatch(/Qorvath|李明/)
+    expect(JSON.stringify(records)).toContain('There is no [NAME] here.')
+    expect(records[0].args).toEqual({ text: 'For [NAME] and [NAME]' })
+  },
+)
+
 describe('a model that was not fetched', () => {
   test('lets no text reach a language model', async () => {
     const { door, chat } = setUp({ policy: NAMES, code: { read: { run: () => 'From Lindqvist' } } })
@@ -66,7 +93,14 @@ describe('a model that was not fetched', () => {
     const model = scripted('Hello')
     const reply = await chat.ask(model, 'Write to Lindqvist')
     expect([reply.error, model.requests]).toEqual([expect.stringContaining(FETCH_IT), []])
-    expect((await chat.run(read())).forModel).toContain('withheld')
+  })
+
+  test('lets no tool run, and no argument into the log', async () => {
+    const run = vi.fn()
+    const { chat, log } = setUp({ policy: NAMES, code: { read: { run } } })
+    expect(await chat.run(read('Lindqvist'))).toMatchObject({ status: 'denied', reasons: [{ code: 'check-failed' }] })
+    expect(run).not.toHaveBeenCalled()
+    expect(await log()).toEqual([expect.not.objectContaining({ args: expect.anything() })])
   })
 
   test.each([

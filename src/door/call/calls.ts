@@ -14,6 +14,7 @@ import { CLOCK_TOLERANCE_MS, type Store } from '../../store/store.ts'
 import { type Key, type Transaction, valuesOf } from '../../store/transaction.ts'
 import { knownValuesOf, type Restored } from '../mask/arguments.ts'
 import { knownMask } from '../mask/known.ts'
+import type { LoggedArguments } from '../mask/log.ts'
 import { mapStrings } from '../mask/strings.ts'
 import { nameOfWho } from '../names.ts'
 import { because } from '../reasons.ts'
@@ -43,6 +44,8 @@ export interface Arguments {
   /** As the model, or a person who edited them, wrote them: with their placeholders. */
   readonly given: JsonObject
   readonly restored: readonly Restored[]
+  /** Set if the door has a finder. See logged.ts. */
+  readonly logged?: LoggedArguments | undefined
 }
 
 /** The tool as the asking process has it, so that any other process can word the call and check an edit. */
@@ -56,7 +59,7 @@ interface Definition extends SummarySettings {
 }
 
 /** The only place where a call's arguments are stored. It goes as soon as the call starts or is refused. */
-export interface Waiting extends Arguments {
+export interface Waiting extends Omit<Arguments, 'logged'> {
   readonly ticket: Ticket
   /** Of what the model asked for, whatever a person has edited since. */
   readonly fingerprint: string
@@ -89,7 +92,7 @@ export interface Waiting extends Arguments {
 }
 
 /** A call that has started. */
-export interface Running extends Pick<Ending, 'reasons' | 'restored' | 'editedTo'> {
+export interface Running extends Pick<Ending, 'reasons' | 'restored' | 'logged' | 'editedTo'> {
   readonly ticket: Ticket
   /** Its caller was left to ask a person, so a report means that they agreed to these choices. */
   readonly asked?: { readonly by: string; readonly choices: readonly string[] } | undefined
@@ -109,6 +112,7 @@ export interface Ending {
   readonly editedTo?: JsonObject
   /** What the arguments were given, and so what the rest may echo. */
   readonly restored?: readonly Restored[]
+  readonly logged?: Pick<LoggedArguments, 'found'> | undefined
 }
 
 /** An ending, under the id and tool name that the call came with. */
@@ -137,12 +141,17 @@ interface Details extends Pick<DoorEvent, 'by' | 'feature'>, Partial<Arguments> 
   readonly reasons: readonly Reason[]
 }
 
-/** The ledger masks what it can recognise. A restored value may have lost its cue, so it is masked here. */
+/** The arguments to log. A restored value may have lost the cue that the ledger would know it by, so its placeholder stays. */
+export function argumentsToLog({ args, given, restored = [] }: Partial<Arguments>): JsonObject | undefined {
+  return given && restored.length > 0 ? mapStrings(given, knownMask(knownValuesOf(restored))) : args
+}
+
+/** The ledger masks what it can recognise. Restored values, and those that the finder found, are masked here. */
 export function eventOf(event: DoorEvent['event'], about: Partial<Ticket>, details: Details): Omit<DoorEvent, 'at'> {
   const { user, conversation, call, id, tool, policy } = about
-  const { by, feature, given, restored = [] } = details
-  const mask = knownMask(knownValuesOf(restored))
-  const args = given && restored.length > 0 ? mapStrings(given, mask) : details.args
+  const { by, feature, logged, restored = [] } = details
+  const mask = knownMask(knownValuesOf(restored).concat(logged?.found ?? []))
+  const args = logged ? logged.args : argumentsToLog(details)
   const reasons = details.reasons.map(({ forModel, ...logged }) => ({ ...logged, message: mask(logged.message) }))
   return { event, user, conversation, call, id, tool, feature, ...(args && { args }), reasons, by, policy }
 }
@@ -186,13 +195,14 @@ export function wait(tx: Transaction, waiting: Waiting): void {
 export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit<Details, 'reasons'> = {}): CallState {
   const { id, tool } = ticket
   const key = callKey(ticket.call)
-  const ending = { restored: details.restored ?? [], ...last }
+  const { logged = details.logged, ...kept } = last
+  const ending = { restored: details.restored ?? [], ...kept }
   const { status, reasons, restored } = ending
   tx.delete(approvalKey(ticket.call))
   const { result, ...withoutResult } = ending
   const sealed = tx.seal<Ending>(key, ending.pieces ? withoutResult : ending)
   tx.set(key, sealLabels(tx, ticket.call, { who: nameOfWho(ticket), id, tool, status, sealed }), tx.now + ticket.keep)
-  tx.record(eventOf(status, ticket, { ...details, restored, reasons }))
+  tx.record(eventOf(status, ticket, { ...details, restored, logged, reasons }))
   return { ended: { id, tool, ending } }
 }
 

@@ -40,6 +40,7 @@ import { CallRows } from './facts.ts'
 import { handleKey, hold } from './handles.ts'
 import { sealLabels } from './labels.ts'
 import { charge, resetFutureUses } from './limits.ts'
+import { withLogged } from './logged.ts'
 import type { Unfetched } from './lookups.ts'
 import { asObserved } from './observe.ts'
 
@@ -60,19 +61,20 @@ const GRACE_MS = 30_000
 /** What `questionOnly` gives for a call that needs no question. It is neither stored nor recorded. */
 export const NO_QUESTION: Ending = denied()
 
-const argumentsIn = ({ args, given, restored }: Arguments): Arguments => ({ args, given, restored })
+const argumentsIn = ({ args, given, restored, logged }: Arguments): Arguments => ({ args, given, restored, logged })
 
 /** `asked` is set when the caller will ask a person itself, and run the tool only if they agree. */
 function startCall(tx: Transaction, attempt: Attempt, decided: Decided, asked?: Running['asked']): Permit {
   const { rows, facts, reasons, rules } = decided
   const { core, ticket, external, handle = ticket.call } = attempt
-  const { tool, args, flow, restored, approval, profile } = rows.call
+  const { tool, args, flow, restored, logged, approval, profile } = rows.call
   const until = tx.now + tool.entry.timeout + GRACE_MS + (asked ? core.policy.approvals.expire : 0)
   const locks = tool.entry.risk === 'safe' || observes(core.policy) ? [] : rows.lookups.lock(tx, ticket.call, until)
   const running = {
     ticket,
     reasons,
     restored,
+    logged: logged && { found: logged.found },
     asked,
     locks,
     ...(approval?.edited && { editedTo: structuredClone(args) }),
@@ -105,10 +107,12 @@ function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earli
   const { core, ticket, questionKey } = attempt
   const { rows, facts, reasons, rules, approvers } = decided
   const { expire, expireForOthers } = core.policy.approvals
-  const { tool, args } = rows.call
+  const { tool, args, given, restored, logged } = rows.call
   const records = recordsToShow(rules)
   const waiting: Waiting = {
-    ...argumentsIn(rows.call),
+    args,
+    given,
+    restored,
     reasons,
     ticket,
     profile: rows.call.profile,
@@ -135,7 +139,7 @@ function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earli
   }
   wait(tx, waiting)
   if (questionKey) tx.set(questionKey, { id: tx.seal(questionKey, ticket.id) }, waiting.expiresAt)
-  tx.record(eventOf('asked', ticket, waiting))
+  tx.record(eventOf('asked', ticket, { ...waiting, logged }))
   return { waiting }
 }
 
@@ -236,7 +240,9 @@ function transaction(attempt: Attempt, rows: CallRows | Refused): Promise<CallSt
 
 /** Gives a permit, or else where the call stands: it has ended, or it waits for a person. */
 export async function enforce(attempt: Attempt, given: Checked): Promise<CallState | Permit> {
-  const checked = observes(attempt.core.policy) ? await asObserved(attempt, given) : given
+  const { policy, parts } = attempt.core
+  let checked = observes(policy) ? await asObserved(attempt, given) : given
+  if (parts.redactForLogWithFinder) checked = await withLogged(attempt, checked, parts.redactForLogWithFinder)
   const refuse = (refused: Refused): Promise<CallState> => transaction(attempt, refused) as Promise<CallState>
   if ('refusal' in checked) return refuse(checked)
   const rows = new CallRows(attempt.core, attempt.ticket, checked)

@@ -29,9 +29,10 @@ import { unlock } from './lookups.ts'
 import { maskOutcome, plainOutcome } from './outcome.ts'
 import { readResult } from './result.ts'
 
-export function endingOf({ result, error }: Report, { reasons, asked, restored = [], editedTo }: Running): Ending {
+export function endingOf({ result, error }: Report, running: Running): Ending {
+  const { reasons, asked, restored = [], logged, editedTo } = running
   const read = readResult(result)
-  const ending = { restored, ...(editedTo && { editedTo }) }
+  const ending = { restored, logged, ...(editedTo && { editedTo }) }
   if (error !== undefined && error !== null) {
     const failure = { reasons: [because.toolFailed], error: messageOf(error).slice(0, MAX_LENGTH) }
     return { ...ending, status: 'failed', ...failure, ...(result !== undefined && 'result' in read && read) }

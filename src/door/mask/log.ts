@@ -3,7 +3,7 @@ import { isObject, type Json } from '../../base/json.ts'
 import type { Policy, ToolPolicy } from '../../policy/index.ts'
 import type { DoorEvent } from '../../store/record.ts'
 import type { Mask } from '../../store/transaction.ts'
-import type { Parts } from '../parts.ts'
+import type { Parts, ValueRedactor } from '../parts.ts'
 import { type KnownValue, knownMask } from './known.ts'
 import { replacePlaceholders, typeOf } from './placeholder.ts'
 import { mapStrings, type Path } from './strings.ts'
@@ -56,6 +56,31 @@ function sample(args: Json, tool: ToolPolicy | undefined, name: (type: string, v
   return take(args, [])
 }
 
+/** A namer that also lists each value that it is asked about. */
+function namerListing(found: KnownValue[]): (type: string, value: string) => string {
+  return (type, value) => {
+    found.push([typeOnly(type), value])
+    return typeOnly(type)
+  }
+}
+
+/** A call's arguments as the log may show them, and the values that were masked in them, which a reason may repeat. */
+export interface LoggedArguments {
+  readonly args?: Json
+  readonly found: readonly KnownValue[]
+}
+
+/** For a redactor that must be awaited, and so cannot run inside the transaction that writes the record. */
+export async function maskAheadOfLog(
+  redact: ValueRedactor,
+  args: Json,
+  tool: ToolPolicy | undefined,
+): Promise<LoggedArguments> {
+  const found: KnownValue[] = []
+  const name = namerListing(found)
+  return { args: await redact(sample(args, tool, name), name), found }
+}
+
 /** Takes the tags off placeholders, and keeps at most `longest` characters. */
 function clip(masked: string, longest: number): string {
   const text = replacePlaceholders(masked, ({ placeholder }) => typeOnly(typeOf(placeholder)))
@@ -84,10 +109,7 @@ export function logMask(redact: Parts['redactForLog'], policy?: Policy): Mask {
     const { id, call, tool, args, reasons } = event
     const entry = tool === undefined ? undefined : policy?.tool(tool)
     const found: KnownValue[] = []
-    const name = (type: string, value: string): string => {
-      found.push([typeOnly(type), value])
-      return typeOnly(type)
-    }
+    const name = namerListing(found)
     const redacted = args && redact(sample(args, entry, name), name)
     // A reason or another argument may repeat a value without the label that gave it away.
     const maskFound = knownMask(found)

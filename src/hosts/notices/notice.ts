@@ -47,7 +47,7 @@ export interface CallNotice extends NoticeQuestion {
 }
 
 /** An approver must see who gets a mail or a payment. Every other type that the redactor finds is masked. */
-const SHOWN: ReadonlySet<string> = new Set([...groups.contact, ...groups.names, 'IBAN', 'ACCOUNT'])
+const SHOWN: ReadonlySet<string> = new Set([...groups.contact, ...groups.names, 'PLACE', 'IBAN', 'ACCOUNT'])
 /** In characters of JSON. Masking more would hold up the server, and no chat shows it. */
 const LONGEST_ARGUMENTS = 20_000
 
