@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { connect } from 'node:net'
 import { join } from 'node:path'
@@ -53,6 +53,15 @@ test('asks for the pinned revision, and asks nothing the second time', async () 
   expect([await fetchModel(MODEL), await fetchModel(MODEL)]).toEqual([true, false])
   expect(asked).toEqual(Object.keys(FILES).map((file) => `/owner/tiny/resolve/${MODEL.revision}/${file}`))
   expect(readFileSync(join(await verifiedFolder(MODEL), 'model.safetensors'), 'utf8')).toBe(FILES['model.safetensors'])
+})
+
+test('removes what a killed fetch left behind, but not what a running one is writing', async () => {
+  await hub()
+  const [killed, running] = ['a', 'b'].map((id) => `${folderOf(MODEL)}.${id}.part`)
+  for (const folder of [killed, running]) mkdirSync(folder)
+  utimesSync(killed, new Date(0), new Date(0))
+  await fetchModel(MODEL)
+  expect(readdirSync(kept).map((name) => join(kept, name))).toEqual([folderOf(MODEL), running])
 })
 
 test('follows a redirect, as the hub gives for large files', async () => {

@@ -1,8 +1,8 @@
 // Puts a model of the catalog in place, from the hub or from a folder. It appears whole and checked, or not at all.
 import { createHash, randomUUID } from 'node:crypto'
 import { createReadStream, createWriteStream, existsSync } from 'node:fs'
-import { mkdir, rename, rm } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { DoorwardError, messageOf } from '../../base/error.ts'
 import { quoted } from '../../base/visible.ts'
@@ -20,6 +20,8 @@ export interface ModelFetchOptions {
 type Bytes = AsyncIterable<Uint8Array>
 
 const HUB = 'https://huggingface.co'
+/** No download of one file takes this long. */
+const ABANDONED_AFTER_MS = 24 * 3_600_000
 
 /** The client's own messages may quote the address, and with it a password. Its codes cannot. */
 function networkError(error: unknown): Error {
@@ -67,12 +69,23 @@ async function* checked(source: Bytes, file: string, pin: PinnedFile, { onBytes 
     throw new Error(`Its ${file} does not have the pinned SHA-256. Try again, or try another source.`)
 }
 
+/** A fetch that was killed leaves its unfinished folder behind. */
+async function removeAbandoned(folder: string): Promise<void> {
+  for (const name of await readdir(dirname(folder))) {
+    if (!name.startsWith(`${basename(folder)}.`) || !name.endsWith('.part')) continue
+    const path = join(dirname(folder), name)
+    if ((await stat(path)).mtimeMs < Date.now() - ABANDONED_AFTER_MS) await rm(path, { recursive: true })
+  }
+}
+
 /** Gives false if the model was there already, unaltered. */
 export async function fetchModel(model: CatalogModel, options: ModelFetchOptions = {}): Promise<boolean> {
   const { from, signal } = options
   const folder = folderOf(model)
   const staging = `${folder}.${randomUUID()}.part`
   try {
+    // It only saves space, so it may fail, as it does in a folder that is read-only or not there yet.
+    await removeAbandoned(folder).catch(() => {})
     if (!(await damagedFile(model))) return false
     await mkdir(staging, { recursive: true })
     for (const [file, pin] of Object.entries(model.files)) {
