@@ -28,7 +28,7 @@ const FLOORS = [
   ['door'],
   ['lang'],
   PARTS,
-  ['load-policy.ts'],
+  ['load-policy.ts', 'load-models.ts'],
   ['text-parts.ts'],
   ['parts.ts'],
   ['chat'],

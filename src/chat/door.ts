@@ -11,6 +11,7 @@ import { type CoreOptions, closeCore, createCore, type Identity, whoOf } from '.
 import type { UserMessage } from '../door/flow/user-message.ts'
 import { createToolbox, toolsFor, withOwnTools } from '../door/toolbox.ts'
 import type { Tool, Who } from '../door/types.ts'
+import { loadModels } from '../load-models.ts'
 import { definePolicy } from '../load-policy.ts'
 import { modelsOf } from '../models/local/policy-models.ts'
 import { defaultParts } from '../parts.ts'
@@ -124,8 +125,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
   requireKnown(options, OPTIONS, 'A door')
   const core = createFullCore(options)
   const { policy, tools, ledger, upkeep } = core
-  const models = modelsOf(policy)
-  const releaseModels = models.hold()
+  const releaseModels = modelsOf(policy).hold()
   const door: Door = {
     ...controlOf(ledger, upkeep, () => core, policy),
     policy,
@@ -135,7 +135,7 @@ export function createDoor<Schemas>(options: DoorOptions<Schemas>): Door {
       const own = opened.tools && withOwnTools(tools, createToolbox(policy, opened.tools, options.lists))
       return openConversation(own ? { ...core, tools: own } : core, whoOf(opened))
     },
-    loadModels: models.load,
+    loadModels: () => loadModels(policy),
     close: () => closeCore(core).finally(releaseModels),
   }
   CORES.set(door, core)

@@ -7,6 +7,7 @@ import { quoted } from '../base/visible.ts'
 import { answerOf, type ChangedCall, changesBetween } from '../hosts/replay/compare.ts'
 import { stepsOf } from '../hosts/replay/log.ts'
 import type { Replayed } from '../hosts/replay/replay.ts'
+import { loadModels } from '../load-models.ts'
 import type { Policy } from '../policy/index.ts'
 import { answerLines, type BatchFlags, batchCommand, inputFileOf } from './common/batch.ts'
 import { listOption, listsOf, policyOption } from './common/flags.ts'
@@ -137,7 +138,7 @@ async function replayUnder(file: string | undefined, flags: Flags): Promise<Repl
   const policy = await loadPolicy(file)
   // Each log gets a door of its own, and the models must outlast them all.
   modelsOf(policy).hold()
-  await modelsOf(policy).load()
+  await loadModels(policy)
   const shared = flags.facts === undefined ? {} : objectOf(flags.facts, '--facts')
   if (shared.seen || shared.calls) throw badInput('Replay takes seen and calls from the log. Remove them from --facts.')
   const user = userOf(flags)

@@ -1,10 +1,11 @@
 // A door that follows its policy file.
+
 import { readFile } from 'node:fs/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/error.ts'
 import type { Door } from '../chat/door.ts'
+import { loadModels } from '../load-models.ts'
 import { loadPolicy } from '../load-policy.ts'
-import { modelsOf } from '../models/local/policy-models.ts'
 import type { Policy } from '../policy/index.ts'
 import { additionsOf } from '../policy/own-files.ts'
 import type { Store } from '../store/store.ts'
@@ -45,7 +46,7 @@ const withoutClose = (store: Store): Store =>
 /** A policy is not put in force until its local models have loaded. */
 async function loadWithModels(file: string): Promise<Policy> {
   const policy = await loadPolicy(file)
-  await modelsOf(policy).load()
+  await loadModels(policy)
   return policy
 }
 

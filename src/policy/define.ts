@@ -72,11 +72,13 @@ function assemble(
   if (read.models?.names && ![...parts.maskedTypes(redact)].some((type) => type === 'NAME' || type === 'ADDRESS'))
     at.child('models', 'names').fail('would mask nothing, because redact.only leaves out names. Add names to it.')
   const guards = allGuards(read, redact, parts, at)
-  if (!read.models?.topics && guards.some(({ input }) => typeof input.topic === 'object'))
+  const topics = guards.map(({ input }) => input.topic).filter((topic) => typeof topic === 'object')
+  if (!read.models?.topics && topics.length > 0)
     at.child('models').fail('names no model for the topic guard. Add `models: { topics: all-MiniLM-L6-v2 }`.')
   const hashes = Array.from(tools.values(), ({ hash }) => hash).sort()
   return {
-    hash: digest(canonical({ ...written, $schema: undefined, tools: hashes })),
+    // A topic's examples may stand in a file of their own.
+    hash: digest(canonical({ ...written, $schema: undefined, tools: hashes, ...(topics.length > 0 && { topics }) })),
     ...(at.source.file && { file: at.source.file }),
     written,
     mode,

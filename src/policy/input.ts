@@ -5,6 +5,7 @@ import type { ModelChoices } from './models.ts'
 import type { ModerationEndpoint } from './moderation.ts'
 import type { GivenFacts } from './rules/given.ts'
 import type { UserInput } from './rules/profile.ts'
+import type { TopicInput } from './topic.ts'
 import type { DecisionContext, Guards, Limit, Risk, Role, Verdict } from './types.ts'
 
 /** The policy file as a typed object. docs/reference/policy.md explains each setting. */
@@ -41,7 +42,10 @@ export interface PolicyInput {
 }
 
 export interface GuardsInput {
-  readonly input?: Partial<Omit<Guards['input'], 'refuse'>> & { readonly refuse?: number | 'never' }
+  readonly input?: Partial<Omit<Guards['input'], 'refuse' | 'topic'>> & {
+    readonly refuse?: number | 'never'
+    readonly topic?: TopicInput | 'any'
+  }
   readonly output?: Partial<Omit<Guards['output'], 'shape'>> & {
     readonly labels?: OneOrMore<string>
     readonly schema?: Readonly<Record<string, unknown>>

@@ -49,7 +49,7 @@ function pathOf(file: string | URL): string {
   }
 }
 
-function readText(path: string): string {
+export function readText(path: string): string {
   const fs = builtin('node:fs')
   try {
     const found = fs.statSync(path, { throwIfNoEntry: false })

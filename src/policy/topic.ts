@@ -1,5 +1,7 @@
 // Reads `guards.input.topic`: what the user's messages may be about.
 
+import { builtin } from '../base/builtin.ts'
+import { readText } from './load.ts'
 import { about, choice, either, list, plain, refine, section, text } from './setting.ts'
 
 export interface Topic {
@@ -8,6 +10,12 @@ export interface Topic {
   readonly out?: readonly string[]
   readonly threshold?: number
   readonly say?: string
+}
+
+/** As it is written: in place of a list of examples, there may be the path of a file. */
+export interface TopicInput extends Omit<Topic, 'in' | 'out'> {
+  readonly in: readonly string[] | string
+  readonly out?: readonly string[] | string
 }
 
 /** Each is compared with every other, so the time to learn them grows with the square of their number. */
@@ -20,10 +28,24 @@ const example = refine(text, (written, at) =>
     : at.fail(`must be a sentence of at most ${LONGEST_EXAMPLE} characters.`),
 )
 
-const examples = refine(list(example), (written, at) =>
-  written.length > 0 && written.length <= MOST_EXAMPLES
-    ? written
-    : at.fail(`must list from 1 to ${MOST_EXAMPLES} example sentences.`),
+const listedExamples = list(example)
+
+/** A text file with one example on each line. Its path starts from the policy's folder. */
+const examplesInFile = refine(text, (written, at) => {
+  const { dirname, resolve } = builtin('node:path')
+  const path = resolve(dirname(at.source.file ?? '.'), written)
+  if (!path.endsWith('.txt') || !builtin('node:fs').existsSync(path))
+    return at.fail('must be a list of sentences, or the path of an existing .txt file with one on each line.')
+  const lines = at.orFail(() => readText(path)).split(/[\r\n]+/)
+  return listedExamples.read(lines.map((line) => line.trim()).filter(Boolean), at)
+})
+
+const examples = refine(
+  either((value) => typeof value === 'string', examplesInFile, listedExamples),
+  (written, at) =>
+    written.length > 0 && written.length <= MOST_EXAMPLES
+      ? written
+      : at.fail(`must list from 1 to ${MOST_EXAMPLES} example sentences.`),
 )
 
 const similarity = plain<number>(
@@ -39,7 +61,7 @@ export const topic = about(
     choice('any'),
     section(
       {
-        in: about('Examples of requests that are in scope.', examples),
+        in: about('Examples of requests that are in scope, or a .txt file with one on each line.', examples),
         out: about('Examples of requests that are out of scope, above all those that look in scope.', examples),
         threshold: about('The least similarity to the examples. The default grows with their number.', similarity),
         say: about('What the person is told when a message is stopped.', text),

@@ -17,12 +17,13 @@ const LONGEST_MESSAGE = 20_000
 const FOR_MODEL = 'A message was left out, because it is not about what this assistant is for.'
 
 /** Each request in the message must be in scope, and so must something in it. A statement may just be background. */
-async function isInScope(message: string, scopeOf: () => Promise<TopicScope>, embed: Embedder): Promise<boolean> {
+async function isInScope(message: string, topic: Topic, embedder: Embedder, signal: AbortSignal): Promise<boolean> {
   const clauses = clausesOf(message)
   if (clauses.length === 0) return true
-  const scope = await scopeOf()
+  const scope = await scopeOf(topic, embedder)
   const texts = [...new Set([message, ...clauses.map(({ text }) => text)])]
-  const closeness = new Map((await embed(texts)).map((embedding, at) => [texts[at]!, scope(embedding)]))
+  const embeddings = await embedder(texts, { signal })
+  const closeness = new Map(embeddings.map((embedding, at) => [texts[at]!, scope(embedding)]))
   const fits = (text: string): boolean => closeness.get(text)!.isNear && !closeness.get(text)!.isExcluded
   const passes = ({ text, isRequest }: TopicClause): boolean =>
     isRequest ? fits(text) : !closeness.get(text)!.isExcluded
@@ -32,13 +33,18 @@ async function isInScope(message: string, scopeOf: () => Promise<TopicScope>, em
 /** Features that inherit a topic, and doors that share a policy, learn it once. */
 const SCOPES = new WeakMap<Topic, () => Promise<TopicScope>>()
 
-/** The guard on a feature's topic, or none if it has no topic. The examples are embedded at the first message. */
+/** Embeds the topic's examples, unless that has been done. */
+export function scopeOf(topic: Topic, embedder: Embedder): Promise<TopicScope> {
+  const learned = SCOPES.get(topic) ?? lazyRetried(() => learnScope(topic, embedder))
+  SCOPES.set(topic, learned)
+  return learned()
+}
+
+/** The guard on a feature's topic, or none if it has no topic. */
 export function topicGuards(feature: Guards, embedder: Embedder | undefined): Guard[] {
   const { topic = 'any' } = feature.input
   if (topic === 'any') return []
   if (!embedder) throw new TypeError('A policy with a topic has a model for it')
-  const scopeOf = SCOPES.get(topic) ?? lazyRetried(() => learnScope(topic, embedder))
-  SCOPES.set(topic, scopeOf)
   const rule = `${settingOf(feature)}.input.topic`
 
   const guard: Guard = async (text, { channel, signal }): Promise<Reason | undefined> => {
@@ -47,7 +53,7 @@ export function topicGuards(feature: Guards, embedder: Embedder | undefined): Gu
       const message = `The topic guard reads at most ${LONGEST_MESSAGE} characters. Send a shorter message.`
       return { code: 'too-long', message, forModel: 'This text was too long to pass on.', rule }
     }
-    if (await isInScope(readable(text), scopeOf, (texts) => embedder(texts, { signal }))) return undefined
+    if (await isInScope(readable(text), topic, embedder, signal)) return undefined
     const message = topic.say ?? packFor(sentencesPacks, languageOf(text))['off-topic']
     return { code: 'off-topic', message, forModel: FOR_MODEL, rule }
   }

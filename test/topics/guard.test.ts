@@ -1,8 +1,11 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { requireEnforceable } from '../../src/hosts/unenforceable.ts'
-import { definePolicy } from '../../src/index.ts'
+import { definePolicy, loadPolicy } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { topicGuards } from '../../src/topics/guard.ts'
+import { scratch } from '../cli/run.ts'
 import { setUp } from '../support/door.ts'
 import { toyEmbedder } from '../support/embedder.ts'
 
@@ -15,6 +18,22 @@ function judge(text, { topic = TOPIC, channel = 'user', embedder = toyEmbedder()
   const [guard] = topicGuards(policyWith(topic).guards[0], embedder)
   return guard(text, { channel })
 }
+
+test('the examples may stand in a text file beside the policy, and count for its hash', async () => {
+  const folder = scratch()
+  const input = { version: 1, tools: {}, models, guards: { input: { topic: { in: 'requests.txt' } } } }
+  writeFileSync(join(folder, 'doorward.json'), JSON.stringify(input))
+  const load = (text) => {
+    if (text !== undefined) writeFileSync(join(folder, 'requests.txt'), text)
+    return loadPolicy(join(folder, 'doorward.json'))
+  }
+  await expect(load()).rejects.toThrow('an existing .txt file')
+  await expect(load('\n')).rejects.toThrow('from 1 to 2000')
+  const saved = await load(`\ufeff${TOPIC.in.join(' \r\n\r\n')}\r\n`)
+  expect(saved.guards[0].input.topic.in).toEqual(TOPIC.in)
+  expect((await load(TOPIC.in.join('\n'))).hash).toBe(saved.hash)
+  expect((await load('book a table')).hash).not.toBe(saved.hash)
+})
 
 test.each([
   'where is my shipment?',

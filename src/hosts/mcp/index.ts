@@ -1,7 +1,7 @@
 // The three uses of MCP servers: serving them to a client, drafting a policy for them, and lending their tools to a door.
 
 import type { Tool } from '../../door/types.ts'
-import { modelsOf } from '../../models/local/policy-models.ts'
+import { loadModels } from '../../load-models.ts'
 import { OBSERVING, observes } from '../../policy/mode.ts'
 import { requireEnforceable } from '../unenforceable.ts'
 import { Catalog, type CatalogOptions } from './catalog.ts'
@@ -39,7 +39,7 @@ export async function serve(
   signal: AbortSignal,
 ): Promise<void> {
   requireEnforceable(options.policy, 'mcp')
-  await modelsOf(options.policy).load()
+  await loadModels(options.policy)
   const [catalog, { serveClient }] = await Promise.all([
     openCatalog(configs, (name) => Boolean(options.policy.tool(name)), {
       ...options,

@@ -2,6 +2,7 @@
 import type { Embedder } from '../../base/embedder.ts'
 import { DoorwardError } from '../../base/error.ts'
 import { finishInSlices, type Steps } from '../../base/slices.ts'
+import { dot } from '../../base/vectors.ts'
 import type { Channel } from '../rules.ts'
 import { type Scan, scan, THRESHOLDS } from '../scan.ts'
 import { bytesOf, chancesOf, ENCODER, embeddingFeatures, PROBE, type SentenceKind, wordFeatures } from './head.ts'
@@ -39,12 +40,6 @@ const BUILT_IN_WEIGHT = 1.5
 
 const logOdds = (chance: number): number => Math.log((chance + 1e-9) / (1 - chance + 1e-9))
 
-function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number)
-  return sum
-}
-
 /** The text's different sentences. Of too many, those are kept whose words alone look least like ordinary text. */
 function* chooseSentences(text: string): Steps<string[]> {
   let chosen = new Map<string, number>()
@@ -77,7 +72,7 @@ function withBuiltIn(odds: number, sentence: string, channel: Channel): number {
 }
 
 function requireEncoder(probe: Float32Array): void {
-  const expected = bytesOf(PROBE_VECTOR)
+  const expected = Float32Array.from(bytesOf(PROBE_VECTOR))
   // A quantised copy of the encoder differs a little.
   if (probe.length === expected.length && dot(probe, expected) > 0.9 * Math.hypot(...expected)) return
   throw new DoorwardError('bad-model', `The injection classifier works only with ${ENCODER}. Name that model.`)
