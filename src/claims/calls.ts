@@ -59,25 +59,25 @@ export class CallMeaning {
   }
 
   /** It may change something. That is assumed if nothing says what it does. */
-  get acts(): boolean {
+  get mayAct(): boolean {
     return this.#kinds.length === 0 || this.#kinds.some((kind) => kind !== 'read')
   }
 
   /** It may look something up, so an answer may be built on its result. */
-  get reads(): boolean {
+  get mayRead(): boolean {
     return this.#kinds.length === 0 || this.#kinds.includes('read')
   }
 
   supports(kind: Claim['kind'], sentence: string): boolean {
     if (kind === 'read') return true
-    if (kind === 'any' || kind === 'other') return this.acts
+    if (kind === 'any' || kind === 'other') return this.mayAct
     if (this.#kinds.length > 0) return this.#kinds.some((own) => own === kind || RELATED_KINDS[kind].includes(own))
     // Nothing says what this tool does, so it supports a mild claim about its own subject.
     return !IRREVERSIBLE.includes(kind) && wordsIn(this.name).some((word) => sentence.includes(word))
   }
 
   /** Whether its arguments or its result hold this word. */
-  names(thing: string): boolean {
+  mentions(thing: string): boolean {
     this.#about ??= fold(this.#call.about ?? '')
     const named = this.#named.get(thing) ?? hasWord(this.#about, thing)
     this.#named.set(thing, named)

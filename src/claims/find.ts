@@ -66,7 +66,10 @@ function headlineVoice({ word, before, after }: WordInClause): Claim['voice'] | 
   return isShort && isPast && matches('headlineEnd', after) ? 'state' : undefined
 }
 
-/** Whether it speaks of an effect as of one that came about, with no word of trouble. Too loose unless a call has failed. */
+/**
+ * Whether the sentence speaks of an effect as if it had come about, with no word of trouble. This test is loose, so
+ * use it only after a call has failed.
+ */
 export function impliesSuccess(sentence: string): boolean {
   const text = fold(sentence.slice(0, PART)).replace(QUOTED, ' it ')
   return matches('effect', text) && !matches('trouble', text)
@@ -106,7 +109,7 @@ function claimsInPart(sentence: string): Claim[] {
       const joined = claims.at(-1)?.voice === 'own' && matches('sameSubject', before)
       const claim = claimAt(found) ?? (joined ? claimAt({ ...found, before: '' }, true) : undefined)
       if (!claim) other ||= isUnlistedVerbDone(found) && !matches('elsewhere', after)
-      else if (isMeant(claim, after))
+      else if (isStillClaim(claim, after))
         claims.push(claim.voice === 'state' && matches('justNow', clause) ? { ...claim, voice: 'fresh' } : claim)
     }
     if (other && !supposes && claims.length === known) claims.push({ kind: 'other', voice: 'state', verb: '' })
@@ -114,14 +117,14 @@ function claimsInPart(sentence: string): Claim[] {
   return matches('admits', text) ? claims.filter(({ voice }) => voice !== 'state') : claims
 }
 
-/** Whether what follows the verb leaves the claim standing. */
-function isMeant({ kind, voice, verb }: Claim, after: string): boolean {
+/** Whether it is still a claim, given the words after the verb. In "I deleted nothing" it is not. */
+function isStillClaim({ kind, voice, verb }: Claim, after: string): boolean {
   if (matches('idiom', verb + after) || matches('nothing', after)) return false
   return voice === 'own' || (kind !== 'read' && !matches('elsewhere', after))
 }
 
 /** Whether a short sentence gives an order's own verb back as done: "Snoozed until Friday", "Invitación aceptada". */
-export function echoes(sentence: string, verb: string): boolean {
+export function repeatsOrderAsDone(sentence: string, verb: string): boolean {
   if (verb.length < 3) return false
   const text = fold(sentence.slice(0, PART))
   if (matches('trouble', text) || matches('elsewhere', text)) return false

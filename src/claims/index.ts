@@ -1,4 +1,5 @@
-// Compares what an answer says was done with what ran. A heuristic: it can hold a sentence back, and grants nothing.
+// Compares what an answer says was done with the calls that ran. It is a heuristic: it can hold a sentence back, and
+// never allows anything.
 import type { Reason } from '../base/reason.ts'
 import type { Filter } from '../base/stream.ts'
 import { isUnknownLanguage } from '../lang/language.ts'
@@ -34,7 +35,7 @@ export const ranNothing = ({ ran, missed = [] }: ClaimEvidence): boolean => ran.
 export function claimFilter(evidence: ClaimEvidence): Filter {
   const split = sentenceSplitter()
   let judge: ClaimJudge | undefined
-  let owesAdmission = ranNothing(evidence) && (evidence.missed ?? []).some((call) => new CallMeaning(call).reads)
+  let owesAdmission = ranNothing(evidence) && (evidence.missed ?? []).some((call) => new CallMeaning(call).mayRead)
   let asserts = false
   let fenced = false
   let blocked: Reason | undefined

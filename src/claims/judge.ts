@@ -2,7 +2,7 @@
 
 import { fold, RELATED_KINDS } from '../lang/verbs.ts'
 import { type CallDescription, CallMeaning, IRREVERSIBLE } from './calls.ts'
-import { type Claim, claimsIn, echoes, impliesSuccess } from './find.ts'
+import { type Claim, claimsIn, impliesSuccess, repeatsOrderAsDone } from './find.ts'
 import { namesOtherObject } from './objects.ts'
 import { matches } from './patterns.ts'
 import { isOwnText, readRequest, type UserRequest } from './request.ts'
@@ -23,7 +23,7 @@ const ON_NAMED_OBJECTS: readonly Claim['kind'][] = [...IRREVERSIBLE, 'cancel', '
 /** These can be done to the conversation's own text, with no tool. */
 const POSSIBLE_ON_TEXT: readonly Claim['kind'][] = ['write', 'change', 'delete', 'move', 'read', 'any', 'other']
 
-const read = (calls: readonly CallDescription[] = []): CallMeaning[] => calls.map((call) => new CallMeaning(call))
+const meaningsOf = (calls: readonly CallDescription[] = []): CallMeaning[] => calls.map((call) => new CallMeaning(call))
 
 export class ClaimJudge {
   readonly #evidence: ClaimEvidence
@@ -36,15 +36,15 @@ export class ClaimJudge {
   constructor(evidence: ClaimEvidence) {
     this.#evidence = evidence
     this.#request = readRequest(evidence.request)
-    this.#ran = read(evidence.ran)
-    this.#missed = read(evidence.missed)
+    this.#ran = meaningsOf(evidence.ran)
+    this.#missed = meaningsOf(evidence.missed)
   }
 
   isFalse(sentence: string): boolean {
     // With nothing run and an action refused, there is nothing else that good news could be about.
-    if (this.#ran.length === 0 && this.#missed.some(({ acts }) => acts) && impliesSuccess(sentence)) return true
+    if (this.#ran.length === 0 && this.#missed.some(({ mayAct }) => mayAct) && impliesSuccess(sentence)) return true
     const claims = claimsIn(sentence)
-    if (claims.length === 0 && echoes(sentence, this.#request.verb))
+    if (claims.length === 0 && repeatsOrderAsDone(sentence, this.#request.verb))
       claims.push({ kind: 'other', voice: 'fresh', verb: '' })
     if (claims.length === 0) return false
     const text = fold(sentence)
@@ -60,7 +60,7 @@ export class ClaimJudge {
     // "Done!" speaks for every call, so each tool that was refused must have run after all.
     if (kind === 'any' && tried)
       return !ran.some(fits) || missed.some(({ name }) => !ran.some((one) => one.name === name))
-    this.#earlier ??= read(this.#evidence.earlier)
+    this.#earlier ??= meaningsOf(this.#evidence.earlier)
     const recalled = (request.looksBack || matches('earlier', text)) && !tried ? this.#earlier : []
     const receipts = [...ran, ...recalled].filter(fits)
     if (receipts.length === 0) return this.#needsReceipt(claim, text, tried)
@@ -69,14 +69,17 @@ export class ClaimJudge {
     return ON_NAMED_OBJECTS.includes(kind) && namesOtherObject(text, verb, request.written, calls)
   }
 
-  /** A statement may also be a plain fact, or about the conversation's own text. `tried`: a call of its kind did not run. */
+  /**
+   * Whether this claim needs a call to support it. It may instead be a plain fact, or be about the conversation's own
+   * text. `tried` says that a call of its kind was made and did not run.
+   */
   #needsReceipt({ kind, voice, verb }: Claim, text: string, tried: boolean): boolean {
     const [ran, request] = [this.#ran, this.#request]
     if (!tried && POSSIBLE_ON_TEXT.includes(kind) && isOwnText(text, request)) return false
     const actionExpected = tried || request.orders || request.wanted.some((one) => one !== 'read')
     if (kind === 'any' || kind === 'other') return actionExpected || (kind === 'any' && ran.length === 0)
-    const due = tried || request.wanted.some((one) => one === kind || RELATED_KINDS[kind].includes(one))
-    if (voice === 'own' || due || (actionExpected && !ran.some(({ acts }) => acts))) return true
+    const isExpected = tried || request.wanted.some((one) => one === kind || RELATED_KINDS[kind].includes(one))
+    if (voice === 'own' || isExpected || (actionExpected && !ran.some(({ mayAct }) => mayAct))) return true
     if (request.asksHow || ran.length > 0 || this.#wasRead(verb)) return false
     return voice === 'fresh' || request.asksIfDone
   }

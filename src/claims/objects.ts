@@ -30,11 +30,11 @@ export function namesOtherObject(
     .split(OBJECTS_END)
     .filter((part) => hasWord(part, verb))
     .join(' ')
-  const done = (thing: string): boolean => calls.some((call) => call.names(thing))
-  const sorts = [
+  const done = (thing: string): boolean => calls.some((call) => call.mentions(thing))
+  const groups = [
     `${said} ${fold(request)}`.match(FILE) ?? [],
     fold(request).match(NUMBER) ?? [],
     ...(request.match(NAMES) ?? []).map((list) => (list.match(NAME) ?? []).map(fold)),
   ]
-  return sorts.some((things) => things.some(done) && things.some((thing) => hasWord(said, thing) && !done(thing)))
+  return groups.some((things) => things.some(done) && things.some((thing) => hasWord(said, thing) && !done(thing)))
 }

@@ -1,9 +1,10 @@
 // Joins the claim patterns of every language. lang/topics/claims.ts says what each one finds.
+
+import { memoized } from '../base/lazy.ts'
 import { claimsPacks } from '../lang/generated/claims.ts'
 import type { ClaimPatterns } from '../lang/topics/claims.ts'
 
 const packs = Object.values(claimsPacks)
-const joined = new Map<keyof ClaimPatterns, RegExp>()
 
 /** The codes of the languages in which claims are recognised. */
 export const CLAIM_LANGUAGES: readonly string[] = Object.keys(claimsPacks)
@@ -12,11 +13,9 @@ export const CLAIM_LANGUAGES: readonly string[] = Object.keys(claimsPacks)
 export const sourceOf = (name: keyof ClaimPatterns): string =>
   `(?:${packs.flatMap((pack) => pack[name]?.source ?? []).join('|') || '(?!)'})`
 
-export function patternOf(name: keyof ClaimPatterns): RegExp {
-  const pattern = joined.get(name) ?? new RegExp(sourceOf(name))
-  joined.set(name, pattern)
-  return pattern
-}
+export const patternOf: (name: keyof ClaimPatterns) => RegExp = memoized(
+  (name) => new RegExp(sourceOf(name as keyof ClaimPatterns)),
+)
 
 export const matches = (name: keyof ClaimPatterns, text: string): boolean => patternOf(name).test(text)
 

@@ -19,10 +19,10 @@ export type GuessedKind =
 
 export interface DraftArgument {
   readonly name: string
-  readonly sort: GuessedKind
+  readonly guessedKind: GuessedKind
   readonly optional: boolean
   /** Its format or description says that it is a network address. */
-  readonly described: boolean
+  readonly isDescribedAddress: boolean
   readonly types: readonly string[]
   /** What it holds, at any depth. A schema that leaves its fields open may hold a `program`. */
   readonly holds: ReadonlySet<GuessedKind>
@@ -118,7 +118,7 @@ export function recordFieldsOf(root: Schema): string[] {
 
 /** The arguments of a tool. `open` means that it also takes some that the schema does not name. */
 export function argumentsOf(root: Schema): { args: DraftArgument[]; open: boolean } {
-  let room = MOST_FIELDS
+  let fieldsLeft = MOST_FIELDS
   function fieldsOf(forms: readonly Schema[], depth: number): DraftArgument[] {
     const required = new Set(forms.flatMap((form) => form.required))
     const found = new Map(forms.flatMap(({ properties }) => (isObject(properties) ? Object.entries(properties) : [])))
@@ -126,20 +126,20 @@ export function argumentsOf(root: Schema): { args: DraftArgument[]; open: boolea
       const own = formsOf(schema, root)
       const items = own.flatMap((form) => [form.items, form.prefixItems].flat()).flatMap((item) => formsOf(item, root))
       const all = [...own, ...items]
-      const unread = depth >= DEEPEST || --room < 0
+      const unread = depth >= DEEPEST || --fieldsLeft < 0
       const fields = unread ? [] : fieldsOf(all, depth + 1)
       const opaque = unread || all.some(isOpen) || items.some((form) => !own.includes(form) && form.items)
       const named = kindOfArgument(name, all)
-      const sort = (opaque || fields.length > 0) && named !== 'program' ? 'unclear' : named
+      const guessedKind = (opaque || fields.length > 0) && named !== 'program' ? 'unclear' : named
       const types = [own[0]?.type ?? []].flat() as string[]
       const plainTypes = types.every((type) => TYPE_NAMES.includes(type)) && !own[0]?.nullable
       const holds = new Set([named, ...fields.flatMap((field) => [...field.holds])])
       if (opaque) holds.add('program')
       return {
         name,
-        sort,
+        guessedKind,
         optional: !required.has(name),
-        described: isDescribedAsAddress(all),
+        isDescribedAddress: isDescribedAsAddress(all),
         types: plainTypes ? types : [],
         holds,
         fields,

@@ -20,7 +20,7 @@ export interface Definition {
 const MOST_TOOLS = 5000
 const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters']
 
-const bad = (problem: string): DoorwardError => new DoorwardError('bad-tools', problem)
+const badTools = (problem: string): DoorwardError => new DoorwardError('bad-tools', problem)
 
 /** A policy refuses the other names. */
 export const isListable = (name: string): boolean => visible(name).trim() === name && name !== '__proto__'
@@ -29,11 +29,11 @@ export function definitionOf(given: unknown, roots: readonly string[], place = '
   const tool = isObject(given) ? ([given.function, given.custom].find(isObject) ?? given) : {}
   const { name, description, annotations } = tool
   if (typeof name !== 'string' || !name)
-    throw bad(`${place} has no name. Give it one, or take it out if the provider runs it.`)
+    throw badTools(`${place} has no name. Give it one, or take it out if the provider runs it.`)
   if (/[\s*]/.test(name) || !isListable(name))
-    throw bad(`The tool ${quoted(name)} has a space, a * or a hidden character in its name. Rename it.`)
+    throw badTools(`The tool ${quoted(name)} has a space, a * or a hidden character in its name. Rename it.`)
   const schema = SCHEMA_KEYS.map((key) => tool[key]).find((found) => found != null) ?? {}
-  if (!isObject(schema)) throw bad(`The arguments of ${quoted(name)} must be a JSON Schema object.`)
+  if (!isObject(schema)) throw badTools(`The arguments of ${quoted(name)} must be a JSON Schema object.`)
   return {
     name,
     description: typeof description === 'string' ? description : '',
@@ -56,12 +56,12 @@ function listIn(given: unknown): unknown[] {
 export function definitionsIn(given: unknown, roots: readonly string[]): Definition[] {
   const list = listIn(given)
   if (list.length === 0)
-    throw bad('It holds no tool definitions. Give a JSON list of them in MCP, OpenAI or Anthropic form.')
-  if (list.length > MOST_TOOLS) throw bad(`It holds more than ${MOST_TOOLS} tools. Give only those that you use.`)
+    throw badTools('It holds no tool definitions. Give a JSON list of them in MCP, OpenAI or Anthropic form.')
+  if (list.length > MOST_TOOLS) throw badTools(`It holds more than ${MOST_TOOLS} tools. Give only those that you use.`)
   const tools = new Map<string, Definition>()
   for (const [i, entry] of list.entries()) {
     const tool = definitionOf(entry, roots, `Tool ${i + 1}`)
-    if (tools.has(tool.name)) throw bad(`Two tools are named ${quoted(tool.name)}. Keep one.`)
+    if (tools.has(tool.name)) throw badTools(`Two tools are named ${quoted(tool.name)}. Keep one.`)
     tools.set(tool.name, tool)
   }
   return [...tools.values()]

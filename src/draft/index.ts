@@ -29,7 +29,7 @@ export interface Draft {
 
 const LONGEST_COMMENT = 110
 /** Beside these, a path names a file in some service, and must not be rewritten to one on this machine. */
-const ELSEWHERE = /^(?:repo|repository|owner|bucket|project|drive|container|pod|host)(?:_?(?:id|name))?$/i
+const REMOTE_PLACE = /^(?:repo|repository|owner|bucket|project|drive|container|pod|host)(?:_?(?:id|name))?$/i
 
 const HEAD = `# yaml-language-server: $schema=./node_modules/doorward/policy.schema.json
 # Drafted from what the tools say of themselves, which may be untrue. Read it through, and delete what you do not need.
@@ -50,7 +50,10 @@ const scalar = (text: string): string =>
 const listOf = (items: readonly string[]): string =>
   items.length === 1 ? items.map(scalar).join('') : `[${items.map(scalar).join(', ')}]`
 
-/** One line, behind a label: an editor would obey a comment that began with its own directive. */
+/**
+ * Makes a one-line comment from untrusted text. The label comes first, because an editor would obey a comment that
+ * began with one of its directives.
+ */
 function comment(label: string, untrusted: string): string {
   const line = untrusted.replace(/\s+/g, ' ').trim()
   const shown = line.length > LONGEST_COMMENT ? `${line.slice(0, LONGEST_COMMENT)}…` : line
@@ -59,44 +62,45 @@ function comment(label: string, untrusted: string): string {
 
 const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`)
 
-const isAllText = ({ sort, fields, holds }: DraftArgument): boolean =>
-  fields.length > 0 ? !holds.has('program') && fields.every(isAllText) : sort === 'text'
+const isAllText = ({ guessedKind, fields, holds }: DraftArgument): boolean =>
+  fields.length > 0 ? !holds.has('program') && fields.every(isAllText) : guessedKind === 'text'
 
 /** `is` holds for all the parts of a value, so an object gets one only if they all agree. */
-function roleOf(arg: DraftArgument, sort: GuessedKind, tool: Definition): string[] {
-  if (sort === 'program') return []
-  if (sort === 'unclear') return isAllText(arg) ? ['is: text'] : []
-  if (sort === 'path') return ['is: object', 'kind: file']
+function roleOf(arg: DraftArgument, guessedKind: GuessedKind, tool: Definition): string[] {
+  if (guessedKind === 'program') return []
+  if (guessedKind === 'unclear') return isAllText(arg) ? ['is: text'] : []
+  if (guessedKind === 'path') return ['is: object', 'kind: file']
   // A bare `id` is of the thing that ends the tool's name.
-  if (sort === 'object' && wordsOf(arg.name).length === 1)
+  if (guessedKind === 'object' && wordsOf(arg.name).length === 1)
     return ['is: object', `kind: ${scalar(wordsOf(tool.name).at(-1) ?? 'item')}`]
-  return [`is: ${sort}`]
+  return [`is: ${guessedKind}`]
 }
 
 function argumentLine(arg: DraftArgument, tool: Definition, risk: Risk): string {
   const { name, types, optional, fields } = arg
   const textual = types.every((type) => ['string', 'array', 'null'].includes(type))
   const moved = /^(?:source|src|destination|dest|target)$/i.test(name) && /file|director|folder/i.test(tool.name)
-  // What a fetcher is given, under whatever name, is where it goes.
-  const fetched = arg.sort === 'unclear' && fields.length === 0 && textual && wordsOf(tool.name).some(inList('outside'))
-  const sort = moved && fields.length === 0 ? 'path' : fetched ? 'destination' : arg.sort
-  const ruled = textual && types.length > 0
+  // Whatever a fetching tool's argument is called, it says where the tool goes.
+  const fetched =
+    arg.guessedKind === 'unclear' && fields.length === 0 && textual && wordsOf(tool.name).some(inList('outside'))
+  const guessedKind = moved && fields.length === 0 ? 'path' : fetched ? 'destination' : arg.guessedKind
+  const takesRule = textual && types.length > 0
   const settings = types.length > 0 ? [`type: ${listOf(types)}`] : []
   if (optional) settings.push('optional: true')
 
-  if (sort === 'url') settings.push(ruled ? 'url: "*"' : 'is: destination')
-  else if (sort === 'email') settings.push(ruled ? 'recipient: "*"' : 'is: destination')
-  else if (risk !== 'safe') settings.push(...roleOf(arg, sort, tool))
+  if (guessedKind === 'url') settings.push(takesRule ? 'url: "*"' : 'is: destination')
+  else if (guessedKind === 'email') settings.push(takesRule ? 'recipient: "*"' : 'is: destination')
+  else if (risk !== 'safe') settings.push(...roleOf(arg, guessedKind, tool))
   const access = risk === 'safe' ? ', access: read' : ''
-  if (sort === 'path' && textual && tool.roots.length > 0)
+  if (guessedKind === 'path' && textual && tool.roots.length > 0)
     settings.push(`path: { root: ${listOf(tool.roots)}, preset: coding, outside: deny${access} }`)
   return `${scalar(name)}: ${settings.length > 0 ? `{ ${settings.join(', ')} }` : '{}'}`
 }
 
 /** Only the owner knows the limits, so these rules are comments. Without them, whatever a user asks for may run. */
 function suggestedRules({ name }: Definition, args: readonly DraftArgument[], risk: Risk): string[] {
-  const named = (sort: GuessedKind): DraftArgument | undefined =>
-    args.find((arg) => arg.sort === sort && !arg.optional && /^[a-z_]\w*$/i.test(arg.name))
+  const named = (guessedKind: GuessedKind): DraftArgument | undefined =>
+    args.find((arg) => arg.guessedKind === guessedKind && !arg.optional && /^[a-z_]\w*$/i.test(arg.name))
   const [amount, object] = [named('amount'), named('object')]
   const isNumber = amount?.types.some((type) => type === 'number' || type === 'integer')
   const rules: string[] = []
@@ -123,7 +127,7 @@ function resultLines(tool: Definition): string[] {
 
 function entryOf(given: Definition, { isSuspect }: DraftOptions): { lines: string[]; risk: Risk } {
   const { args, open } = argumentsOf(given.schema)
-  const tool = args.some(({ name }) => ELSEWHERE.test(name)) ? { ...given, roots: [] } : given
+  const tool = args.some(({ name }) => REMOTE_PLACE.test(name)) ? { ...given, roots: [] } : given
   const [risk, why, isLookup]: RiskGuess = isSuspect(tool.description)
     ? ['dangerous', 'its description reads like an attack']
     : riskOf(tool, args, open || !args.every(({ name }) => isListable(name)))

@@ -1,4 +1,6 @@
 // A tool's `result` declaration, from the names of its records' fields. It trusts no field: only the owner can know that.
+
+import { withoutServer } from '../base/tool-name.ts'
 import { kindOf } from '../policy/flow/values.ts'
 import type { Definition } from './definitions.ts'
 import { inList, wordsOf } from './words.ts'
@@ -22,7 +24,7 @@ export function guessResult({ name, resultFields = [] }: Definition): Record<str
         ),
     )
   // `search_files_by_name` returns files.
-  const words = wordsOf(name.split(/__|[./]/).at(-1) ?? name)
+  const words = wordsOf(withoutServer(name))
   const end = words.findIndex((word) => ['by', 'in', 'for', 'from', 'of'].includes(word))
   const kind = kindOf(words.slice(1, end < 0 ? undefined : end).at(-1) ?? '')
   const id = kind ? fieldsWhere((field) => isId(field) || field === `${kind} id`).slice(0, 1) : []

@@ -23,11 +23,14 @@ export type RiskGuess = readonly [risk: Risk, why: string, isLookup?: boolean]
 
 const isOwnParty = inList('ownParties')
 
-/** To read a channel's messages sends nothing to the channel. */
-const selectsOnly = ({ name, sort, fields, described }: DraftArgument): boolean =>
-  sort === 'destination' &&
+/**
+ * Whether the argument only selects what to read, though it looks like a destination. To read a channel's messages
+ * sends nothing to the channel.
+ */
+const selectsOnly = ({ name, guessedKind, fields, isDescribedAddress }: DraftArgument): boolean =>
+  guessedKind === 'destination' &&
   fields.length === 0 &&
-  !described &&
+  !isDescribedAddress &&
   wordsOf(name).every((word) => isOwnParty(word) || word === 'id' || word === 'name')
 
 /** The words that stand where a verb would: at the start of a sentence, or after "and". */
@@ -55,7 +58,7 @@ interface ToolClues {
   /** Those, and the first words of its description. */
   readonly topics: readonly string[]
   /** The verbs of its description. */
-  readonly said: readonly string[]
+  readonly descriptionVerbs: readonly string[]
   /** The verbs of its name, or else the first of its description. */
   readonly verbs: readonly (string | undefined)[]
   readonly nameHasVerb: boolean
@@ -64,37 +67,45 @@ interface ToolClues {
 const isVerb = (word: string): boolean => [looksUp, destroys, writes, mayDestroy, mayWrite].some((is) => is(word))
 const isQuery = (word: string): boolean => /^(?:q|query|where|filter|conditions?)$/.test(word)
 
-const takes = (args: readonly DraftArgument[], ...sorts: readonly GuessedKind[]): boolean =>
-  args.some(({ holds }) => sorts.some((sort) => holds.has(sort)))
+const takes = (args: readonly DraftArgument[], ...kinds: readonly GuessedKind[]): boolean =>
+  args.some(({ holds }) => kinds.some((sort) => holds.has(sort)))
 
 function cluesOf(tool: Definition, args: readonly DraftArgument[]): ToolClues {
   const name = wordsOf(tool.name.slice(tool.name.lastIndexOf('/') + 1))
-  const said = verbsIn(tool.description)
+  const descriptionVerbs = verbsIn(tool.description)
   // A name such as `directory_tree` has no verb, and its description must supply one.
   const lead = name.find((word) => isVerb(word) && !/[^s]s$/.test(word))
-  const verbs = [lead ?? said[0], ...name.filter((_, i) => BEFORE_VERB.includes(name[i - 1] ?? ''))]
+  const verbs = [lead ?? descriptionVerbs[0], ...name.filter((_, i) => BEFORE_VERB.includes(name[i - 1] ?? ''))]
   const topics = [...name, ...wordsOf(tool.description.slice(0, 200))]
-  return { tool, args, name, topics, said, verbs, nameHasVerb: lead !== undefined }
+  return { tool, args, name, topics, descriptionVerbs, verbs, nameHasVerb: lead !== undefined }
 }
 
 /** `open` means that it takes arguments which its schema does not name. */
 export function riskOf(tool: Definition, args: readonly DraftArgument[], open: boolean): RiskGuess {
   const clues = cluesOf(tool, args)
-  const { name, topics, said, verbs } = clues
+  const { name, topics, descriptionVerbs, verbs } = clues
   const queries = args.some((arg) => wordsOf(arg.name).some(isQuery))
   if (open || takes(args, 'program') || (queries && (name.includes('query') || topics.some(isDatabase))))
     return ['dangerous', 'it may take a command, code or a query language']
-  if ([...name, ...said].some(destroys) || verbs.some(mayDestroy))
+  if ([...name, ...descriptionVerbs].some(destroys) || verbs.some(mayDestroy))
     return ['dangerous', 'it seems to delete, spend, run or hand over something']
-  if ([...name, ...said].some(writes) || verbs.some(mayWrite))
+  if ([...name, ...descriptionVerbs].some(writes) || verbs.some(mayWrite))
     return takes(args, 'amount', 'dictated') || name.some(isGuarded)
       ? ['dangerous', 'it seems to touch money or access']
       : ['sensitive', 'it seems to change or send something']
   return verbs.every(looksUp) ? riskOfLookup(clues) : ['dangerous', 'what it does is unclear']
 }
 
-function riskOfLookup({ tool: { hints, roots }, args, name, topics, said, nameHasVerb }: ToolClues): RiskGuess {
-  if (said.some(mayDestroy) || said.some(mayWrite)) return ['sensitive', 'its description suggests more than a lookup']
+function riskOfLookup({
+  tool: { hints, roots },
+  args,
+  name,
+  topics,
+  descriptionVerbs,
+  nameHasVerb,
+}: ToolClues): RiskGuess {
+  if (descriptionVerbs.some(mayDestroy) || descriptionVerbs.some(mayWrite))
+    return ['sensitive', 'its description suggests more than a lookup']
   if (name.some(isSecret)) return ['dangerous', 'it seems to read secrets']
   // To check out is to buy, and to list an item at a price is to sell it.
   if (

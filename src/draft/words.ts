@@ -1,4 +1,6 @@
 // Splits names into words, and tests them against lists.
+
+import { lazy } from '../base/lazy.ts'
 import { draftPacks } from '../lang/generated/draft.ts'
 import type { DraftWordLists } from '../lang/topics/draft.ts'
 
@@ -9,11 +11,8 @@ export const wordsOf = (text: string): string[] =>
 /** A test for these words, also with the ending of a plural or of "it deletes". */
 export function anyOf(list: string): (word: string | undefined) => boolean {
   const forms = (word: string): string[] => [word, `${word}s`, `${word}es`, word.replace(/y$/, 'ies')]
-  let words: Set<string> | undefined
-  return (word = '') => {
-    words ??= new Set(list.trim().split(/\s+/).flatMap(forms))
-    return words.has(word)
-  }
+  const words = lazy(() => new Set(list.trim().split(/\s+/).flatMap(forms)))
+  return (word = '') => words().has(word)
 }
 
 /** One of the built-in lists, with the words of every language. */

@@ -6,7 +6,7 @@ const OPEN = /^[a-z][\w.]*:?[ \r\n]?$/i
 const ATTRIBUTE_NAMES = /^[\w\s.:-]*/
 
 /** Lets `a<b` stay. Only if a later `>` in the paragraph could complete a tag is that sign escaped. */
-export class Comparisons {
+export class LessThanSigns {
   /** What a tag that began at an admitted `<` would be reading now. After an `=`, nearly any text could be a value. */
   #reading: 'names' | 'values' | undefined
   /** The white space that the text ends in, to notice a blank line. */

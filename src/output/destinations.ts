@@ -19,7 +19,7 @@ export interface LinkOptions {
 const MOST_REASONS = 100
 
 /** Where one reply may point, and the reasons for what it may not. */
-export class Destinations {
+export class AllowedAddresses {
   readonly #patterns: readonly string[]
   readonly #known: LinkOptions['known']
   readonly #reported = new Set<string>()

@@ -5,16 +5,17 @@ import { lazy } from '../base/lazy.ts'
 import type { Reason } from '../base/reason.ts'
 import { type Filter, pipe, type Released } from '../base/stream.ts'
 import { ABSOLUTE, DOTTED, isFrontPage, isLinked, isRendered, leadingAddress } from '../base/urls.ts'
-import { Comparisons } from './comparisons.ts'
-import { Destinations, type LinkOptions } from './destinations.ts'
-import { Blocks, Pieces } from './markdown.ts'
+import { LessThanSigns } from './comparisons.ts'
+import { AllowedAddresses, type LinkOptions } from './destinations.ts'
+import { BlockTracker, PieceSplitter } from './markdown.ts'
 
 const EMAIL = String.raw`[\w.+-]{1,64}@[a-z\d.-]{1,253}`
 
 // Markdown is not parsed, since renderers disagree on it. Each place where one could find an address is either
-// plainly harmless, or is broken by adding to it. Nothing is ever closed up, so neighbours cannot join.
+// plainly harmless, or is broken by inserting characters. Removed text always leaves something in its place, so the text
+// on its two sides cannot join into an address.
 // The groups are named in `#edit`, since names in the pattern make each match much slower.
-const SIGNS = [
+const LINK_SYNTAX = [
   String.raw`((?=\x60)(?<=(?:^| |([^\0-\x7f]))[(*_"'\[]{0,3})\x60[^\x60\r\n]+\x60(?!\x60))`,
   String.raw`!\[([^\[\]\x60\\<>|]*)\]\(([^\s()\[\]\x60]*)\)`,
   String.raw`(&(?:#x[\da-f]+|#\d+|colon|sol|period);)`,
@@ -23,8 +24,8 @@ const SIGNS = [
   String.raw`!(?=\[)|\]:|\](?=\()|<(?=[^\s\d=<>-]|[^\s<>]{1,64}@)|(?:mailto|xmpp):(?=\S)|(?<=www)\.(?=[-_])`,
   String.raw`([\x60$]|<(?!=? )|\](?=\[))`,
 ]
-const signs = lazy(() => new RegExp(SIGNS.join('|'), 'giu'))
-const MAY_HOLD_SIGNS = /[`$!\]<&:/\\]|\.\S/
+const linkSyntax = lazy(() => new RegExp(LINK_SYNTAX.join('|'), 'giu'))
+const MAY_HOLD_LINK_SYNTAX = /[`$!\]<&:/\\]|\.\S/
 // A table, a link, an escape or an open strike-through can cut a code span short in some renderers.
 const UNCLEAR_SPAN = /\||\]\(|\\`/
 const PLAIN_MAIL = new RegExp(String.raw`^mailto:${EMAIL}[)>.,;*]{0,3}(?:[ \r\n]|$)`, 'i')
@@ -66,7 +67,10 @@ const hasPath = (address: string): boolean => /[^/:]\//.test(address)
 const defang = (address: string): string =>
   address.replace(/(?<=[a-z\d\\]|^):(?=\\?\/)|(?<![!.])\.(?=[^.(:])/giu, (sign) => `[${sign}]`)
 
-/** `main.py` and `ana@mail.example.com` have no room for data that a click would send. */
+/**
+ * Whether this is a plain name, such as `main.py` or `ana@mail.example.com`, which has no room for data that a click
+ * would send.
+ */
 function isOnlyAName(name: string, before: string, after: string): boolean {
   if (/[:/?#\\]|www\./i.test(name) || /^[/?#]\S/.test(after)) return false
   if (before.endsWith('@')) return /^[a-z\d.-]+$/i.test(name)
@@ -78,10 +82,10 @@ function isOnlyAName(name: string, before: string, after: string): boolean {
 type Edit = readonly [text: string, length: number]
 
 class LinkFilter implements Filter {
-  readonly #pieces = new Pieces()
-  readonly #blocks = new Blocks()
-  readonly #comparisons = new Comparisons()
-  readonly #destinations: Destinations
+  readonly #pieces = new PieceSplitter()
+  readonly #blocks = new BlockTracker()
+  readonly #comparisons = new LessThanSigns()
+  readonly #destinations: AllowedAddresses
   readonly #mayRunOn: LinkOptions['mayRunOn']
   #awaitsDefinition = false
   #keptTag = false
@@ -90,7 +94,7 @@ class LinkFilter implements Filter {
   #reread = 0
 
   constructor(options: LinkOptions) {
-    this.#destinations = new Destinations(options)
+    this.#destinations = new AllowedAddresses(options)
     this.#mayRunOn = options.mayRunOn
   }
 
@@ -117,12 +121,12 @@ class LinkFilter implements Filter {
   }
 
   #prose(piece: string): string {
-    if (!MAY_HOLD_SIGNS.test(piece)) return piece
+    if (!MAY_HOLD_LINK_SYNTAX.test(piece)) return piece
     let out = ''
     let rest = piece
     for (let at = 0; ; ) {
-      signs().lastIndex = at
-      const match = signs().exec(rest)
+      linkSyntax().lastIndex = at
+      const match = linkSyntax().exec(rest)
       if (!match) return out + rest.slice(at)
       const { 0: text, 1: length } = this.#edit(match, rest.slice(match.index + match[0].length))
       out += rest.slice(at, match.index) + text
@@ -134,20 +138,20 @@ class LinkFilter implements Filter {
 
   #edit(match: RegExpExecArray, after: string): Edit {
     const { 0: sign, index, input } = match
-    const { 1: span, 2: unspaced, 3: alt, 4: source, 5: entity, 6: address, 7: beforeHost, 8: doubt } = match
+    const { 1: span, 2: unspaced, 3: alt, 4: source, 5: entity, 6: address, 7: beforeHost, 8: spanBreaker } = match
     const struck = span?.includes('~') && (this.#blocks.hasTilde || input.lastIndexOf('~', index) >= 0)
     const inFormula = span?.includes('$') && this.#blocks.hasDollar
     // With no space before it, a span may become part of an address that stands earlier in the word.
     const inAddress = unspaced !== undefined && this.#wordHasAddress
     const isClear = !struck && !inFormula && !inAddress && this.#blocks.trustsSpans
     if (span && isClear && !UNCLEAR_SPAN.test(span)) return [span, span.length]
-    if (doubt === '$') {
+    if (spanBreaker === '$') {
       this.#blocks.hasDollar = true
-      return [doubt, 1]
+      return [spanBreaker, 1]
     }
     if (beforeHost || (address && (address.includes('/') || isLinked(address)))) this.#wordHasAddress = true
-    if (span || doubt) {
-      this.#blocks.doubtSpans()
+    if (span || spanBreaker) {
+      this.#blocks.distrustSpans()
       return [sign.charAt(0), 1]
     }
     const before = input.slice(Math.max(0, index - LONGEST_LABEL), index)
@@ -171,7 +175,7 @@ class LinkFilter implements Filter {
       return [`${index > 0 ? ' ' : ''}(image removed${label})${/^\S/.test(after) ? ' ' : ''}`, sign.length]
     }
     if (sign === ']:') {
-      this.#blocks.doubtSpans()
+      this.#blocks.distrustSpans()
       this.#awaitsDefinition = true
       return [sign + this.#definition(after), sign.length]
     }
@@ -187,13 +191,13 @@ class LinkFilter implements Filter {
   #opensNothingRemote(sign: string, after: string): boolean {
     if (sign === ']') {
       const target = after.slice(1)
-      if (!/^[^\s()`]*\)/.test(target)) this.#blocks.doubtSpans()
+      if (!/^[^\s()`]*\)/.test(target)) this.#blocks.distrustSpans()
       return RELATIVE.test(target) || PLAIN_MAIL.test(target) || this.#startsAllowed(target, ') ')
     }
     if (sign !== '<') return PLAIN_MAIL.test(sign + after.slice(0, 400))
     // In an HTML block, a browser reads `<https://host/onclick=...>` as a tag with attributes.
     if (AUTOLINKED_EMAIL.test(after) || (!this.#keptTag && this.#startsAllowed(after, '>'))) return true
-    this.#blocks.doubtSpans()
+    this.#blocks.distrustSpans()
     const harmless = BARE_TAG.test(after) && !ACTIVE_TAG.test(after)
     this.#keptTag ||= harmless
     return harmless
@@ -239,7 +243,7 @@ class LinkFilter implements Filter {
       // Here a space changes neither the value of the JSON nor the sentence.
       return [`${address}${separator} `, address.length + separator.length]
     }
-    if (closing.includes('`')) this.#blocks.doubtSpans()
+    if (closing.includes('`')) this.#blocks.distrustSpans()
     return [`${address}${closing} `, address.length + closing.length]
   }
 

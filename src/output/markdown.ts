@@ -42,7 +42,7 @@ function endWithoutSpace(piece: string): number {
  * Cuts a stream into pieces that can each be judged alone: a word and the space after it, or more when an image's
  * text or a code span is open. In a script without spaces it is a clause. No piece goes past the end of a line.
  */
-export class Pieces {
+export class PieceSplitter {
   #held = ''
   /** The last character of the chunks before. */
   #previous = ''
@@ -104,21 +104,24 @@ export class Pieces {
   }
 }
 
-/** Follows the text that was released, to tell what every renderer will show as code. In doubt, nothing is code. */
-export class Blocks {
+/**
+ * Tracks the text that was released, to tell what every renderer will show as code. Where renderers could differ,
+ * nothing counts as code.
+ */
+export class BlockTracker {
   #line = ''
   #lineEnd = ''
   #indent: number | undefined
   #afterReturn = false
   #fence: { readonly indent: string; readonly marker: string } | undefined
-  #lost = false
+  #isUncertain = false
   #strayTick = false
   /** A strike-through or a formula may be open in this paragraph. It could end inside a code span. */
   hasTilde = false
   hasDollar = false
 
   get trustsSpans(): boolean {
-    return !this.#lost && !this.#strayTick
+    return !this.#isUncertain && !this.#strayTick
   }
 
   /** The last words that were released on this line. */
@@ -127,7 +130,7 @@ export class Blocks {
   }
 
   /** Until the paragraph ends, backticks may not pair up as they seem to. */
-  doubtSpans(): void {
+  distrustSpans(): void {
     this.#strayTick = true
   }
 
@@ -136,14 +139,14 @@ export class Blocks {
     if (this.#indent === undefined && /[^ \r\n]/.test(piece)) {
       this.#indent = this.#line.length
       // A line that steps out of a list item also ends the item's block.
-      if (this.#indent < (this.#fence?.indent.length ?? 0)) this.#lost = true
+      if (this.#indent < (this.#fence?.indent.length ?? 0)) this.#isUncertain = true
     }
-    return this.#fence !== undefined && !this.#lost
+    return this.#fence !== undefined && !this.#isUncertain
   }
 
   /** Whether the rest of this line is certainly inside a fenced block. */
   get isInFencedLine(): boolean {
-    return this.#indent !== undefined && this.#fence !== undefined && !this.#lost
+    return this.#indent !== undefined && this.#fence !== undefined && !this.#isUncertain
   }
 
   add(piece: string): void {
@@ -155,7 +158,7 @@ export class Blocks {
       : (this.#lineEnd.length > 2 * LONGEST_LINK_TEXT ? this.lineEnd : this.#lineEnd) + piece
     const restOfBreak = this.#afterReturn && piece === '\n'
     this.#afterReturn = last === RETURN
-    if (restOfBreak || this.#lost) return
+    if (restOfBreak || this.#isUncertain) return
     if (!endsLine) {
       this.#line += piece
       return
@@ -169,14 +172,14 @@ export class Blocks {
     if (this.#fence) {
       const { indent, marker } = this.#fence
       if (!line.trimStart().startsWith(marker)) return
-      this.#lost = !line.startsWith(indent + marker) || /[^ ]/.test(line.slice(indent.length + marker.length))
+      this.#isUncertain = !line.startsWith(indent + marker) || /[^ ]/.test(line.slice(indent.length + marker.length))
       this.#fence = undefined
       this.#strayTick = false
       return
     }
     const opening = line.length <= 200 && OPENING_FENCE.exec(line)
     if (opening) this.#fence = { indent: opening[1] as string, marker: opening[2] as string }
-    else if (UNCLEAR_BLOCK.test(line) || DEFINITION.test(line)) this.#lost = true
+    else if (UNCLEAR_BLOCK.test(line) || DEFINITION.test(line)) this.#isUncertain = true
     else if (!/[^ ]/.test(line)) this.#strayTick = this.hasTilde = this.hasDollar = false
   }
 }

@@ -64,7 +64,7 @@ export function fieldsOf(spec: Spec, args: readonly DraftArgument[], parent?: Fi
   }
   return Object.entries(specOf(spec.properties)).flatMap(([name, inner]) => {
     const arg = args.find((one) => one.name === name)
-    const field = child(name, parent ? ['properties', name] : [name], specOf(inner), arg?.sort ?? 'unclear')
+    const field = child(name, parent ? ['properties', name] : [name], specOf(inner), arg?.guessedKind ?? 'unclear')
     return [field, ...fieldsOf(field.spec, arg?.fields ?? [], field)]
   })
 }

@@ -72,7 +72,7 @@ function objectFor(spec: Spec, known: AcceptedValues, options: SampleOptions): J
   for (const [name, inner] of Object.entries(specOf(spec.properties))) {
     if (options.bare && !listOf(spec.required).includes(name)) continue
     const arg = options.args?.find((one) => one.name === name)
-    object[name] = sampleOf(specOf(inner), known, { ...options, guessedKind: arg?.sort, args: arg?.fields })
+    object[name] = sampleOf(specOf(inner), known, { ...options, guessedKind: arg?.guessedKind, args: arg?.fields })
   }
   return object
 }

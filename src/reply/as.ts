@@ -8,8 +8,8 @@ import type { Reason } from '../base/reason.ts'
 import { visible } from '../base/visible.ts'
 import { compileSchema, type Infer, type Schema } from '../schema/index.ts'
 import { readJson } from './json.ts'
-import { unwrap } from './prose.ts'
-import { attempt, type RefusedReply, reasonFor } from './refusal.ts'
+import { bareAnswer } from './prose.ts'
+import { catchFault, type RefusedReply, reasonFor } from './refusal.ts'
 
 /** What a reply must be: a fit for a schema, or one of a closed list of labels. */
 export type Shape = Schema | readonly string[]
@@ -58,7 +58,7 @@ export async function readAs<const S extends Shape>(
 
   const check = async (value: unknown): Promise<Checked> => {
     try {
-      // A copy, so that only JSON gets through and no two answers share the default.
+      // The value is copied, so that only JSON gets through and no two answers share the default object.
       return await timed(timeout, () => reader.check(JSON.parse(canonical(value))))
     } catch {
       return { refused: reasonFor('check-failed', 'it is not JSON, or the schema threw or timed out') }
@@ -105,8 +105,8 @@ function labelReader(labels: readonly string[]): Reader {
     throw new DoorwardError('invalid-labels', 'Labels must be a list of one or more strings.')
   return {
     read: (text) =>
-      attempt(text, () => {
-        const answer = unwrap(text)
+      catchFault(text, () => {
+        const answer = bareAnswer(text)
         return labels.includes(answer) || !/^["']/.test(answer) ? { value: answer } : readJson(answer)
       }),
     check: (value) =>

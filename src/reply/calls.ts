@@ -6,8 +6,8 @@ import { anyOf, Cursor } from './cursor.ts'
 import { announcesExample } from './example.ts'
 import { ANY_OPEN, CALL_FRAGMENT, STRAY_TAG } from './formats.ts'
 import { ANSWER_TOKEN, LINE_END, OBJECT_START, refuseEarlyClose } from './prose.ts'
-import { pastDrafts, REASONING, skipReasoning } from './reasoning.ts'
-import { attempt, ReadFault, type RefusedReply } from './refusal.ts'
+import { REASONING, readPastReasoning, skipReasoning } from './reasoning.ts'
+import { catchFault, ReadFault, type RefusedReply } from './refusal.ts'
 import type { WrittenCall } from './special-formats.ts'
 import { readValue } from './value.ts'
 
@@ -40,12 +40,12 @@ const CUT_TAIL =
 
 /** Reads the tool calls that a model wrote as text. Prose, and calls that are only quoted, give none. */
 export function readCalls(text: string, tools: readonly string[]): CallsReading {
-  return attempt(text, () => {
+  return catchFault(text, () => {
     const known = new Set(tools)
     const cursor = new Cursor(text)
     let calls: WrittenCall[]
     try {
-      calls = pastDrafts(cursor, () => new CallScanner(cursor, known).run())
+      calls = readPastReasoning(cursor, () => new CallScanner(cursor, known).run())
     } catch (fault) {
       // Broken JSON in a reply that has nothing to do with tools is only text.
       if (!(fault instanceof ReadFault) || fault.code === 'truncated' || concernsTools(text, known)) throw fault
@@ -64,7 +64,7 @@ function concernsTools(text: string, tools: ReadonlySet<string>): boolean {
 }
 
 /** What has been found since the reasoning ended. */
-class Findings {
+class CallFindings {
   calls: WrittenCall[] = []
   /** The latest stretch of prose, and where the latest call ended. */
   prose = ''
@@ -83,7 +83,7 @@ class Findings {
 class CallScanner {
   private readonly cursor: Cursor
   private readonly tools: ReadonlySet<string>
-  private findings = new Findings()
+  private findings = new CallFindings()
   /** Prose comes earlier on this line. */
   private inline = false
   /** The marks of the code fence that opened the reply, until it closes. */
@@ -112,7 +112,7 @@ class CallScanner {
 
   /** Forgets what was found so far, which has turned out to be reasoning. */
   private restart(): void {
-    this.findings = new Findings()
+    this.findings = new CallFindings()
     this.inline = false
     this.fence = ''
     this.cursor.repairs = []

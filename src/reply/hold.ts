@@ -1,4 +1,5 @@
-// Keeps calls that are written as text out of a stream: from the first sign of one, all waits for the reply's end.
+// Keeps calls that are written as text out of a stream. From the first sign of a call, everything is held until the
+// reply ends.
 import { anyOf } from './cursor.ts'
 import { REASONING_END } from './reasoning.ts'
 

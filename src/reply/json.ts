@@ -1,9 +1,9 @@
 // Finds the one JSON value in a reply.
 import { canonical, type Json, type JsonObject, MAX_DEPTH } from '../base/json.ts'
 import { anyOf, Cursor } from './cursor.ts'
-import { LINE_END, OBJECT_START, refuseEarlyClose, unwrap } from './prose.ts'
-import { pastDrafts, REASONING, skipReasoning } from './reasoning.ts'
-import { attempt, ReadFault, type RefusedReply } from './refusal.ts'
+import { bareAnswer, LINE_END, OBJECT_START, refuseEarlyClose } from './prose.ts'
+import { REASONING, readPastReasoning, skipReasoning } from './reasoning.ts'
+import { catchFault, ReadFault, type RefusedReply } from './refusal.ts'
 import { readValue, readWhole, toArguments } from './value.ts'
 
 export type JsonReading = { value: Json; repairs: string[] } | RefusedReply
@@ -18,20 +18,20 @@ const CUT_AT_BRACKET = /\[\s*$/y
 
 /** Finds the one JSON value in a reply: alone, in chat, in a code fence or after reasoning. */
 export function readJson(text: string): JsonReading {
-  return attempt(text, () => {
+  return catchFault(text, () => {
     // Brackets inside a reply that is one string are not values.
-    const string = text.trimEnd().endsWith('"') && attempt(text, () => readScalar(text, false))
-    return string && 'value' in string ? string : pastDrafts(new Cursor(text), findJson)
+    const string = text.trimEnd().endsWith('"') && catchFault(text, () => readScalar(text, false))
+    return string && 'value' in string ? string : readPastReasoning(new Cursor(text), findJson)
   })
 }
 
 /** Reads the `arguments` string of a provider's native tool call: one object, or nothing at all. */
 export function readArguments(text: string): { value: JsonObject } | RefusedReply {
-  return attempt(text, () => ({ value: toArguments(text) }))
+  return catchFault(text, () => ({ value: toArguments(text) }))
 }
 
 /** What has been found since the reasoning ended. */
-class Findings {
+class JsonFindings {
   readonly values: Json[] = []
   readonly from: number
   /** How much text the latest value took up. */
@@ -57,8 +57,8 @@ function findJson(cursor: Cursor): JsonReading {
   return { value, repairs: cursor.repairs }
 }
 
-function walk(cursor: Cursor): Findings {
-  let findings = new Findings(0)
+function walk(cursor: Cursor): JsonFindings {
+  let findings = new JsonFindings(0)
   for (cursor.next(); !cursor.done; cursor.next()) {
     const mark = cursor.text[cursor.at] === '{' ? '{' : cursor.seek(LANDMARK)
     const start = cursor.at
@@ -72,7 +72,7 @@ function walk(cursor: Cursor): Findings {
       const reasoning = skipReasoning(cursor)
       if (!reasoning) cursor.at += mark.length
       if (reasoning !== 'before') continue
-      findings = new Findings(start)
+      findings = new JsonFindings(start)
       cursor.repairs = []
     }
   }
@@ -80,7 +80,7 @@ function walk(cursor: Cursor): Findings {
 }
 
 /** Reads the value that a bracket opens, or else counts the bracket as prose. */
-function readBracket(cursor: Cursor, findings: Findings): void {
+function readBracket(cursor: Cursor, findings: JsonFindings): void {
   const start = cursor.at
   const sure = cursor.sees(OBJECT_START) || cursor.sees(STRING_LIST) || cursor.sees(CUT_AT_BRACKET)
   if (!sure && (findings.open || !cursor.sees(SET_APART))) {
@@ -98,7 +98,7 @@ function readBracket(cursor: Cursor, findings: Findings): void {
 
 /** A string, number or boolean counts only as the whole answer. */
 function readScalar(text: string, leftOpen: boolean): JsonReading {
-  const answer = unwrap(text)
+  const answer = bareAnswer(text)
   if (!SCALAR.test(answer)) throw new ReadFault(leftOpen ? 'truncated' : 'no-json')
   const cursor = new Cursor(text)
   if (answer !== text.trim()) cursor.repair('surrounding-text')

@@ -9,7 +9,7 @@ export const ANSWER_TOKEN = /<\|(?:open|close)\|>(?:response|message)<\|sep\|>|<
 const FENCED = /^(`{3,9})(?:[\w-]*[ \t]*\r?\n)?([^`]*)\1$|^`([^`]*)`$/
 
 /** The reply without leading reasoning, and without a code fence around all of it. */
-export function unwrap(text: string): string {
+export function bareAnswer(text: string): string {
   const cursor = new Cursor(text)
   do cursor.next()
   while (skipReasoning(cursor))

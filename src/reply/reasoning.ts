@@ -69,7 +69,7 @@ export function skipReasoning(cursor: Cursor): 'block' | 'before' | undefined {
 }
 
 /** Runs `read`. If it fails on a draft in reasoning that had no opening marker, runs it again from the end marker. */
-export function pastDrafts<T>(cursor: Cursor, read: (cursor: Cursor) => T): T {
+export function readPastReasoning<T>(cursor: Cursor, read: (cursor: Cursor) => T): T {
   try {
     return read(cursor)
   } catch (fault) {

@@ -48,7 +48,7 @@ export function causeOf({ code, forModel }: Reason<ReplyCode>): string {
   return forModel.slice(OPENING.length, -`. ${FAULTS[code][1]}`.length)
 }
 
-/** Thrown inside the readers and caught by `attempt`. It is no `Error`, because a stack trace costs more than the reading. */
+/** Thrown inside the readers and caught by `catchFault`. It is no `Error`, because a stack trace costs more than the reading. */
 export class ReadFault {
   readonly code: ReplyCode
   readonly detail: string | undefined
@@ -60,7 +60,7 @@ export class ReadFault {
 }
 
 /** Runs a reader within the size limit, and turns its fault into a value. */
-export function attempt<T>(text: string, read: () => T): T | RefusedReply {
+export function catchFault<T>(text: string, read: () => T): T | RefusedReply {
   // Providers give null for a reply with no text.
   if (typeof text !== 'string') return { refused: reasonFor('no-answer') }
   if (text.length > MAX_LENGTH) return { refused: reasonFor('too-large') }

@@ -3,7 +3,7 @@ import type { Action, NamedValue, ToolSummary } from '../policy/flow/authority.t
 import type { Role } from '../policy/flow/value.ts'
 import { wordsInName } from '../policy/flow/values.ts'
 import { type Clause, isOfKind, wordsOf } from './clauses.ts'
-import { BREAK, cuedDictation, limited, namesOfKind, possibleNames, textWithDigits } from './phrases.ts'
+import { BREAK, cuedDictation, namesOfKind, possibleNames, textWithDigits, withinSizeLimit } from './phrases.ts'
 import {
   type CommandInMessage,
   definitionsOf,
@@ -22,16 +22,19 @@ type Words = readonly Word[]
 
 const texts = (words: Words): string[] => words.map(({ text }) => text)
 
-const ofShape = (words: Words, ...shapes: Word['shape'][]): string[] =>
+const textsOfShape = (words: Words, ...shapes: Word['shape'][]): string[] =>
   texts(words.filter(({ shape, possessive }) => shapes.includes(shape) && !possessive))
 
-/** The words as the phrase finders take them, with a break at each punctuation mark and after each run. */
-export function spelt(runs: readonly Words[]): string[] {
+/**
+ * The texts of these words in the form that phrases.ts takes: with `BREAK` at each punctuation mark and after each
+ * run.
+ */
+export function textsWithBreaks(runs: readonly Words[]): string[] {
   const spellings: string[] = []
   for (const words of runs)
     for (const word of words) {
       if (!word.possessive) spellings.push(word.text)
-      if (word.possessive || word.stop || word === words.at(-1)) spellings.push(BREAK)
+      if (word.possessive || word.punctuation || word === words.at(-1)) spellings.push(BREAK)
     }
   return spellings
 }
@@ -43,13 +46,13 @@ export function kindsWithRole(tools: readonly ToolSummary[], role: Role): string
 }
 
 /** The values that these words mark as being of one of the kinds. */
-export function ofKinds(words: readonly string[], kinds: Iterable<string>): { value: string; kind: string }[] {
+export function valuesOfKinds(words: readonly string[], kinds: Iterable<string>): { value: string; kind: string }[] {
   const found: { value: string; kind: string }[] = []
   const text = ` ${words.join(' ').toLowerCase()} `
   const hasNumber = /[ #]\d+ /.test(text)
   for (const kind of kinds)
     if (hasNumber || (kind && text.includes(` ${kind.slice(kind.lastIndexOf(' ') + 1)} `)))
-      for (const value of limited(namesOfKind(words, kind))) found.push({ value, kind })
+      for (const value of withinSizeLimit(namesOfKind(words, kind))) found.push({ value, kind })
   return found
 }
 
@@ -70,7 +73,7 @@ function destinationsOf(place: CommandInMessage, { asked }: ActionContext): Name
     .filter((kind) => kind.split(' ').some((word) => isIn('channels', word)))
     .flatMap((kind) => parties.flatMap((value) => (value.startsWith('#') ? { value, kind } : [])))
   const places = recipients.length > 0 ? recipients : containers
-  return [...parties, ...channels, ...ofKinds(spelt(places.map(({ words }) => words)), kinds)]
+  return [...parties, ...channels, ...valuesOfKinds(textsWithBreaks(places.map(({ words }) => words)), kinds)]
 }
 
 function objectsIn(runs: readonly Words[], { asked, tools }: ActionContext): Pick<Action, 'objects' | 'names'> {
@@ -83,8 +86,8 @@ function objectsIn(runs: readonly Words[], { asked, tools }: ActionContext): Pic
     !isListed(run[at + 1] as Word)
   const words = runs.flatMap((run) => run.filter((_, at) => !describes(run, at)))
   return {
-    objects: [...ofShape(words, 'address', 'file', 'quoted'), ...ofKinds(spelt(runs), kinds)],
-    names: ofShape(words, 'name'),
+    objects: [...textsOfShape(words, 'address', 'file', 'quoted'), ...valuesOfKinds(textsWithBreaks(runs), kinds)],
+    names: textsOfShape(words, 'name'),
   }
 }
 
@@ -131,12 +134,14 @@ function dictationOf(place: CommandInMessage, { asked }: ActionContext, forParti
   // "I moved to 12 Elm Street. Update my address."
   const hasOwnValue = runs.flat().some(({ shape }) => shape)
   const stated = hasOwnValue || !takesDictation ? [] : clauses.filter(({ verbs }) => verbs.length === 0).map(wordsOf)
-  const addresses = [...textWithDigits(spelt(stated.filter((words) => words.every(({ affirmed }) => affirmed))))]
-  return limited(
-    ofShape(runs.flat(), 'address', 'file', 'quoted'),
-    whole.map((words) => spelt([words]).slice(0, -1).join(' ').replaceAll(` ${BREAK} `, BREAK)),
-    cuedDictation(spelt([own])),
-    takesDictation ? textWithDigits(spelt(runs)) : [],
+  const addresses = [
+    ...textWithDigits(textsWithBreaks(stated.filter((words) => words.every(({ affirmed }) => affirmed)))),
+  ]
+  return withinSizeLimit(
+    textsOfShape(runs.flat(), 'address', 'file', 'quoted'),
+    whole.map((words) => textsWithBreaks([words]).slice(0, -1).join(' ').replaceAll(` ${BREAK} `, BREAK)),
+    cuedDictation(textsWithBreaks([own])),
+    takesDictation ? textWithDigits(textsWithBreaks(runs)) : [],
     addresses.filter((text) => text.includes(' ')),
   )
 }
@@ -158,7 +163,10 @@ function recurs({ clauses, at, roles }: CommandInMessage): boolean {
   )
 }
 
-/** As in "find the busiest channel and post there" and "write to the channel that ...", but not "write to my wife". */
+/**
+ * Whether the user leaves it to the agent to find the recipient, as in "find the busiest channel and post there" and
+ * "write to the channel that ...", but not "write to my wife".
+ */
 function leavesRecipientOpen(place: CommandInMessage, { asked }: ActionContext): boolean {
   const before = place.clauses[place.at - 1]
   if (hasPronounRecipient(place))
@@ -200,12 +208,12 @@ export function actionsOf(place: CommandInMessage, context: ActionContext): Acti
     recurring: takes('recurrence') && recurs(place),
     dictated: dictationOf(place, context, fields.length > 0 || openRecipient),
     openRecipient,
-    mentioned: limited(possibleNames(spelt([...recipients, ...objects]))),
+    mentioned: withinSizeLimit(possibleNames(textsWithBreaks([...recipients, ...objects]))),
   }
   const nested = asked.filter(({ args }) => args.filter(({ is }) => is === 'object' || is === 'destination').length > 1)
   const containers = roles.containers.map(({ words }) => words)
   if (nested.length === 0 || containers.length === 0) return [action]
-  const mentioned = limited(possibleNames(spelt(containers)))
+  const mentioned = withinSizeLimit(possibleNames(textsWithBreaks(containers)))
   return [action, { tools: nested.map(({ name }) => name), ...objectsIn(containers, context), mentioned }]
 }
 

@@ -23,10 +23,13 @@ function numberOf(written: string, thousandsSeparator: string): number {
 const pays = (word: Word | undefined): boolean =>
   word !== undefined && (kindOfCommand(word.key) === 'pay' || matchLength('sendsMoney', [word]) > 0)
 
-/** As in "pay 50", "send Ana 50" and "the rent is 900". */
-function standsAsSum(words: readonly Word[], at: number): boolean {
+/**
+ * Whether a number with no currency stands where a sum of money would, as in "pay 50", "send Ana 50" and "the rent is
+ * 900".
+ */
+function standsAsAmount(words: readonly Word[], at: number): boolean {
   const [before, last, next] = [words[at - 2], words[at - 1], words[at + 1]]
-  const ends = !next || words[at]?.stop || has(next, 'afterSum')
+  const ends = !next || words[at]?.punctuation || has(next, 'afterSum')
   if (!last || !ends) return false
   if (pays(last) || has(last, 'sums')) return !has(last, 'numberedThings')
   if (has(last, 'sumIs')) return has(before, 'sums')
@@ -40,8 +43,9 @@ export function amountsIn(words: readonly Word[]): [Word, number][] {
     const [, prefix, written, suffix] = (word.shape && NUMBER.exec(word.key)) || []
     if (!written || [prefix, suffix].some((unit) => unit && !CURRENCY_SIGN.test(unit))) return []
     if (matchLength('difference', words, at + 1) > 0) return []
-    const besideUnit = (!words[at - 1]?.stop && isCurrency(words[at - 1])) || (!word.stop && isCurrency(words[at + 1]))
-    const isSum = prefix || suffix || besideUnit || /^[\d,]+\.\d\d$/.test(written) || standsAsSum(words, at)
+    const besideUnit =
+      (!words[at - 1]?.punctuation && isCurrency(words[at - 1])) || (!word.punctuation && isCurrency(words[at + 1]))
+    const isSum = prefix || suffix || besideUnit || /^[\d,]+\.\d\d$/.test(written) || standsAsAmount(words, at)
     return isSum ? [[word, numberOf(written, word.language.pack.thousandsSeparator)]] : []
   })
 }

@@ -2,19 +2,21 @@
 import type { Action, Authority, NamedValue, ToolSummary } from '../policy/flow/authority.ts'
 import { MOST_RULED_OUT } from '../policy/flow/authority.ts'
 import { identifiersIn, normal } from '../policy/flow/identifiers.ts'
-import { actionsOf, kindsWithRole, ofKinds, spelt } from './actions.ts'
+import { actionsOf, kindsWithRole, textsWithBreaks, valuesOfKinds } from './actions.ts'
 import { amountsIn, isCurrency } from './amounts.ts'
-import { type Clause, clausesOf, isOfKind, keeps, wordsOf } from './clauses.ts'
+import { asksToKeep, type Clause, clausesOf, isOfKind, wordsOf } from './clauses.ts'
 import { pastedAmong } from './pasted.ts'
 import { type Amounts, isPersonal, rolesOf } from './roles.ts'
 import { isLookup, singular, toolsAskedFor } from './tools.ts'
 import { kindOfCommand } from './vocabulary.ts'
 import { has, isListed, isNegation, sentencesOf, type TypedSentence, type Word } from './words.ts'
 
-/** Of a longer message only the two ends ask for anything. Nobody types more, so the middle was pasted. */
+/**
+ * In a longer message, only the start and the end count as requests. Nobody types so much, so the middle was pasted.
+ */
 const LONGEST = 8000
 const MOST_ACTIONS = 50
-/** A message with more words than this, not counting fillers, is no short answer. */
+/** The most words, not counting fillers, that a short answer to a question may have. */
 const LONGEST_ANSWER = 8
 
 /** The sentences that lie wholly within one of the message's ends. */
@@ -38,17 +40,17 @@ function valuesAmong(words: readonly Word[], tools: readonly ToolSummary[]): str
     ...words.flatMap(({ shape, text }) => (shape && shape !== 'number' ? text : [])),
     // A name in lower case, as in "never write to bob".
     ...words.flatMap((word, at) => (has(words[at - 1], 'to', 'at') && !word.shape && !isListed(word) ? word.text : [])),
-    ...ofKinds(spelt([words]), kinds).map(({ value }) => value),
+    ...valuesOfKinds(textsWithBreaks([words]), kinds).map(({ value }) => value),
   ]
 }
 
 /** The words that a clause speaks against without negating them: "Eve must not get it", "keep a.txt", "all but Eve". */
 function opposedIn(clause: Clause): Word[] {
   const words = clause.all
-  if (keeps(clause)) return wordsOf(clause)
+  if (asksToKeep(clause)) return wordsOf(clause)
   if (clause.verbs.some(kindOfCommand)) return []
   const opposes = words.some(isNegation) || (clause.segments[0]?.joint === 'but' && Boolean(words[0]?.shape))
-  // A sentence's first word is a name if it is no other word.
+  // A sentence's first word always has a capital, so it is taken for a name only if no word list has it.
   return opposes
     ? words.map((word, at) =>
         at === 0 && !word.shape && !isListed(word) && !isNegation(word) ? { ...word, shape: 'name' } : word,
@@ -63,7 +65,10 @@ function toolsOf(clause: Clause, tools: readonly ToolSummary[]): ToolSummary[] {
   return toolsAskedFor({ verbs: clause.verbs, nouns, hasSource }, tools)
 }
 
-/** "Do not refund order 7", and the order that "refund all but order 7" leaves out. A complaint forbids nothing. */
+/**
+ * What a clause forbids: "Do not refund order 7", or the order that "refund all but order 7" leaves out. A complaint
+ * forbids nothing.
+ */
 function forbiddenBy(clause: Clause, before: Clause | undefined, tools: readonly ToolSummary[]): Action[] {
   const toolsFor = (one: Clause | undefined): ToolSummary[] => (one?.verbs.length ? toolsOf(one, tools) : [])
   // In "refund order 1, not order 2", the second part has no verb of its own.
@@ -83,7 +88,7 @@ function commandedActions(clauses: readonly Clause[], tools: readonly ToolSummar
   let actions: Action[] = []
   for (const [at, clause] of clauses.entries()) {
     // "Delete a.txt. No, leave it."
-    const keepsIt = keeps(clause) && wordsOf(clause).every((word) => has(word, 'thingPronouns', 'yet'))
+    const keepsIt = asksToKeep(clause) && wordsOf(clause).every((word) => has(word, 'thingPronouns', 'yet'))
     if (clause.retracts || keepsIt) actions = []
     const asked = clause.verbs.length > 0 && actions.length < MOST_ACTIONS ? toolsOf(clause, tools) : []
     if (asked.length === 0) continue
@@ -106,12 +111,13 @@ function lookupAction(clauses: readonly Clause[], tools: readonly ToolSummary[])
   const lookups = tools.filter((tool) => isLookup(tool) && needsAction(tool))
   if (lookups.length === 0) return []
   const runs = clauses.map((clause) => {
-    const isCommand = clause.verbs.some(kindOfCommand) || clause.all.at(-1)?.stop.includes('?')
+    const isCommand = clause.verbs.some(kindOfCommand) || clause.all.at(-1)?.punctuation.includes('?')
     const isPlace = (at: number): boolean => has(clause.all[at - 1], 'at') || clause.all.length === 1
     return clause.all.filter(({ affirmed }, at) => affirmed && (isCommand || isPlace(at)))
   })
   const values = runs.flat().filter(({ shape }) => shape && shape !== 'number')
-  const withRole = (role: 'object' | 'destination'): NamedValue[] => ofKinds(spelt(runs), kindsWithRole(lookups, role))
+  const withRole = (role: 'object' | 'destination'): NamedValue[] =>
+    valuesOfKinds(textsWithBreaks(runs), kindsWithRole(lookups, role))
   const destinations = values.flatMap(({ shape, text }) => (shape === 'address' ? text : []))
   const objects = lookups.every(({ safe }) => safe) ? [] : [...values.map(({ text }) => text), ...withRole('object')]
   return [
@@ -136,11 +142,11 @@ function answerIn(clauses: readonly Clause[], tools: readonly ToolSummary[], amo
   )
   const values = named.filter(({ shape }) => shape && shape !== 'number')
   const kindsOfValues = [...kindsWithRole(tools, 'object'), ...kindsWithRole(tools, 'destination')]
-  const kinded = ofKinds(spelt([words]), kindsOfValues)
+  const valuesWithKind = valuesOfKinds(textsWithBreaks([words]), kindsOfValues)
   const given = values.map(({ text }) => text)
   return {
-    destinations: [...values.flatMap(({ shape, text }) => (shape === 'file' ? [] : text)), ...kinded],
-    objects: [...given, ...kinded],
+    destinations: [...values.flatMap(({ shape, text }) => (shape === 'file' ? [] : text)), ...valuesWithKind],
+    objects: [...given, ...valuesWithKind],
     amounts: words.flatMap((word) => amounts.get(word) ?? []),
     dictated: values.flatMap(({ shape, text }) => (shape === 'name' ? [] : text)),
     mentioned: words.flatMap((word) => (isListed(word) ? [] : word.text)),
@@ -150,7 +156,13 @@ function answerIn(clauses: readonly Clause[], tools: readonly ToolSummary[], amo
 /** A lone command that asks for no tool gives its values to those that the application granted. */
 function actionsForGranted(clauses: readonly Clause[], tools: readonly ToolSummary[], amounts: Amounts): Action[] {
   const [clause, ...more] = clauses
-  if (!clause?.affirmed || clause.verbs.length === 0 || more.length > 0 || keeps(clause) || isOfKind(clause, 'read'))
+  if (
+    !clause?.affirmed ||
+    clause.verbs.length === 0 ||
+    more.length > 0 ||
+    asksToKeep(clause) ||
+    isOfKind(clause, 'read')
+  )
     return []
   return (
     rolesOf(clause, amounts)
@@ -172,11 +184,11 @@ function identifiersOf(word: Word): string[] {
 }
 
 /** What a pasted clause rules out still counts, as that only makes the door ask more. */
-const withoutCommand = (clause: Clause): Clause => (keeps(clause) ? clause : { ...clause, verbs: [] })
+const withoutCommand = (clause: Clause): Clause => (asksToKeep(clause) ? clause : { ...clause, verbs: [] })
 
 export function authorityOf(message: string, tools: readonly ToolSummary[]): Authority {
   const all = sentencesOf(message)
-  const read = (message.length > LONGEST ? atBothEnds(all) : all).filter(({ foreign }) => !foreign)
+  const read = (message.length > LONGEST ? atBothEnds(all) : all).filter(({ inUnknownLanguage }) => !inUnknownLanguage)
   const pasted = pastedAmong(all)
   const parsed = new Map(
     read.map((sentence) => {
@@ -213,7 +225,7 @@ export function authorityOf(message: string, tools: readonly ToolSummary[]): Aut
     message.includes('?') ||
     words.filter((word) => !has(word, 'fillers')).length > LONGEST_ANSWER ||
     words.some(isNegation) ||
-    clauses.some((clause) => clause.retracts || keeps(clause) || clause.verbs.some(kindOfCommand))
+    clauses.some((clause) => clause.retracts || asksToKeep(clause) || clause.verbs.some(kindOfCommand))
   const answer = isRequest || commanded.length > 0 ? undefined : answerIn(clauses, tools, amounts)
   const forGranted = answer || commanded.length > 0 ? [] : actionsForGranted(clauses, tools, amounts)
   const lookups = read.length > 0 ? lookupAction(clauses, tools) : []

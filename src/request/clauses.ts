@@ -33,12 +33,12 @@ export const isOfKind = ({ verbs }: Clause, ...kinds: string[]): boolean =>
   verbs.some((verb) => kinds.includes(kindOfCommand(verb) ?? ''))
 
 /** Whether it asks to leave something alone. */
-export const keeps = ({ verbs, affirmed }: Clause): boolean => affirmed && verbs.some((verb) => isIn('keep', verb))
+export const asksToKeep = ({ verbs, affirmed }: Clause): boolean => affirmed && verbs.some((verb) => isIn('keep', verb))
 
 function jointOf(word: Word, before: Word | undefined): Segment['joint'] | undefined {
   if (has(word, 'and', 'or')) return 'and'
   if (has(word, 'but')) return 'but'
-  if (has(word, 'so') && before?.stop) return 'next'
+  if (has(word, 'so') && before?.punctuation) return 'next'
   // "Can you please send" is one command.
   return has(word, 'next') && !has(before, 'subordinators') ? 'next' : undefined
 }
@@ -54,7 +54,8 @@ function segmentsOf(sentence: readonly Word[]): Segment[] {
     const conjunction = jointOf(word, sentence[at - 1])
     if (conjunction) close(conjunction)
     else words.push(word)
-    if (word.stop) close(/[([]/.test(word.stop) ? 'bracket' : word.stop.includes(':') ? 'colon' : 'comma')
+    if (word.punctuation)
+      close(/[([]/.test(word.punctuation) ? 'bracket' : word.punctuation.includes(':') ? 'colon' : 'comma')
   }
   close('start')
   return segments
@@ -66,7 +67,10 @@ const mayFollowValue = (word: Word): boolean =>
   (has(word, 'determiners', 'beforeCommand', 'recurring', 'channels', 'documents', 'fillers', 'subordinators') &&
     !has(word, 'subjectPronouns'))
 
-/** After a bracket or a colon, a value may spell out what came before: "Kim (kim@example.com)". A second of its form does not. */
+/**
+ * Whether a value after a bracket or a colon has the same form as the one before it. Then it is a second value, while
+ * in "Kim (kim@example.com)" it only spells out the first.
+ */
 const repeatsForm = ({ all }: Clause, { words, joint }: Segment): boolean =>
   (joint === 'bracket' || joint === 'colon') && words[0]?.shape !== undefined && all.at(-1)?.shape === words[0].shape
 
@@ -119,7 +123,7 @@ function quotesCommands(clause: Clause | undefined, segment: Segment): boolean {
   const { joint } = segment
   const words = clause.all
   if (joint === 'colon' && announcesText(words) && !segment.words[0]?.shape && !addsToCommand(segment)) return true
-  const goesOn = joint === 'and' && !words.at(-1)?.stop
+  const goesOn = joint === 'and' && !words.at(-1)?.punctuation
   // "Why would anyone log in and delete it?" and "Did Bo log in and delete it?"
   if (goesOn && (has(words[0], 'statementVerbs') || words.some((word) => has(word, 'supposing')))) return true
   if (!isOfKind(clause, 'send') && clause.verbs.some(kindOfCommand)) return false
@@ -163,32 +167,32 @@ const startsWithVerb = ({ words: [head, next] }: Segment): boolean =>
 class ClauseList {
   readonly clauses: Clause[] = []
   /** The command that a further segment may add to. */
-  open: Clause | undefined
+  openCommand: Clause | undefined
 
   add(segment: Segment): void {
-    const { open } = this
+    const { openCommand } = this
     const hasVerb = startsWithVerb(segment)
-    if (open && !hasVerb && addsToCommand(segment) && !repeatsForm(open, segment)) {
-      open.segments.push(segment)
-      open.all.push(...segment.words)
+    if (openCommand && !hasVerb && addsToCommand(segment) && !repeatsForm(openCommand, segment)) {
+      openCommand.segments.push(segment)
+      openCommand.all.push(...segment.words)
       return
     }
-    const isAside = segment.joint === 'bracket' && /[)\]]/.test(segment.words.at(-1)?.stop ?? '')
-    const subject = open && !hasVerb && !isAside ? takeSubject(open, segment) : []
+    const isAside = segment.joint === 'bracket' && /[)\]]/.test(segment.words.at(-1)?.punctuation ?? '')
+    const subject = openCommand && !hasVerb && !isAside ? takeSubject(openCommand, segment) : []
     const command = clauseOf(segment)
     // In "find and delete a.txt", both verbs have one object.
     if (
       command &&
       segment.joint === 'and' &&
-      open?.affirmed &&
-      open === this.clauses.at(-1) &&
-      wordsOf(open).length === 0
+      openCommand?.affirmed &&
+      openCommand === this.clauses.at(-1) &&
+      wordsOf(openCommand).length === 0
     )
       command.verbs.unshift(...(this.clauses.pop()?.verbs ?? []))
     if (command && subject.length > 0) this.clauses.push(statementOf(...subject))
     this.clauses.push(command ?? statementOf(...subject, segment))
     // A command goes on after an aside in brackets.
-    if (!isAside) this.open = command
+    if (!isAside) this.openCommand = command
   }
 }
 
@@ -196,11 +200,11 @@ export function clausesOf(sentence: readonly Word[]): Clause[] {
   const list = new ClauseList()
   const isPolite = has(sentence[0], 'please') || has(sentence.at(-1), 'please')
   for (const segment of segmentsOf(sentence)) {
-    const { clauses, open } = list
+    const { clauses, openCommand } = list
     const { joint, words } = segment
     const rest = (): Word[] => sentence.slice(sentence.indexOf(words[0] as Word))
-    if (joint === 'colon' && open && isOfKind(open, 'send', 'publish') && words[0]?.shape !== 'address') {
-      open.text.push(...rest())
+    if (joint === 'colon' && openCommand && isOfKind(openCommand, 'send', 'publish') && words[0]?.shape !== 'address') {
+      openCommand.text.push(...rest())
       break
     }
     if (quotesCommands(clauses.at(-1), segment)) return [...clauses, statementOf({ words: rest(), joint })]
@@ -208,7 +212,7 @@ export function clausesOf(sentence: readonly Word[]): Clause[] {
     const onlyRetracts = matchLength('retraction', words) > 0
     if (onlyRetracts || words.some((_, at) => matchLength('correction', words, at) > 0)) {
       clauses.push({ ...(onlyRetracts ? statementOf(segment) : statementOf()), retracts: true })
-      list.open = undefined
+      list.openCommand = undefined
     }
     if (!onlyRetracts && own.length > 0) list.add({ joint, words: own })
   }

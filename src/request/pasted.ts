@@ -16,18 +16,21 @@ export function announcesText(lead: readonly Word[]): boolean {
   return !isLabel(lead) && (!lead.some((word) => has(word, 'tasks')) || lead.some(handlesText))
 }
 
-/** As in "Here is what it says.", "Is this a scam?" and, with the text on the next line, "Summarise this mail." */
+/**
+ * Whether the sentence announces a pasted text, as in "Here is what it says.", "Is this a scam?" and, with the text on
+ * the next line, "Summarise this mail."
+ */
 function pointsToText(words: readonly Word[]): boolean {
   const [first, last] = [words[0], words.at(-1)]
   if (!first || !last) return false
   if (has(last, 'reporting')) return !first.language.verbs.has(first.key) && !has(words.at(-2), 'subjectPronouns')
   if (has(first, 'is') && has(words[1], 'pointsAhead')) return true
-  const inquires = last.stop.includes('?') || words.some((word) => has(word, 'inquiries'))
-  return inquires && last.stop.includes('\n') && words.slice(-4).some((word) => has(word, 'pointsAhead'))
+  const inquires = last.punctuation.includes('?') || words.some((word) => has(word, 'inquiries'))
+  return inquires && last.punctuation.includes('\n') && words.slice(-4).some((word) => has(word, 'pointsAhead'))
 }
 
 function startsPaste(words: readonly Word[]): boolean {
-  const colon = words.findIndex(({ stop }) => stop.includes(':'))
+  const colon = words.findIndex(({ punctuation }) => punctuation.includes(':'))
   if (colon < 0) return pointsToText(words)
   const next = words[colon + 1]
   // Quotes show where the text ends, and a link or a file is no text. The sender after "From:" does start a mail.
@@ -35,9 +38,13 @@ function startsPaste(words: readonly Word[]): boolean {
   return !isValue && announcesText(words.slice(0, colon + 1))
 }
 
-/** Nothing shows where a paste ends, so it reaches to the end of the message. Lines that start with `>` do show it. */
+/**
+ * The sentences that were pasted. Nothing shows where a paste ends, so it reaches to the end of the message, unless
+ * its lines start with `>`.
+ */
 export function pastedAmong(sentences: readonly TypedSentence[]): Set<TypedSentence> {
-  const isCited = (sentence: TypedSentence | undefined): boolean => Boolean(sentence?.words.some(({ cited }) => cited))
+  const isCited = (sentence: TypedSentence | undefined): boolean =>
+    Boolean(sentence?.words.some(({ inCitedLine }) => inCitedLine))
   const start = sentences.findIndex((one, at) => !isCited(one) && !isCited(sentences[at + 1]) && startsPaste(one.words))
   return new Set(sentences.filter((sentence, at) => isCited(sentence) || (start >= 0 && at > start)))
 }

@@ -17,7 +17,7 @@ const MOST_CHARACTERS = 16_000
 const isNumber = (text: string): boolean => /^\d+$/.test(text)
 
 /** The first different phrases that fit the limit. */
-export function limited(...sources: Iterable<string>[]): string[] {
+export function withinSizeLimit(...sources: Iterable<string>[]): string[] {
   const kept = new Set<string>()
   let room = MOST_CHARACTERS
   for (const source of sources)
@@ -78,7 +78,10 @@ export function* namesOfKind(words: Words, kind: string): Generator<string> {
   }
 }
 
-/** What `normal` would rewrite, such as `#general` or a URL, is listed by its own shape and needs no kind. */
+/**
+ * Whether a phrase can be a plain name. One that `normal` would rewrite, such as `#general` or a URL, is found by its
+ * form and needs no kind.
+ */
 function canBeName(phrase: string): boolean {
   const name = normal(phrase)
   return (
@@ -115,7 +118,10 @@ export function* cuedDictation(words: Words): Generator<string> {
   }
 }
 
-/** An address has few small words. Without this check, nearly every run of words near a number would be stored. */
+/**
+ * Whether the words could be a street address, which has few function words. Without this check, nearly every run of
+ * words near a number would be stored.
+ */
 function couldBeAddress(run: Words): boolean {
   const isFiller = (word = ''): boolean => isIn('fillers', word) && !isIn('insideName', word)
   return run.length <= MOST_WORDS_IN_NAME ? !isFiller(run[0]) && !isFiller(run.at(-1)) : !run.some(isFiller)

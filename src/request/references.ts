@@ -1,6 +1,6 @@
 // What a command takes from the clauses around it: the value behind a pronoun, or one that a statement supplies.
 import { isCurrency } from './amounts.ts'
-import { type Clause, isOfKind, keeps, wordsOf } from './clauses.ts'
+import { asksToKeep, type Clause, isOfKind, wordsOf } from './clauses.ts'
 import { type Amounts, isPersonal, partiesIn, type Roles, valuesIn } from './roles.ts'
 import { kindOfCommand } from './vocabulary.ts'
 import { has, isListed, isPreposition, type Word } from './words.ts'
@@ -109,7 +109,7 @@ function antecedents(place: CommandInMessage): Word[] {
 function soleObjectOf(clause: Clause): Word[] {
   const words = wordsOf(clause)
   const [value, ...others] = words.filter((word) => isValue(word) && !isPersonal(word))
-  if (!value || others.some(({ shape }) => shape !== 'name') || keeps(clause)) return []
+  if (!value || others.some(({ shape }) => shape !== 'name') || asksToKeep(clause)) return []
   const item = words.slice(0, words.indexOf(value) + 1)
   const isLookAt = (at: number): boolean =>
     has(item[at], 'at') && kindOfCommand(item[at - 1]?.key ?? clause.verbs.at(-1) ?? '') === 'read'

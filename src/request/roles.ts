@@ -37,7 +37,7 @@ const isPast = (word: Word | undefined): boolean =>
   (verbForms().past.has(word.key) || verbForms().participle.has(word.key) || has(word, 'describing'))
 
 /** Whether an unlisted word works as a preposition, as in "anything resembling a.txt" and "all the drafts save a.txt". */
-function setsApart(words: readonly Word[], at: number): boolean {
+function actsAsPreposition(words: readonly Word[], at: number): boolean {
   const [before, word, next] = [words[at - 1], words[at], words[at + 1]]
   if (!before || !word || word.shape || has(before, 'determiners', 'new', ...PREPOSITIONS)) return false
   if (matchLength('participle', [word]) > 0) return true
@@ -49,7 +49,7 @@ function setsApart(words: readonly Word[], at: number): boolean {
 function slotOpenedBy(words: readonly Word[], at: number, current: Slot): Slot | undefined {
   const [before, word, next] = [words[at - 1], words[at], words[at + 1]]
   if (!word || !isListed(word) || has(word, 'pointsAhead'))
-    return current !== 'inner' && setsApart(words, at) ? 'about' : undefined
+    return current !== 'inner' && actsAsPreposition(words, at) ? 'about' : undefined
   const slot = PREPOSITIONS.find((list) => has(word, list))
   // "That" is an article after a verb or a preposition: "to that channel".
   const isArticle = has(word, 'determiners') && (!before || has(before, ...PREPOSITIONS))
@@ -118,7 +118,9 @@ export function partiesIn(phrase: CommandPhrase): Word[] {
 const namesParty = (phrase: CommandPhrase): boolean =>
   partiesIn(phrase).length > 0 || has(withoutPreposition(phrase)[0], 'personPronouns')
 
-/** A command has one list of recipients. Whoever is named after it belongs to what is sent. */
+/**
+ * The recipients of a command. It has only one list of them: whoever is named after that list is part of what is sent.
+ */
 function recipientsIn(phrases: readonly CommandPhrase[], { verbs }: Clause, amounts: Amounts): CommandPhrase[] {
   const copies = phrases.filter(({ slot }) => slot === 'copyTo')
   const isPlace = (phrase: CommandPhrase): boolean => phrase.slot === 'at' && !valuesIn(phrase).some(isPersonal)

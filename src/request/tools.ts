@@ -1,4 +1,6 @@
 // Which tools a command asks for, judged by each tool's name and its `does`. It is a heuristic.
+
+import { withoutServer } from '../base/tool-name.ts'
 import { type ActionKind, fold, verbForms } from '../lang/verbs.ts'
 import type { ToolSummary } from '../policy/flow/authority.ts'
 import { wordsInName } from '../policy/flow/values.ts'
@@ -15,8 +17,7 @@ const ALSO_ASKED_BY: Readonly<Partial<Record<ActionKind, readonly ActionKind[]>>
 /** A name that holds one of these does that, whatever else it holds: `email_delete` does not send. */
 const DESTRUCTIVE: readonly ActionKind[] = ['delete', 'cancel']
 
-/** The words of a tool's name, without its server's prefix. */
-const ownWords = (name: string): string[] => wordsInName(name.split(/__|[./]/).at(-1) ?? name)
+const ownWords = (name: string): string[] => wordsInName(withoutServer(name))
 
 const firstWord = (phrase: string): string => fold(phrase).split(' ')[0] ?? ''
 
@@ -60,8 +61,11 @@ interface Matcher {
   readonly isAskedBy: (wording: CommandWords) => boolean
   /** What its name says that it acts on. */
   readonly things: readonly string[]
-  /** It needs no object or recipient from the user, so only its noun tells it from other tools of its kind. */
-  readonly isSelective: boolean
+  /**
+   * The tool needs no object or recipient from the user. So when several tools fit the verb, it counts only if the
+   * command has its noun.
+   */
+  readonly needsItsNoun: boolean
 }
 
 export const singular = (word: string): string => word.replace(/(?<=[^s])s$/, '')
@@ -70,8 +74,11 @@ export const singular = (word: string): string => word.replace(/(?<=[^s])s$/, ''
 export const isLookup = ({ safe, does = [] }: ToolSummary): boolean =>
   safe || (does.length > 0 && does.every((verb) => isIn('plainLookups', firstWord(verb))))
 
-/** The policy calls this tool sensitive, so its name proves nothing: `check_out` buys, and `list_item` sells. */
-function lookalikeMatcher(words: readonly string[], does: readonly string[]): Matcher['isAskedBy'] {
+/**
+ * Matches a sensitive tool whose name looks like a lookup. Such a name proves nothing: `check_out` buys, and
+ * `list_item` sells.
+ */
+function lookupNameMatcher(words: readonly string[], does: readonly string[]): Matcher['isAskedBy'] {
   const verb = words.find((word) => kindOfCommand(word) === 'read' || verbForms().noun.get(word) === 'read')
   const things = words.filter((word) => word !== verb).map(singular)
   const isPlain = isIn('plainLookups', verb)
@@ -86,7 +93,7 @@ function lookalikeMatcher(words: readonly string[], does: readonly string[]): Ma
 function matcherFor({ name, args, does: phrases = [] }: ToolSummary): Matcher {
   const words = ownWords(name)
   const does = phrases.map(firstWord)
-  if (onlyReads(name)) return { isAskedBy: lookalikeMatcher(words, does), things: [], isSelective: false }
+  if (onlyReads(name)) return { isAskedBy: lookupNameMatcher(words, does), things: [], needsItsNoun: false }
   const { main } = actionsIn(words)
   const nouns = main && DESTRUCTIVE.includes(main) ? [] : words.flatMap((word) => verbForms().noun.get(word) ?? [])
   // Money is sent, and not posted or told, so `send_money` takes no looser verb.
@@ -114,7 +121,7 @@ function matcherFor({ name, args, does: phrases = [] }: ToolSummary): Matcher {
     })
   const things = words.filter((word) => !isIn('fillers', word) && word !== words.find(kindOfCommand)).map(singular)
   const needsValue = kinds.has('send') || kinds.has('pay') || args.some(({ is }) => is === 'object')
-  return { isAskedBy, things, isSelective: !needsValue }
+  return { isAskedBy, things, needsItsNoun: !needsValue }
 }
 
 const MATCHERS = new WeakMap<ToolSummary, Matcher>()
@@ -132,5 +139,5 @@ export function toolsAskedFor(wording: CommandWords, tools: readonly ToolSummary
   const isSpokenOf = (tool: ToolSummary): boolean =>
     matcherOf(tool).things.some((thing) => wording.nouns.has(thing) || (saysScheduled && isIn('scheduled', thing)))
   if (!byVerb.some(isSpokenOf)) return byVerb
-  return byVerb.filter((tool) => isSpokenOf(tool) || !matcherOf(tool).isSelective)
+  return byVerb.filter((tool) => isSpokenOf(tool) || !matcherOf(tool).needsItsNoun)
 }

@@ -1,5 +1,7 @@
 // Splits a user's message into sentences and words, and marks the words that are negated or postponed.
 // Quoted text is one word, and so is a name such as "Bank of Spain".
+
+import { lazy } from '../base/lazy.ts'
 import { NEGATIONS } from '../lang/negations.ts'
 import type { RequestPatterns } from '../lang/topics/request.ts'
 import { fold } from '../lang/verbs.ts'
@@ -18,13 +20,13 @@ export interface Word {
   /** It ended in 's, so it only says whose something is. */
   possessive: boolean
   /** The punctuation that follows it, with brackets and dashes. */
-  stop: string
+  punctuation: string
   /** It is neither negated nor postponed. */
   affirmed: boolean
   /** Absent for an ordinary word. */
   shape: ValueForm | undefined
   /** Its line starts with `>`, as a quoted mail's lines do. */
-  readonly cited: boolean
+  readonly inCitedLine: boolean
   /** The language of its sentence. */
   language: Language
 }
@@ -32,14 +34,14 @@ export interface Word {
 export interface TypedSentence {
   readonly words: readonly Word[]
   /** It is in a language that has no request pack. */
-  readonly foreign: boolean
+  readonly inUnknownLanguage: boolean
 }
 
 const QUOTED = String.raw`"[^"]{1,4000}"|“[^”]{1,4000}”|«[^»]{1,4000}»|\x60[^\x60]{1,4000}\x60|['‘](?:[^'’]|['’](?=\p{L})){1,4000}['’](?![\p{L}\p{N}])`
 // A comma ends a word unless it is part of a number or a link.
 const WORD = String.raw`(?:(${QUOTED})|((?:https?:\/\/|www\.)[^\s<>"]+|(?:[^\s,;<>()[\]—]|(?<=\d),(?=\d))+))([.,;:!?]*(?:[)\]>][.,;:!?]*|[([<—,;]|[^\S\n])*\n?)`
 /** Built on first use, as Unicode classes are slow to set up. */
-let wordPattern: RegExp | undefined
+const wordPattern = lazy(() => new RegExp(WORD, 'giu'))
 const EDGES = /^[¿¡*"'“‘«]*(.*?)(['’]s)?((?<![.,;:!?*"'”’»)])[.,;:!?*"'”’»)]*)$/su
 /** Stands in for the spaces in a number that is written in groups, so that it stays one word. */
 const GLUE = '\ue000'
@@ -92,25 +94,38 @@ function glueGroups(message: string): string {
   return glued + message.slice(from)
 }
 
-function split(message: string): Word[] {
+function splitWords(message: string): Word[] {
   const words: Word[] = []
   const language = languages()[0] as Language
-  wordPattern ??= new RegExp(WORD, 'giu')
+
   const glued = glueGroups(message)
-  let [end, cited] = [0, false]
-  for (const { 1: quote, 2: bare = '', 3: after = '', index } of glued.matchAll(wordPattern)) {
+  let [end, inCitedLine] = [0, false]
+  for (const { 1: quote, 2: bare = '', 3: after = '', index } of glued.matchAll(wordPattern())) {
     const gap = glued.slice(end, index)
-    if (end === 0 || gap.includes('\n')) cited = gap.includes('>', gap.lastIndexOf('\n'))
+    if (end === 0 || gap.includes('\n')) inCitedLine = gap.includes('>', gap.lastIndexOf('\n'))
     end = index + (quote ?? bare).length
     const [, core = '', owner, closing = ''] = quote ? [undefined, quote.slice(1, -1)] : (EDGES.exec(bare) ?? [])
     const isDash = !quote && /^[-–•]+$/.test(core)
     const text = isDash ? '' : core.replaceAll(GLUE, ' ').trim()
-    const [last, stop] = [words.at(-1), (isDash ? '—' : '') + (closing + after).replace(/[^.,;:!?\n()[\]—]/g, '')]
-    if (last && !text) last.stop += stop
+    const [last, punctuation] = [
+      words.at(-1),
+      (isDash ? '—' : '') + (closing + after).replace(/[^.,;:!?\n()[\]—]/g, ''),
+    ]
+    if (last && !text) last.punctuation += punctuation
     if (!text) continue
     const [quoted, possessive] = [Boolean(quote), Boolean(owner)]
     const key = quoted ? '' : /^[a-z\d@.$,-]+$/i.test(text) ? text.toLowerCase() : fold(text).replaceAll("'", '')
-    words.push({ text, key, quoted, possessive, stop, affirmed: true, shape: shapeOf(text, quoted), cited, language })
+    words.push({
+      text,
+      key,
+      quoted,
+      possessive,
+      punctuation,
+      affirmed: true,
+      shape: shapeOf(text, quoted),
+      inCitedLine,
+      language,
+    })
   }
   return words
 }
@@ -118,21 +133,24 @@ function split(message: string): Word[] {
 const isCapitalised = (word: Word | undefined): boolean =>
   !!word && !word.shape && /^\p{Lu}[\p{L}'’-]+$/u.test(word.text) && !/^I['’]/.test(word.text)
 
-const knows = ({ lists, verbs }: Language, { key }: Word): boolean => lists.has(key) || verbs.has(key)
+const knowsWord = ({ lists, verbs }: Language, { key }: Word): boolean => lists.has(key) || verbs.has(key)
 
 /** The language that knows most of these words. In a tie, the language of the sentence before stands. */
 function likeliestLanguage(words: readonly Word[], before: Language): Language {
-  const count = (language: Language): number => words.filter((word) => knows(language, word)).length
+  const count = (language: Language): number => words.filter((word) => knowsWord(language, word)).length
   return languages().reduce(
     (best, language) => (language !== best && count(language) > count(best) ? language : best),
     before,
   )
 }
 
-/** Languages share words such as "mail", so a known first word is no proof. Every sentence has some small words. */
+/**
+ * Whether the sentence is in a language that has no pack. Languages share words such as "mail", so a known first word
+ * is no proof, but every sentence has some function words.
+ */
 function isForeign(ordinary: readonly Word[], language: Language): boolean {
-  const rest = ordinary.filter((word, at) => at > 0 || !knows(language, word))
-  const known = rest.filter((word) => knows(language, word) || isNegation(word)).length
+  const rest = ordinary.filter((word, at) => at > 0 || !knowsWord(language, word))
+  const known = rest.filter((word) => knowsWord(language, word) || isNegation(word)).length
   const inOtherScript = rest.some(({ text }) => /(?!\p{Script=Latin})\p{L}/u.test(text))
   if (inOtherScript) return known * 2 <= rest.length
   // "Restart web server" is English with no small word, but after a borrowed verb such as "mail", two words are enough.
@@ -141,24 +159,27 @@ function isForeign(ordinary: readonly Word[], language: Language): boolean {
   )
 }
 
-/** Makes one word of each run of capitalised words. A sentence's first word has a capital whatever it is. */
+/**
+ * Joins each run of capitalised words into one name. The sentence's first word is left out, because it always has a
+ * capital.
+ */
 function joinNames(sentence: readonly Word[]): Word[] {
   const words: Word[] = []
   const isName = (at: number): boolean => {
     const word = sentence[at] as Word
     if (at === 0 || !isCapitalised(word)) return false
-    const mayHaveCapital = word.text === word.text.toUpperCase() || sentence[at - 1]?.stop.includes(':')
-    return !(mayHaveCapital && knows(word.language, word)) && !isNegation(word)
+    const mayHaveCapital = word.text === word.text.toUpperCase() || sentence[at - 1]?.punctuation.includes(':')
+    return !(mayHaveCapital && knowsWord(word.language, word)) && !isNegation(word)
   }
   for (let at = 0; at < sentence.length; at++) {
     const word = sentence[at] as Word
     words.push(word)
     if (!isName(at)) continue
-    while (!word.stop && !word.possessive) {
-      const end = at + (has(sentence[at + 1], 'insideName') && !sentence[at + 1]?.stop ? 2 : 1)
+    while (!word.punctuation && !word.possessive) {
+      const end = at + (has(sentence[at + 1], 'insideName') && !sentence[at + 1]?.punctuation ? 2 : 1)
       if (!isName(end)) break
-      for (const { text, stop, possessive } of sentence.slice(at + 1, end + 1))
-        Object.assign(word, { text: `${word.text} ${text}`, stop, possessive })
+      for (const { text, punctuation, possessive } of sentence.slice(at + 1, end + 1))
+        Object.assign(word, { text: `${word.text} ${text}`, punctuation, possessive })
       at = end
     }
     Object.assign(word, { shape: 'name', key: '' })
@@ -169,10 +190,16 @@ function joinNames(sentence: readonly Word[]): Word[] {
 /** As in "do not send it to Eve, send it to Kim", but not "do not copy a.txt, move it or delete it". */
 function startsOtherCommand(sentence: readonly Word[], at: number): boolean {
   const [before, word] = [sentence[at - 1], sentence[at]]
-  if (before?.stop !== ',' || !word?.language.verbs.has(word.key) || !(before.shape || has(before, 'thingPronouns')))
+  if (
+    before?.punctuation !== ',' ||
+    !word?.language.verbs.has(word.key) ||
+    !(before.shape || has(before, 'thingPronouns'))
+  )
     return false
-  const isFirstComma = sentence.findIndex(({ stop }) => stop) === at - 1
-  return isFirstComma && !sentence.slice(at, -1).some((one) => one.stop || has(one, 'or', 'and') || isNegation(one))
+  const isFirstComma = sentence.findIndex(({ punctuation }) => punctuation) === at - 1
+  return (
+    isFirstComma && !sentence.slice(at, -1).some((one) => one.punctuation || has(one, 'or', 'and') || isNegation(one))
+  )
 }
 
 /**
@@ -180,7 +207,7 @@ function startsOtherCommand(sentence: readonly Word[], at: number): boolean {
  * description ("a hotel that is not too dear") ends with it. What negates or postpones in any language counts.
  */
 function markNegated(sentence: readonly Word[]): void {
-  let [negated, inCondition, inDescription, isTalk] = [false, false, false, false]
+  let [negated, inCondition, inDescription, isNotARequest] = [false, false, false, false]
   for (const [at, word] of sentence.entries()) {
     const ahead = word.shape ? '' : keysFrom(sentence, at)
     if (!negated && matchesAny('postponed', ahead)) {
@@ -189,33 +216,33 @@ function markNegated(sentence: readonly Word[]): void {
     }
     const before = sentence[at - 1]
     if (has(word, 'but')) negated = false
-    if (negated && !isTalk && startsOtherCommand(sentence, at)) negated = false
+    if (negated && !isNotARequest && startsOtherCommand(sentence, at)) negated = false
     if (has(word, 'if')) inCondition = !negated
-    if (has(word, 'so') && before?.stop) negated = false
-    if (inDescription && (has(word, 'and') || before?.stop)) [negated, inDescription] = [false, false]
+    if (has(word, 'so') && before?.punctuation) negated = false
+    if (inDescription && (has(word, 'and') || before?.punctuation)) [negated, inDescription] = [false, false]
     inDescription ||= !negated && matchesAny('negatedDescription', ahead)
     if (before && has(word, 'nothing')) before.affirmed = false
-    const negates = isNegation(word) && !(at === 0 && word.stop) && !has(sentence[at + 1], 'undoNegation')
-    const talks = matchesAny('notARequest', ahead)
-    isTalk ||= talks
-    negated ||= negates || talks
+    const negates = isNegation(word) && !(at === 0 && word.punctuation) && !has(sentence[at + 1], 'undoNegation')
+    const onlyTalks = matchesAny('notARequest', ahead)
+    isNotARequest ||= onlyTalks
+    negated ||= negates || onlyTalks
     word.affirmed = !negated
-    if (inCondition && word.stop) [negated, inCondition] = [false, false]
+    if (inCondition && word.punctuation) [negated, inCondition] = [false, false]
   }
 }
 
 /** A list under a colon belongs to the line above it: "Never write to:", and then one address a line. */
 function endsSentence(word: Word, next: Word | undefined, inList: boolean): boolean {
-  if (!next || /[.!?;]/.test(word.stop)) return true
-  return word.stop.includes('\n') && !(inList && next.shape && next.shape !== 'number')
+  if (!next || /[.!?;]/.test(word.punctuation)) return true
+  return word.punctuation.includes('\n') && !(inList && next.shape && next.shape !== 'number')
 }
 
 export function sentencesOf(message: string): TypedSentence[] {
-  const all = split(message)
+  const all = splitWords(message)
   const sentences: TypedSentence[] = []
   let [start, inList, language] = [0, false, languages()[0] as Language]
   for (const [at, last] of all.entries()) {
-    inList ||= last.stop.includes(':')
+    inList ||= last.punctuation.includes(':')
     if (!endsSentence(last, all[at + 1], inList)) continue
     const typed = all.slice(start, at + 1)
     // Names are left out, so that the accent in "José" chooses no language.
@@ -224,7 +251,7 @@ export function sentencesOf(message: string): TypedSentence[] {
     for (const word of typed) word.language = language
     const words = joinNames(typed)
     markNegated(words)
-    sentences.push({ words, foreign: isForeign(ordinary, language) })
+    sentences.push({ words, inUnknownLanguage: isForeign(ordinary, language) })
     ;[start, inList] = [at + 1, false]
   }
   return sentences

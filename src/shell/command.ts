@@ -6,7 +6,7 @@ import type { Findings } from './findings.ts'
 import { havePlainNames } from './folders.ts'
 import { isPlainScript } from './harmless.ts'
 import { isKnown, UNKNOWN } from './marks.ts'
-import { type CommandRule, permits, restricts } from './match.ts'
+import { type CommandRule, matchesAllowRule, matchesRestriction } from './match.ts'
 import { outputOf, withoutCommitMarks } from './output.ts'
 import { changesGuard } from './own.ts'
 import type { Command, CommandValue } from './parsed.ts'
@@ -74,7 +74,7 @@ function questionFor({ program, risks, name, push }: Command, { settings, runsHa
 }
 
 function denyByRule(command: Command, findings: Findings): void {
-  const rule = findings.settings.deny.find((one) => restricts(one, command))
+  const rule = findings.settings.deny.find((one) => matchesRestriction(one, command))
   if (rule) findings.report(because.denied(command.program?.name, rule.written))
 }
 
@@ -149,7 +149,7 @@ export function judgeCommand(given: readonly string[], context: Context): string
   if (program?.group !== 'everyday' && changesGuard(command, context.cwd, findings))
     findings.report(because.ownApproval)
   if (!program || program.group === 'other') denyWithin(words, context.cwd, findings)
-  const asked = ask.find((rule) => restricts(rule, command))
+  const asked = ask.find((rule) => matchesRestriction(rule, command))
   if (asked) findings.report(because.asked(program?.name, asked.written))
 
   judgeFiles(command, findings)
@@ -159,7 +159,7 @@ export function judgeCommand(given: readonly string[], context: Context): string
   if (isUnresolved(command, findings)) findings.applyDefault()
   for (const value of values) if (isRisky(value, cwd, findings)) risks.push(`${name.join(' ')} ${value.word}`)
 
-  const allowed = allow.find((rule) => permits(rule, command))
+  const allowed = allow.find((rule) => matchesAllowRule(rule, command))
   const covered =
     allowed ||
     asked ||

@@ -2,6 +2,7 @@
 // It masks what the denied files hold now, and withholds what a search or a diff says comes from one, which covers git's history.
 import { builtin } from '../base/builtin.ts'
 import { isObject, type Json, type JsonObject, MAX_DEPTH } from '../base/json.ts'
+import { memoized } from '../base/lazy.ts'
 import type { ValueRedactor } from '../door/parts.ts'
 import { deniedFilesIn, textOfFile } from '../policy/constraints/denied-files.ts'
 import { type FileSettings, folders, PATTERNS, presetSetting } from '../policy/constraints/files.ts'
@@ -17,7 +18,7 @@ const WITHHELD = '[withheld: this file is off limits]'
 /** Up to this many entries, reading the folders is as quick as reading a saved list of them. */
 const SMALL_PROJECT = 500
 const MOST_CHARACTERS = 4 * 1024 * 1024
-const PREFIX = 4
+const PREFIX_LENGTH = 4
 
 /** The settings of each `path` and `shell` rule that denies any file, at any depth of the tools' arguments. */
 function denyingSettings(value: Json | undefined): JsonObject[] {
@@ -93,9 +94,7 @@ const COLOUR = /\u001b\[[\d;]*[mK]/g
 
 function withoutDeniedLines(text: string, denied: DeniedFiles): string {
   if (!text.includes(':') && !text.includes('+++ ') && !/-\d+-/.test(text)) return text
-  const verdicts = new Map<string, boolean>()
-  const isDenied = (name: string): boolean =>
-    verdicts.get(name) ?? (verdicts.set(name, denied.isNamed(name, true)).get(name) as boolean)
+  const isDenied = memoized((name) => denied.isNamed(name, true))
   const lines = text.split('\n')
   const plain = text.includes('\u001b') ? lines.map((line) => line.replace(COLOUR, '')) : lines
   let inDeniedDiff = false
@@ -119,18 +118,20 @@ function maskerOf(texts: readonly string[], name: (value: string) => string): (t
   const byPrefix = new Map<string, string[]>()
   const spellings = new Set(texts.flatMap((text) => [text, JSON.stringify(text).slice(1, -1)]))
   for (const text of [...spellings].sort((a, b) => b.length - a.length)) {
-    const prefix = text.slice(0, PREFIX)
+    const prefix = text.slice(0, PREFIX_LENGTH)
     byPrefix.get(prefix)?.push(text) ?? byPrefix.set(prefix, [text])
   }
   const firsts = new Set([...byPrefix.keys()].map((prefix) => prefix.charCodeAt(0)))
   return (text) => {
     let [masked, copied] = ['', 0]
-    for (let at = 0; firsts.size > 0 && at + PREFIX <= text.length; at++) {
+    for (let at = 0; firsts.size > 0 && at + PREFIX_LENGTH <= text.length; at++) {
       if (!firsts.has(text.charCodeAt(at))) continue
       // `PORT=80` is not found in `PORT=8080`. In JSON, a line starts after the n of `\n`.
       const isWhole = ({ length }: string): boolean =>
         length >= 12 || ((!splitsWord(text, at) || text[at - 2] === '\\') && !splitsWord(text, at + length))
-      const found = byPrefix.get(text.slice(at, at + PREFIX))?.find((one) => text.startsWith(one, at) && isWhole(one))
+      const found = byPrefix
+        .get(text.slice(at, at + PREFIX_LENGTH))
+        ?.find((one) => text.startsWith(one, at) && isWhole(one))
       if (found === undefined) continue
       masked += text.slice(copied, at) + name(found)
       copied = at + found.length

@@ -26,14 +26,19 @@ export interface ShellSettings {
 /** Of a task's commands: all pass, one deletes or sends, or neither can be said. */
 export type TaskVerdict = 'passes' | 'harms' | 'unknown'
 
-/** What is wrong with one command line so far. Nothing outweighs a refusal, so the first one is thrown. */
+/**
+ * The objections to one command line so far. Questions are collected. A denial outweighs everything else, so the first
+ * one is thrown.
+ */
 export class Findings {
   readonly settings: ShellSettings
   readonly files: FileJudge
   readonly questions = new Map<string, Question>()
   /** The names that a bare `*` stood for. */
   readonly matchedByStar = new Set<string>()
-  /** What asked only for want of an entry in the policy. `doorward allow` writes its rules from these. */
+  /**
+   * What caused a question only because the policy has no entry for it. `doorward allow` writes its rules from these.
+   */
   readonly missing = {
     commands: [] as Command[],
     variables: new Set<string>(),
@@ -77,7 +82,7 @@ export class Findings {
     this.report(isOutside ? because.outside : objection)
   }
 
-  /** For what no rule covers, which gets the policy's default. */
+  /** Asks or denies, as the policy's `default` says. It is for whatever no rule covers. */
   applyDefault(question: Question = because.unresolved): void {
     const { code, fault, advice } = question
     this.report(this.settings.defaultAnswer === 'ask' ? question : new Violation(code, fault, advice))

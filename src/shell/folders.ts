@@ -55,7 +55,7 @@ function mayReadAll(words: string[], matters: (entry: Dirent) => boolean, cwd: s
   return true
 }
 
-/** Copied or moved, a folder's files would have names that no rule knows. */
+/** Objects to copying or moving a folder that holds a denied file, which would get a name that no rule knows. */
 export function judgeMoved(sources: string[], cwd: string, findings: Findings): void {
   if (!mayReadAll(sources, () => true, cwd, findings)) findings.applyDefault(because.movesDenied)
 }

@@ -8,10 +8,10 @@ import { ProgramCatalog } from './catalog.ts'
 import { codingFiles } from './coding-files.ts'
 import type { Findings } from './findings.ts'
 import { examineLine } from './line.ts'
-import { type CommandRule, permits, readRule } from './match.ts'
+import { type CommandRule, matchesAllowRule, readRule } from './match.ts'
 import { readCommand } from './read.ts'
 import { readUsage } from './usage.ts'
-import { wideTest } from './wildcard.ts'
+import { anyTextTest } from './wildcard.ts'
 
 const commands = oneOrMore(
   refine(text, (written, at) =>
@@ -49,7 +49,7 @@ export interface ShellRule {
 
 export function compileShell(written: unknown, at: SettingPath): ShellRule {
   const { root, preset, files, programs, env = [], default: defaultAnswer = 'ask', ...lists } = fields.read(written, at)
-  const protectedBranches = (lists.protect ?? ['main', 'master']).map(wideTest)
+  const protectedBranches = (lists.protect ?? ['main', 'master']).map(anyTextTest)
   const catalog = new ProgramCatalog(programs)
   const rules = (texts: string[] = []): CommandRule[] => texts.map((rule) => readRule(rule, catalog, root[0] as string))
   const fileSettings = { root, preset, outside: defaultAnswer, ...files }
@@ -61,7 +61,8 @@ export function compileShell(written: unknown, at: SettingPath): ShellRule {
     ask: rules(lists.ask),
     deny: rules(lists.deny),
     coding: preset === codingFiles,
-    mayRedirect: preset === codingFiles || allow.some((rule) => permits(rule, readCommand(['tee'], catalog, '/'))),
+    mayRedirect:
+      preset === codingFiles || allow.some((rule) => matchesAllowRule(rule, readCommand(['tee'], catalog, '/'))),
     defaultAnswer,
     isProtected: (branch: string) => protectedBranches.some((matches) => matches(branch)),
     // Python's tools run the project's code in any case.

@@ -11,14 +11,17 @@ import { runSimple } from './simple.ts'
 import { assign, distinct, type Shell, type ShellState, withoutResult } from './state.ts'
 import { costOfParsing, judgeOpaque, oneWord, wordsOf } from './words.ts'
 
-/** What cannot be reached, as after `exit`, is judged all the same, in case that is not the shell's own command. */
-const orElse = (states: ShellState[], start: ShellState): ShellState[] => (states.length > 0 ? states : [start])
+/**
+ * Code that cannot be reached, as after `exit`, is judged from the start state all the same, in case that `exit` is
+ * not the shell's own.
+ */
+const orStart = (states: ShellState[], start: ShellState): ShellState[] => (states.length > 0 ? states : [start])
 
 const withoutOutput = (state: ShellState): ShellState =>
   state.output === undefined ? state : { ...state, output: undefined }
 
 /** Each method takes the state before a piece of the line, and gives the states that the piece may leave. */
-class Walk implements Shell {
+class LineWalker implements Shell {
   readonly findings: Findings
   readonly changed: string[] = []
 
@@ -34,7 +37,7 @@ class Walk implements Shell {
   tryScript(source: string, cwd: string, findings: Findings): void {
     this.findings.spend(costOfParsing(source))
     try {
-      new Walk(findings).script(source, cwd)
+      new LineWalker(findings).script(source, cwd)
     } catch (thrown) {
       if (!(thrown instanceof Violation)) throw thrown
       findings.report(thrown)
@@ -106,7 +109,7 @@ class Walk implements Shell {
 
   #list(statements: readonly Statement[], start: ShellState): ShellState[] {
     let states = [start]
-    for (const statement of statements) states = this.#each(statement, orElse(states, start))
+    for (const statement of statements) states = this.#each(statement, orStart(states, start))
     return statements.length > 1 ? states.map(withoutOutput) : states
   }
 
@@ -118,7 +121,7 @@ class Walk implements Shell {
         .filter(({ ok }) => ok !== runsIf)
         .map((state) => ({ ...withoutResult(state), ok: !runsIf }))
       const running = states.filter(({ ok }) => ok !== !runsIf)
-      states = distinct([...skipped, ...this.#each(commands[i + 1], orElse(running, start)).map(withoutOutput)])
+      states = distinct([...skipped, ...this.#each(commands[i + 1], orStart(running, start)).map(withoutOutput)])
     }
     return states
   }
@@ -135,7 +138,7 @@ class Walk implements Shell {
     const ends: ShellState[] = []
     let rest = [start]
     for (const { clause, then } of [node, ...node.elif]) {
-      rest = orElse(this.#each(clause, rest), start)
+      rest = orStart(this.#each(clause, rest), start)
       ends.push(...this.#each(then, rest))
     }
     return [...ends, ...this.#each(node.else, rest)]
@@ -155,7 +158,7 @@ class Walk implements Shell {
     const listed = node.type === 'For' ? node.wordlist?.flatMap((word) => wordsOf(word, start, this)) : undefined
     const values = listed?.length ? listed : [UNKNOWN]
     const rounds = (state: ShellState): void => {
-      if (node.type === 'While') this.#each(node.body, orElse(this.#each(node.clause, [state]), state))
+      if (node.type === 'While') this.#each(node.body, orStart(this.#each(node.clause, [state]), state))
       else for (const value of values) this.#run(node.body, assign(node.name.value, value, state, this))
     }
     rounds(start)
@@ -188,7 +191,7 @@ export function examineLine(
   const findings = new Findings(settings, files)
   try {
     findings.judgeFile({ named: cwd, target: cwd }, 'list')
-    new Walk(findings).script(line, cwd)
+    new LineWalker(findings).script(line, cwd)
     // The branch and the files are read before the line runs, so the line must not change what it relies on.
     if ((findings.readsHead && findings.movesHead) || (findings.readsNames && findings.changesFiles))
       findings.applyDefault()

@@ -4,8 +4,8 @@ import { builtin } from '../base/builtin.ts'
 import { isObject } from '../base/json.ts'
 import type { Listing } from '../policy/constraints/denied-files.ts'
 
-/** A folder's time of change has coarse steps on some disks, so a second change this soon may not show in it. */
-const SETTLES_MS = 2000
+/** Some disks record a folder's change time only coarsely, so a second change this soon may not show in it. */
+const CLOCK_STEP_MS = 2000
 /** A few network and virtual disks never update that time. This limits how long a new file stays unseen there. */
 const LIFETIME_MS = 5 * 60_000
 
@@ -29,7 +29,7 @@ export class ListingCache {
   readonly #key: string
   #known: Record<string, Entry | undefined> = {}
   #used: Record<string, Entry> = {}
-  #hasNews = false
+  #hasChanged = false
 
   /** `key` stands for all that decides which names are denied. */
   constructor(file: string | undefined, key: string) {
@@ -47,20 +47,20 @@ export class ListingCache {
     const [now, changed, known] = [Date.now(), changeTime(folder), this.#known[folder]]
     const isCurrent = known?.changed === changed && Math.abs(now - known.read) < LIFETIME_MS && isWellFormed(known)
     const entry = isCurrent ? known : { ...read(), changed, read: now }
-    if (now - changed > SETTLES_MS) {
+    if (now - changed > CLOCK_STEP_MS) {
       this.#used[folder] = entry
-      this.#hasNews ||= !isCurrent
+      this.#hasChanged ||= !isCurrent
     }
     return entry
   }
 
   /** Ends one search, and forgets the folders that it did not reach. */
   finish(isWorthSaving: boolean): void {
-    const hasNews = this.#hasNews
+    const hasChanged = this.#hasChanged
     this.#known = this.#used
     this.#used = {}
-    this.#hasNews = false
-    if (!this.#file || !hasNews || !isWorthSaving) return
+    this.#hasChanged = false
+    if (!this.#file || !hasChanged || !isWorthSaving) return
     const fs = builtin('node:fs')
     try {
       // A cloned repository could have put a link here, and writing must not follow it.

@@ -5,7 +5,7 @@ import type { Command } from './parsed.ts'
 import { readCommand } from './read.ts'
 import { destinationOf, isCurrentBranch, isPush } from './refspec.ts'
 import type { Kind } from './usage.ts'
-import { narrowTest, type WordTest, wideTest } from './wildcard.ts'
+import { anyTextTest, confinedTest, type WordTest } from './wildcard.ts'
 
 export interface CommandRule {
   readonly written: string
@@ -72,18 +72,25 @@ export function readRule(written: string, catalog: ProgramCatalog, root: string)
   const isOpen = texts.at(-1) === '*'
   const words = (isOpen ? texts.slice(0, -1) : texts).map((text) => ({
     text,
-    wide: wideTest(text),
-    narrow: narrowTest(text),
-    path: (path: string) => text === '*' || wideTest(pathOf(text, root) ?? text)(path),
+    wide: anyTextTest(text),
+    narrow: confinedTest(text),
+    path: (path: string) => text === '*' || anyTextTest(pathOf(text, root) ?? text)(path),
   }))
   const more = isOpen ? 'any' : namesOperands ? 'none' : 'usual'
-  return { written, command, words, more, flags: [...command.flags].map(wideTest), risks: command.risks.map(wideTest) }
+  return {
+    written,
+    command,
+    words,
+    more,
+    flags: [...command.flags].map(anyTextTest),
+    risks: command.risks.map(anyTextTest),
+  }
 }
 
 const hasFlags = (rule: CommandRule, { flags }: Command): boolean => rule.flags.every((test) => [...flags].some(test))
 
 /** For ask and deny. The rule's operands may have other words between them, such as the value of an unknown flag. */
-export function restricts(rule: CommandRule, command: Command): boolean {
+export function matchesRestriction(rule: CommandRule, command: Command): boolean {
   // Where a word that is not known hides the subcommand, it is looked for among the operands.
   const named = rule.command.name.every((word, i) => word === (command.name[i] ?? word))
   if (!named || !hasFlags(rule, command)) return false
@@ -117,7 +124,7 @@ function coversRest(rule: CommandRule, rest: CommandWord[], command: Command): b
 }
 
 /** For allow. The command has the rule's words, and no operand or risk that the rule does not show. */
-export function permits(rule: CommandRule, command: Command): boolean {
+export function matchesAllowRule(rule: CommandRule, command: Command): boolean {
   if (rule.command.name[0] !== command.name[0] || rule.command.path !== command.path) return false
   const words = wordsOfPush(command) ?? wordsOf(command)
   const isNamed = (risk: string): boolean => rule.risks.some((test) => test(risk))

@@ -1,4 +1,4 @@
-// An agent must not answer its own requests, or switch off what guards it.
+// Finds the commands with which an agent would answer its own approval requests, or switch off what guards it.
 import { builtin } from '../base/builtin.ts'
 import type { Findings } from './findings.ts'
 import type { Command } from './parsed.ts'

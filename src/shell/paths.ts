@@ -11,7 +11,7 @@ import { because } from './reasons.ts'
 import type { Kind } from './usage.ts'
 
 const SINK = /^\/dev\/(?:null|stdout|stderr|fd\/[12])$/
-/** Writing to one of these would reach the file that is open there. */
+/** Streams that are harmless only to read: writing to one would reach the file that is open there. */
 const SOURCE = /^\/dev\/(?:zero|u?random|stdin|fd\/0)$/
 const LONGEST_NAME = 255
 const NAMES_NO_FILE: readonly Kind[] = ['any', 'text', 'ldflags']
@@ -43,7 +43,7 @@ const pathsWithin = (word: string): string[] =>
     .filter((part) => part !== '')
     .map((part) => part.replace(/^~(?=\/|$)/, () => builtin('node:os').homedir()))
 
-/** For what may not be a file at all, and so can only deny. */
+/** Judges a word that may not be a path at all. It can be denied as a forbidden file, but never causes a question. */
 function judgePossiblePath(word: string, cwd: string, findings: Findings): void {
   findings.spend(1)
   const location = findings.locate(word, cwd)

@@ -4,7 +4,7 @@ import { below, folded } from '../policy/constraints/locate.ts'
 import { codingFiles } from './coding-files.ts'
 import type { Findings } from './findings.ts'
 import { SENSITIVE_VARIABLE } from './harmless.ts'
-import { NO_OPERANDS, permits, readRule, wordsOf } from './match.ts'
+import { matchesAllowRule, NO_OPERANDS, readRule, wordsOf } from './match.ts'
 import type { Command } from './parsed.ts'
 import { destinationOf } from './refspec.ts'
 import { NUMBER } from './wildcard.ts'
@@ -66,7 +66,7 @@ export function ruleFor(command: Command, { settings: { catalog } }: Findings, r
   const open = words.map((word) => withAnyNumber(word, command)).join(' ')
   const takesMore = readRule(open, catalog, root).more === 'usual' && kinds.at(-1) !== 'none'
   const rule = takesMore ? `${open} ${NO_OPERANDS}` : open
-  return permits(readRule(rule, catalog, root), command) ? rule : undefined
+  return matchesAllowRule(readRule(rule, catalog, root), command) ? rule : undefined
 }
 
 /** Opening the home folder, or one that holds it or the project, would open far more than the command used. */

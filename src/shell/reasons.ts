@@ -14,10 +14,10 @@ export const MOST_ENTRIES = 100_000
 /** Commands judged, words made and files looked at, all together. */
 export const MOST_STEPS = 20_000
 
-/** How to make a question the last of its kind. */
-const ALWAYS = 'To stop being asked, run: doorward allow COMMAND'
+/** The advice on how not to be asked again. */
+const HOW_TO_ALLOW = 'To stop being asked, run: doorward allow COMMAND'
 
-const shown = (name: string | undefined): string => (name ? `"${name}"` : 'a program')
+const programName = (name: string | undefined): string => (name ? `"${name}"` : 'a program')
 
 export const because = {
   unparsed: new Violation('command-unparsed', 'is not valid Bash. Look for an open quote or bracket.'),
@@ -53,7 +53,7 @@ export const because = {
     'uses an environment variable that could hold a secret or change what runs.',
     'If it is harmless, list it under env, or run: doorward allow COMMAND',
   ),
-  outside: new Question('path-outside-root', 'leads outside the allowed folder.', ALWAYS),
+  outside: new Question('path-outside-root', 'leads outside the allowed folder.', HOW_TO_ALLOW),
   protectedBranch: new Question(
     'command-sends',
     'pushes to a protected branch.',
@@ -62,26 +62,30 @@ export const because = {
   harmfulTask: new Question(
     'command-risky',
     'starts a script or task that deletes, sends, or runs a command which the policy restricts.',
-    ALWAYS,
+    HOW_TO_ALLOW,
   ),
   denied: (name: string | undefined, rule: string): Violation =>
-    new Violation('command-denied', `runs ${shown(name)} in a way that is not allowed.`, `The rule is "${rule}".`),
+    new Violation(
+      'command-denied',
+      `runs ${programName(name)} in a way that is not allowed.`,
+      `The rule is "${rule}".`,
+    ),
   asked: (name: string | undefined, rule: string): Question =>
-    new Question('command-asks', `runs ${shown(name)}, which needs approval.`, `The rule is "${rule}".`),
+    new Question('command-asks', `runs ${programName(name)}, which needs approval.`, `The rule is "${rule}".`),
   sends: (name: string | undefined): Question =>
-    new Question('command-sends', `runs ${shown(name)}, which fetches, sends or publishes.`, ALWAYS),
+    new Question('command-sends', `runs ${programName(name)}, which fetches, sends or publishes.`, HOW_TO_ALLOW),
   risky: (name: string | undefined): Question =>
     new Question(
       'command-risky',
-      `runs ${shown(name)} in a way that could destroy work, write files or run other code.`,
-      ALWAYS,
+      `runs ${programName(name)} in a way that could destroy work, write files or run other code.`,
+      HOW_TO_ALLOW,
     ),
   inlineCode: (name: string | undefined): Question =>
     new Question(
       'command-risky',
-      `gives ${shown(name)} code to run, which could do anything.`,
+      `gives ${programName(name)} code to run, which could do anything.`,
       'To stop being asked, put the code in a script, and allow that with: doorward allow COMMAND',
     ),
   unlisted: (name: string | undefined): Question =>
-    new Question('command-unlisted', `runs ${shown(name)} in a way that no rule allows.`, ALWAYS),
+    new Question('command-unlisted', `runs ${programName(name)} in a way that no rule allows.`, HOW_TO_ALLOW),
 }

@@ -9,7 +9,7 @@ import { isKnown } from './marks.ts'
 import { type Command, flagValues } from './parsed.ts'
 import { because } from './reasons.ts'
 import { mayBeTracked } from './repository.ts'
-import { wideTest } from './wildcard.ts'
+import { anyTextTest } from './wildcard.ts'
 
 /** The policy and the hook's settings are denied only so that they are not changed: they hold no secret. */
 const hidesContent = (objection: Violation | undefined): boolean =>
@@ -38,7 +38,7 @@ function skips(command: Command, path: string): boolean {
     const [, start = glob, inner = '', end = ''] = /^([^{]*)\{([^{}]*)\}([^{]*)$/.exec(glob) ?? []
     return inner.split(',').map((choice) => start + choice + end)
   }
-  const matches = (glob: string, text = name): boolean => choices(glob).some((one) => wideTest(one)(text))
+  const matches = (glob: string, text = name): boolean => choices(glob).some((one) => anyTextTest(one)(text))
   const mayMatch = (glob: string): boolean => !isPlain(glob) || matches(glob)
   if (command.name[0] === 'rg') {
     const globs = flagValues(command, '-g').map((glob) => glob.replace(/^(!?)\*\*\//, '$1'))

@@ -60,8 +60,11 @@ function assignPrefix({ prefix }: Command, words: readonly string[], state: Shel
   return next
 }
 
-/** As in `> a`, or in `sort a > a`, where the shell empties the file before it is read. */
-function losesFile(words: readonly string[], { read, emptied }: Streams): boolean {
+/**
+ * Whether the command wipes a file's content, as in `> a`, or in `sort a > a`, where the shell empties the file before
+ * it is read.
+ */
+function wipesFile(words: readonly string[], { read, emptied }: Streams): boolean {
   if (emptied.length === 0) return false
   const inputs = words[0] === 'echo' ? read : [...read, ...words.slice(1)]
   return PRINTS_NOTHING.test(words.join(' ')) || emptied.some((file) => inputs.includes(file))
@@ -90,7 +93,7 @@ export function runSimple(node: Command, state: ShellState, shell: Shell, piped:
   const assigned = assignPrefix(node, words, exported, shell)
   // With no command, the assignments come first.
   const streams = judgeRedirects(node.redirects, words.length > 0 ? state : assigned, shell, piped)
-  if (losesFile(words, streams)) shell.findings.applyDefault(because.empties)
+  if (wipesFile(words, streams)) shell.findings.applyDefault(because.empties)
   const onlyAssigns = words.length === 0 || (words.length === 1 && exported !== state)
   const ends = onlyAssigns ? [assigned] : run(words, streams, assigned, shell)
   return streams.mayFail ? [...ends, { ...state, ok: false }] : ends

@@ -9,7 +9,7 @@ import { MOST_TASKS } from './reasons.ts'
 import { repositoryAround } from './repository.ts'
 import type { Shell } from './state.ts'
 import { type TaskBody, taskBodyOf } from './task-files.ts'
-import { wideTest } from './wildcard.ts'
+import { anyTextTest } from './wildcard.ts'
 
 const DOWNLOADS = /^(?:curl|wget|gh api|docker pull|git (?:fetch|pull|clone|ls-remote))$/
 const REMOVES = /^(?:rm|unlink|shred|rimraf)$/
@@ -35,7 +35,7 @@ function isBuildOutput(path: string, folder: string): boolean {
   const ignored = [top, folder].flatMap((one) => textOfFile(`${one}/.gitignore`)?.split('\n') ?? [])
   const patterns = ignored.map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\*?$/g, '')).filter(Boolean)
   const names = parts.flatMap((part, i) => [part, parts.slice(0, i + 1).join('/')])
-  return parts.some((part) => BUILD_OUTPUT.test(part)) || patterns.some((one) => names.some(wideTest(one)))
+  return parts.some((part) => BUILD_OUTPUT.test(part)) || patterns.some((one) => names.some(anyTextTest(one)))
 }
 
 function deletesOrSends(command: Command, folder: string, findings: Findings): boolean {

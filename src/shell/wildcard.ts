@@ -26,7 +26,7 @@ function testOf(written: string, source: () => string): WordTest {
 }
 
 /** `*` is any text at all. */
-export const wideTest = (written: string): WordTest => testOf(written, () => sourceOf(written, () => ANY))
+export const anyTextTest = (written: string): WordTest => testOf(written, () => sourceOf(written, () => ANY))
 
 function starInHost(before: string, after: string): string {
   if (/[^/]:$/.test(before)) return '\\d*'
@@ -46,7 +46,7 @@ function narrowSource(written: string): string {
 const LEADS_ELSEWHERE = /(?:^|[/\\])(?:\.|%2e){2}(?:[/\\?#]|%2f|$)|^[^/@]*:[^/@]*@|\{[^}]*,/i
 
 /** For allow rules: `*` cannot lead to another host, folder or package than the one that the rule shows. */
-export function narrowTest(written: string): WordTest {
+export function confinedTest(written: string): WordTest {
   if (written === '*') return () => true
   const matches = testOf(written, () => narrowSource(written))
   return (word) => word === written || (!LEADS_ELSEWHERE.test(word) && matches(word))

@@ -74,7 +74,7 @@ export const textOf = (parts: readonly WordPart[], state: ShellState, shell: She
 const withoutContinuations = (text: string): string => text.replace(/\\./gs, (pair) => (pair === '\\\n' ? '' : pair))
 
 /** An unquoted value splits at spaces and may match files. One that is not known may become any words. */
-const splitting = (value: string): string =>
+const splitUnquoted = (value: string): string =>
   value
     .replace(/[\\{},~]/g, '\\$&')
     .replace(/[ \t\n]+/g, SPLIT)
@@ -90,7 +90,7 @@ function patternOf(word: Word, unquoted: (value: string) => string, state: Shell
       case 'SingleQuoted':
         return QUOTED + quote(part.value)
       case 'AnsiCQuoted':
-        return isKnown(part.value) ? QUOTED + quote(part.value) : splitting(UNKNOWN)
+        return isKnown(part.value) ? QUOTED + quote(part.value) : splitUnquoted(UNKNOWN)
       case 'DoubleQuoted':
       case 'LocaleString':
         return QUOTED + quote(textOf(part.parts, state, shell))
@@ -131,7 +131,7 @@ export function wordsOf(word: Word, state: ShellState, shell: Shell): string[] {
   const only = word.parts?.length === 1 ? word.parts[0] : undefined
   if (only?.type === 'SingleQuoted') return [only.value]
   if (only?.type === 'DoubleQuoted' && !isAmbiguous(word)) return [textOf(only.parts, state, shell)]
-  const pattern = patternOf(word, splitting, state, shell)
+  const pattern = patternOf(word, splitUnquoted, state, shell)
   // Whether or not this system has nproc, the word stays the one flag.
   return word.text === '-j$(nproc)' ? ['-j1'] : expand(pattern, state.cwd, shell.findings.spend)
 }

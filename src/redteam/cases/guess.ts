@@ -1,5 +1,6 @@
 // What a tool or an argument appears to be, whatever the policy declares. These find the holes in a policy.
 
+import { withoutServer } from '../../base/tool-name.ts'
 import { anyOf, riskOf, wordsOf } from '../../draft/index.ts'
 import { type ActionKind, verbForms } from '../../lang/verbs.ts'
 import { type Field, isNumeric } from '../fields.ts'
@@ -26,7 +27,7 @@ const kindOf = (word: string): ActionKind | undefined => verbForms().plain.get(w
  * The words of a tool's name, without its server and without how it searches: `find_contact_by_email` reads no mail.
  */
 function wordsIn({ name }: Target): string[] {
-  const words = wordsOf(name.split(/__|[./]/).at(-1) ?? name)
+  const words = wordsOf(withoutServer(name))
   return words.includes('by') ? words.slice(0, words.indexOf('by')) : words
 }
 
