@@ -146,9 +146,10 @@ export class TurnState {
   /** Ends with one of the turn's own sentences. */
   async endWith({ status, sentenceName = status, text: given }: Closing): Promise<TurnStatus> {
     const { language } = this.transcript.entry
-    // Lookups are left out: the person who waits for a refund need not be told that their order was looked up.
+    // The person who waits for a refund need not be told of a lookup. After a false claim, every call is named.
     const isLookup = (tool: string): boolean => this.core.policy.tool(tool)?.risk === 'safe' && onlyReads(tool)
-    const done = status === 'answered' ? [] : this.#receipts.filter(({ tool }) => !isLookup(tool))
+    const isNamed = ({ tool }: { tool: string }): boolean => sentenceName === 'false-claim' || !isLookup(tool)
+    const done = status === 'answered' ? [] : this.#receipts.filter(isNamed)
     const text = given ?? closingText(sentenceName, language, done)
     this.say(text)
     if (status !== 'pending') await this.transcript.addAnswer(text)
