@@ -84,3 +84,13 @@ describe.each(Object.entries(WAYS))('%s', (_, way) => {
     expect([result.reasons[0].code, result.calls ?? [], runs]).toEqual(['listener-failed', [], []])
   })
 })
+
+test("a store's error is passed on without the password in it", async () => {
+  const down = () => Promise.reject(new Error('No answer from postgres://app:Tr0ub4dor-x9@db.example/shop'))
+  const { chat } = setUp({ store: Object.assign(memory(), { commit: down, rows: down }) })
+  const call = { tool: 'read', args: { text: 'a' } }
+  for (const { reasons } of [await chat.run(call), await chat.check(call)]) {
+    expect(reasons).toMatchObject([{ code: 'store-failed', message: expect.stringContaining('No answer from') }])
+    expect(JSON.stringify(reasons)).not.toContain('Tr0ub4dor')
+  }
+})

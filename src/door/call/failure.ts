@@ -1,5 +1,4 @@
 // What becomes of a request when the store fails or the door is closed.
-import { messageOf } from '../../base/error.ts'
 import { beforeClosing, type Core } from '../core.ts'
 import { because } from '../reasons.ts'
 import type { Outcome } from '../types.ts'
@@ -7,8 +6,8 @@ import { denied, type Ending, eventOf, type Ticket } from './calls.ts'
 import { plainOutcome } from './outcome.ts'
 
 /** The log cannot take this outcome, so the listener at least hears of it. */
-export function unrecorded({ ledger }: Core, ticket: Ticket, ending: Ending, error: unknown): Outcome {
-  const reasons = [...ending.reasons, because.unrecorded(messageOf(error))]
+export function unrecorded({ ledger, masker }: Core, ticket: Ticket, ending: Ending, error: unknown): Outcome {
+  const reasons = [...ending.reasons, because.unrecorded(masker.error(error))]
   ledger.announce(eventOf(ending.status, ticket, { reasons }))
   return plainOutcome({ ...ticket, ending: { ...ending, reasons } })
 }

@@ -1,6 +1,5 @@
 // The ways onto a call's path (path.ts). None of them decides anything.
 
-import { messageOf } from '../../base/error.ts'
 import type { Reason } from '../../base/reason.ts'
 import type { Decision } from '../../policy/index.ts'
 import { observes, withWould } from '../../policy/mode.ts'
@@ -139,7 +138,7 @@ async function decideOnly(core: Core, who: Who, call: Call): Promise<Decision> {
       ({ reasons }) => deny(...reasons),
     )
   } catch (error) {
-    return deny(because.storeFailed(messageOf(error)))
+    return deny(because.storeFailed(core.masker.error(error)))
   }
 }
 

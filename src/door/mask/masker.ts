@@ -62,8 +62,8 @@ export class Masker {
   }
 
   /** An error may quote a key or the prompt. Only the application reads it, so nothing in it needs restoring. */
-  error(error: unknown, vault: Vault): string {
+  error(error: unknown, vault?: Vault): string {
     const redacted = String(this.#parts.redactForLog(messageOf(error), typeOnly))
-    return knownMask(vault.entries())(redacted).slice(0, LONGEST_ERROR)
+    return knownMask(vault?.entries() ?? [])(redacted).slice(0, LONGEST_ERROR)
   }
 }

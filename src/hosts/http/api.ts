@@ -4,7 +4,7 @@ import { pipeline, Readable } from 'node:stream'
 import { getRequestListener } from '@hono/node-server'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
-import { DoorwardError, messageOf } from '../../base/error.ts'
+import { DoorwardError } from '../../base/error.ts'
 import { requireKnown } from '../../base/misuse.ts'
 import { Budget, MEGABYTE } from '../budget.ts'
 import type { GatewayResponse } from '../gateway/client-reply.ts'
@@ -74,10 +74,10 @@ const failure = (status: number, code: string, message: string): RouteResponse =
 const notFound = (): RouteResponse =>
   failure(404, 'not-found', 'There is no such route, with this method. See /openapi.json.')
 
-function httpErrorOf(error: unknown, onError: (message: string) => void): HttpError {
+function httpErrorOf(error: unknown, service: Service, onError: (message: string) => void): HttpError {
   if (error instanceof HttpError) return error
   if (error instanceof DoorwardError && MISUSE.test(error.code)) return new HttpError(400, error.code, error.message)
-  onError(`A request failed: ${messageOf(error)}`)
+  onError(`A request failed: ${service.causeOf(error)}`)
   return new HttpError(503, 'unavailable', 'The server could not do this. Its own output says why.')
 }
 
@@ -117,7 +117,7 @@ export function createApi(options: ApiOptions): Api {
         checkSite(req.raw)
         answer = await work(req.raw)
       } catch (error) {
-        const { status, code, message } = httpErrorOf(error, onError)
+        const { status, code, message } = httpErrorOf(error, service, onError)
         answer = failure(status, code, message)
       }
       metrics?.onRequest(label, answer.status, (performance.now() - start) / 1000)
@@ -140,7 +140,7 @@ export function createApi(options: ApiOptions): Api {
     service,
     admit: (request) => checkCaller(request, 'agent'),
     withBody: (request, work) => withBody(request, { budget, maxBody }, work),
-    errorOf: (error) => httpErrorOf(error, onError),
+    errorOf: (error) => httpErrorOf(error, service, onError),
     warn: onError,
   })
   for (const path of ['/openai', '/anthropic'])

@@ -1,7 +1,6 @@
 // What the routes share: the door, its state, and the work under way.
 import { setMaxListeners } from 'node:events'
 import type { z } from 'zod'
-import { messageOf } from '../../base/error.ts'
 import { coreOf, type Door } from '../../chat/door.ts'
 import type { Progress } from '../../store/verify.ts'
 import { HttpError } from './error.ts'
@@ -91,7 +90,7 @@ export class Service {
         .head()
         .then(
           (head) => ({ head }),
-          (error) => ({ storeError: messageOf(error) }),
+          (error) => ({ storeError: this.causeOf(error) }),
         )
         .finally(() => (this.#headUntil = performance.now() + HEAD_CACHE_MS))
     }
@@ -108,6 +107,11 @@ export class Service {
     return this.#verification
   }
 
+  /** An error's message, masked: a store's own error may quote its password. */
+  causeOf(error: unknown): string {
+    return coreOf(this.door()).masker.error(error)
+  }
+
   async #scan(): Promise<void> {
     this.#verification.running = { checked: 0, total: 0 }
     const onProgress = (progress: Progress): void => {
@@ -119,7 +123,11 @@ export class Service {
       .verify({ onProgress, head: this.#verifiedHead })
       .then((found) => (!found.ok && found.code === 'head-pruned' ? audit.verify({ onProgress }) : found))
       .catch((error) => {
-        return { ok: false, code: 'store-failed', message: `The log could not be read: ${messageOf(error)}` } as const
+        return {
+          ok: false,
+          code: 'store-failed',
+          message: `The log could not be read: ${this.causeOf(error)}`,
+        } as const
       })
     if (verdict.ok) this.#verifiedHead = verdict.head
     this.#verification = { last: { at: new Date().toISOString(), ...verdict } }

@@ -213,9 +213,11 @@ test('stopping ends a held request in words, and its call is released after the 
 
 test('while the store is away, nothing reaches the provider', async () => {
   const store = memory()
-  const { post, model } = await setup([], { store })
-  store.commit = () => Promise.reject(new Error('The disk is gone.'))
+  const { post, model, errors } = await setup([], { store })
+  store.commit = () => Promise.reject(new Error('No answer from postgres://app:Tr0ub4dor-x9@db.example/shop'))
   expect([await errorOf(await post(CHAT, { messages: HELLO })), model.requests]).toEqual([[503, 'unavailable'], []])
+  expect(errors.join()).toContain('No answer from')
+  expect(errors.join()).not.toContain('Tr0ub4dor')
 })
 
 test('it streams through `fetch` too', async () => {
