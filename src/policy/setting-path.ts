@@ -89,7 +89,10 @@ export class SettingPath {
     try {
       return work()
     } catch (error) {
-      return this.fail(messageOf(error))
+      const isTooDeep = error instanceof RangeError && error.message.includes('call stack')
+      return this.fail(
+        isTooDeep ? 'is nested too deeply, or chains too many operators. Split it up.' : messageOf(error),
+      )
     }
   }
 

@@ -2,10 +2,11 @@
 import { once } from 'node:events'
 import { request as httpRequest, type IncomingMessage } from 'node:http'
 import { request as httpsRequest } from 'node:https'
-import { createParser } from 'eventsource-parser'
+import type { EventSourceMessage } from 'eventsource-parser'
 import { DoorwardError } from '../../base/error.ts'
 import { isObject, type JsonObject } from '../../base/json.ts'
-import { MEGABYTE } from '../budget.ts'
+import { hasTooManyValues, MEGABYTE, MOST_VALUES } from '../budget.ts'
+import { eventReader } from '../event-stream.ts'
 import { HttpError } from '../http/error.ts'
 
 /** Where a provider is, and the server's key for it. */
@@ -53,7 +54,12 @@ const NOT_FOR_CLIENT = new RegExp(
 
 export const badReply = (problem: string): HttpError => new HttpError(502, 'bad-upstream', `The provider ${problem}.`)
 
+function tooManyValues(): never {
+  throw badReply(`sent more than ${MOST_VALUES} values at once`)
+}
+
 export function parseReply(text: string): JsonObject {
+  if (hasTooManyValues(text)) tooManyValues()
   try {
     const value = JSON.parse(text)
     if (isObject(value)) return value as JsonObject
@@ -90,18 +96,17 @@ export class ProviderResponse {
   /** The events, in the groups in which they arrive. Nothing more is read until the next group is asked for. */
   async *events(): AsyncGenerator<ReceivedEvent[]> {
     const events: ReceivedEvent[] = []
-    const parser = createParser({
-      onEvent({ event, data }) {
-        const raw = `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
-        events.push({ data: ['[DONE]', ''].includes(data.trim()) ? undefined : parseReply(data), raw })
-      },
-    })
+    const onEvent = ({ event, data }: EventSourceMessage): void => {
+      const raw = `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
+      events.push({ data: ['[DONE]', ''].includes(data.trim()) ? undefined : parseReply(data), raw })
+    }
+    const feed = eventReader({ onEvent }, tooManyValues)
     for await (const chunk of this.chunks()) {
-      parser.feed(chunk)
+      feed(chunk)
       yield events.splice(0)
     }
     // Some servers close the stream without the blank line that ends its last event.
-    parser.feed('\n\n')
+    feed('\n\n')
     yield events
   }
 

@@ -6,9 +6,9 @@ import {
   SdkHttpError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client'
-import { createParser } from 'eventsource-parser'
 import type { JsonObject } from '../../base/json.ts'
 import { hasTooManyValues } from '../budget.ts'
+import { eventReader } from '../event-stream.ts'
 import type { UrlConfig } from './config.ts'
 import { MOST_BYTES, TOO_LONG, TOO_MANY } from './lines.ts'
 import { Bearer, mustSignIn } from './oauth/bearer.ts'
@@ -21,14 +21,17 @@ type CutOff = (failure: string) => never
 /** The same bytes, each passed on once the events that it ends are found within the limits. */
 function checkedEvents(body: Body, cutOff: CutOff): Body {
   const decoder = new TextDecoder()
-  const parser = createParser({
-    maxBufferSize: MOST_BYTES,
-    onEvent: ({ data }) => hasTooManyValues(data) && cutOff(TOO_MANY),
-    onError: ({ type }) => type === 'max-buffer-size-exceeded' && cutOff(TOO_LONG),
-  })
+  const feed = eventReader(
+    {
+      maxBufferSize: MOST_BYTES,
+      onEvent: ({ data }) => hasTooManyValues(data) && cutOff(TOO_MANY),
+      onError: ({ type }) => type === 'max-buffer-size-exceeded' && cutOff(TOO_LONG),
+    },
+    () => cutOff(TOO_MANY),
+  )
   const checker = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
-      parser.feed(decoder.decode(chunk, { stream: true }))
+      feed(decoder.decode(chunk, { stream: true }))
       stream.enqueue(chunk)
     },
   })

@@ -30,13 +30,16 @@ export function stepsOf(messages: unknown): LogStep[] {
   /** The calls of the reply that is being read. It ends at the first result or the next message of the user. */
   let reply: RecordedCall[] = []
   const idsInReply = new Set<string>()
-  /** The last reply's calls that have no result yet, by id. Some logs give several calls the same id. */
+  /** The last reply's calls that have no result yet, by id and with the first one last. Some logs give several calls the same id. */
   const unanswered = new Map<string, RecordedCall[]>()
   const endReply = (): void => {
     if (reply.length === 0) return
     steps.push({ calls: reply })
     unanswered.clear()
-    for (const call of reply) unanswered.set(call.id, [...(unanswered.get(call.id) ?? []), call])
+    for (const call of reply.toReversed()) {
+      if (!unanswered.has(call.id)) unanswered.set(call.id, [])
+      unanswered.get(call.id)?.push(call)
+    }
     reply = []
     idsInReply.clear()
   }
@@ -53,7 +56,7 @@ export function stepsOf(messages: unknown): LogStep[] {
       else if (event.kind === 'untrusted') steps.push({ untrusted: true })
       else {
         endReply()
-        const call = unanswered.get(event.id)?.shift()
+        const call = unanswered.get(event.id)?.pop()
         if (call) call.result = event.result
         else steps.push({ untrusted: true })
       }

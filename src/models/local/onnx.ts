@@ -17,6 +17,24 @@ export interface StoredTensor {
   readonly length: number
 }
 
+type IndexEntry = { dtype: string; shape: number[]; data_offsets: [number, number] }
+
+/** Gives nothing if the index cannot be read, or if a tensor does not lie between `start` and the end of the file. */
+function tensorsIn(indexText: string, start: number, fileSize: number): Map<string, StoredTensor> | undefined {
+  const tensors = new Map<string, StoredTensor>()
+  try {
+    const { __metadata__, ...index } = JSON.parse(indexText)
+    for (const [name, { dtype, shape, data_offsets }] of Object.entries<IndexEntry>(index)) {
+      const [from, to] = data_offsets
+      if (!(from >= 0 && from <= to && start + to <= fileSize)) return undefined
+      tensors.set(name, { dtype, shape, offset: start + from, length: to - from })
+    }
+  } catch {
+    return undefined
+  }
+  return tensors
+}
+
 /** Where each tensor lies in the folder's safetensors file. */
 export async function storedTensors(folder: string): Promise<Map<string, StoredTensor>> {
   const file = await open(join(folder, WEIGHTS))
@@ -26,15 +44,10 @@ export async function storedTensors(folder: string): Promise<Map<string, StoredT
     const size = Number((await read(8, 0)).readBigUInt64LE())
     if (size === 0 || size > LONGEST_INDEX)
       throw new Error(`Its ${WEIGHTS} holds no weights. If it came through Git, run: git lfs pull`)
-    const { __metadata__, ...index } = JSON.parse((await read(size, 8)).toString())
-    return new Map(
-      Object.entries<{ dtype: string; shape: number[]; data_offsets: [number, number] }>(index).map(
-        ([name, { dtype, shape, data_offsets: range }]) => [
-          name,
-          { dtype, shape, offset: 8 + size + range[0], length: range[1] - range[0] },
-        ],
-      ),
-    )
+    const { size: fileSize } = await file.stat()
+    const tensors = 8 + size <= fileSize && tensorsIn((await read(size, 8)).toString(), 8 + size, fileSize)
+    if (!tensors) throw new Error(`Its ${WEIGHTS} is cut short or damaged. Copy or download it again.`)
+    return tensors
   } finally {
     await file.close()
   }

@@ -92,10 +92,15 @@ export function timeIn(value: unknown): number {
   return exists ? ms : fail('it needs a time such as 2030-01-31 or 2030-01-31T09:00:00Z')
 }
 
+/** To make a format takes far longer than to use it. */
+let lastZone: { readonly name: string; readonly format: Intl.DateTimeFormat } | undefined
+
 /** The time whose parts in UTC are what a clock in the zone shows. The library's own way depends on the machine's zone. */
 function clockTime(ms: number, timeZone: string): Date {
   if (timeZone === 'UTC') return new Date(ms)
-  const shown = new Date(ms).toLocaleString('en-US', { timeZone, timeZoneName: 'longOffset' })
+  if (lastZone?.name !== timeZone)
+    lastZone = { name: timeZone, format: new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' }) }
+  const shown = lastZone.format.format(ms)
   const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(?:(.)(\d+):(\d+)(?::(\d+))?)?$/.exec(shown) ?? []
   const offset = (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)) * 1000
   return new Date(sign === '+' ? ms + offset : ms - offset)

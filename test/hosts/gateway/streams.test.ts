@@ -92,3 +92,11 @@ test('a Messages call whose input is no object is not released with no arguments
   const text = JSON.stringify(replyOf('anthropic').body).replace('{"order":"A"}', '7')
   expect((await send(text, 'application/json')).orders).toEqual([])
 })
+
+test('a reply that would take too much memory once it is read is refused', async () => {
+  const send = await gatewayFor('chat')
+  const { body, events } = replyOf('chat')
+  const padded = JSON.stringify({ ...body, padding: Array(1_100_000).fill([]) })
+  expect(await send(padded, 'application/json')).toEqual({ status: 502, orders: [] })
+  expect(await send('data:\n'.repeat(1_100_000) + framed(events))).toEqual({ status: 502, orders: [] })
+})

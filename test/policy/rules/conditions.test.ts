@@ -123,6 +123,10 @@ test("the hour in a zone does not depend on the machine's own zone", () => {
   expect(outcome("timestamp('2030-03-10T01:30:00Z').getHours('Europe/Berlin') == 2")).toBe(true)
 })
 
+test('a condition that is too deep to read says so', () => {
+  expect(() => policyWith(`${'!'.repeat(9900)}true`)).toThrow(/nested too deeply|Exceeded maxDepth/)
+})
+
 test('work is bounded, in loops and in patterns', () => {
   const items = Array.from({ length: 3000 }, () => ({ sku: 'a', price: 1 }))
   const nested = 'args.items.all(a, args.items.all(b, args.items.all(c, a.price == c.price))) || true'
