@@ -2,7 +2,7 @@
 
 import type { ReasonCode } from '../base/codes.ts'
 import type { Reason } from '../base/reason.ts'
-import { ruleOf } from '../policy/finish.ts'
+import { finishRuleOf } from '../policy/finish.ts'
 import { observes, WOULD } from '../policy/mode.ts'
 import { newestRecords } from '../store/log.ts'
 import type { AuditRecord } from '../store/record.ts'
@@ -50,7 +50,7 @@ export async function checkFinish({ policy, ledger }: Core, who: Who): Promise<F
     return run !== undefined && placeOf(run) > lastEdit && endOf(run).event === 'ran'
   }
   const missing = policy.finish.run.flatMap((step): Reason[] => {
-    const rule = ruleOf(policy, step)
+    const rule = finishRuleOf(policy, step)
     if (lastEdit === 0 || passed(rule)) return []
     return [{ ...reason('unfinished', `\`${step}\` has not passed since the last edit.`), rule }]
   })

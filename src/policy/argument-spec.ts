@@ -162,14 +162,14 @@ export function argumentAt(args: ArgumentSpec, path: readonly (string | number)[
 }
 
 /** The spec as it goes into the tool's hash: as written, but with roots as absolute paths. */
-export function resolved(written: JsonObject, { constraints, items, properties }: ArgumentSpec): JsonObject {
+export function withResolvedRoots(written: JsonObject, { constraints, items, properties }: ArgumentSpec): JsonObject {
   const result = { ...written }
   for (const constraint of constraints) if (constraint.resolved) result[constraint.keyword] = constraint.resolved
-  if (items) result.items = resolved(written.items as JsonObject, items)
+  if (items) result.items = withResolvedRoots(written.items as JsonObject, items)
   if (properties) {
     const fields = written.properties as Record<string, JsonObject>
     result.properties = Object.fromEntries(
-      Array.from(properties, ([name, field]) => [name, resolved(fields[name] ?? {}, field)]),
+      Array.from(properties, ([name, field]) => [name, withResolvedRoots(fields[name] ?? {}, field)]),
     )
   }
   return result

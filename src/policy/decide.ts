@@ -73,7 +73,10 @@ function weighRisk(flow: Flow, { untrusted, known = EMPTY_CONTEXT }: DecisionCon
   return byRisk(tool, safe ? 'safe' : 'traced')
 }
 
-/** Why the owner's rules stop a call. A missing record is not worth a lookup if another rule denies in any case. */
+/**
+ * Why the owner's rules stop a call. Missing records are reported only if no rule denies it, since a lookup would not
+ * help then.
+ */
 export const ruleDenials = ({ denials, missing }: RuleResults): readonly Reason[] =>
   denials.length > 0 ? denials : missing
 
@@ -115,7 +118,8 @@ export function decide(policy: Policy, call: ProposedCall, context: DecisionCont
     if (!tool || reasons.length > 0) return { decision: 'deny', reasons, args }
     const rules = tool.rules ? applyRules(tool.rules, dataOf(args, context)) : NO_RULES
     if (ruleDenials(rules).length > 0) return { decision: 'deny', reasons: ruleDenials(rules), args }
-    // Nothing is traced until untrusted text was read, so until then only an amount under rules needs a second reading.
+    // Values are traced only after untrusted text has been read. Until then they are needed only to check that an
+    // amount under the owner's rules is not negative.
     const needsValues = context.untrusted || (tool.rules && tool.declares.includes('amount'))
     const flow = needsValues ? flowOf(tool, args) : { tool, values: [], identifiers: [] }
     const answer = allowOrAsk({ flow, args, asks }, rules, context)

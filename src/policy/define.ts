@@ -43,7 +43,7 @@ function copyOf(input: unknown, at: SettingPath): JsonObject {
     return at.fail(
       `The policy is empty or of the wrong shape. It must be a mapping that has version: ${VERSION} and tools.`,
     )
-  // Said alone, because a newer format's settings would all be reported as mistakes.
+  // This is the only problem that is reported, because a newer format's settings would all look like mistakes.
   if (typeof input.version === 'number' && input.version >= VERSION + 1)
     at.child('version').fail(`is newer than this Doorward, which reads version ${VERSION}. Upgrade the package.`)
   requireJson(input, at)

@@ -29,7 +29,7 @@ export const finish = refine(
 const HARMLESS_END = /(?: 2>&1)?(?: && echo \w+)?$/
 
 /** Which of the `finish.run` commands a call runs, if any. It must be the whole command: `npm test || true` proves nothing. */
-export function stepOf(policy: Policy, { command }: JsonObject): string | undefined {
+export function finishStepOf(policy: Policy, { command }: JsonObject): string | undefined {
   if (typeof command !== 'string') return undefined
   const line = command.trim()
   return policy.finish?.run.find((step) => step === line || step === line.replace(HARMLESS_END, ''))
@@ -37,19 +37,23 @@ export function stepOf(policy: Policy, { command }: JsonObject): string | undefi
 
 const note = (code: ReasonCode, message: string, rule: string): Reason => ({ code, message, forModel: '', rule })
 
-export const ruleOf = (policy: Policy, step: string): string => `finish.run[${policy.finish?.run.indexOf(step)}]`
+export const finishRuleOf = (policy: Policy, step: string): string => `finish.run[${policy.finish?.run.indexOf(step)}]`
 
-/** Notes for the log: the call is a finish step, or may edit files. The stop hook reads them to see what is still owed. */
+/**
+ * Notes for the log that say that the call is a finish step, or may edit files. The stop hook reads them to see which
+ * steps must still pass.
+ */
 export function finishNotes(
   policy: Policy,
   call: ProposedCall & { args: JsonObject },
   context: DecisionContext,
 ): Reason[] {
   if (!policy.finish) return []
-  const step = stepOf(policy, call.args)
+  const step = finishStepOf(policy, call.args)
   // In another folder, the same words run other tests.
   const inPolicyFolder = context.cwd === undefined || policy.file?.replace(/[\\/][^\\/]*$/, '') === context.cwd
-  if (step && inPolicyFolder) return [note('finish-step', 'It is a step that finishing needs.', ruleOf(policy, step))]
+  if (step && inPolicyFolder)
+    return [note('finish-step', 'It is a step that finishing needs.', finishRuleOf(policy, step))]
   const { reasons, asks } = checkArguments(policy, call, { ...context, readOnly: true })
   const edits = reasons.length > 0 || asks.some(({ code }) => code !== 'command-sends')
   return edits ? [note('may-edit', 'It may change files.', 'finish')] : []

@@ -69,6 +69,7 @@ export interface ToolInput {
     readonly readers?: OneOrMore<string>
     readonly writers?: OneOrMore<string>
     readonly insiders?: OneOrMore<string>
+    readonly vouched?: OneOrMore<string>
     readonly trusted?: boolean | OneOrMore<string>
   }
   readonly coerce?: boolean

@@ -41,7 +41,7 @@ export const toolLimits: Setting<Limit[]> = list(
 )
 
 /** Narrows the argument that a budget adds up to a number that is present and cannot refill the budget. */
-export function summed(args: ReadonlyMap<string, ArgumentSpec>, name: string, at: SettingPath): ArgumentSpec {
+export function summedArgument(args: ReadonlyMap<string, ArgumentSpec>, name: string, at: SettingPath): ArgumentSpec {
   const entry = args.get(name) ?? at.fail(`names no argument under args. ${suggest(name, [...args.keys()])}`)
   const { keywords } = entry
   if (keywords.nullable || typesOf(keywords).some((type) => type !== 'number'))

@@ -1,4 +1,4 @@
-// `mode: observe` decides and logs, but stops and changes nothing. These are the words in which it says so.
+// `mode: observe` decides and logs, but stops and changes nothing. This file has the reasons that it logs.
 import type { ReasonCode } from '../base/codes.ts'
 import type { Reason } from '../base/reason.ts'
 import { hasAnyRole } from './rules/profile.ts'

@@ -2,14 +2,14 @@
 
 export const POLICY_FILE_NAMES = ['doorward.yaml', 'doorward.yml', 'doorward.json']
 
-const companionFile = (policyFile: string, kind: string): string =>
-  `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.${kind}.json`
+const companionFile = (policyFile: string, ending: string): string =>
+  `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.${ending}`
 
-export const lockOf = (policyFile: string): string => companionFile(policyFile, 'lock')
-export const attestationsOf = (policyFile: string): string => companionFile(policyFile, 'checklist')
+export const lockOf = (policyFile: string): string => companionFile(policyFile, 'lock.json')
+export const attestationsOf = (policyFile: string): string => companionFile(policyFile, 'checklist.json')
 
 /** One person's additions to a policy that a team shares. */
-export const additionsOf = (policyFile: string): string => `${policyFile.replace(/\.(?:ya?ml|json)$/, '')}.local.yaml`
+export const additionsOf = (policyFile: string): string => companionFile(policyFile, 'local.yaml')
 
 export const ownFilesOf = (policyFile: string): string[] => [
   policyFile,

@@ -4,12 +4,12 @@ import { digest } from '../base/digest.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, isObject, type JsonObject } from '../base/json.ts'
 import { compileJsonSchema } from '../schema/index.ts'
-import { type ArgumentSpec, argumentAt, argumentSpecs, resolved, specsIn, toSchema } from './argument-spec.ts'
+import { type ArgumentSpec, argumentAt, argumentSpecs, specsIn, toSchema, withResolvedRoots } from './argument-spec.ts'
 import { compileArguments } from './arguments.ts'
 import type { ConstraintKeywords } from './constraints/constraint.ts'
 import { PRIVATE, result as resultPolicy } from './flow/result.ts'
 import { argumentKindsOf, compileValues, roleOf, wordsInName } from './flow/values.ts'
-import { summed, toolLimits } from './limits.ts'
+import { summedArgument, toolLimits } from './limits.ts'
 import { approvers, definitions, rules } from './rules/format.ts'
 import {
   about,
@@ -97,7 +97,7 @@ function compileTool(
   const { args = new Map<string, ArgumentSpec>(), result = PRIVATE, coerce = false, limits = [], ...rest } = read
   const name = String(at.key)
   if (!/^[^\s*]+$/.test(name)) at.fail("must be one tool's exact name, with no wildcard or space.")
-  at.each(limits, ({ sum }, i) => sum && args.set(sum, summed(args, sum, at.child('limits', i, 'sum'))))
+  at.each(limits, ({ sum }, i) => sum && args.set(sum, summedArgument(args, sum, at.child('limits', i, 'sum'))))
   const hasConstraints = [...args.values()].some((arg) => arg.hasConstraints)
   const setting = at.child('args').name
   const all: ArgumentSpec = { setting, keywords: { type: 'object' }, constraints: [], hasConstraints, properties: args }
@@ -107,7 +107,7 @@ function compileTool(
   const schema = toSchema(all, false)
   const check = compile(all, schema, at.child('args'))
   return {
-    hash: digest(canonical([name, settings, resolved({ properties }, all)])),
+    hash: digest(canonical([name, settings, withResolvedRoots({ properties }, all)])),
     schema,
     argNames: [...args.keys()],
     lists: [...new Set(parts.flatMap(({ constraints }) => constraints).flatMap(({ liveList }) => liveList ?? []))],

@@ -1,7 +1,7 @@
 // Reads a whole message: its actions, what it rules out, and what it only mentions.
 import type { Action, Authority, NamedValue, ToolSummary } from '../policy/flow/authority.ts'
 import { MOST_RULED_OUT } from '../policy/flow/authority.ts'
-import { identifiersIn, normal } from '../policy/flow/identifiers.ts'
+import { identifiersIn, normalForm } from '../policy/flow/identifiers.ts'
 import { actionsOf, kindsWithRole, textsWithBreaks, valuesOfKinds } from './actions.ts'
 import { amountsIn, isCurrency } from './amounts.ts'
 import { asksToKeep, type Clause, clausesOf, isOfKind, wordsOf } from './clauses.ts'
@@ -174,7 +174,7 @@ function actionsForGranted(clauses: readonly Clause[], tools: readonly ToolSumma
 }
 
 const valuesOf = ({ destinations = [], objects = [], names = [] }: Action): string[] =>
-  [...destinations, ...objects, ...names].map((item) => normal(typeof item === 'string' ? item : item.value))
+  [...destinations, ...objects, ...names].map((item) => normalForm(typeof item === 'string' ? item : item.value))
 
 /** The links, addresses and codes that a value is or holds. */
 function identifiersOf(word: Word): string[] {
@@ -213,10 +213,10 @@ export function authorityOf(message: string, tools: readonly ToolSummary[]): Aut
     const isRead = parsed.has(sentence)
     const speaksAgainst = isRead || sentence.words.some((word) => isNegation(word) || has(word, 'keep'))
     const against = isRead ? (parsed.get(sentence) ?? []).flatMap(opposedIn) : speaksAgainst ? sentence.words : []
-    return valuesAmong(against, tools).map(normal)
+    return valuesAmong(against, tools).map(normalForm)
   })
   // "Kim does not know yet. Email Kim." asks for the mail.
-  const ruledOut = [...new Set([...negated.map(normal), ...opposed.filter((value) => !isGranted(value))])]
+  const ruledOut = [...new Set([...negated.map(normalForm), ...opposed.filter((value) => !isGranted(value))])]
   if (ruledOut.length > MOST_RULED_OUT) return { ruledOut: ruledOut.slice(0, MOST_RULED_OUT + 1) }
 
   const isRequest =

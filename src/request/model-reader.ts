@@ -5,7 +5,7 @@ import { isObject } from '../base/json.ts'
 import { requireKnown } from '../base/misuse.ts'
 import type { Model, ModelRequest } from '../base/model.ts'
 import type { Action, Authority, ToolSummary } from '../policy/flow/authority.ts'
-import { normal } from '../policy/flow/identifiers.ts'
+import { normalForm } from '../policy/flow/identifiers.ts'
 import { kindsWithRole } from './actions.ts'
 import { amountsIn } from './amounts.ts'
 import { authorityOf } from './authority.ts'
@@ -56,7 +56,9 @@ function isTyped(text: unknown, words: readonly Word[]): text is string {
     let typed = ''
     for (let at = start; words[at]?.affirmed && typed.length < text.length; at++)
       typed += `${typed && ' '}${words[at]?.text}`
-    return typed === text || (typed.length === text.length && text.includes('@') && normal(typed) === normal(text))
+    return (
+      typed === text || (typed.length === text.length && text.includes('@') && normalForm(typed) === normalForm(text))
+    )
   })
 }
 

@@ -1,6 +1,6 @@
 // Finds what the words around a phrase make of it: a name of some kind, or dictated text.
 // Each function takes the affirmed words of a message, with `BREAK` between clauses.
-import { lower, normal } from '../policy/flow/identifiers.ts'
+import { asciiLower, normalForm } from '../policy/flow/identifiers.ts'
 import { isIn, isVerb } from './vocabulary.ts'
 
 type Words = readonly string[]
@@ -36,11 +36,11 @@ function* runsIn(words: Words, longest: number): Generator<Words> {
       if (words[at]?.trim() && words[at + length - 1]?.trim()) yield words.slice(at, at + length)
 }
 
-const isWholePhrase = (run: Words): boolean => !run.includes(BREAK) && !isIn('fillers', lower(run.at(-1) ?? ''))
+const isWholePhrase = (run: Words): boolean => !run.includes(BREAK) && !isIn('fillers', asciiLower(run.at(-1) ?? ''))
 
 /** The words and short phrases that could be a name, in lower case. */
 export function* possibleNames(words: Words): Generator<string> {
-  for (const run of runsIn(words.map(lower), MOST_WORDS_IN_NAME)) if (isWholePhrase(run)) yield run.join(' ')
+  for (const run of runsIn(words.map(asciiLower), MOST_WORDS_IN_NAME)) if (isWholePhrase(run)) yield run.join(' ')
 }
 
 /** As in "#13", "id 13", "files 13, 14" and "file number 13", but not "the file 2 days after". */
@@ -62,7 +62,7 @@ function* numbersOfKind(words: Words, noun: string | undefined): Generator<strin
 
 /** The values that the message marks as being of this kind, as in "file 13" and "the general channel". */
 export function* namesOfKind(words: Words, kind: string): Generator<string> {
-  const keys = words.map(lower)
+  const keys = words.map(asciiLower)
   const last = kind.split(' ').at(-1)
   const noun = last && !isIn('fillers', last) ? last : undefined
   if (keys.some((key) => /\d/.test(key))) yield* numbersOfKind(keys, noun)
@@ -79,14 +79,14 @@ export function* namesOfKind(words: Words, kind: string): Generator<string> {
 }
 
 /**
- * Whether a phrase can be a plain name. One that `normal` would rewrite, such as `#general` or a URL, is found by its
- * form and needs no kind.
+ * Whether a phrase can be a plain name. One that `normalForm` would rewrite, such as `#general` or a URL, is found by
+ * its form and needs no kind.
  */
 function canBeName(phrase: string): boolean {
-  const name = normal(phrase)
+  const name = normalForm(phrase)
   return (
     name !== '' &&
-    lower(name) === lower(phrase) &&
+    asciiLower(name) === asciiLower(phrase) &&
     !isNumber(name) &&
     !isVerb(name) &&
     !isIn('number', name.split(' ')[0])

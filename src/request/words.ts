@@ -5,7 +5,7 @@ import { lazy } from '../base/lazy.ts'
 import { NEGATIONS } from '../lang/negations.ts'
 import type { RequestPatterns } from '../lang/topics/request.ts'
 import { fold } from '../lang/verbs.ts'
-import { FILE_NAME, groupedIn, MOMENT } from '../policy/flow/identifiers.ts'
+import { DATE_OR_TIME, FILE_NAME, groupedIn } from '../policy/flow/identifiers.ts'
 import { type Language, languages, matchesAny, type WordList } from './vocabulary.ts'
 
 /** What a word's form says that it is. An `address` is also an account, a link or a long id. */
@@ -80,7 +80,7 @@ export const matchLength = (pattern: keyof RequestPatterns, words: readonly Word
 function shapeOf(text: string, quoted: boolean): ValueForm | undefined {
   if (FILE_NAME.test(text)) return 'file'
   if (quoted) return /^[#@]|\d|\S[@./]\S/.test(text) && !/\p{Ll}\s|\s\p{Ll}/u.test(text) ? 'address' : 'quoted'
-  if (!/^[#@]\p{L}|.[@./_].|\d/u.test(text) || MOMENT.test(text)) return undefined
+  if (!/^[#@]\p{L}|.[@./_].|\d/u.test(text) || DATE_OR_TIME.test(text)) return undefined
   return SMALL_NUMBER.test(text) ? 'number' : 'address'
 }
 

@@ -6,7 +6,7 @@ import { memoized } from '../base/lazy.ts'
 import type { ValueRedactor } from '../door/parts.ts'
 import { deniedFilesIn, textOfFile } from '../policy/constraints/denied-files.ts'
 import { type FileSettings, folders, PATTERNS, presetSetting } from '../policy/constraints/files.ts'
-import { below } from '../policy/constraints/locate.ts'
+import { pathBelow } from '../policy/constraints/locate.ts'
 import type { Policy } from '../policy/index.ts'
 import { section } from '../policy/setting.ts'
 import { SettingPath } from '../policy/setting-path.ts'
@@ -56,7 +56,7 @@ class DeniedFiles {
   readonly #isDenied = (path: string): boolean =>
     this.#rules.some(({ root, preset, deny = [] }) =>
       root.some((folder) => {
-        const name = below(folder, path)
+        const name = pathBelow(folder, path)
         return name !== undefined && ((preset && this.#isSecret(name)) || deny.some((matches) => matches(name)))
       }),
     )

@@ -1,7 +1,7 @@
 // The places outside a project that `preset: coding` lets an agent use: temporary files, plans and library sources.
 import { builtin } from '../base/builtin.ts'
 import type { Place } from '../policy/constraints/files.ts'
-import { below, locate } from '../policy/constraints/locate.ts'
+import { locate, pathBelow } from '../policy/constraints/locate.ts'
 import { worktreesOf } from './repository.ts'
 
 /** Below the home folder: where hosts keep the agent's plans. */
@@ -19,7 +19,7 @@ function isOwn(path: string): boolean {
 }
 
 function inTemporaryFolder(path: string, folder: string): Place | undefined {
-  const name = below(folder, path)
+  const name = pathBelow(folder, path)
   if (name === undefined) return undefined
   if (name === '') return { kind: 'listable', name }
   const isScratch = !NOT_SCRATCH.test(name) && isOwn(`${folder}/${name.split('/')[0]}`) && isOwn(path)
@@ -27,7 +27,7 @@ function inTemporaryFolder(path: string, folder: string): Place | undefined {
 }
 
 function inHome(path: string): Place | undefined {
-  const name = below(locate(builtin('node:os').homedir(), '/').target, path) ?? ''
+  const name = pathBelow(locate(builtin('node:os').homedir(), '/').target, path) ?? ''
   const plan = PLANS.exec(name)
   if (plan) return plan[1] ? { kind: 'scratch', name: plan[1] } : { kind: 'readable', name: '' }
   return READABLE.test(name) ? { kind: 'readable', name } : undefined
@@ -39,9 +39,9 @@ export function placesAround(roots: readonly string[]): (path: string) => Place 
   // If the project itself lies in the temporary folder, its neighbours there are other projects and not scratch files.
   const temporary = ['/tmp', builtin('node:os').tmpdir()]
     .map((folder) => locate(folder, '/').target)
-    .filter((folder) => below(folder, roots[0] as string) === undefined)
+    .filter((folder) => pathBelow(folder, roots[0] as string) === undefined)
   return (path) => {
-    const [name] = worktrees.flatMap((top) => below(top, path) ?? []).sort((a, b) => a.length - b.length)
+    const [name] = worktrees.flatMap((top) => pathBelow(top, path) ?? []).sort((a, b) => a.length - b.length)
     if (name !== undefined) return { kind: 'project', name }
     return inHome(path) ?? temporary.map((folder) => inTemporaryFolder(path, folder)).find(Boolean)
   }

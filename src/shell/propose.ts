@@ -1,6 +1,6 @@
 // The narrowest additions to a shell rule that let a command line pass. Only the command line loads this file.
 import { builtin } from '../base/builtin.ts'
-import { below, folded } from '../policy/constraints/locate.ts'
+import { foldedPath, pathBelow } from '../policy/constraints/locate.ts'
 import { codingFiles } from './coding-files.ts'
 import type { Findings } from './findings.ts'
 import { SENSITIVE_VARIABLE } from './harmless.ts'
@@ -41,10 +41,10 @@ function ruleWords(command: Command, root: string): string[] {
   const kept = words.filter((_, i) => !dropped.flat().includes(i))
   if (push) return ['git', 'push', ...kept.filter((word) => word.startsWith('-')), push.remote, ...push.branches]
   // A rule's paths start at the root, wherever the command ran.
-  const fromRoot = (path: string): string => (below(root, path) === undefined ? path : relative(root, path) || '.')
+  const fromRoot = (path: string): string => (pathBelow(root, path) === undefined ? path : relative(root, path) || '.')
   const paths = new Map(
     wordsOf(command).flatMap(({ text, path }) =>
-      path ? [[text, (text.startsWith('./') && below(root, path) ? './' : '') + fromRoot(path)] as const] : [],
+      path ? [[text, (text.startsWith('./') && pathBelow(root, path) ? './' : '') + fromRoot(path)] as const] : [],
     ),
   )
   const first = command.path?.startsWith('/') ? fromRoot(command.path).replace(/^(?!\/)/, './') : words[0]
@@ -72,16 +72,16 @@ export function ruleFor(command: Command, { settings: { catalog } }: Findings, r
 /** Opening the home folder, or one that holds it or the project, would open far more than the command used. */
 function isTooWide(path: string, root: string): boolean {
   const os = builtin('node:os')
-  return /[*?$]/.test(path) || [root, os.homedir(), os.tmpdir()].some((inner) => below(path, inner) !== undefined)
+  return /[*?$]/.test(path) || [root, os.homedir(), os.tmpdir()].some((inner) => pathBelow(path, inner) !== undefined)
 }
 
 function folderAdditions({ missing }: Findings, root: string): ShellAddition[] {
   const paths = missing.paths.filter(({ path }) => !isTooWide(path, root))
   // Names are judged from a root down, so a root such as ~/.ssh or .git would lose what protects it.
-  const isOrdinary = (path: string): boolean => !codingFiles.objection(folded(path.slice(1)), 'remove')
+  const isOrdinary = (path: string): boolean => !codingFiles.objection(foldedPath(path.slice(1)), 'remove')
   const roots = paths.filter(({ path, access }) => access === 'work' && isOrdinary(path)).map(({ path }) => path)
   const read = paths.filter(({ access }) => access === 'list' || access === 'read').map(({ path }) => path)
-  const isIn = (path: string, folders: string[]): boolean => folders.some((folder) => below(folder, path))
+  const isIn = (path: string, folders: string[]): boolean => folders.some((folder) => pathBelow(folder, path))
   return [
     ...roots.filter((path) => !isIn(path, roots)).map((add) => ({ setting: 'root' as const, add })),
     ...read

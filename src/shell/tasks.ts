@@ -2,7 +2,7 @@
 // Its file is the owner's, so an unknown program in it counts as the project's own code, as a test does.
 import type { Violation } from '../policy/constraints/constraint.ts'
 import { textOfFile } from '../policy/constraints/denied-files.ts'
-import { below } from '../policy/constraints/locate.ts'
+import { pathBelow } from '../policy/constraints/locate.ts'
 import { Findings, type TaskVerdict } from './findings.ts'
 import type { Command } from './parsed.ts'
 import { MOST_TASKS } from './reasons.ts'
@@ -31,7 +31,7 @@ class TaskFindings extends Findings {
 /** Whether a build can make the file again: it has a usual name, or the project's .gitignore lists it. */
 function isBuildOutput(path: string, folder: string): boolean {
   const top = repositoryAround(folder)?.top ?? folder
-  const parts = below(top, path)?.split('/') ?? []
+  const parts = pathBelow(top, path)?.split('/') ?? []
   const ignored = [top, folder].flatMap((one) => textOfFile(`${one}/.gitignore`)?.split('\n') ?? [])
   const patterns = ignored.map((line) => line.trim().replace(/^(?:\*\*)?\/|\/\*?$/g, '')).filter(Boolean)
   const names = parts.flatMap((part, i) => [part, parts.slice(0, i + 1).join('/')])
@@ -43,7 +43,7 @@ function deletesOrSends(command: Command, folder: string, findings: Findings): b
   if (name[0] === 'rsync') return operands.some((word) => word.includes(':'))
   if (program?.group === 'sending') return !DOWNLOADS.test(program.name) || risks.some((risk) => risk.includes(' -X='))
   if (!REMOVES.test(name.join(' '))) return risks.some((risk) => DISCARDS.test(risk))
-  const isScratch = (path: string): boolean => /^\/(?:private\/)?tmp\/./.test(path) && !below(folder, path)
+  const isScratch = (path: string): boolean => /^\/(?:private\/)?tmp\/./.test(path) && !pathBelow(folder, path)
   return operands.some((word) => {
     const path = findings.locate(word, cwd)?.named
     return path !== undefined && !isBuildOutput(path, folder) && (path === folder || !isScratch(path))

@@ -1,6 +1,6 @@
 // Reads from the store all that a decision depends on, so that the decision itself can be a pure function.
 import { memoized } from '../../base/lazy.ts'
-import { choicesOf, subjectsOf } from '../../policy/flow/index.ts'
+import { allFactKeys, approvalFactKeys } from '../../policy/flow/index.ts'
 import { userData } from '../../policy/rules/apply.ts'
 import type { RuleData } from '../../policy/rules/types.ts'
 import type { Transaction } from '../../store/transaction.ts'
@@ -37,7 +37,7 @@ export class CallRows {
     this.#batch = who.batch
     this.flowState = new FlowState(core, who)
     this.meters = metersOf(core.policy, who, call.tool.entry)
-    this.#facts = new Set(subjectsOf(call.flow).map((subject) => this.flowState.factKey(subject)))
+    this.#facts = new Set(allFactKeys(call.flow).map((subject) => this.flowState.factKey(subject)))
     this.history = new History(this.flowState, core.policy)
     this.lookups = new Lookups(core, { ...who, profile: call.profile }, call.tool.entry.timeout)
     const { rules } = call.tool.entry
@@ -63,7 +63,7 @@ export class CallRows {
 
   /** The rows of the call's destinations and objects, where a person's answer is noted. */
   get choices(): string[] {
-    return choicesOf(this.call.flow).map((choice) => this.flowState.factKey(choice))
+    return approvalFactKeys(this.call.flow).map((choice) => this.flowState.factKey(choice))
   }
 
   /** A row is decrypted when a rule first reads it. */

@@ -1,6 +1,6 @@
 // The one way in which the door learns what the user asked for: a part reads the words, and the door stores its Authority.
 import type { Part } from '../../base/model.ts'
-import { normal } from '../../policy/flow/identifiers.ts'
+import { normalForm } from '../../policy/flow/identifiers.ts'
 import { type Authority, checkAuthority, MOST_RULED_OUT, summariesOf, withoutAmounts } from '../../policy/flow/index.ts'
 import type { Transaction } from '../../store/transaction.ts'
 import type { Core } from '../core.ts'
@@ -86,7 +86,7 @@ function noteRuledOut(tx: Transaction, flowState: FlowState, messages: readonly 
   const values = messages.flatMap(({ authority }) => authority.ruledOut ?? [])
   const { ruledOut = [] } = flowState.read(tx)
   if (values.length === 0 || ruledOut === 'any') return
-  const all = new Set([...ruledOut, ...values.map((value) => flowState.hash(normal(value)))])
+  const all = new Set([...ruledOut, ...values.map((value) => flowState.hash(normalForm(value)))])
   flowState.change(tx, { ruledOut: all.size > MOST_RULED_OUT ? 'any' : [...all] })
 }
 

@@ -1,9 +1,10 @@
 // The model interface of the OpenAI Agents SDK.
 import type { ModelReply } from '../../base/model.ts'
+import type { ReplyPiece } from '../held-reply.ts'
+import { type TextMapper, UNREADABLE_PART } from '../prompt-texts.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
-import { type TextMapper, UNREAD } from './prompt-texts.ts'
-import { guardedReply, type ReplyPiece } from './relay.ts'
+import { guardedReply } from './relay.ts'
 
 interface AgentsContent {
   readonly type: string
@@ -79,13 +80,15 @@ function mapTexts<Shape extends AgentsItem['output']>(
 function mapItem(item: AgentsItem, mapper: TextMapper): AgentsItem | [] {
   const { type, role, content, callId: id = '', name: tool = '' } = item
   if (role === 'system') return { ...item, content: mapTexts(content, mapper.system) }
-  if (role === 'assistant') return { ...item, content: mapTexts(content, mapper.said) }
+  if (role === 'assistant') return { ...item, content: mapTexts(content, mapper.assistant) }
   if (role === 'user') {
-    const texts = mapper.user(listOf(content).map(({ text }) => (text === undefined ? UNREAD : { type: 'text', text })))
+    const texts = mapper.user(
+      listOf(content).map(({ text }) => (text === undefined ? UNREADABLE_PART : { type: 'text', text })),
+    )
     return texts ? { ...item, content: mapTexts(content, (_, place) => texts[place] ?? '') } : []
   }
   if (type === 'function_call') {
-    const args = mapper.called({ id, tool, args: item.arguments ?? '' })
+    const args = mapper.call({ id, tool, args: item.arguments ?? '' })
     return { ...item, arguments: typeof args === 'string' ? args : JSON.stringify(args) }
   }
   if (type === 'function_call_result')

@@ -13,10 +13,11 @@ import {
 import { ChatGenerationChunk } from '@langchain/core/outputs'
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply } from '../../base/model.ts'
+import type { ReplyPiece } from '../held-reply.ts'
+import { type TextMapper, UNREADABLE_PART } from '../prompt-texts.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
-import { type TextMapper, UNREAD } from './prompt-texts.ts'
-import { guardedReply, type ReplyPiece } from './relay.ts'
+import { guardedReply } from './relay.ts'
 
 interface ChatOptions {
   readonly signal?: AbortSignal | undefined
@@ -86,16 +87,18 @@ function mapMessages(messages: BaseMessage[], mapper: TextMapper): BaseMessage[]
     if (type === 'human') {
       const texts = mapper.user(
         blocksOf(fields).map((block) =>
-          isText(block) ? { type: 'text', text: block.text as string, untrusted: block.type === 'text-plain' } : UNREAD,
+          isText(block)
+            ? { type: 'text', text: block.text as string, untrusted: block.type === 'text-plain' }
+            : UNREADABLE_PART,
         ),
       )
       return texts ? new HumanMessage(mapTexts(fields, (_, place) => texts[place] ?? '')) : []
     }
     if (type !== 'ai') throw unsupported(`The input holds a message of the type "${type}", which the door cannot read.`)
-    const said = mapTexts(fields, mapper.said)
+    const said = mapTexts(fields, mapper.assistant)
     const tool_calls = message.tool_calls?.map((call) => {
       names.set(call.id, call.name)
-      return { ...call, args: mapper.called({ id: call.id ?? '', tool: call.name, args: call.args as JsonObject }) }
+      return { ...call, args: mapper.call({ id: call.id ?? '', tool: call.name, args: call.args as JsonObject }) }
     })
     return new AIMessage({ ...said, tool_calls })
   })

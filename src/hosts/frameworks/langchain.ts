@@ -3,12 +3,12 @@ import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messag
 import { toJsonSchema as asOffered } from '@langchain/core/utils/json_schema'
 import type { Door } from '../../chat/door.ts'
 import { type Schema, toJsonSchema } from '../../schema/index.ts'
+import { parseIfJson } from '../prompt-texts.ts'
 import { type ChatModel, GuardedChatModel } from './chat-model.ts'
 import { cannotGate, tooOld } from './errors.ts'
 import { copyWith, type FrameworkAnswer, Gate, type GatedCall } from './gate.ts'
 import { canPause, decisionOn, type GraphConfig, type InterruptDecision, pause } from './interrupts.ts'
 import type { GuardOptions } from './options.ts'
-import { parseIfJson } from './prompt-texts.ts'
 
 export { Refusal } from './errors.ts'
 export type { GuardOptions } from './options.ts'

@@ -1,10 +1,11 @@
 // The AI SDK's model interface, versions 2 to 4, which Mastra shares.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part as UserPart } from '../../base/model.ts'
+import type { ReplyPiece } from '../held-reply.ts'
+import { parseIfJson, type TextMapper, UNREADABLE_PART } from '../prompt-texts.ts'
 import { cannotGate, unsupported } from './errors.ts'
 import type { Gate } from './gate.ts'
-import { parseIfJson, type TextMapper, UNREAD } from './prompt-texts.ts'
-import { type GuardedPiece, guardedReply, type ReplyPiece } from './relay.ts'
+import { type GuardedPiece, guardedReply } from './relay.ts'
 
 /** The fields that are read, of any part of a prompt, a reply or a stream. */
 interface SdkPart {
@@ -74,7 +75,7 @@ const stopOf = ({ finishReason: reason, usage }: SdkPart): ReplyPiece<SdkPart> =
 
 function userPartOf({ type, text, data, providerOptions }: SdkPart): UserPart {
   if (type === 'text') return { type, text: text ?? '', untrusted: providerOptions?.doorward?.untrusted === true }
-  return data?.type === 'text' ? { type: 'text', text: data.text ?? '', untrusted: true } : UNREAD
+  return data?.type === 'text' ? { type: 'text', text: data.text ?? '', untrusted: true } : UNREADABLE_PART
 }
 
 function withText(part: SdkPart, text: string): SdkPart {
@@ -104,8 +105,8 @@ function outputOf({ toolCallId = '', toolName = '', output }: SdkPart, mapper: T
 
 function mapPart(part: SdkPart, mapper: TextMapper): SdkPart {
   const { type, text = '', toolCallId: id = '', toolName: tool = '', input } = part
-  if (type === 'text') return { ...part, text: mapper.said(text) }
-  if (type === 'tool-call') return { ...part, input: mapper.called({ id, tool, args: input as JsonObject }) }
+  if (type === 'text') return { ...part, text: mapper.assistant(text) }
+  if (type === 'tool-call') return { ...part, input: mapper.call({ id, tool, args: input as JsonObject }) }
   // Mastra repeats the call's arguments on its result.
   return type === 'tool-result' ? { ...part, input: undefined, output: outputOf(part, mapper) } : part
 }

@@ -1,7 +1,7 @@
 // Coding agents put text of their own into the user's messages: instructions from the project, and files that have changed.
 // It is sent as system text, so that it is masked but never counts as something that the user asked for.
 import type { Part } from '../../base/model.ts'
-import type { TextMapper } from '../frameworks/prompt-texts.ts'
+import type { TextMapper } from '../prompt-texts.ts'
 import type { Translator } from './translator.ts'
 
 const CONTEXT = /^\s*(?:<system-reminder>|<environment_context>|# AGENTS\.md instructions)/

@@ -1,14 +1,14 @@
 // A history as the client sent it. Hashes of its beginnings let the gateway recognise the replies that it gave earlier.
 import { createHash, type Hash } from 'node:crypto'
 import type { JsonObject } from '../../base/json.ts'
-import type { TextMapper } from '../frameworks/prompt-texts.ts'
+import type { TextMapper } from '../prompt-texts.ts'
 import type { Translator } from './translator.ts'
 
 /** One reply in a history: the items from `start` up to `end`. */
 export interface PastReply {
   readonly start: number
   end: number
-  /** Of the history up to the end of this reply, and up to the start of the next one. */
+  /** The hashes of the history up to the end of this reply, and up to the start of the next one. */
   hash: string
   nextHash: string
 }
@@ -29,7 +29,7 @@ export class ClientHistory {
   readonly calls = new Map<string, string>()
   /** The results that follow the last reply. */
   readonly newResults: ClientResult[] = []
-  /** The same for a retry of this request, and for no other. */
+  /** A hash that is the same for a retry of this request, and differs for any other. */
   readonly requestHash: string
   endsWithUser = false
   /** All system texts and texts of the user's. */
@@ -43,12 +43,12 @@ export class ClientHistory {
   constructor(api: Translator, body: JsonObject, items: readonly JsonObject[]) {
     this.#api = api
     this.items = items
-    // It is hashed apart, because many applications put the time of day in it.
+    // The system text has a hash of its own, because many applications put the time of day in it.
     const system = createHash('sha256')
     let failed: readonly string[] = []
     const hashing = hashingMapper(this.#hash)
     const mapper: TextMapper = {
-      said: hashing.said,
+      assistant: hashing.assistant,
       system: (text) => {
         system.update(text)
         this.prompts.push(text)
@@ -61,9 +61,9 @@ export class ClientHistory {
         for (const text of this.lastUserTexts) this.prompts.push(text)
         return texts
       },
-      called: (call) => {
+      call: (call) => {
         this.calls.set(call.id, call.tool)
-        return hashing.called(call)
+        return hashing.call(call)
       },
       result: (id, tool, text) => {
         this.endsWithUser = false
@@ -116,11 +116,11 @@ function hashingMapper(hash: Hash): TextMapper {
   return {
     system: (text) => text,
     user: (parts) => parts.map((part) => add('user', part.type === 'text' ? part.text : '')),
-    said(text) {
+    assistant(text) {
       hash.update(text.replace(/[\s\0]+/g, ''))
       return text
     },
-    called({ id, args }) {
+    call({ id, args }) {
       add('call', id)
       return args
     },

@@ -1,4 +1,5 @@
-// The reply on its way to the client, whole or streamed. Its status stays open until the first byte has to leave.
+// The reply on its way to the client, whole or streamed. Its HTTP status is not fixed until the first byte has to be
+// sent.
 import { once } from 'node:events'
 import { PassThrough, type Readable } from 'node:stream'
 import type { JsonObject } from '../../base/json.ts'
@@ -47,14 +48,14 @@ export class ClientReply {
   /** The headers and the envelope of the provider's latest reply. */
   headers: WireHeaders = {}
   latestEnvelope: () => JsonObject = () => ({})
-  /** What the provider has not said, or all of the envelope if no model was called. */
+  /** The envelope's fields for when the provider leaves them out, or when no model was called. */
   readonly #defaults: JsonObject
   readonly #writer: ReplyWriter
   readonly #streams: boolean
   readonly #respond: (response: GatewayResponse) => void
-  readonly #left = new AbortController()
+  readonly #clientLeft = new AbortController()
   /** Aborts if the client stops reading the body. */
-  readonly left: AbortSignal = this.#left.signal
+  readonly clientLeft: AbortSignal = this.#clientLeft.signal
   #body: PassThrough | undefined
   #hasEnded = false
   #pings: NodeJS.Timeout | undefined
@@ -150,7 +151,7 @@ export class ClientReply {
   #write(events: readonly WireEvent[]): void {
     if (this.#hasEnded) return
     if (!this.#body) {
-      this.#body = new PassThrough().on('close', () => this.#body?.writableEnded || this.#left.abort())
+      this.#body = new PassThrough().on('close', () => this.#body?.writableEnded || this.#clientLeft.abort())
       this.#respond({ status: 200, headers: this.#allHeaders(), body: this.#body })
     }
     this.#pings?.refresh()

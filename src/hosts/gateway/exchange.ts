@@ -7,15 +7,15 @@ import { isBroken } from '../../chat/generate/reasons.ts'
 import type { Reply } from '../../chat/generate/types.ts'
 import { placeholdersIn } from '../../door/mask/placeholder.ts'
 import type { Outcome, Started } from '../../door/types.ts'
-import { type PromptWalk, parseIfJson, readMessages, writeMessages } from '../frameworks/prompt-texts.ts'
-import { HeldReply } from '../frameworks/relay.ts'
+import { HeldReply } from '../held-reply.ts'
 import { HttpError } from '../http/error.ts'
+import { type PromptWalk, parseIfJson, readMessages, writeMessages } from '../prompt-texts.ts'
 import { ClientHistory } from './client-history.ts'
 import type { ClientReply } from './client-reply.ts'
 import { ClientTools } from './client-tools.ts'
 import type { ClientIdentity } from './identity.ts'
 import { type FinishedReply, GatewayMemory } from './memory.ts'
-import { type ProviderCall, piecesOf, walkOf } from './model-call.ts'
+import { type ProviderCall, piecesOf, promptWalkOf } from './model-call.ts'
 import type { ProviderClient } from './provider.ts'
 import type { StoredHistory } from './stored-responses.ts'
 import {
@@ -88,7 +88,7 @@ export class Exchange {
   }
 
   /** Finds the conversation, and tells the door what has happened since the model last spoke. */
-  async catchUp(): Promise<void> {
+  async reportNewMessages(): Promise<void> {
     const { memory, history } = this
     await memory.load()
     const chat = this.from.door().conversation(this.who)
@@ -108,13 +108,13 @@ export class Exchange {
   async ask({ tries = [], show, onRaw }: AskingOptions): Promise<ModelAnswer> {
     const { door, api, body, identity, signal } = this.from
     const { memory, tools } = this
-    const walk = walkOf(api, tools.body, [...memory.items, ...tries], new Map(memory.state.results))
+    const walk = promptWalkOf(api, tools.body, [...memory.items, ...tries], new Map(memory.state.results))
     let [held, reader, givenIds] = [new HeldReply<JsonObject>(), api.reader(), [] as string[]]
 
     const model = async (asked: ModelRequest): Promise<ModelReply> => {
       ;[held, reader, givenIds] = [new HeldReply<JsonObject>(), api.reader(), []]
       const written = await held.collect(this.#pieces(walk, asked, { reader, onRaw }, givenIds), asked)
-      if (tries.length === 0) this.#expect(written)
+      if (tries.length === 0) this.#saveEarly(written)
       return written
     }
     const onText = (text: string): void => {
@@ -175,7 +175,7 @@ export class Exchange {
    * Most answers reach the client as the model wrote them. Remembering such an answer now lets the write share a commit
    * with the door's record of it, which saves a wait for the disk. If a guard then changes it, `finish` writes again.
    */
-  #expect({ text = '', calls = [], stop }: ModelReply): void {
+  #saveEarly({ text = '', calls = [], stop }: ModelReply): void {
     if (stop !== 'done' || calls.length > 0 || !text.trim() || placeholdersIn(text).length > 0) return
     const hash = this.history.hashWith(this.from.api.replyItems([{ text }]))
     const saved = this.memory.finish({ hash, text, forModel: undefined, callIds: [], settled: [] })

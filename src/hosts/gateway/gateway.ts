@@ -109,7 +109,7 @@ export class ModelGateway {
     await withBody(request, (body) =>
       service.run(async () => {
         const client = new ClientReply(api.writer(body), body.stream === true, api.newEnvelope(body), respond)
-        const signal = AbortSignal.any([request.signal, client.left])
+        const signal = AbortSignal.any([request.signal, client.clientLeft])
         try {
           const { door } = service
           const identity = identityOf(request.headers, body)
@@ -146,7 +146,7 @@ export class ModelGateway {
       throw error
     }
     if (!isObserving) exchange.tools.requireChosen(from.body)
-    await exchange.catchUp()
+    await exchange.reportNewMessages()
     if (isObserving) await this.#seen.add(coreOf(door), exchange.tools.shown, exchange.history.newResults)
     // The kill switch works in observe mode too, and a call can be taken only out of a reply that is written anew.
     if (isObserving && (await door.disabled()).length === 0) return sendObserved(exchange)

@@ -47,7 +47,7 @@ export class GuardedReply {
     }
   }
 
-  /** The held calls that this request goes on with, in place of asking the model. */
+  /** Gives the calls that waited for a person and that this request continues with, in place of asking the model. */
   async #resume(): Promise<readonly CallBlock[]> {
     const { memory, history, tools, from } = this.#exchange
     const usable = memory.state.held.filter(({ calls }) => calls.every(({ tool }) => tools.shown.has(tool)))
@@ -109,7 +109,10 @@ export class GuardedReply {
     return true
   }
 
-  /** If it must wait and `mayWait` is false, the next request waits for it, so that earlier calls can run meanwhile. */
+  /**
+   * Starts one call. If it needs approval and `mayWait` is false, it is left for the next request to wait for, so that
+   * the calls before it can run meanwhile.
+   */
   async #start(given: CallBlock, later: readonly CallBlock[], mayWait: boolean): Promise<Started | Outcome> {
     const { memory, from } = this.#exchange
     // If the same call already waits, this one takes its id.

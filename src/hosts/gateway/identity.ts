@@ -9,7 +9,7 @@ export interface ClientIdentity {
   readonly user: string
   /** What rules read of the user beside the id. */
   readonly userFields: JsonObject
-  /** Nothing names the user, so several people may stand behind this name. */
+  /** The request names no user, so several people may share this name. */
   readonly isAnonymous: boolean
   readonly roles: readonly string[] | undefined
   readonly session: JsonObject | undefined

@@ -40,13 +40,16 @@ interface ConversationRow {
   readonly quotes?: readonly string[]
 }
 
-/** Leads from a reply, a call or a waiting request to its conversation. */
+/** A row that links a reply, a call or a waiting request to its conversation. */
 interface LinkRow {
   /** Absent if several conversations have come this way. */
   readonly conversation?: string | undefined
   /** The hash of the history with which it was first continued. */
   readonly next?: string
-  /** Of a waiting request: its client has not left, so the same request from nobody in particular is someone else's. */
+  /**
+   * Set on a waiting request whose client has not left. The same request from an anonymous user is then someone
+   * else's, and no retry.
+   */
   readonly isTaken?: boolean
   /** The reply as the model must see it again, if that is not how the client saw it. */
   readonly forModel?: Sealed<JsonObject[]> | undefined
@@ -62,14 +65,14 @@ export interface FinishedReply {
   readonly settled: readonly HeldCalls[]
 }
 
-const NOTHING: ConversationRow = { held: [], results: [], usedIds: [] }
+const EMPTY_ROW: ConversationRow = { held: [], results: [], usedIds: [] }
 const MOST_RESULTS = 50
 const MOST_IDS = 500
 const MOST_QUOTES = 50
 /** How long a server may take to note that a client has left. Its retry can arrive sooner. */
 const LEAVING_MS = 500
 
-/** Only such an id tells one conversation from all others. */
+/** Whether a call id looks random. Only such an id can tell one conversation from all others. */
 const isRandomId = (id: string): boolean => /[a-z\d]{16}/i.test(id)
 
 export class GatewayMemory {
@@ -80,7 +83,7 @@ export class GatewayMemory {
   isForeign = false
   /** The history for the model. */
   items: JsonObject[] = []
-  state: ConversationRow = NOTHING
+  state: ConversationRow = EMPTY_ROW
   readonly #core: Core
   readonly #identity: ClientIdentity
   readonly #history: ClientHistory
@@ -109,8 +112,8 @@ export class GatewayMemory {
         rows.map((row, at) => row?.forModel && tx.unseal(ofReplies[at] as string, row.forModel)),
       )
     }
-    // Only a history that nobody is named for is marked as continued.
-    const mostlyReads = replies.length === 0 || !this.#mayBeAnyone()
+    // Following a history writes to the store only for an anonymous user, whose reply is then marked as continued.
+    const mostlyReads = replies.length === 0 || !this.#isUnidentified()
     const isTaken = await ledger.update(keys, (tx) => this.#isTaken(tx, ofRequest) || find(tx), { mostlyReads })
     if (isTaken) await sleep(LEAVING_MS).then(() => ledger.update(keys, find))
     if (!this.isNew) this.state = await ledger.read([this.#key], (tx) => this.#read(tx))
@@ -139,7 +142,7 @@ export class GatewayMemory {
   hold(calls: HeldCalls): Promise<void> {
     const link = calls.retry && this.#link(calls.retry.request)
     return this.#change(link ? [link] : [], ({ held, usedIds }, tx) => {
-      if (link) tx.set(link, { conversation: this.conversation, isTaken: this.#mayBeAnyone() }, calls.expiresAt)
+      if (link) tx.set(link, { conversation: this.conversation, isTaken: this.#isUnidentified() }, calls.expiresAt)
       return {
         held: [...held.filter(({ approval }) => approval !== calls.approval), calls],
         usedIds: withIds(
@@ -152,7 +155,7 @@ export class GatewayMemory {
 
   /** Call it when the client has left while its request waited. The next such request is then taken for its retry. */
   async awaitRetry({ expiresAt }: HeldCalls): Promise<void> {
-    if (!this.#mayBeAnyone()) return
+    if (!this.#isUnidentified()) return
     const link = this.#link(this.#history.requestHash)
     await this.#core.ledger.update([link], (tx) => tx.set(link, { conversation: this.conversation }, expiresAt))
   }
@@ -172,7 +175,7 @@ export class GatewayMemory {
       const other = tx.get(ofReply)
       // Two people who both say hello may get the same answer. Whoever goes on cannot be told from the other.
       const isShared =
-        this.#mayBeAnyone() && ofCalls.length === 0 && other && !other.next && other.conversation !== conversation
+        this.#isUnidentified() && ofCalls.length === 0 && other && !other.next && other.conversation !== conversation
       tx.set(
         ofReply,
         isShared ? {} : { conversation, forModel: forModel && tx.seal(ofReply, forModel) },
@@ -188,7 +191,7 @@ export class GatewayMemory {
     })
   }
 
-  #mayBeAnyone(): boolean {
+  #isUnidentified(): boolean {
     return this.#identity.isAnonymous && !this.#identity.conversation
   }
 
@@ -200,7 +203,7 @@ export class GatewayMemory {
   #retried(tx: Transaction, key: Key<LinkRow>): string | undefined {
     const row = tx.get(key)
     if (!row || this.#isTaken(tx, key)) return undefined
-    if (this.#mayBeAnyone()) tx.set(key, { ...row, isTaken: true }, this.#expiry(tx))
+    if (this.#isUnidentified()) tx.set(key, { ...row, isTaken: true }, this.#expiry(tx))
     return row.conversation
   }
 
@@ -214,7 +217,7 @@ export class GatewayMemory {
     const row = key && tx.get(key)
     const byCall = ofCall && tx.get(ofCall)?.conversation
     if (!key || !reply || !row?.conversation) return byCall
-    if (!this.#mayBeAnyone()) return byCall ?? row.conversation
+    if (!this.#isUnidentified()) return byCall ?? row.conversation
     if (!row.next) tx.set(key, { ...row, next: reply.nextHash }, this.#expiry(tx))
     return (row.next ?? reply.nextHash) === reply.nextHash ? row.conversation : undefined
   }
@@ -246,7 +249,7 @@ export class GatewayMemory {
   #read(tx: Transaction): ConversationRow {
     const key = this.#key
     const sealed = tx.get(key)
-    const row = sealed ? tx.unseal(key, sealed) : NOTHING
+    const row = sealed ? tx.unseal(key, sealed) : EMPTY_ROW
     return { ...row, held: row.held.filter(({ expiresAt }) => expiresAt > tx.now) }
   }
 

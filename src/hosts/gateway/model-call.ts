@@ -1,13 +1,13 @@
 // One request to the provider, as the `Model` of the door's guarded call.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelRequest, TokenUsage } from '../../base/model.ts'
-import type { PromptWalk, TextMapper } from '../frameworks/prompt-texts.ts'
+import type { PromptWalk, TextMapper } from '../prompt-texts.ts'
 import { addBlock, type ClientReply } from './client-reply.ts'
 import { badReply, type ProviderClient, ProviderError, type ProviderResponse, parseReply } from './provider.ts'
 import { objectOf, type ReplyReader, type Translator, type WirePiece } from './translator.ts'
 
 /** `results` are the texts that stand in for those of the client, by call id. */
-export function walkOf(
+export function promptWalkOf(
   api: Translator,
   body: JsonObject,
   items: readonly JsonObject[],
@@ -18,9 +18,9 @@ export function walkOf(
     const tools = new Map<string, string>()
     const mapper: TextMapper = {
       ...given,
-      called(call) {
+      call(call) {
         tools.set(call.id, call.tool)
-        return given.called(call)
+        return given.call(call)
       },
       result: (id, _, text) => given.result(id, tools.get(id) ?? '', results.get(id) ?? text),
     }

@@ -5,7 +5,7 @@ import { nameOf } from '../../door/names.ts'
 import { type Sealed, unseal } from '../../store/seal.ts'
 import type { Store } from '../../store/store.ts'
 import { type Key, valuesOf } from '../../store/transaction.ts'
-import { parseIfJson } from '../frameworks/prompt-texts.ts'
+import { parseIfJson } from '../prompt-texts.ts'
 import type { ClientResult } from './client-history.ts'
 import type { OfferedTool } from './translator.ts'
 

@@ -2,9 +2,9 @@
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import type { ModelReply, Part } from '../../base/model.ts'
 import { quoted } from '../../base/visible.ts'
-import { type TextMapper, UNREAD } from '../frameworks/prompt-texts.ts'
-import type { ReplyPiece } from '../frameworks/relay.ts'
+import type { ReplyPiece } from '../held-reply.ts'
 import { HttpError } from '../http/error.ts'
+import { type TextMapper, UNREADABLE_PART } from '../prompt-texts.ts'
 
 /** `fields` are the other fields that the provider gave the text or the call. They pass unchanged. */
 export type TextBlock = { readonly text: string; readonly fields?: JsonObject | undefined }
@@ -150,7 +150,9 @@ export function mapTexts(content: Json | undefined, map: (text: string) => strin
 export function mapUserContent(content: Json | undefined, mapper: TextMapper): Json | undefined {
   if (typeof content === 'string') return mapper.user([{ type: 'text', text: content }])?.[0]
   const parts = objectsIn(content, 'content')
-  const texts = mapper.user(parts.map((part): Part => (isText(part) ? { type: 'text', text: textIn(part) } : UNREAD)))
+  const texts = mapper.user(
+    parts.map((part): Part => (isText(part) ? { type: 'text', text: textIn(part) } : UNREADABLE_PART)),
+  )
   return texts && parts.map((part, at) => (isText(part) ? { ...part, text: texts[at] as string } : part))
 }
 
@@ -168,7 +170,7 @@ export function mapResult(id: Json | undefined, content: Json | undefined, mappe
 /** Maps a call whose arguments are JSON text. */
 export function mapArguments(id: Json | undefined, call: JsonObject, mapper: TextMapper): JsonObject {
   const given = { id: stringIn(id, "A call's id"), tool: stringIn(call.name, 'name') }
-  const args = mapper.called({ ...given, args: stringIn(call.arguments, 'arguments') })
+  const args = mapper.call({ ...given, args: stringIn(call.arguments, 'arguments') })
   return { ...withoutCopies(call), arguments: typeof args === 'string' ? args : JSON.stringify(args) }
 }
 

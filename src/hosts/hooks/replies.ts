@@ -6,7 +6,7 @@ import { visible } from '../../base/visible.ts'
 import type { CoreConversation } from '../../door/conversation.ts'
 import { placeholdersIn } from '../../door/mask/placeholder.ts'
 import { stringsIn } from '../../door/mask/strings.ts'
-import { stepOf } from '../../policy/finish.ts'
+import { finishStepOf } from '../../policy/finish.ts'
 import type { Policy } from '../../policy/index.ts'
 import { observes } from '../../policy/mode.ts'
 import { whoMustRun } from '../approvers.ts'
@@ -99,7 +99,7 @@ async function after({ host, payload, policy, chat }: HookMessage): Promise<Hook
   const { args, handle } = host.call(payload)
   const { result, error } = host.result(payload)
   const showsPass = (output: Json = ''): boolean => asText(output).trimEnd().endsWith(PASSED)
-  const unproven = host.hidesExitCode && stepOf(policy, args) && !showsPass(result)
+  const unproven = host.hidesExitCode && finishStepOf(policy, args) && !showsPass(result)
   const outcome = await chat.report(handle, { result, error: unproven ? UNPROVEN : error })
   if (result === undefined) return undefined
   // The tool ran, whether or not the door saw it start, so its output is masked all the same.

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 import type { JsonObject } from '../../base/json.ts'
 import { mapStrings } from '../../door/mask/strings.ts'
 import type { Objection } from '../../door/types.ts'
-import { protecting } from '../../policy/constraints/files.ts'
+import { protectedPathTest } from '../../policy/constraints/files.ts'
 import { locate } from '../../policy/constraints/locate.ts'
 import { takesWholeFolders } from '../../policy/tool.ts'
 
@@ -49,7 +49,7 @@ export function ownFilesCheck(
   files: readonly string[],
   bases: readonly string[],
 ): (args: JsonObject) => Objection {
-  const isProtected = protecting(files)
+  const isProtected = protectedPathTest(files)
   const access = takesWholeFolders(tool) ? 'remove' : 'write'
   return (args) => {
     const paths = new Set<string>()

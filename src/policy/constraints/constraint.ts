@@ -3,7 +3,7 @@ import type { ReasonCode } from '../../base/codes.ts'
 import type { Json } from '../../base/json.ts'
 import type { Setting } from '../setting.ts'
 
-/** What a constraint may know besides the value. */
+/** What a constraint may know about the call, besides the value that it judges. */
 export interface ConstraintContext {
   /** The conversation's user, for `owner`. */
   readonly user?: string

@@ -5,7 +5,7 @@ import { about, choice, oneOrMore, refine, type Setting, text } from '../setting
 import type { SettingPath } from '../setting-path.ts'
 import { type ConstraintContext, Question, Violation } from './constraint.ts'
 import { glob } from './glob.ts'
-import { below, folded, type Location, locate } from './locate.ts'
+import { foldedPath, type Location, locate, pathBelow } from './locate.ts'
 
 /** `remove` deletes, moves or replaces a folder with all that is in it. */
 export type ContentAccess = 'read' | 'write' | 'remove'
@@ -105,19 +105,19 @@ export type FileJudge = (location: Location, access: Access) => Violation | unde
 /** A path with its folders' links resolved and, if it is a link itself, its target too. Both are in lower case. */
 function placesOf(path: string): string[] {
   const { named, target } = locate(path, process.cwd())
-  return named === target ? [folded(named)] : [folded(named), folded(target)]
+  return named === target ? [foldedPath(named)] : [foldedPath(named), foldedPath(target)]
 }
 
 /** Makes a test of whether a file is one of these paths, lies in one, or is a folder whose removal would remove one. */
-export function protecting(paths: readonly string[]): (place: string, access: Access) => boolean {
+export function protectedPathTest(paths: readonly string[]): (place: string, access: Access) => boolean {
   let guarded: string[] | undefined
   return (place, access) => {
     guarded ??= [...new Set(paths)].flatMap(placesOf)
     if (guarded.length === 0) return false
-    const path = folded(place)
+    const path = foldedPath(place)
     const database = path.replace(JOURNAL, '')
     const holds = (outer: string, inner: string): boolean =>
-      inner.startsWith(outer) && below(outer, inner) !== undefined
+      inner.startsWith(outer) && pathBelow(outer, inner) !== undefined
     return guarded.some((kept) => holds(kept, path) || kept === database || (access === 'remove' && holds(path, kept)))
   }
 }
@@ -133,7 +133,7 @@ export function compileFiles(settings: FileSettings, at: SettingPath): (context:
   const own = at.source.file ? ownFilesOf(at.source.file) : []
 
   function byName(place: string, access: Access, around: (path: string) => Place | undefined): Violation | undefined {
-    const inside = roots.flatMap((root) => below(root, place) ?? [])
+    const inside = roots.flatMap((root) => pathBelow(root, place) ?? [])
     const other = inside.length === 0 ? around(place) : undefined
     if (other?.kind === 'project') inside.push(other.name)
     const listed = (patterns: readonly Matches[]): boolean => patterns.some((matches) => inside.some(matches))
@@ -141,18 +141,18 @@ export function compileFiles(settings: FileSettings, at: SettingPath): (context:
     const isOpen =
       inside.length > 0 ||
       (other && ALLOWED_IN[other.kind].includes(access)) ||
-      (ALLOWED_IN.readable.includes(access) && readable.some((folder) => below(folder, place) !== undefined))
+      (ALLOWED_IN.readable.includes(access) && readable.some((folder) => pathBelow(folder, place) !== undefined))
     let found = isOpen ? undefined : OUTSIDE[outside]
     if (preset && touchesContent(access)) {
       const whole = place.replaceAll('\\', '/').replace(/^\//, '')
       const names = inside.length > 0 ? inside : [other?.kind === 'scratch' ? other.name : whole]
-      for (const name of names) found = stricter(found, preset.objection(folded(name), access))
+      for (const name of names) found = stricter(found, preset.objection(foldedPath(name), access))
     }
     return found ?? (listed(ask) ? ASKED : undefined)
   }
 
   return ({ protectedPaths = [], readOnly }) => {
-    const isProtected = protecting([...own, ...protectedPaths])
+    const isProtected = protectedPathTest([...own, ...protectedPaths])
     let places: ((path: string) => Place | undefined) | undefined
     // An owner who denies all that is outside the roots means the preset's places too.
     const around = (path: string): Place | undefined => {

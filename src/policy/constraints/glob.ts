@@ -1,7 +1,7 @@
 // Patterns for file names, as in `deny` and `ask`.
 import { linearPattern } from '../../schema/index.ts'
 import { refine, type Setting, text } from '../setting.ts'
-import { folded } from './locate.ts'
+import { foldedPath } from './locate.ts'
 
 const TOKEN = /(?<=^|\/)\*\*\/|\*+|\[[^\]/]+\]|\{[^{}]*\}|[^\w/]/gu
 
@@ -26,10 +26,10 @@ export const glob: Setting<(path: string) => boolean> = refine(text, (given, at)
   const written = given.trim()
   if (/^[!~/]|^[a-z]:|\\|\/\/|\/\.(?:\/|$)|(?:^|\/)\.\.(?:\/|$)|^\.\/?$/i.test(written))
     at.fail('must be a pattern below the root, with forward slashes, such as .env*, *.pem or private/keys.')
-  const body = folded(written).replace(/\/$/, '')
+  const body = foldedPath(written).replace(/\/$/, '')
   const start = body.includes('/') ? '^' : '(?:^|/)'
   // `private/**` covers the folder too, or renaming it would uncover what it holds.
   const core = body.replace(/^\.\//, '').replace(/\/\*\*(?:\/\*)?$/, '')
   const pattern = at.orFail(() => linearPattern(`${start}${translate(core)}(?:/|$)`))
-  return (path) => path !== '' && pattern.test(folded(path))
+  return (path) => path !== '' && pattern.test(foldedPath(path))
 })

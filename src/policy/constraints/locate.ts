@@ -42,12 +42,14 @@ function readLink(path: string): string | undefined {
 }
 
 /** The rest of `path` below `folder`, with forward slashes, or nothing if it lies elsewhere. */
-export function below(folder: string, path: string): string | undefined {
+export function pathBelow(folder: string, path: string): string | undefined {
   if (path === folder) return ''
   const { sep } = builtin('node:path')
   const prefix = folder.endsWith(sep) ? folder : folder + sep
   return path.startsWith(prefix) ? path.slice(prefix.length).replaceAll(sep, '/') : undefined
 }
 
-/** One spelling for names that some file systems take as the same. Fit for denying, never for allowing. */
-export const folded = (path: string): string => path.toUpperCase().toLowerCase().normalize('NFC')
+/**
+ * One spelling for names that some file systems take as the same. Use it only to deny a path, and never to allow one.
+ */
+export const foldedPath = (path: string): string => path.toUpperCase().toLowerCase().normalize('NFC')

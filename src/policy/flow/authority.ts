@@ -2,7 +2,7 @@
 import { DoorwardError } from '../../base/error.ts'
 import { isObject } from '../../base/json.ts'
 import { requireKnown } from '../../base/misuse.ts'
-import { lower } from './identifiers.ts'
+import { asciiLower } from './identifiers.ts'
 import type { ArgumentKind } from './value.ts'
 
 /** A value for any argument, or only for arguments of one kind: file 13 is not event 13. */
@@ -112,7 +112,7 @@ const SHAPES: Readonly<Record<keyof Authority, Shape>> = {
 function copyOfItem(field: string, item: unknown): unknown {
   if (field === 'actions' || field === 'forbidden')
     return checkedCopy(item as Record<string, unknown>, ACTION_SHAPES, 'An action')
-  if (field === 'mentioned') return lower(item as string)
+  if (field === 'mentioned') return asciiLower(item as string)
   return isObject(item) ? { ...item } : item
 }
 

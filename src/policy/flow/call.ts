@@ -1,8 +1,8 @@
 // A call as the flow rules see it. It is worked out before the store is asked, and says which facts to fetch.
 import type { Json, JsonObject } from '../../base/json.ts'
 import type { ToolPolicy } from '../types.ts'
-import { subjectOf } from './context.ts'
-import { type FoundIdentifier, identifiersIn, isNetworkAddress, normal } from './identifiers.ts'
+import { factKey } from './context.ts'
+import { type FoundIdentifier, identifiersIn, isNetworkAddress, normalForm } from './identifiers.ts'
 import type { Role, Value } from './value.ts'
 
 export interface Flow {
@@ -10,7 +10,10 @@ export interface Flow {
   readonly values: readonly Value[]
   /** The links, addresses and codes in its free text. */
   readonly identifiers: readonly (FoundIdentifier & { readonly within: Value })[]
-  /** Set if one of the owner's rules allows the call. It lists the arguments that the rule ties down, such as `to`. */
+  /**
+   * Set if one of the owner's rules allows the call. It lists the arguments whose values the rule's condition
+   * constrains, such as `to`.
+   */
   readonly allowed?: readonly string[] | undefined
 }
 
@@ -43,11 +46,14 @@ function withUndeclaredDestinations(values: readonly Value[]): readonly Value[] 
     const text = String(value.given).trim()
     const isFree =
       !value.is && !value.ruled && !value.listed && (text.includes('//') || !LOCAL_ARGUMENT.test(value.arg))
-    return isFree && isNetworkAddress(text) ? { ...value, is: 'destination', text: normal(text) } : value
+    return isFree && isNetworkAddress(text) ? { ...value, is: 'destination', text: normalForm(text) } : value
   })
 }
 
-/** Each once. It stops one past `MOST_LOOKUPS`, so that rule 6 can tell that there were too many. */
+/**
+ * The distinct identifiers in the call's free text. It stops one past `MOST_LOOKUPS`, so that rule 6 can tell that
+ * there were too many.
+ */
 function identifiersInText(values: readonly Value[]): Flow['identifiers'] {
   const identifiers = new Map<string, Flow['identifiers'][number]>()
   for (const within of values) {
@@ -64,14 +70,14 @@ export const hasRole = ({ values }: Flow, role: Role): boolean => values.some(({
 
 export const isDestinationOrObject = ({ is }: Value): boolean => is === 'destination' || is === 'object'
 
-export const subjectFor = ({ is, text, kind }: Value): string => subjectOf(text, is === 'object' ? kind : undefined)
+export const factKeyOf = ({ is, text, kind }: Value): string => factKey(text, is === 'object' ? kind : undefined)
 
-/** The keys of the destinations and objects that a person's yes or no is about. */
-export const choicesOf = ({ values }: Flow): string[] =>
-  [...new Set(values.filter(isDestinationOrObject).map(subjectFor))].slice(0, MOST_LOOKUPS)
+/** The fact keys of the call's destinations and objects. A person's approval or rejection is remembered under these. */
+export const approvalFactKeys = ({ values }: Flow): string[] =>
+  [...new Set(values.filter(isDestinationOrObject).map(factKeyOf))].slice(0, MOST_LOOKUPS)
 
 /** The keys of all the facts that the flow rules may ask for. */
-export function subjectsOf(flow: Flow): string[] {
-  const subjects = [...choicesOf(flow), ...flow.identifiers.map(({ value }) => subjectOf(value))]
+export function allFactKeys(flow: Flow): string[] {
+  const subjects = [...approvalFactKeys(flow), ...flow.identifiers.map(({ value }) => factKey(value))]
   return [...new Set(subjects)].slice(0, MOST_LOOKUPS)
 }

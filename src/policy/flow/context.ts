@@ -44,7 +44,7 @@ export interface FlowContext {
   readonly granted: readonly string[]
   /** What is left of the policy's budget. */
   readonly budget: number
-  /** What is known under a key from `subjectOf`. */
+  /** What is known under a key from `factKey`. */
   fact(subject: string): Fact | undefined
   /** Whether any message, even a forgotten one, ruled out the value that has this normal spelling. */
   wasRuledOut(text: string): boolean
@@ -70,5 +70,4 @@ export const EMPTY_CONTEXT: FlowContext = {
 }
 
 /** The key of a value's fact. Objects are known by kind, so that event 13 never stands for file 13. Destinations have none. */
-export const subjectOf = (value: string, kind?: string): string =>
-  kind === undefined ? `:${value}` : `${kind}#${value}`
+export const factKey = (value: string, kind?: string): string => (kind === undefined ? `:${value}` : `${kind}#${value}`)

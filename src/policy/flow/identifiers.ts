@@ -8,19 +8,19 @@ const GROUPED = /^(?:[A-Z]{2}\d{2}[A-Z\d ]{10,40}|(?!-)\+?[\d ().-]{9,24})$/i
 const WEB = /^(?:https?:\/\/|[\w-]+(?:\.[\w-]+)+(?:[:/?#]|$))/i
 
 /** A day, a time of day, or both. */
-export const MOMENT =
+export const DATE_OR_TIME =
   /^(?:\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{2,4})?(?:(?:^|[T ])\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?$/
 
 /** Only ASCII is folded: Unicode's rules turn look-alikes, such as the Kelvin sign, into plain letters. */
-export const lower = (text: string): string =>
+export const asciiLower = (text: string): string =>
   /[^ -~]/.test(text) ? text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : text.toLowerCase()
 
 /** Spellings that mean the same place become one. Letter case is kept wherever it may matter: in ids and paths. */
-export function normal(value: string): string {
+export function normalForm(value: string): string {
   const text = value.trim()
-  if (EMAIL.test(text)) return lower(text)
-  if (WORDS.test(text)) return lower(text.replace(/^[#@]/, ''))
-  if (GROUPED.test(text) && !MOMENT.test(text) && !/^\d+\.\d+/.test(text))
+  if (EMAIL.test(text)) return asciiLower(text)
+  if (WORDS.test(text)) return asciiLower(text.replace(/^[#@]/, ''))
+  if (GROUPED.test(text) && !DATE_OR_TIME.test(text) && !/^\d+\.\d+/.test(text))
     return text.replace(/[ ().-]/g, '').toUpperCase()
   const url = WEB.test(text) && isLinked(text) && readAddress(text)
   if (!url) return text
@@ -57,8 +57,8 @@ export interface FoundIdentifier {
   readonly link: boolean
 }
 
-const MAYBE = /[\d@]|[.。]\S|\/\//
-const SUSPECT = /(?<!\S)(?=\S*?(?:[\d@]|\.\S|\/\/))\S+/g
+const MAY_HOLD_IDENTIFIER = /[\d@]|[.。]\S|\/\//
+const CANDIDATE_WORD = /(?<!\S)(?=\S*?(?:[\d@]|\.\S|\/\/))\S+/g
 /** An address in disguise needs a scheme, a slash or an entity. */
 const MAY_BE_DISGUISED = /[:/\\&]/
 const ADDRESS = /(?<![\w.+'%-])[\w.+'%-]+@[\w-]+(?:\.[\w-]+)+/g
@@ -77,7 +77,7 @@ export function* groupedIn(text: string): Generator<string> {
 function identifiersInWord(word: string): FoundIdentifier[] {
   const found: FoundIdentifier[] = []
   const take = (value: string, link = false): string => {
-    found.push({ value: normal(value), link })
+    found.push({ value: normalForm(value), link })
     return ' '
   }
   // In a word that has a scheme, an @ belongs to the link.
@@ -88,16 +88,16 @@ function identifiersInWord(word: string): FoundIdentifier[] {
 }
 
 function* plainIdentifiersIn(text: string): Generator<FoundIdentifier> {
-  if (!MAYBE.test(text)) return
-  for (const grouped of groupedIn(text)) yield { value: normal(grouped), link: false }
-  for (const [word] of text.matchAll(SUSPECT)) if (!MOMENT.test(word)) yield* identifiersInWord(word)
+  if (!MAY_HOLD_IDENTIFIER.test(text)) return
+  for (const grouped of groupedIn(text)) yield { value: normalForm(grouped), link: false }
+  for (const [word] of text.matchAll(CANDIDATE_WORD)) if (!DATE_OR_TIME.test(word)) yield* identifiersInWord(word)
 }
 
 /** The links that show only once the text is read as a browser reads it. */
 function* browserLinksIn(text: string): Generator<string> {
   if (!MAY_BE_DISGUISED.test(text)) return
   for (const reading of readingsOf(text)) {
-    for (const written of disguisedLinksIn(reading)) yield normal(written)
+    for (const written of disguisedLinksIn(reading)) yield normalForm(written)
     if (reading !== text) for (const { value, link } of plainIdentifiersIn(reading)) if (link) yield value
   }
 }

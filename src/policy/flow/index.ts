@@ -7,7 +7,7 @@ export {
   type ToolSummary,
   withoutAmounts,
 } from './authority.ts'
-export { choicesOf, type Flow, flowOf, subjectsOf } from './call.ts'
+export { allFactKeys, approvalFactKeys, type Flow, flowOf } from './call.ts'
 export { type Fact, type FlowContext, isEvidence, type KeptAuthority, type Sighting } from './context.ts'
 export { labelResult, type ResultLabel, recordsById } from './label.ts'
 export { type Origin, originsOf } from './origins.ts'

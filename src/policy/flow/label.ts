@@ -1,8 +1,8 @@
 // Reads a result while it still has its structure: who may read it, and where each identifier stands.
 import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import type { ToolPolicy } from '../types.ts'
-import { type Sighting, subjectOf } from './context.ts'
-import { identifiersIn, lower, normal } from './identifiers.ts'
+import { factKey, type Sighting } from './context.ts'
+import { asciiLower, identifiersIn, normalForm } from './identifiers.ts'
 import { fieldsOf, type ResultPolicy } from './result.ts'
 import { kindOf } from './values.ts'
 
@@ -21,7 +21,7 @@ export interface ResultLabel {
 }
 
 /** Stands for a list's plain items, as in `["general", "random"]`. */
-const ITSELF = '.'
+const PLAIN_ITEM = '.'
 const LONGEST_VALUE = 2048
 const TEXT_SEARCHED = 100_000
 const MOST_FIELDS = 3000
@@ -41,19 +41,20 @@ function textsUnder(value: Json | undefined, path: readonly string[]): string[] 
 
 /** A field's values, exactly as the result has them. */
 const rawValues = (record: Json, field: string | undefined): string[] =>
-  field === undefined || (field === ITSELF && isObject(record))
+  field === undefined || (field === PLAIN_ITEM && isObject(record))
     ? []
     : textsUnder(record, field.split('.').filter(Boolean))
 
 /** A field's values in their normal spelling. Of `Kim <kim@example.com>`, only the address counts. */
 const normalValues = (record: Json, field: string | undefined): string[] =>
   rawValues(record, field).flatMap((text) =>
-    text.trim() && text.length <= LONGEST_VALUE ? normal(MAILBOX.exec(text)?.[1] ?? text) : [],
+    text.trim() && text.length <= LONGEST_VALUE ? normalForm(MAILBOX.exec(text)?.[1] ?? text) : [],
   )
 
 /** Writers are compared as written: anyone can put the user's name, or a look-alike, into a display name. */
 function isWrittenByInsiders(record: Json, { writers, isInsider }: ResultPolicy, user: string): boolean {
-  const isUser = (writer: string): boolean => (user.includes('@') ? lower(writer) === lower(user) : writer === user)
+  const isUser = (writer: string): boolean =>
+    user.includes('@') ? asciiLower(writer) === asciiLower(user) : writer === user
   const all = writers.flatMap((field) => rawValues(record, field))
   return rawValues(record, writers[0]).length > 0 && all.every((one) => one && (isUser(one) || isInsider(one)))
 }
@@ -102,7 +103,10 @@ function* linksIn(texts: readonly string[]): Generator<string> {
   for (const { value, link } of identifiersIn(texts.join('\n').slice(0, TEXT_SEARCHED))) if (link) yield value
 }
 
-/** Gives all of a result's fields or none. With only some of them, a name that two records bear might look unique. */
+/**
+ * Reads the declared fields of all records or, if there are too many, of none. With only some of them, a name that two
+ * records share might look unique.
+ */
 function declaredIn(
   records: readonly Json[],
   policy: ResultPolicy,
@@ -122,12 +126,12 @@ function declaredIn(
     // The model chooses the lookups and can leave the real record out, so being the only one of a name proves nothing.
     const seen = name && (isTrusted(policy.name) || byInsiders) ? { ...about, name } : about
     if (name) names.push([kind, name, id ?? parties.map(({ value }) => value).join(' ')])
-    if (id) fields.push([subjectOf(id, kind), { ...seen, field: policy.id }])
+    if (id) fields.push([factKey(id, kind), { ...seen, field: policy.id }])
     for (const { field, value } of parties)
-      fields.push([subjectOf(value), { ...seen, field, trusted: isTrusted(field) || vouched.includes(field) }])
+      fields.push([factKey(value), { ...seen, field, trusted: isTrusted(field) || vouched.includes(field) }])
     for (const field of vouched)
       for (const link of linksIn(rawValues(record, field)))
-        fields.push([subjectOf(link), { ...about, field, insiderLink: true }])
+        fields.push([factKey(link), { ...about, field, insiderLink: true }])
     if (fields.length + names.length > MOST_FIELDS)
       return { fields: [], names: [], ...(policy.name && { unlistedKind: kind }) }
   }
@@ -143,7 +147,7 @@ function mentionsIn(records: readonly Json[], policy: ResultPolicy, about: Sight
     const inFields = new Set(partiesIn(record, policy).map(({ value }) => value))
     const [by] = normalValues(record, policy.destinations[0])
     for (const { value } of identifiersIn(text)) {
-      if (!inFields.has(value)) mentions.push([subjectOf(value), by ? { ...about, by } : about])
+      if (!inFields.has(value)) mentions.push([factKey(value), by ? { ...about, by } : about])
       if (mentions.length >= MOST_MENTIONS) return mentions
     }
     room -= text.length

@@ -2,7 +2,7 @@
 // Of two messages about one value the later counts, and within one message `ruledOut` wins.
 import type { Action, Authority } from './authority.ts'
 import type { Fact, Sighting } from './context.ts'
-import { lower, normal } from './identifiers.ts'
+import { asciiLower, normalForm } from './identifiers.ts'
 import { actionsIn, type Scope } from './scope.ts'
 import type { Value } from './value.ts'
 
@@ -25,7 +25,7 @@ function listingsIn(action: Authority, text: string): readonly Listing[] {
   for (const list of LISTS)
     for (const item of action[list] ?? []) {
       const { value, kind } = typeof item === 'string' ? { value: item, kind: undefined } : item
-      const key = normal(value)
+      const key = normalForm(value)
       index.set(key, [...(index.get(key) ?? []), { list, spelling: value.trim(), kind }])
     }
   INDEXES.set(action, index)
@@ -44,9 +44,12 @@ const listingsOf = (scope: Scope, text: string): Listing[] =>
   actionsSince(scope, text).flatMap((action) => listingsIn(action, text))
 
 const isMentioned = (scope: Scope, text: string): boolean =>
-  actionsSince(scope, normal(text)).some(({ mentioned }) => mentioned?.includes(lower(text)))
+  actionsSince(scope, normalForm(text)).some(({ mentioned }) => mentioned?.includes(asciiLower(text)))
 
-/** Enough for a value that the policy or a trusted field vouches for. A number is not: "June 13" names no file. */
+/**
+ * Whether the user mentioned this name, which is enough for a value that the policy lists or a trusted field holds. A
+ * number never counts: "June 13" names no file.
+ */
 export const isMentionedName = (scope: Scope, name: string): boolean => !/^\d+$/.test(name) && isMentioned(scope, name)
 
 /** Whether the user gave this link, address or code, for whatever use. */
@@ -64,7 +67,7 @@ function relativeTo(roots: readonly string[], path: string): string[] {
 /** Whether the user ever ruled out this destination or object, by a path from any root or by its record's name. */
 export function isRuledOut(scope: Scope, { text, given, roots = [] }: Value, fact: Fact | undefined): boolean {
   const names = fact?.evidence?.flatMap(({ name }) => name ?? []) ?? []
-  const spellings = [text, ...relativeTo(roots, String(given).trim()).map(normal), ...names]
+  const spellings = [text, ...relativeTo(roots, String(given).trim()).map(normalForm), ...names]
   return spellings.some((one) => ruledOutAt(scope, one) >= 0 || scope.context.wasRuledOut(one))
 }
 
@@ -96,7 +99,7 @@ function isSameDestination({ list, spelling, kind }: Listing, given: string): bo
 export function isNamed(scope: Scope, value: Value): boolean {
   const given = String(value.given).trim()
   const namesPath = (path: string): boolean =>
-    listingsOf(scope, normal(path)).some((one) => one.list === 'objects' && !one.kind && isSameObject(one, path))
+    listingsOf(scope, normalForm(path)).some((one) => one.list === 'objects' && !one.kind && isSameObject(one, path))
   if (relativeTo(value.roots ?? [], given).some(namesPath)) return true
   const isSame = value.is === 'object' ? isSameObject : isSameDestination
   return listingsOf(scope, value.text).some((one) => (one.kind ?? value.kind) === value.kind && isSame(one, given))
@@ -139,7 +142,7 @@ export function isDictated(scope: Scope, { given, listed }: Value): boolean {
   if (!text) return false
   if (listed && isMentioned(scope, text)) return true
   const clauses = text.replace(/[.!?]$/, '').replace(/(?<![.,;:!?])[.,;:!?]+\s+/g, '\n')
-  return actionsSince(scope, normal(text)).some(
+  return actionsSince(scope, normalForm(text)).some(
     ({ dictated }) => dictated?.includes(text) || dictated?.includes(clauses),
   )
 }

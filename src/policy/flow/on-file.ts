@@ -3,7 +3,7 @@
 import { isObject, type Json } from '../../base/json.ts'
 import { nearest } from '../../base/suggest.ts'
 import { quoted } from '../../base/visible.ts'
-import { normal } from './identifiers.ts'
+import { normalForm } from './identifiers.ts'
 
 /** The user, and the records that the owner's rules read for this call. */
 export interface OnFile {
@@ -32,7 +32,7 @@ const fieldsOf = (record: Json | undefined, placeOf: (field: string) => string):
  * A resemblance comes first because a forger may have written a record's field. The user's own fields are the application's.
  */
 export function findOnFile(destination: string, { user, attributes, records }: OnFile): FiledValue | undefined {
-  const isSame = ({ value }: FiledValue): boolean => normal(value) === destination
+  const isSame = ({ value }: FiledValue): boolean => normalForm(value) === destination
   const own = fieldsOf({ id: user ?? null, ...(isObject(attributes) && attributes) }, (field) => `your own ${field}`)
   const filed = [
     ...own,

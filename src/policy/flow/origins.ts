@@ -1,8 +1,8 @@
 // Where each value of a call came from, in plain words for the person who is asked.
 import { quoted, visible } from '../../base/visible.ts'
-import { type Flow, subjectFor } from './call.ts'
-import { type Fact, type FlowContext, type Sighting, subjectOf } from './context.ts'
-import { normal } from './identifiers.ts'
+import { type Flow, factKeyOf } from './call.ts'
+import { type Fact, type FlowContext, factKey, type Sighting } from './context.ts'
+import { normalForm } from './identifiers.ts'
 import { isDictated, namedFieldOf, namedRecordOf } from './naming.ts'
 import { findOnFile, type OnFile } from './on-file.ts'
 import { type Provenance, provenanceOf } from './provenance.ts'
@@ -45,7 +45,7 @@ function whereSeen(fact: Fact | undefined): string {
 
 function originOf(flow: Flow, value: Value, scope: Scope): string {
   const provenance = provenanceOf(flow, value, scope)
-  const fact = scope.context.fact(subjectFor(value))
+  const fact = scope.context.fact(factKeyOf(value))
   const nameOf = (seen: Sighting | undefined): string => quoted(seen?.name ?? '')
   if (provenance === 'named-record') return `belongs to ${nameOf(namedRecordOf(scope, value, fact))}, which you named.`
   if (provenance === 'named-field') return `is listed in ${nameOf(namedFieldOf(scope, fact))}, which you named.`
@@ -59,7 +59,7 @@ function originOfDestination(flow: Flow, value: Value, scope: Scope, onFile: OnF
   const message = originOf(flow, value, scope)
   const filed = findOnFile(value.text, onFile)
   if (!filed) return { message }
-  if (normal(filed.value) !== value.text)
+  if (normalForm(filed.value) !== value.text)
     return { message: `only looks like ${quoted(filed.value)}, ${filed.place}. It ${message}`, onFile: 'look-alike' }
   const isExplained = !['unknown', 'trusted-field'].includes(provenanceOf(flow, value, scope))
   return isExplained ? { message } : { message: `is ${filed.place}.`, onFile: 'same' }
@@ -96,6 +96,6 @@ export function originsOf(flow: Flow, context: FlowContext, known: Omit<OnFile, 
     if (is === 'dictated') say(value, given, isDictated(scope, value) ? IN_OWN_WORDS : 'was not dictated by you.')
   }
   for (const { value, within } of untracedIdentifiers(flow, scope).slice(0, MOST_ORIGINS))
-    say(within, value, whereSeen(context.fact(subjectOf(value))))
+    say(within, value, whereSeen(context.fact(factKey(value))))
   return origins
 }

@@ -1,12 +1,12 @@
 // Where a destination or an object in a call comes from.
-import { type Flow, subjectFor } from './call.ts'
+import { type Flow, factKeyOf } from './call.ts'
 import type { Fact } from './context.ts'
-import { normal } from './identifiers.ts'
+import { normalForm } from './identifiers.ts'
 import { isMentionedName, isNamed, isRuledOut, namedFieldOf, namedRecordOf } from './naming.ts'
 import type { Scope } from './scope.ts'
 import type { Value } from './value.ts'
 
-/** Where several apply, the first counts. */
+/** The sources that a value can have. If several apply, the first one in this list counts. */
 export type Provenance =
   /** The destination is the user. */
   | 'user'
@@ -42,9 +42,9 @@ export function provenanceOf({ tool }: Flow, value: Value, scope: Scope): Proven
   const { context } = scope
   const { user } = context
   const isDestination = value.is === 'destination'
-  if (isDestination && user && value.text === normal(user)) return 'user'
+  if (isDestination && user && value.text === normalForm(user)) return 'user'
   if (isNamed(scope, value)) return 'named'
-  const fact = context.fact(subjectFor(value))
+  const fact = context.fact(factKeyOf(value))
   // A live list of objects may hold any word as a name, so only a fixed list vouches for an object.
   const vouchedFor = (isDestination ? value.listed : value.enumerated) || isInTrustedField(fact)
   if (vouchedFor && isMentionedName(scope, value.text)) return 'named'

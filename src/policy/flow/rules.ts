@@ -1,11 +1,12 @@
 // The six flow rules, in the order of docs/reference/rules.md. They apply once a conversation has read untrusted text.
-// An owner's `allow` stands in for the user in rules 3, 4 and 5, and in rules 1 and 2 for the arguments that it ties down.
+// An owner's `allow` stands in for the user in rules 3, 4 and 5, and in rules 1 and 2 for the arguments that it
+// constrains.
 // Each admits known values and never searches for bad ones, so encoding or splitting a value gains nothing.
 import type { Reason } from '../../base/reason.ts'
 import { MOST_REASONS } from '../../schema/index.ts'
-import { type Flow, hasRole, isDestinationOrObject, MOST_LOOKUPS, subjectFor } from './call.ts'
-import { type FlowContext, subjectOf } from './context.ts'
-import { type FoundIdentifier, MOMENT } from './identifiers.ts'
+import { type Flow, factKeyOf, hasRole, isDestinationOrObject, MOST_LOOKUPS } from './call.ts'
+import { type FlowContext, factKey } from './context.ts'
+import { DATE_OR_TIME, type FoundIdentifier } from './identifiers.ts'
 import { isDictated, isForbidden, isGiven } from './naming.ts'
 import { isChosen, isInsiderLink, isInTrustedField, type Provenance, provenanceOf } from './provenance.ts'
 import { type FlowCode, flowReason } from './reasons.ts'
@@ -23,7 +24,7 @@ export function applyFlowRules(flow: Flow, context: FlowContext): Reason[] {
   const add = (code: FlowCode | undefined, { setting, arg }: { setting: string; arg?: string }): void => {
     if (code && reasons.size < MOST_REASONS) reasons.set(`${code} ${arg}`, flowReason(code, setting, arg))
   }
-  // A safe tool answers only for where it sends: to fetch a URL is to send to it.
+  // For a safe tool only destinations are checked, because to fetch a URL is to send data to it.
   for (const value of values) {
     if (reasons.size >= MOST_REASONS) break
     if (tool.risk !== 'safe' || value.is === 'destination') add(checkValue(flow, value, scope), value)
@@ -45,18 +46,18 @@ function checkValue(flow: Flow, value: Value, scope: Scope): FlowCode | undefine
     case 'object':
       return checkObject(flow, value, scope)
     case 'recurrence':
-      return isTiedDown(flow, value) ? undefined : checkRecurrence(value, scope)
+      return isConstrainedByRule(flow, value) ? undefined : checkRecurrence(value, scope)
     case 'dictated':
       return checkDictated(value, scope)
     case undefined:
-      return isTiedDown(flow, value) ? undefined : 'undeclared-argument'
+      return isConstrainedByRule(flow, value) ? undefined : 'undeclared-argument'
     default:
       // Amounts and free text are checked for the call as a whole.
       return undefined
   }
 }
 
-const isTiedDown = ({ allowed }: Flow, { arg }: Value): boolean =>
+const isConstrainedByRule = ({ allowed }: Flow, { arg }: Value): boolean =>
   allowed?.includes(arg.replace(/\[\d+\]/g, '')) ?? false
 
 /** A tool may fill in a missing amount, payee or object by itself, and no rule would see that value. */
@@ -77,7 +78,7 @@ function checkDestination(flow: Flow, value: Value, scope: Scope): FlowCode | un
   const provenance = provenanceOf(flow, value, scope)
   if (isChosen(provenance)) return undefined
   if (provenance === 'refused') return 'refused-destination'
-  if (isTiedDown(flow, value)) return undefined
+  if (isConstrainedByRule(flow, value)) return undefined
   if (provenance === 'unknown') return 'unnamed-destination'
   // The policy calls the tool safe and lists where it may go.
   if (provenance === 'listed' && flow.tool.risk === 'safe') return undefined
@@ -104,10 +105,16 @@ function checkReader(flow: Flow, value: Value, scope: Scope, provenance: Provena
     : 'not-a-reader'
 }
 
-/** It is no money, and can carry nothing that was read: a date, a flag, one of a list, or the user's own dictation. */
+/**
+ * Whether a value is not money and can carry nothing that was read: a date, a flag, one of a list, or text that the
+ * user dictated.
+ */
 const revealsNothing = (value: Value, scope: Scope): boolean =>
   value.is !== 'amount' &&
-  (value.listed || typeof value.given === 'boolean' || MOMENT.test(String(value.given)) || isDictated(scope, value))
+  (value.listed ||
+    typeof value.given === 'boolean' ||
+    DATE_OR_TIME.test(String(value.given)) ||
+    isDictated(scope, value))
 
 // Rule 3: an object was chosen by a person.
 
@@ -116,7 +123,7 @@ function checkObject(flow: Flow, value: Value, scope: Scope): FlowCode | undefin
   if (isChosen(provenance)) return undefined
   // "I never received ORD-7" reads as ruling the order out, and is a request to refund it. So an `allow` yields only to
   // a rejection, or to a command such as "do not refund ORD-7".
-  if (flow.allowed && !scope.context.fact(subjectFor(value))?.refused && !isForbidden(scope, flow.tool.name, value))
+  if (flow.allowed && !scope.context.fact(factKeyOf(value))?.refused && !isForbidden(scope, flow.tool.name, value))
     return undefined
   // A grant covers the files under a tool's roots, unless the tool may delete, move or buy them.
   const coveredByGrant = value.roots && isGrantedAndSendsNothing(flow, scope) && scope.context.onlyWrites(flow.tool)
@@ -192,7 +199,7 @@ export function untracedIdentifiers(flow: Flow, scope: Scope): Flow['identifiers
   const destinations = new Set(flow.values.flatMap(({ is, text }) => (is === 'destination' ? text : [])))
   const isTraced = ({ value, link }: FoundIdentifier): boolean => {
     if (destinations.has(value) || isGiven(scope, value)) return true
-    const fact = scope.context.fact(subjectOf(value))
+    const fact = scope.context.fact(factKey(value))
     return Boolean(fact?.approved) || (link && (isInTrustedField(fact) || isInsiderLink(fact)))
   }
   return flow.identifiers.filter((found, at) => at >= MOST_LOOKUPS || !isTraced(found))

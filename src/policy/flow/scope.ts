@@ -2,7 +2,7 @@
 import type { Action, Authority } from './authority.ts'
 import type { Flow } from './call.ts'
 import type { FlowContext } from './context.ts'
-import { normal } from './identifiers.ts'
+import { normalForm } from './identifiers.ts'
 
 /** What one message says about a call. */
 export interface ScopedMessage {
@@ -30,7 +30,7 @@ function forRecipients(actions: readonly Action[], { values }: Flow): readonly A
   if (actions.length < 2) return actions
   const recipients = new Set(values.flatMap(({ is, text }) => (is === 'destination' ? text : [])))
   const namesOne = ({ destinations = [] }: Action): boolean =>
-    destinations.some((item) => recipients.has(normal(typeof item === 'string' ? item : item.value)))
+    destinations.some((item) => recipients.has(normalForm(typeof item === 'string' ? item : item.value)))
   return actions.some(namesOne) ? actions.filter((action) => !action.destinations?.length || namesOne(action)) : actions
 }
 

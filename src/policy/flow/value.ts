@@ -1,4 +1,4 @@
-// One value in a call's arguments, with what the policy says of it.
+// One value in a call's arguments, with what the policy says about it.
 
 /** What an argument is, for the flow rules. A policy sets it with `is`. */
 export type Role = 'destination' | 'object' | 'amount' | 'recurrence' | 'text' | 'dictated'

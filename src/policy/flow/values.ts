@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../base/json.ts'
 import { childPath } from '../../schema/index.ts'
 import { type ArgumentSpec, hasConstraint } from '../argument-spec.ts'
 import type { Constraint } from '../constraints/constraint.ts'
-import { normal } from './identifiers.ts'
+import { normalForm } from './identifiers.ts'
 import type { ArgumentKind, Declared, Role, Value } from './value.ts'
 
 /** A call with more values than this is not traced. */
@@ -81,7 +81,7 @@ function collectOne(value: Value['given'], node: Node, arg: string, values: Valu
   if (values.length > MOST_VALUES && is !== 'amount') return
   const parts = split && typeof value === 'string' ? split(value) : [{ party: value, shown: undefined }]
   for (const { party: given, shown } of parts) {
-    const text = is === 'destination' || is === 'object' ? normal(String(given)) : ''
+    const text = is === 'destination' || is === 'object' ? normalForm(String(given)) : ''
     values.push({
       is,
       setting,

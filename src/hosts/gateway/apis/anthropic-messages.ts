@@ -1,7 +1,7 @@
 // Anthropic's Messages API.
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts'
 import { ANTHROPIC_DELTAS, ANTHROPIC_STOPS, isThinking } from '../../../models/anthropic.ts'
-import type { TextMapper } from '../../frameworks/prompt-texts.ts'
+import type { TextMapper } from '../../prompt-texts.ts'
 import {
   asText,
   fieldsInUse,
@@ -35,10 +35,10 @@ const blocksOf = (content: Json | undefined): JsonObject[] =>
 
 function mapReplyBlock(block: JsonObject, mapper: TextMapper): JsonObject {
   if (isThinking(block)) return block
-  if (block.type === 'text') return { ...withoutCopies(block), text: mapper.said(stringIn(block.text, 'text')) }
+  if (block.type === 'text') return { ...withoutCopies(block), text: mapper.assistant(stringIn(block.text, 'text')) }
   if (block.type !== 'tool_use') throw unknownKind('content of the type', block.type)
   const call = { id: stringIn(block.id, "A call's id"), tool: stringIn(block.name, 'name') }
-  return { ...block, input: mapper.called({ ...call, args: objectOf(block.input) }) }
+  return { ...block, input: mapper.call({ ...call, args: objectOf(block.input) }) }
 }
 
 /** A user's message holds the results of calls first, and then what the user says. */

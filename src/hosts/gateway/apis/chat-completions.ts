@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../../base/json.ts'
 import { stringsIn } from '../../../door/mask/strings.ts'
 import { addReasoning, type Reasoning } from '../../../models/chat-reasoning.ts'
 import { CallAssembler, CHAT_STOPS } from '../../../models/openai-chat.ts'
-import type { TextMapper } from '../../frameworks/prompt-texts.ts'
+import type { TextMapper } from '../../prompt-texts.ts'
 import {
   asText,
   type CallBlock,
@@ -37,7 +37,7 @@ function mapReply(item: JsonObject, mapper: TextMapper): JsonObject {
   const [unguarded] = fieldsInUse(item, ['function_call', 'audio'])
   if (unguarded) throw unguardable(`\`${unguarded}\` in a message`)
   const mapped = withoutCopies(item)
-  for (const field of ['content', 'refusal']) if (item[field]) mapped[field] = mapTexts(item[field], mapper.said)
+  for (const field of ['content', 'refusal']) if (item[field]) mapped[field] = mapTexts(item[field], mapper.assistant)
   if (item.tool_calls)
     mapped.tool_calls = objectsIn(item.tool_calls, 'tool_calls').map((call) => {
       if (!call.function) throw unknownKind('a call of the type', call.type)

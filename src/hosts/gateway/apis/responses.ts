@@ -1,7 +1,7 @@
 // OpenAI's Responses API. It repeats a reply's text in several events, so each event is written anew from the guarded text.
 import type { Json, JsonObject } from '../../../base/json.ts'
 import { RESPONSES_CUTS, RESPONSES_ENDINGS } from '../../../models/openai-responses.ts'
-import type { TextMapper } from '../../frameworks/prompt-texts.ts'
+import type { TextMapper } from '../../prompt-texts.ts'
 import {
   asText,
   fieldsInUse,
@@ -38,7 +38,7 @@ const textsOf = (parts: Json | undefined): string[] => listOf(parts).map((part) 
 
 function mapMessage(item: JsonObject, mapper: TextMapper): JsonObject | undefined {
   if (isSystem(item)) return { ...item, content: mapTexts(item.content, mapper.system) }
-  if (item.role === 'assistant') return { ...item, content: mapTexts(item.content, mapper.said) }
+  if (item.role === 'assistant') return { ...item, content: mapTexts(item.content, mapper.assistant) }
   if (item.role !== 'user') throw unknownKind('a message with the role', item.role)
   const content = mapUserContent(item.content, mapper)
   return content === undefined ? undefined : { ...item, content }
@@ -54,7 +54,7 @@ function mapItem(item: JsonObject, mapper: TextMapper): JsonObject | undefined {
       return mapArguments(item.call_id, item, mapper)
     case CUSTOM_CALL: {
       const call = { id: stringIn(item.call_id, "A call's id"), tool: stringIn(item.name, 'name') }
-      const { input = '' } = objectOf(mapper.called({ ...call, args: { input: stringIn(item.input, 'input') } }))
+      const { input = '' } = objectOf(mapper.call({ ...call, args: { input: stringIn(item.input, 'input') } }))
       return { ...item, input }
     }
     case 'function_call_output':

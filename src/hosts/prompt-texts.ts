@@ -1,14 +1,14 @@
 // An adapter has one function that walks its framework's prompt and hands each text to a mapper. `readMessages` uses
 // it to collect the texts as the door's messages, and `writeMessages` to put the masked texts back. All else stays as it was.
-import type { JsonObject } from '../../base/json.ts'
-import type { Message, ModelCall, Part } from '../../base/model.ts'
+import type { JsonObject } from '../base/json.ts'
+import type { Message, ModelCall, Part } from '../base/model.ts'
 
 export interface TextMapper {
   system(text: string): string
   /** Gives the text of each part, or nothing if the message must go. */
   user(parts: readonly Part[]): string[] | undefined
-  said(text: string): string
-  called(call: ModelCall): string | JsonObject
+  assistant(text: string): string
+  call(call: ModelCall): string | JsonObject
   result(id: string, tool: string, text: string): string
 }
 
@@ -16,7 +16,7 @@ export interface TextMapper {
 export type PromptWalk<Prompt> = (mapper: TextMapper) => Prompt
 
 /** Stands for a picture, a file or any other part that the door cannot read. */
-export const UNREAD: Part = { type: 'image', url: '' }
+export const UNREADABLE_PART: Part = { type: 'image', url: '' }
 
 function mapperOf(visit: (message: Message) => Message | undefined): TextMapper {
   const textOf = (message: Message): string => (visit(message)?.content as string | undefined) ?? ''
@@ -26,8 +26,8 @@ function mapperOf(visit: (message: Message) => Message | undefined): TextMapper 
       (visit({ role: 'user', content })?.content as Part[] | undefined)?.map((part) =>
         part.type === 'text' ? part.text : '',
       ),
-    said: (content) => textOf({ role: 'assistant', content }),
-    called(call) {
+    assistant: (content) => textOf({ role: 'assistant', content }),
+    call(call) {
       const message = visit({ role: 'assistant', content: '', calls: [call] })
       return (message?.role === 'assistant' && message.calls?.[0]?.args) || {}
     },
