@@ -6,6 +6,7 @@ import { messageOf } from '../base/error.ts'
 import type { Door } from '../chat/door.ts'
 import { loadModels } from '../load-models.ts'
 import { loadPolicy } from '../load-policy.ts'
+import { modelsOf } from '../models/local/policy-models.ts'
 import type { Policy } from '../policy/index.ts'
 import { additionsOf } from '../policy/own-files.ts'
 import type { Store } from '../store/store.ts'
@@ -46,7 +47,8 @@ const withoutClose = (store: Store): Store =>
 /** A policy is not put in force until its local models have loaded. */
 async function loadWithModels(file: string): Promise<Policy> {
   const policy = await loadPolicy(file)
-  await loadModels(policy)
+  // If no door is then opened on this policy, its models are unloaded again.
+  await loadModels(policy).finally(modelsOf(policy).hold())
   return policy
 }
 

@@ -41,11 +41,12 @@ describe('the policy', () => {
     expect((await loadPolicy(join(folder, 'doorward.json'))).models).toEqual({ names: join(folder, 'ner') })
   })
 
-  test('two uses of one model share it, also in a copy of the policy', () => {
+  test('two uses of one model share it, also in a policy that was loaded again', () => {
     const model = 'paraphrase-multilingual-MiniLM-L12-v2'
     const policy = policyWith({ models: { router: model, injection: model } })
+    const again = policyWith({ models: { injection: model, router: model }, repeats: 2 })
     expect(modelsOf(policy).embedder('router')).toBeTypeOf('function')
-    expect(modelsOf(policy).embedder('router')).toBe(modelsOf({ ...policy }).embedder('injection'))
+    expect(modelsOf(policy).embedder('router')).toBe(modelsOf(again).embedder('injection'))
   })
 
   test('a hook refuses to start with a model', () => {

@@ -1,5 +1,6 @@
-// The local models that a policy names. All of its doors and uses share one loaded copy of each.
+// The local models that a policy names. Policies that name the same ones share one loaded copy of each.
 import type { Embedder } from '../../base/embedder.ts'
+import { canonical } from '../../base/json.ts'
 import { memoized } from '../../base/lazy.ts'
 import type { Finder } from '../../base/span.ts'
 import type { Policy } from '../../policy/index.ts'
@@ -19,7 +20,8 @@ export interface PolicyModels {
 
 /** Some commands open one door after another. They find the models still loaded. */
 const LINGER_MS = 2000
-const SHARED = new WeakMap<ModelChoices, PolicyModels>()
+/** By what they name, so that a server that reloads its policy keeps its models. */
+const SHARED = new Map<string, PolicyModels>()
 
 function createModels(models: ModelChoices): PolicyModels {
   const { names, moderation, ...encoders } = models
@@ -36,8 +38,11 @@ function createModels(models: ModelChoices): PolicyModels {
     finder,
     moderation: scorer,
     async load() {
+      const loading = Promise.all(Array.from(all, (model) => model.load()))
+      // A door that has just been closed must not unload them meanwhile.
+      holders.add(loading)
       try {
-        await Promise.all(Array.from(all, (model) => model.load()))
+        await loading.finally(() => holders.delete(loading))
       } catch (error) {
         unloadIfUnused()
         throw error
@@ -55,7 +60,8 @@ function createModels(models: ModelChoices): PolicyModels {
 
 /** Nothing is loaded until a model is first used. */
 export function modelsOf(policy: Policy): PolicyModels {
-  const models = SHARED.get(policy.models) ?? createModels(policy.models)
-  SHARED.set(policy.models, models)
+  const key = canonical(policy.models)
+  const models = SHARED.get(key) ?? createModels(policy.models)
+  SHARED.set(key, models)
   return models
 }
