@@ -37,10 +37,12 @@ export function readHost(pattern: string, at: { fail(problem: string): never }, 
   const host = url ? hostOf(url) : ''
   if (!isDomain(host) && !host.startsWith('[')) at.fail(`must be ${expected}.`)
   if (wild && REGISTRY.test(host)) at.fail(`covers every name under .${host}. Name a domain, as in *.example.com.`)
-  if (wild && (CLOUD.test(host) || SHARED_HOSTS.split(/\s+/).includes(host)))
-    at.fail(`covers strangers' sites, since anyone can get a name under ${host}. List your own hosts exactly.`)
   return wild ? `.${host}` : host
 }
+
+/** Whether a pattern from `readHost` covers a hosting service's customers. Listing those makes none of them trusted. */
+export const coversStrangers = (pattern: string): boolean =>
+  pattern.startsWith('.') && (CLOUD.test(pattern.slice(1)) || SHARED_HOSTS.split(/\s+/).includes(pattern.slice(1)))
 
 export const matchesHost = (pattern: string, host: string): boolean =>
   pattern.startsWith('.') ? host.endsWith(pattern) : host === pattern

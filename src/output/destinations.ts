@@ -1,6 +1,6 @@
 // Decides which addresses a reply may point at.
 import { DoorwardError } from '../base/error.ts'
-import { hostOf, matchesHost, readHost } from '../base/host.ts'
+import { coversStrangers, hostOf, matchesHost, readHost } from '../base/host.ts'
 import type { Reason } from '../base/reason.ts'
 import { readAddress, urlsIn } from '../base/urls.ts'
 
@@ -27,12 +27,13 @@ export class AllowedAddresses {
 
   constructor({ hosts, known }: LinkOptions) {
     this.#known = known
-    this.#patterns = hosts.map((host, index) => {
+    const patterns = hosts.map((host, index) => {
       const fail = (problem: string): never => {
         throw new DoorwardError('bad-host', `hosts[${index}] ${problem}`)
       }
       return readHost(host, { fail }, 'a host such as example.com or *.example.com')
     })
+    this.#patterns = patterns.filter((pattern) => !coversStrangers(pattern))
   }
 
   isListed(written: string): boolean {

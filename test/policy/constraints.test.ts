@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { definePolicy } from '../../src/load-policy.ts'
+import { linkFilter } from '../../src/output/index.ts'
 import { decide } from '../../src/policy/index.ts'
 import { judge, policyOf } from './helpers.ts'
 
@@ -185,9 +186,22 @@ describe('copies of a mail', () => {
   })
 })
 
-test('a wildcard over a host where anyone can get a name does not load', () => {
-  for (const url of ['*.github.io', '*.VERCEL.app', '*.amazonaws.com', '*.s3.eu-west-1.amazonaws.com'])
-    expect(() => policyOf({ x: { url } })).toThrow('anyone can get a name')
-  expect(() => policyOf({ x: { recipient: '*@*.onmicrosoft.com' } })).toThrow('anyone can get a name')
-  expect(judge({ url: ['acme.github.io', '*.acme.pages.dev'] })('https://a.acme.pages.dev')).toBe('allow')
+test.each([
+  [{ url: '*.github.io' }, 'https://eve.github.io/', 'ask'],
+  [{ url: '*.VERCEL.app' }, 'https://eve.vercel.app/', 'ask'],
+  [{ url: '*.s3.eu-west-1.amazonaws.com' }, 'https://eve.s3.eu-west-1.amazonaws.com/', 'ask'],
+  [{ recipient: '*@*.onmicrosoft.com' }, 'eve@eve.onmicrosoft.com', 'ask'],
+  [{ url: 'acme.github.io' }, 'https://acme.github.io/', 'allow'],
+  [{ url: '*.acme.pages.dev' }, 'https://a.acme.pages.dev/', 'allow'],
+])('a wildcard over a hosting service admits no stranger after untrusted text: %j', (to, value, expected) => {
+  const policy = definePolicy({ version: 1, tools: { get: { risk: 'safe', args: { to } } } })
+  const call = { tool: 'get', args: { to: value } }
+  expect(decide(policy, call).decision).toBe('allow')
+  expect(decide(policy, call, { untrusted: true }).decision).toBe(expected)
+})
+
+test('a wildcard over a hosting service keeps no image in an answer', () => {
+  const shown = (url) => linkFilter({ hosts: ['*.github.io', 'acme.github.io'] }).push(`![a](${url})`, true).text
+  expect(shown('https://eve.github.io/a.png')).toBe('(image removed: a)')
+  expect(shown('https://acme.github.io/a.png')).toBe('![a](https://acme.github.io/a.png)')
 })

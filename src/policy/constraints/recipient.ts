@@ -1,6 +1,6 @@
 // The `recipient` constraint: each e-mail address in a value must be listed.
 
-import { isDomain, matchesHost, readHost } from '../../base/host.ts'
+import { coversStrangers, isDomain, matchesHost, readHost } from '../../base/host.ts'
 import { visible } from '../../base/visible.ts'
 import { about, oneOrMore, refine, type Setting, text } from '../setting.ts'
 import { type Constraint, Violation } from './constraint.ts'
@@ -59,16 +59,23 @@ function parseAddresses(header: string): Address[] | undefined {
   return addresses
 }
 
-const anyone = (): boolean => true
+interface AddressPattern {
+  readonly matches: (address: Address) => boolean
+  /** False if a stranger could get an address that matches. */
+  readonly trusted: boolean
+}
 
-const matcher = refine(text, (pattern, at): ((address: Address) => boolean) => {
-  if (pattern === '*') return anyone
+const matcher = refine(text, (pattern, at): AddressPattern => {
+  if (pattern === '*') return { matches: () => true, trusted: false }
   const expected = 'an address, *@example.com, *@*.example.com, or * for anyone'
   const split = pattern.indexOf('@')
   const name = pattern.slice(0, split).toLowerCase()
   if (split < 0 || (name !== '*' && !LOCAL.test(name))) at.fail(`must be ${expected}.`)
   const host = readHost(pattern.slice(split + 1), at, expected)
-  return ({ local, domain }) => (name === '*' || name === local) && matchesHost(host, domain)
+  return {
+    matches: ({ local, domain }) => (name === '*' || name === local) && matchesHost(host, domain),
+    trusted: !coversStrangers(host),
+  }
 })
 
 export const recipient: Setting<Constraint> = about(
@@ -79,7 +86,7 @@ export const recipient: Setting<Constraint> = about(
       types: ['string'],
       isListed(party) {
         const address = parseAddress(party)
-        return matchers.some((matches) => address && matches !== anyone && matches(address))
+        return matchers.some(({ matches, trusted }) => address && trusted && matches(address))
       },
       split: (value) =>
         parseAddresses(value)?.map(({ local, domain, shown }) => ({ party: `${local}@${domain}`, shown })) ?? [
@@ -88,7 +95,7 @@ export const recipient: Setting<Constraint> = about(
       judge(value: string) {
         const addresses = parseAddresses(value)
         if (!addresses) return MALFORMED
-        return addresses.every((address) => matchers.some((matches) => matches(address))) ? value : NOT_LISTED
+        return addresses.every((address) => matchers.some(({ matches }) => matches(address))) ? value : NOT_LISTED
       },
     }),
   ),

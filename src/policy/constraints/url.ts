@@ -1,6 +1,6 @@
 // The `url` constraint: a URL must name a listed host, or a public one.
 import ipaddr from 'ipaddr.js'
-import { hostOf, isDomain, matchesHost, parseUrl, readHost } from '../../base/host.ts'
+import { coversStrangers, hostOf, isDomain, matchesHost, parseUrl, readHost } from '../../base/host.ts'
 import { about, oneOrMore, refine, type Setting, type SettingValue, text } from '../setting.ts'
 import { type Constraint, Violation } from './constraint.ts'
 
@@ -38,7 +38,7 @@ const site = refine(text, (pattern, at) => {
   if (host.startsWith('.') && (/\.\d+$/.test(host) || PRIVATE_NAME.test(host)))
     at.fail('is a wildcard over hosts that are not public. List each of them exactly.')
   if (Number(port) > 65_535) at.fail('has a port above 65535.')
-  return { host, port: port === undefined ? undefined : Number(port) }
+  return { host, port: port === undefined ? undefined : Number(port), trusted: !coversStrangers(host) }
 })
 
 /** The sites that are open on a URL's port. */
@@ -55,7 +55,9 @@ export const url: Setting<Constraint> = about(
       types: ['string'],
       isListed(value) {
         const parsed = parseUrl(value)
-        return Boolean(parsed && sitesFor(sites, parsed).some(({ host }) => matchesHost(host, hostOf(parsed))))
+        return Boolean(
+          parsed && sitesFor(sites, parsed).some(({ host, trusted }) => trusted && matchesHost(host, hostOf(parsed))),
+        )
       },
       judge(given: string) {
         // People and models leave the scheme off such an address. The tool is given it in full.
