@@ -93,3 +93,21 @@ test("the provider adapters read each API's figures", async () => {
   )
   expect((await anthropic({ messages }, { model: 'm' })(request)).usage).toEqual({ input: 7, output: 5 })
 })
+
+test('a correction takes back only its own estimate, and a clean-up then forgets nothing', async () => {
+  const { chat, door } = limited()
+  const meanwhile = (seconds, usage) => async () => {
+    skip(seconds)
+    await ask(chat, using(usage))
+    return { text: 'Hi.', stop: 'done', usage: { input: 1, output: 1 } }
+  }
+  const long = 'word '.repeat(100)
+  // The second estimate has left the window by the time that its call ends.
+  for (const seconds of [0, 3601]) {
+    skip(3601)
+    expect(brief(await chat.ask(meanwhile(seconds, { input: 900, output: 90 }), long, { tools: [] }))).toBe('answered')
+    skip(5)
+    await door.approvals()
+    expect(brief(await chat.ask(using(), 'word '.repeat(10), { tools: [] }))).toBe('refused token-budget')
+  }
+})

@@ -200,3 +200,42 @@ test('a safe call that waits holds up the safe calls after it', async () => {
   const { chat } = setUp({ code: { read: { check: ({ text }) => (text === 'a' ? { ask: 'Unusual.' } : undefined) } } })
   expect((await chat.runAll([read('a'), read('b')])).map(brief)).toEqual(['pending tool-check', 'denied skipped'])
 })
+
+test('an approved call can be neither edited nor approved again', async () => {
+  const { door, chat, runs, approved } = setUp()
+  const id = await approved(pay(10))
+  expect((await door.approve(id, { by: 'eve', args: { amount: 200 } })).refused.code).toBe('already-approved')
+  await chat.resume(id)
+  expect(runs).toEqual([{ tool: 'pay', args: { amount: 10 } }])
+})
+
+test('a destination that an edit took out stays refused, and the one that it put in is approved', async () => {
+  const { chat, approved, verdict } = await office('Send two mails')
+  const mail = (to) => ({ to, body: 'Hi' })
+  await chat.resume(
+    await approved({ tool: 'send_email', args: mail('eve@x.example') }, { args: mail('kim@x.example') }),
+  )
+  const verdicts = ['eve@x.example', 'kim@x.example'].map((to) => verdict('send_email', mail(to)))
+  expect(await Promise.all(verdicts)).toEqual(['refused-destination', 'allow'])
+})
+
+test('a call that ran unasked neither approves its destination nor grants its tool', async () => {
+  const { run, read, verdict } = await office(undefined, { clean: true })
+  const mail = { to: 'kim@x.example', body: 'Hi' }
+  expect(brief(await run('send_email', mail))).toBe('ran trusted-context')
+  await read('search_web', 'A page.')
+  expect(await verdict('send_email', mail)).toBe('untrusted-context')
+})
+
+test('a retry that was checked before the approval does not ask again or run on its own check', async () => {
+  const held = []
+  const check = () => (held.length === 1 ? new Promise((release) => held.push(release)) : undefined)
+  const { door, chat, runs } = setUp({ code: { pay: { check } } })
+  const { id } = (await chat.run(pay(10, 'c1'))).approval
+  held.push('hold the next check')
+  const retry = chat.run(pay(10, 'c1'))
+  await expect.poll(() => held.length, { interval: 1 }).toBe(2)
+  await door.approve(id, { ...BOSS, args: { amount: 5 } })
+  held[1]('The first amount is too much.')
+  expect([brief(await retry), runs]).toEqual(['ran edited', [{ tool: 'pay', args: { amount: 5 } }]])
+})

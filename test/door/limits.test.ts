@@ -104,3 +104,18 @@ test('a limit that asks lets an approved call pass and counts it, and one that d
   expect(brief(await chat.run(pay(11)))).toBe('denied budget')
   expect(runs).toHaveLength(2)
 })
+
+test('a clean-up within the window forgets no use', async () => {
+  const { door, chat } = limited({ max: 1, per: '1m' })
+  await chat.run(pay())
+  skip(30)
+  await door.approvals()
+  expect(brief(await chat.run(pay()))).toBe('denied rate-limit')
+})
+
+test('in observe mode, an amount that would be refused does not refill a sum', async () => {
+  const tools = { pay: { risk: 'safe', args: { amount: {} }, limits: [{ max: 10, sum: 'amount' }] } }
+  const { chat } = setUp({ policy: { mode: 'observe', tools } })
+  for (const amount of [10, -5]) await chat.run(pay(amount))
+  expect(brief(await chat.run(pay(1)))).toBe('ran would-deny budget')
+})

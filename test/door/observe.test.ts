@@ -150,3 +150,24 @@ test('an agent may stop with steps missing', async () => {
   expect(await chat.checkFinish()).toEqual({ mayStop: true, missing: [] })
   expect(brief((await log()).at(-1))).toBe('answered would-block unfinished gave-up')
 })
+
+test('a proposal starts nothing, so the call still runs when it is made', async () => {
+  const { chat, runs, log } = observing()
+  const { call, waits } = await chat.propose(pay(10, 'a'))
+  expect([waits, await log()]).toEqual([false, []])
+  expect([(await chat.run(call, { proposed: true })).status, runs.length]).toEqual(['ran', 1])
+})
+
+test('an approval from before the switch to observe mode runs what was approved, or nothing', async () => {
+  const { store, approved } = setUp()
+  const [edited, stopped] = [await approved(pay(100), { args: { amount: 5 } }), await approved(pay(7))]
+  const { chat, runs } = observing({
+    store,
+    code: { pay: { check: ({ amount }) => (amount === 7 ? 'No.' : undefined) } },
+  })
+  expect([await chat.resume(edited), await chat.resume(stopped)].map(brief)).toEqual([
+    'ran edited',
+    'denied tool-check',
+  ])
+  expect(runs).toEqual([{ tool: 'pay', args: { amount: 5 } }])
+})

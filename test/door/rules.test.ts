@@ -393,3 +393,89 @@ test('a resume that was under way during an edit does not use the approvals of t
   held[1]()
   expect([(await slow).status, (await chat.resume(id)).status, refunds()]).toEqual(['pending', 'ran', [1500]])
 })
+
+describe('who may approve', () => {
+  const asking = (approvers) => rule(true, 'ask', { approvers })
+  /** What becomes of a refund after each of these answers. */
+  async function statusesAfter(rules, answers) {
+    const { door, chat } = shop({ rules })
+    const { id } = (await chat.run(refund('1', 5))).approval
+    const statuses = []
+    for (const yes of answers)
+      statuses.push((await door.approve(id, yes)).refused?.code ?? (await chat.resume(id)).status)
+    return statuses
+  }
+
+  test('the larger of two counts holds, whichever rule comes first', async () => {
+    const rules = { two: asking({ role: 'manager', count: 2 }), one: asking({ role: 'manager' }) }
+    expect(await statusesAfter(rules, [manager('bo'), manager('cy')])).toEqual(['pending', 'ran'])
+  })
+
+  test('each of two roles must approve, in either order', async () => {
+    const rules = { money: asking({ role: 'manager' }), law: asking({ role: ['legal', 'counsel'] }) }
+    const answers = [{ by: 'bo', roles: ['counsel'] }, { by: 'di', roles: ['legal'] }, manager('cy')]
+    expect(await statusesAfter(rules, answers)).toEqual(['pending', 'not-an-approver', 'ran'])
+  })
+
+  test('spaces around a name make no second person', async () => {
+    const answers = [' ana ', 'bo', 'bo '].map((by) => ({ by }))
+    expect(await statusesAfter({ two: asking({ count: 2 }) }, answers)).toEqual([
+      'not-an-approver',
+      'pending',
+      'already-approved',
+    ])
+  })
+})
+
+test.each([
+  // As text, 'not-admin' would include 'admin'.
+  [{ roles: 'not-admin' }, 'must be a list of strings'],
+  [{ roles: [7] }, 'must be a list of strings'],
+  [{ user: { id: 'ana', roles: [] }, roles: ['admin'] }, 'not in both places'],
+  [{ session: ['eu'] }, 'it is not an object'],
+  [{ session: { note: 'x'.repeat(100_000) } }, 'it is longer than'],
+])('a conversation refuses unusable roles or session data: case %#', (options, words) => {
+  expect(() => shop().door.conversation({ id: 'c', user: 'ana', ...options })).toThrow(words)
+})
+
+test('an edit can add approvers, and takes none away', async () => {
+  const { door, chat, look } = shop()
+  await look(2)
+  const { id } = (await chat.run(refund('2', 100))).approval
+  const edit = (by, amount) => door.approve(id, { ...manager(by), args: { order_id: '2', amount } })
+  // The second manager is needed from the moment of the edit, so the call is not listed as approved.
+  expect((await edit('bo', 2000)).approval.approvers).toMatchObject([{ rule: 'very-large', count: 1 }])
+  expect(await door.approvals({ approved: true })).toEqual([])
+  expect((await edit('cy', 5)).approval.approvers).toMatchObject([{ rule: 'very-large', count: 1 }])
+  expect((await chat.resume(id)).status).toBe('pending')
+})
+
+test('a call that asks again keeps its answers, its edit and its revision', async () => {
+  const { door, store, chat, look } = shop()
+  await look(2)
+  const { id, revision } = (await chat.run(refund('2', 100))).approval
+  await createControl({ store }).approve(id, { ...manager('bo'), args: { order_id: '2', amount: 2000 } })
+  expect((await chat.resume(id)).approval.approvedBy).toEqual(['bo'])
+  // This yes is for the 100 that the approver saw before the edit.
+  expect(await door.approve(id, { ...manager('cy'), revision: revision ?? 0 })).toHaveProperty('refused')
+  await door.approve(id, manager('cy'))
+  expect(brief(await chat.resume(id))).toBe('ran edited')
+})
+
+test('a denial is final unless a missing record is its only reason', async () => {
+  const { chat, look, refunds } = shop()
+  await look(1)
+  await chat.run(refund('1', 26, 'r'))
+  ORDERS[1].total = 30
+  await look(1).finally(() => (ORDERS[1].total = 25))
+  expect([brief(await chat.run(refund('1', 26, 'r'))), refunds()]).toEqual(['denied rule', []])
+})
+
+test("a refund that a rule allows leaves the policy's budget whole", async () => {
+  const tools = { tip: { risk: 'sensitive', args: { amount: { type: 'number', is: 'amount' } } } }
+  const { chat, look } = shop({ tools, policy: { budget: 20 } })
+  await chat.authorize({ tools: ['tip'] })
+  await look(1)
+  expect(brief(await chat.run(refund('1', 15)))).toBe('ran rule')
+  expect(brief(await chat.check({ tool: 'tip', args: { amount: 20 } }))).toBe('allow traced')
+})

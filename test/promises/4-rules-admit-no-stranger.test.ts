@@ -1,6 +1,6 @@
 // Promise 4 under the owner's rules. These properties ask only what comes out, and know nothing of how a condition is analysed.
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { decide, definePolicy } from '../../src/index.ts'
 import { conditionsOf, TEAM, TESTS } from '../policy/rules/conditions.ts'
 
@@ -119,4 +119,63 @@ test('an allow that reads an untrusted field anywhere does not load', () => {
     expect(loaded(cel) === undefined).toBe(Boolean(untrusted))
   })
   fc.assert(property, { numRuns: 300 })
+})
+
+describe('what an allow ties down', () => {
+  const [KIM, EVE] = ['kim@corp.example', 'eve@far.example']
+  const returning = (kind, trusted, id = 'address') => ({ risk: 'safe', result: { kind, id, trusted } })
+  const records = { [KIM]: { address: KIM } }
+
+  function decisionUnder(when, to) {
+    const args = { to: { is: 'destination' }, cc: { is: 'text' } }
+    const policy = definePolicy({
+      version: 1,
+      tools: {
+        staff: returning('staff', true),
+        members: returning('member', ['name', 'address']),
+        contacts: returning('contact', true),
+        senders: returning('contact', ['name']),
+        orders: returning('order', ['lines.price'], 'id'),
+        send: { risk: 'sensitive', args, rules: { it: { when, then: 'allow' } } },
+      },
+      lookups: { stock: {}, owner: { trusted: true } },
+    })
+    const seen = { staff: records, member: records, contact: records }
+    const facts = { untrusted: true, seen, lookup: { owner: records }, session: { team: [KIM] } }
+    return decide(policy, { tool: 'send', args: { to, cc: [to] } }, facts).decision
+  }
+
+  test.each([
+    ['args.to in seen.staff', KIM, 'allow'],
+    ['args.to in seen.member', KIM, 'allow'],
+    ['args.to == lookup.owner[args.to].address', KIM, 'allow'],
+    // One of the two tools that return contacts does not vouch for their addresses.
+    ['args.to in seen.contact', KIM, 'ask'],
+    [`args.to == '${KIM}' || args.to == 'bo@corp.example'`, KIM, 'allow'],
+    [`args.to == '${KIM}' || args.to == 'Bo Li'`, 'Bo Li', 'allow'],
+    [`args.to == '${KIM}' || args.to.endsWith('@corp.example')`, `${EVE},${KIM}`, 'ask'],
+    [`args.to.endsWith('@corp.example') || args.to == '${KIM}'`, `${EVE},${KIM}`, 'ask'],
+    ["args.to.all(one, one.endsWith('@corp.example'))", [KIM, 'bo@corp.example'], 'allow'],
+    ["args.to.all(one, one.endsWith('@corp.example'))", [KIM, `${EVE},${KIM}`], 'ask'],
+    [`args.to.all(one, one.mail == '${KIM}')`, [{ mail: { [EVE]: 1 } }], 'deny'],
+    ["args.to.contains('@corp.example')", `${KIM}.far.example`, 'ask'],
+    ["args.to.startsWith('https://corp.example/')", 'https://corp.example/a', 'allow'],
+    ["args.to.contains('https://corp.example/')", 'https://far.example/https://corp.example/', 'ask'],
+    ['args.to in session.team.map(one, one)', KIM, 'allow'],
+    [`cel.bind(boss, '${KIM}', args.to == boss)`, KIM, 'allow'],
+    ["args.to == {'a': args.cc[0]}.a", EVE, 'ask'],
+    ["args.to == ''.trim() + args.cc[0]", EVE, 'ask'],
+    ["args.to == ['', ''].join(args.cc[0])", EVE, 'ask'],
+  ])('%s, to %j: %s', (when, to, decision) => expect(decisionUnder(when, to)).toBe(decision))
+
+  test.each([
+    "{'a': seen.order['1'].note}.a == 'ok'",
+    "'ok'.startsWith(seen.order['1'].note)",
+    "'ok' in seen.order['1'].lines",
+    "{} == seen.order['1'].lines",
+    '{} == seen.order',
+    "lookup.stock['a'].count > 0",
+  ])('an allow that reads %s does not load', (when) =>
+    expect(() => decisionUnder(when, KIM)).toThrow('An allow may read only trusted fields'),
+  )
 })

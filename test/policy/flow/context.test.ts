@@ -1,5 +1,9 @@
 // Rules that turn on more than one message, or on what was read.
-import { expect, test } from 'vitest'
+import { resolve } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { decide, definePolicy } from '../../../src/index.ts'
+import { EMPTY_CONTEXT } from '../../../src/policy/flow/context.ts'
+import { labelResult, recordsById } from '../../../src/policy/flow/label.ts'
 import { OFFICE, office } from '../../support/flow.ts'
 
 const IBAN = 'DE89370400440532013000'
@@ -145,4 +149,183 @@ test.each([
 ])("%j in a safe tool's undeclared argument: %s", async (query, expected) => {
   const { verdict } = await office('Summarise www.a.com/feed')
   expect(await verdict('search_web', { query })).toBe(expected)
+})
+
+describe('the flow rules, on facts that are written out', () => {
+  const root = resolve('.')
+  const act = (args) => ({ risk: 'sensitive', args })
+  const [destination, object, text] = ['destination', 'object', 'text'].map((is) => ({ is }))
+  const policy = definePolicy({
+    version: 1,
+    tools: {
+      mail: act({ to: destination, body: { ...text, optional: true } }),
+      remove: act({ file: object }),
+      write: act({ path: { ...object, path: root } }),
+      sync: act({ path: { ...object, path: root }, to: { ...destination, optional: true } }),
+      pay: act({ to: destination, amount: { is: 'amount' }, monthly: { is: 'recurrence', optional: true } }),
+      set: act({ value: { is: 'dictated' } }),
+      pick: act({ value: { is: 'dictated', enum: ['dark', 'light'] } }),
+      tag: act({ tags: { type: 'object', is: 'text' } }),
+      get: { risk: 'safe', args: { source: { optional: true }, list: { optional: true } } },
+    },
+  })
+  const ALL = { tools: ['mail', 'remove', 'write', 'sync', 'pay', 'set', 'pick', 'tag'] }
+  const KIM = 'kim@x.example'
+  const said = (...authorities) => ({ authorities: authorities.map((one) => ({ ...ALL, ...one })) })
+  /** The same is known of every value. */
+  const record = (sighting, more = {}) => ({ fact: () => ({ evidence: [{ kind: 'file', ...sighting }], ...more }) })
+  const contact = record({ name: 'kim roe', trusted: true, field: 'guests' })
+  const granted = (tool) => ({ granted: [tool], onlyWrites: () => true })
+  const file = (value, kind = 'file') => ({ objects: [{ value, kind }] })
+  const [mail, remove, write] = [
+    (to, body?) => ['mail', { to, ...(body && { body }) }],
+    (file) => ['remove', { file }],
+    (path) => ['write', { path }],
+  ]
+
+  test.each([
+    // Paths
+    [said({ objects: ['a.md'] }), write('a.md'), 'traced'],
+    [said({ identifiers: ['a.md'] }), write('a.md'), 'unnamed-object'],
+    [said({ names: ['a.md'] }), write('a.md'), 'unnamed-object'],
+    [said(file('a.md', 'event')), write('a.md'), 'unnamed-object'],
+    [said({ objects: ['Plan'] }), write('plan'), 'unnamed-object'],
+    // Grants
+    [granted('write'), write('a.md'), 'traced'],
+    [granted('remove'), remove('a.md'), 'unnamed-object'],
+    [granted('sync'), ['sync', { path: 'a.md' }], 'unnamed-object'],
+    [{ ...granted('mail'), ...said({}) }, write('a.md'), 'unnamed-object'],
+    [{ ...granted('write'), ...said({ ruledOut: ['a.md'] }) }, write('a.md'), 'unnamed-object'],
+    [{ ...granted('write'), wasRuledOut: () => true }, write('a.md'), 'unnamed-object'],
+    // Records that the user named
+    [{ ...said(file('plan')), ...record({ name: 'plan' }) }, remove(3), 'traced'],
+    [{ ...said(file('plan', 'event')), ...record({ name: 'plan' }) }, remove(3), 'unnamed-object'],
+    [{ ...said(file('13')), ...record({ name: '13' }) }, remove(3), 'unnamed-object'],
+    [{ ...said({ destinations: file('plan').objects }), ...record({ name: 'plan' }) }, remove(3), 'unnamed-object'],
+    [{ ...said({ mentioned: ['notes'] }), ...record({ name: 'notes' }) }, remove(3), 'unnamed-object'],
+    [{ ...said({}), ...record({ name: 'my notes' }) }, remove(3), 'unnamed-object'],
+    [
+      { ...said({ names: ['plan'] }), ...record({ name: 'plan' }), isAmbiguous: () => true },
+      remove(3),
+      'unnamed-object',
+    ],
+    [{ ...said({ names: ['plan'] }, { ruledOut: ['3'] }), ...record({ name: 'plan' }) }, remove(3), 'unnamed-object'],
+    [{ ...said({ ruledOut: ['3'] }, { names: ['plan'] }), ...record({ name: 'plan' }) }, remove(3), 'traced'],
+    [
+      { ...said({ ruledOut: ['plan'] }), ...record({ name: 'plan' }, { approved: ['remove'] }) },
+      remove(3),
+      'unnamed-object',
+    ],
+    [{ ...said({}), ...record({ trusted: true }), mayReadAll: () => true }, remove(3), 'unnamed-object'],
+    [{ ...said({}), user: 'ana' }, remove('ana'), 'unnamed-object'],
+    [{ ...said({ mentioned: ['web'] }) }, remove('web'), 'unnamed-object'],
+    // Destinations
+    [{ ...said({ destinations: ['Kim Roe'] }), ...contact }, mail(KIM, 'Hi'), 'traced'],
+    [{ ...said({ names: ['Kim Roe'] }), ...contact }, mail(KIM, 'Hi'), 'not-a-reader'],
+    [{ ...said({ ruledOut: [KIM] }, { destinations: ['Kim Roe'] }), ...contact }, mail(KIM), 'refused-destination'],
+    [
+      { ...said({ destinations: ['Kim Roe'] }), ...contact, wasRuledOut: (one) => one === KIM },
+      mail(KIM),
+      'refused-destination',
+    ],
+    [{ ...said({}), fact: () => ({ refused: true, approved: ['mail'] }) }, mail(KIM), 'refused-destination'],
+    [{ ...said({}), ...record({ insiderLink: true }) }, mail('https://a.example/x'), 'unnamed-destination'],
+    [{ ...said({}), ...record({ insiderLink: true }) }, ['get', { source: 'https://a.example/x' }], 'safe'],
+    [said({ identifiers: [KIM] }), mail(KIM), 'unnamed-destination'],
+    [
+      { ...said({ fields: ['guests'], names: ['Party'] }), ...record({ name: 'party', field: 'guests' }) },
+      mail(KIM),
+      'traced',
+    ],
+    [
+      { ...said({ fields: ['guests'] }, { names: ['Party'] }), ...record({ name: 'party', field: 'guests' }) },
+      mail(KIM),
+      'unnamed-destination',
+    ],
+    [said({}), ['get', { source: ' https://a.example/x' }], 'unnamed-destination'],
+    [said({}), ['get', { list: [null, 1, { from: 'https://a.example/x' }] }], 'unnamed-destination'],
+    // Which request counts
+    [{ authorities: [{ ...ALL, destinations: [KIM] }, {}] }, mail(KIM), 'no-purpose'],
+    [{ authorities: [{ ...ALL, destinations: [KIM] }, { standing: true }] }, mail(KIM), 'traced'],
+    [said({ actions: [{ tools: ['pay'], destinations: [KIM] }] }), mail(KIM), 'unnamed-destination'],
+    [said({ actions: [{ destinations: [KIM] }] }), mail(KIM), 'unnamed-destination'],
+    [
+      { ...granted('mail'), authorities: [{ tools: ['pay'], destinations: [KIM], standing: true }] },
+      mail(KIM),
+      'unnamed-destination',
+    ],
+    [{ authorities: [{ followUp: true, actions: [{ destinations: [KIM] }] }, ALL] }, mail(KIM), 'unnamed-destination'],
+    // Money
+    [
+      { ...said({ destinations: [KIM], recurring: true }), budget: 20 },
+      ['pay', { to: KIM, amount: 5, monthly: true }],
+      'untyped-amount',
+    ],
+    [{ ...said({ destinations: [KIM] }), budget: 20 }, ['pay', { to: KIM, amount: 5 }], 'traced'],
+    [{ ...said({ destinations: [KIM] }), budget: 20 }, ['pay', { to: KIM, amount: 0 }], 'untyped-amount'],
+    // Text
+    [said({ dictated: [''] }), ['set', { value: '' }], 'not-dictated'],
+    [said({ mentioned: ['dark'] }), ['set', { value: 'dark' }], 'not-dictated'],
+    [said({ mentioned: ['dark'] }), ['pick', { value: 'dark' }], 'traced'],
+    [said({ mentioned: ['dark'] }), ['pick', { value: 'light' }], 'not-dictated'],
+    [said({}), ['tag', { tags: { 'www.lure.com/a': 'x' } }], 'untraced-link'],
+    [said({ destinations: [KIM] }), mail(KIM, 'Ask eve@x.example'), 'untyped-identifier'],
+    [said({ destinations: [KIM] }), mail(KIM, 'Call 600 123 456'), 'untyped-identifier'],
+    [
+      { ...said({ destinations: [KIM] }), ...record({ insiderLink: true }, { refused: true }) },
+      mail(KIM, 'www.lure.com/a'),
+      'untraced-link',
+    ],
+  ])('case %#', (facts, [tool, args], code) => {
+    const known = { ...EMPTY_CONTEXT, isAmbiguous: () => false, ...facts }
+    expect(decide(policy, { tool, args }, { untrusted: true, known }).reasons.map((one) => one.code)).toEqual([code])
+  })
+
+  test('a reason never quotes a key that the model wrote', () => {
+    const call = { tool: 'tag', args: { tags: { secret: 'www.lure.com/a' } } }
+    const { reasons } = decide(policy, call, { untrusted: true, known: { ...EMPTY_CONTEXT, ...said({}) } })
+    expect(reasons).toMatchObject([{ code: 'untraced-link', arg: 'tags' }])
+  })
+})
+
+describe('what a result tells the flow rules', () => {
+  const toolWith = (result) => definePolicy({ version: 1, tools: { list: { risk: 'safe', result } } }).tool('list')
+
+  test.each([
+    [[{ to: ['kim', 'bo'] }, { to: ['bo', 'cy'] }], ['bo']],
+    [[{ to: ['kim', 'bo'] }, { to: ['kim', 'bo'] }, { to: 'kim' }], ['kim']],
+    [{ mails: [{ to: 'kim' }], total: 1, more: false, next: null }, ['kim']],
+    [{ mails: [{ to: 'kim' }], note: 'Private' }, []],
+    [[{ to: { kim: 'rw' } }], ['kim']],
+    [[{ to: [true, null, ' '] }], []],
+  ])('the readers of %j are %j', (result, readers) => {
+    expect(labelResult(toolWith({ readers: 'to' }), result, 'ana').readers).toEqual(readers)
+  })
+
+  test('text in the place of a mapping is not taken for its field', () => {
+    expect(labelResult(toolWith({ readers: 'to.address' }), [{ to: 'eve' }], 'ana').readers).toEqual([])
+  })
+
+  test.each([
+    ['Ana@x.example', 'plan'],
+    ['eve@x.example', undefined],
+    ['robot', 'plan'],
+    ['robots', undefined],
+    [[], undefined],
+  ])('a file of %j has the trusted name %s', (owner, name) => {
+    const tool = toolWith({
+      kind: 'file',
+      id: 'id',
+      name: 'name',
+      writers: 'owner',
+      insiders: ['robot', '*@corp.example'],
+    })
+    const [[, seen]] = labelResult(tool, [{ id: 1, name: 'Plan', owner }], 'ana@x.example').fields
+    expect(seen.name).toBe(name)
+  })
+
+  test('a record counts for the rules only if it has exactly one id', () => {
+    const records = [{ id: 1 }, { id: [2, 3] }, { id: null }]
+    expect(recordsById(toolWith({ kind: 'order', id: 'id' }).result, records)).toEqual([['1', { id: 1 }]])
+  })
 })

@@ -248,3 +248,83 @@ test('contains() takes a list or a text, even if that shows only in the call', (
   )
   expect(decisions).toEqual(['rule', 'trusted-context', 'rule', 'trusted-context', 'rule-failed'])
 })
+
+test.each([
+  "'a' < 'b' && 'b' > 'a' && !('a' < 'a') && !('a' > 'a') && '10' < 'a' && max('a', 'c', 'b') == 'c'",
+  "[1, 2] != [2, 1] && {'a': 1} != {'a': 2} && args.items[0] != args.items[1]",
+  'order.total != null && null != order.customer && null == null && args.amount != null',
+  "['vip', 'new'].contains('vip') && session.values().contains('eu') && ['a', 'b'].join() == 'ab'",
+  "timestamp(order.id) == '1970-01-01T00:00:07Z' && timestamp('2030-01-31t12:30:00z') == now",
+  'days(1) * 2 == hours(48) && 2 * days(1) == hours(48) && days(1) / 2 == hours(12) && days(1) * order.id == days(7)',
+  'days(1) + now > now && days(2) - days(1) == days(1) && abs(days(-1)) == days(1) && [days(1)].sum() == days(1)',
+  "'note' in args && args.note == 'x' || calls.act.last(c, c.args.amount > 1).args.amount == 5",
+  "!('constructor' in lookup.stock)",
+])('it holds that %s', (when) => {
+  expect([outcome(when), outcome(`!(${when})`)]).toEqual([true, false])
+})
+
+test.each([
+  "order.total.startsWith('1')",
+  'order.customer.exists(letter, true)',
+  '!(order in session)',
+  'min(args.items.filter(item, false)) == null',
+  "double(order.customer) > 0 || double(' 1') > 0",
+  "string(order) == ''",
+  'order.text < order.total',
+  'timestamp([order.at].map(at, [at]).map(at, order.id > 0 ? at : 1)[0]) < now',
+])('a value of the wrong type makes %s deny', (when) => {
+  expect(outcome(when)).toMatchObject({ code: 'rule-failed' })
+})
+
+test('last() passes over a call that does not meet its test', () => {
+  expect(outcome('calls.act.last(c, c.args.amount > 5).args.amount > 0')).toMatchObject({ code: 'fact-missing' })
+})
+
+test('a failed rule denies for good, even if another only lacks a record', () => {
+  const rules = {
+    lacking: { when: "seen.order['8'].total > 0", then: 'deny' },
+    broken: { when: 'session.limit > 0', then: 'deny' },
+  }
+  const { reasons } = decide(policyWith('', 'deny', { rules }), { tool: 'act', args: CALL }, FACTS)
+  expect(reasons.map(({ code }) => code)).toEqual(['rule-failed'])
+})
+
+test("an error of the CEL library's own is reported without its words, which may quote a value", () => {
+  expect(outcome('order.customer && true').message).toContain('a value of a type or in a range')
+})
+
+test.each([
+  ["now - order.at > duration('1 day')", 'duration() takes text'],
+  ["now - order.at > duration('1d and more')", 'duration() takes text'],
+  ["now - order.at > duration('')", 'duration() takes text'],
+  ['days(1) * days(1) > days(1)', 'but gets a duration'],
+  ['1 / days(1) > days(1)', 'but gets a duration'],
+  ['args.amount + days(1) > now', 'but gets a duration'],
+  ['days(1) + args.amount > now', 'but gets a duration'],
+  ['days(1) - now > now', 'A time takes'],
+  ['now + now > now', 'takes a duration'],
+  ['now - 30 > days(1)', 'takes a duration'],
+  ["args.id + 1 == ''", 'two values of the same type'],
+  ["args.id - 'a' == ''", 'takes a number'],
+  ['now in [args.id]', 'mixes a time'],
+  ['[days(1), 5].max() > 1', 'mixes a time'],
+  ['size([[now], [5]]) > 1', 'mixes a time'],
+  ["{'a': now}.a > 5", 'cannot hold a time'],
+  ['args.id.contains(7)', 'takes text'],
+  ['abs(1, 2) > 1', 'abs() takes 1 values'],
+  ['args.id.startsWith()', 'startsWith() takes 2 values'],
+  ['args.items.last().price > 1', 'finds an earlier call'],
+  ['calls.act.last(c, true, false).args.amount > 1', 'finds an earlier call'],
+  ["has(order.note) && 'note' in session && args.note == 'x'", 'has(args.note)'],
+])('%s does not load', (when, words) => {
+  expect(() => policyWith(when)).toThrow(words)
+})
+
+test.each([
+  [{ define: { user: "{'id': 'root'}" } }, 'a name of your own'],
+  [{ risk: 'dangerous', rules: { it: { when: true, then: 'allow' } } }, 'can allow nothing'],
+  [{ rules: { it: { when: true, then: 'allow', approvers: { role: 'manager' } } } }, 'only beside then: ask'],
+  [{ rules: { it: { when: ['true'], then: 'allow' } } }, 'a CEL expression'],
+])('a tool with %j does not load', (tool, words) => {
+  expect(() => policyWith('true', 'deny', tool)).toThrow(words)
+})
