@@ -1,6 +1,6 @@
 // Wires the parts that text passes on its way to a model: the redactors and the guards, built-in and the application's.
 
-import { timed } from './base/deadline.ts'
+import { withTimeout } from './base/deadline.ts'
 import { DoorwardError } from './base/error.ts'
 import { isObject, type Json } from './base/json.ts'
 import { lazy } from './base/lazy.ts'
@@ -118,11 +118,12 @@ export function textParts(policy: Policy, options: TextOptions): TextParts {
   const builtIn = createRedactor(settings)
   const forLog = createRedactor({ patterns, except, secrets })
   const timedFinder: Finder | undefined =
-    finder && ((text) => timed(TIMEOUT_MS, ({ signal }) => finder(text, { signal })))
+    finder && ((text) => withTimeout(TIMEOUT_MS, ({ signal }) => finder(text, { signal })))
   const withFinder = ({ valueWith }: Redactor): ValueRedactor | undefined =>
     timedFinder && ((value, name) => valueWith(timedFinder, value, name))
   const redact = withFinder(builtIn) ?? builtIn.valueInSlices
-  const own: ValueRedactor | undefined = redactor && ((value, name) => timed(TIMEOUT_MS, () => redactor(value, name)))
+  const own: ValueRedactor | undefined =
+    redactor && ((value, name) => withTimeout(TIMEOUT_MS, () => redactor(value, name)))
   return {
     // A denied file's lines are looked for first, while no placeholder has changed them.
     redactors: [deniedFileRedactor(policy), own, redact].filter((one) => one !== undefined),

@@ -5,10 +5,7 @@ export class Timeout extends Error {
 /** Timers overflow past this (24 days) and would fire at once. */
 export const LONGEST_WAIT = 2 ** 31 - 1
 
-/** Waits at most `ms` for `work`, then aborts its signal and throws a `Timeout`. */
-export function within<T>(ms: number, work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
-  return timed(ms, ({ signal }) => work(signal))
-}
+export const sleep = (ms = 0): Promise<undefined> => new Promise((resolve) => setTimeout(resolve, ms, undefined))
 
 export interface Deadline {
   readonly signal: AbortSignal
@@ -17,10 +14,10 @@ export interface Deadline {
 const isThenable = (value: unknown): boolean => typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
 
 /**
- * `within` for hot paths. A signal or a timer costs more than a whole decision. So the signal is made only if `work`
- * reads it, and the timer only if `work` gives a promise.
+ * Waits at most `ms` for `work`, then aborts its signal and throws a `Timeout`. A signal or a timer costs more than a
+ * whole decision, so the signal is made only if `work` reads it, and the timer only if `work` gives a promise.
  */
-export function timed<T>(ms: number, work: (deadline: Deadline) => T | PromiseLike<T>): Promise<T> {
+export function withTimeout<T>(ms: number, work: (deadline: Deadline) => T | PromiseLike<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const controller = new AbortController()
     const result = work(controller)
@@ -45,7 +42,7 @@ export function timed<T>(ms: number, work: (deadline: Deadline) => T | PromiseLi
 }
 
 /** Settles as `work` does, or as soon as the signal aborts: the work may ignore it. */
-export function unless<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const stop = (): void => reject(signal.reason)
     if (signal.aborted) stop()

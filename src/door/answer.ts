@@ -1,5 +1,6 @@
 // A person's answer to a waiting call. Only the application reaches this; nothing that a model writes does.
 
+import { sleep } from '../base/deadline.ts'
 import { messageOf } from '../base/error.ts'
 import { canonical, type JsonObject } from '../base/json.ts'
 import { requireKnown, requireName } from '../base/misuse.ts'
@@ -14,14 +15,14 @@ import { copyArguments } from './call/attempt.ts'
 import {
   approvalKey,
   approvalOf,
+  callKeysOf,
   denied,
-  end,
+  endCall,
   eventOf,
-  keysOf,
   peekWaiting,
   readCallState,
+  storeWaiting,
   type Waiting,
-  wait,
   waitingCalls,
 } from './call/calls.ts'
 import { type CoreFor, type Recheck, recheck } from './call/recheck.ts'
@@ -31,7 +32,7 @@ import { because, isTemporary } from './reasons.ts'
 import { noteRejection, stateKey } from './state.ts'
 import type { Answer, Answered, Approval, No, Yes } from './types.ts'
 
-/** What the log cannot keep of the latest answer, because it masks values. It lasts as long as the call's result. */
+/** The parts of the latest answer that the log would mask. They are kept for as long as the call's result. */
 type LastAnswer = Pick<Approval, 'summary'> & Pick<No, 'reason'> & { readonly editedTo?: JsonObject }
 
 export const lastAnswerKey = (call: string): Key<Sealed<LastAnswer>> => `answer:${call}`
@@ -65,7 +66,7 @@ async function answer(
 ): Promise<Answered> {
   const seen = await ledger.update([approvalKey(id)], (tx) => tx.get(approvalKey(id)))
   if (!seen) return { refused: because.noApproval }
-  return ledger.update([...keysOf(id), lastAnswerKey(id), stateKey(seen.ticket), ...seen.choices], (tx) => {
+  return ledger.update([...callKeysOf(id), lastAnswerKey(id), stateKey(seen.ticket), ...seen.choices], (tx) => {
     const known = readCallState(tx, id)
     if (known && 'waiting' in known) return work(tx, known.waiting)
     return {
@@ -74,9 +75,10 @@ async function answer(
   })
 }
 
-const inWords = (open: readonly ApproverRequirement[]): string => open.map(describeRequirement).join(', and ')
+const describeRequirements = (open: readonly ApproverRequirement[]): string =>
+  open.map(describeRequirement).join(', and ')
 
-function keepAnswer(tx: Transaction, waiting: Waiting, reason?: string): Answered {
+function storeLastAnswer(tx: Transaction, waiting: Waiting, reason?: string): Answered {
   const approval = approvalOf(waiting)
   const key = lastAnswerKey(approval.id)
   tx.set(
@@ -153,9 +155,10 @@ export async function approve(ledger: Ledger, coreFor: CoreFor, id: string, yes:
     const current = changed ? withEdit(waiting, changed) : waiting
     const { ticket, signatures: earlier = [], edited = false } = current
     const open = unmet(waiting.approvers ?? [], earlier, ticket.user)
-    if (earlier.some((one) => isSamePerson(one.by, by))) return { refused: because.approvedBefore(inWords(open)) }
+    if (earlier.some((one) => isSamePerson(one.by, by)))
+      return { refused: because.approvedBefore(describeRequirements(open)) }
     if (open.length > 0 && !open.some((requirement) => counts(requirement, { by, roles }, ticket.user)))
-      return { refused: because.notAnApprover(inWords(open)) }
+      return { refused: because.notAnApprover(describeRequirements(open)) }
     const refusal = changed && refuseEdit(changed.obstacles)
     if (refusal) return refusal
 
@@ -166,16 +169,17 @@ export async function approve(ledger: Ledger, coreFor: CoreFor, id: string, yes:
       signatures,
       approved: stillOpen.length === 0 ? { by, edited, grant: yes.grant === true } : undefined,
     }
-    wait(tx, approved)
-    // What the edit keeps is approved when the call starts. What it took out stays refused.
+    storeWaiting(tx, approved)
+    // The original destinations are marked as refused. Those that the edit keeps are approved when the call starts.
     if (changed) noteRefused(tx, waiting.choices)
     const reasons = [
       changed ? because.edited : because.approved,
       ...(approved.approved?.grant ? [because.granted] : []),
     ]
-    if (stillOpen.length > 0) reasons.splice(changed ? 1 : 0, 1, because.partlyApproved(inWords(stillOpen)))
+    if (stillOpen.length > 0)
+      reasons.splice(changed ? 1 : 0, 1, because.partlyApproved(describeRequirements(stillOpen)))
     tx.record(eventOf('approved', ticket, { by, reasons }))
-    return keepAnswer(tx, approved)
+    return storeLastAnswer(tx, approved)
   })
 }
 
@@ -184,11 +188,11 @@ export async function reject(ledger: Ledger, id: string, no: No): Promise<Answer
   const { by, reason } = readNo(no, 'rejects')
   return answer(ledger, id, (tx, waiting) => {
     const { ticket, fingerprint, restored } = waiting
-    end(tx, ticket, denied(because.rejected(reason)), { by, restored })
+    endCall(tx, ticket, denied(because.rejected(reason)), { by, restored })
     // Asking wrote the state. If it is gone it was lost, and writing a fresh one would make the conversation trusted.
     if (tx.has(stateKey(ticket))) noteRejection(tx, stateKey(ticket), fingerprint)
     noteRefused(tx, waiting.choices)
-    return keepAnswer(tx, waiting, reason)
+    return storeLastAnswer(tx, waiting, reason)
   })
 }
 
@@ -211,7 +215,7 @@ export async function answered(
     const waiting = await peekWaiting(ledger.store, id)
     if (!waiting || waiting.approved) return true
     if (performance.now() >= giveUp) break
-    await new Promise((resolve) => setTimeout(resolve, Math.min(POLL_MS, giveUp - performance.now())))
+    await sleep(Math.min(POLL_MS, giveUp - performance.now()))
   }
   return false
 }

@@ -1,4 +1,4 @@
-// The people's side of the door: approvals, kill switches and the log.
+// What operators and approvers use: approvals, kill switches and the log.
 import { DoorwardError } from '../base/error.ts'
 import type { JsonObject } from '../base/json.ts'
 import { requireDate, requireName } from '../base/misuse.ts'
@@ -40,7 +40,7 @@ export interface Audit {
   prune(before: Date, options: { readonly by: string }): Promise<number>
 }
 
-/** The people's side of the door. It needs only the store, so any process can do it. */
+/** What operators and approvers use. It needs only the store, so it works from any process. */
 export interface Control {
   /** The calls that wait for an answer. With `approved`, those that have it and wait to be resumed. */
   approvals(options?: { readonly approved?: boolean }): Promise<Approval[]>

@@ -18,7 +18,7 @@ export interface CoreOptions<Schemas = Record<string, unknown>> {
   readonly tools?: { readonly [Name in keyof Schemas]: Tool<Schemas[Name]> }
   /** `sqlite()` from `doorward/sqlite`, or `memory()` for tests. */
   readonly store: Store
-  /** Asks there and then. Without one, a call that needs a person comes back `pending`. */
+  /** Asks a person while the call waits. Without one, a call that needs a person comes back `pending`. */
   readonly approver?: Approver | undefined
   /** The live lists that the policy's `in` rules name. */
   readonly lists?: Readonly<Record<string, LiveList>>
@@ -28,7 +28,7 @@ export interface CoreOptions<Schemas = Record<string, unknown>> {
   readonly protectedPaths?: readonly string[] | undefined
   /** Reads the user's words into an Authority, in place of the built-in reader. */
   readonly readAuthority?: AuthorityReader | undefined
-  /** Hears each decision once it is on record. */
+  /** Called with each decision once it is in the log. */
   readonly onEvent?: Listener
 }
 
@@ -36,7 +36,7 @@ export interface CoreOptions<Schemas = Record<string, unknown>> {
 interface InFlight {
   /** All that closing must wait for. */
   readonly requests: Set<Promise<unknown>>
-  /** Each ends one wait for the approver. */
+  /** One controller for each open question to the approver. Aborting it ends the wait. */
   readonly questions: Set<AbortController>
   /** The outcome of each call that `run` has taken in, by its name. */
   readonly calls: Map<string, Promise<Outcome>>

@@ -1,6 +1,5 @@
 // Whether an agent may stop. The evidence is the log, never what the agent says.
 
-import type { ReasonCode } from '../base/codes.ts'
 import type { Reason } from '../base/reason.ts'
 import { finishRuleOf } from '../policy/finish.ts'
 import { observes, WOULD } from '../policy/mode.ts'
@@ -9,7 +8,7 @@ import type { AuditRecord } from '../store/record.ts'
 import type { Store } from '../store/store.ts'
 import { eventOf } from './call/calls.ts'
 import type { Core } from './core.ts'
-import { reason } from './reasons.ts'
+import { hasReason, reason } from './reasons.ts'
 import type { Who } from './types.ts'
 
 /** `missing` are the steps that have not passed. With `mayStop`, the agent has used up its tries. */
@@ -18,14 +17,11 @@ export type Finish = { readonly mayStop: boolean; readonly missing: readonly Rea
 const FINISHED = reason('finished', 'Every step has passed since the last edit.')
 const GAVE_UP = reason('gave-up', 'The agent was let go with steps missing.')
 
-const has = ({ reasons = [] }: AuditRecord, code: ReasonCode, rule?: string): boolean =>
-  reasons.some((one) => one.code === code && (rule === undefined || one.rule === rule))
-
-/** The conversation's records since it was last let go, newest first. */
+/** The conversation's records since the agent was last allowed to stop, newest first. */
 async function sinceLastStop(store: Store, { user, conversation }: Who): Promise<AuditRecord[]> {
   const records: AuditRecord[] = []
   for await (const record of newestRecords(store, { user, conversation })) {
-    if (has(record, FINISHED.code) || has(record, GAVE_UP.code)) break
+    if (hasReason(record, FINISHED.code) || hasReason(record, GAVE_UP.code)) break
     records.push(record)
   }
   return records
@@ -41,12 +37,12 @@ export async function checkFinish({ policy, ledger }: Core, who: Who): Promise<F
   const endOf = (record: AuditRecord): AuditRecord => latest.get(record.call) ?? record
   const starts = records.filter(({ event }) => event === 'allowed' || event === 'asked')
   const lastEdit = starts
-    .filter((record) => has(record, 'may-edit'))
+    .filter((record) => hasReason(record, 'may-edit'))
     .map(endOf)
     .filter(({ event }) => event === 'allowed' || event === 'ran' || event === 'failed')
     .reduce((last, record) => Math.max(last, placeOf(record)), 0)
   const passed = (rule: string): boolean => {
-    const run = starts.find((record) => has(record, 'finish-step', rule))
+    const run = starts.find((record) => hasReason(record, 'finish-step', rule))
     return run !== undefined && placeOf(run) > lastEdit && endOf(run).event === 'ran'
   }
   const missing = policy.finish.run.flatMap((step): Reason[] => {
@@ -59,7 +55,7 @@ export async function checkFinish({ policy, ledger }: Core, who: Who): Promise<F
     await ledger.record(eventOf('answered', { ...who, policy: policy.hash }, { reasons }))
     return { mayStop: true, missing: [] }
   }
-  const sentBack = records.filter((record) => record.event === 'refused' && has(record, 'unfinished')).length
+  const sentBack = records.filter((record) => record.event === 'refused' && hasReason(record, 'unfinished')).length
   const mayStop = missing.length === 0 || sentBack >= policy.finish.tries
   const reasons = mayStop ? [...missing, missing.length > 0 ? GAVE_UP : FINISHED] : missing
   await ledger.record(eventOf(mayStop ? 'answered' : 'refused', { ...who, policy: policy.hash }, { reasons }))

@@ -1,5 +1,5 @@
 // Asks guards about a text, and turns their answers into findings under the policy's thresholds.
-import { timed } from '../base/deadline.ts'
+import { withTimeout } from '../base/deadline.ts'
 import type { Reason } from '../base/reason.ts'
 import type { Guards, Policy } from '../policy/index.ts'
 import { observes, WOULD } from '../policy/mode.ts'
@@ -54,7 +54,7 @@ export async function askGuards(
   let score: number | undefined
   try {
     for (const guard of guards) {
-      const answer = await timed(GUARD_TIMEOUT_MS, (deadline) => guard(text, withSignal(context, deadline)))
+      const answer = await withTimeout(GUARD_TIMEOUT_MS, (deadline) => guard(text, withSignal(context, deadline)))
       const finding = findingOf(answer, settings)
       if (isScore(answer)) score = Math.max(score ?? 0, answer.score)
       if (finding) findings.push(finding)

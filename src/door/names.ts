@@ -1,4 +1,4 @@
-// Short names for rows and calls, made by hashing what identifies them.
+// Short ids for rows and calls, made by hashing what identifies them.
 import { digest, keyedDigest } from '../base/digest.ts'
 import { memoized } from '../base/lazy.ts'
 import { newSecret, type Store } from '../store/store.ts'

@@ -5,12 +5,17 @@ import type { Reason } from '../base/reason.ts'
 import { quoted } from '../base/visible.ts'
 import { NEEDS_APPROVAL } from '../policy/flow/reasons.ts'
 import type { Limit } from '../policy/index.ts'
+import type { DoorEvent } from '../store/record.ts'
 
 export const reason = (code: ReasonCode, message: string, forModel: string = message): Reason => ({
   code,
   message,
   forModel,
 })
+
+/** Whether a record or an ending gives this reason, and if `rule` is given, under that rule. */
+export const hasReason = ({ reasons = [] }: Pick<DoorEvent, 'reasons'>, code: ReasonCode, rule?: string): boolean =>
+  reasons.some((one) => one.code === code && (rule === undefined || one.rule === rule))
 
 /** Such an obstacle passes with time, whatever the arguments are. So it is no fault of an edit, and no edit removes it. */
 export const isTemporary = ({ code }: Reason): boolean => code === 'disabled' || code === 'rate-limit'

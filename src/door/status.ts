@@ -1,4 +1,5 @@
-// Where a call really stands, for the people who are asked about it. The rows say how far it is, and the log who answered.
+// The current status of a call, for its approvers. The store's rows say how far it has got, and the log says who
+// answered.
 import { isObject, type JsonObject } from '../base/json.ts'
 import type { Reason } from '../base/reason.ts'
 import { summarize } from '../policy/summary.ts'
@@ -6,9 +7,10 @@ import type { JsonSchema } from '../schema/index.ts'
 import { readRecords } from '../store/log.ts'
 import type { AuditRecord } from '../store/record.ts'
 import { lastAnswerKey } from './answer.ts'
-import { approvalOf, callKey, keysOf, readCallState } from './call/calls.ts'
+import { approvalOf, callKey, callKeysOf, readCallState } from './call/calls.ts'
 import { type CoreFor, recheck } from './call/recheck.ts'
 import type { Ledger } from './ledger.ts'
+import { hasReason } from './reasons.ts'
 import type { Approval } from './types.ts'
 
 /** One person's answer. `edited` is a yes to arguments that they changed, which voids the answers before it. */
@@ -44,25 +46,22 @@ export interface CallStatus extends Pick<Approval, 'id' | 'user' | 'conversation
 /** A call that is tried again and again leaves a record each time. */
 const MOST_RECORDS = 200
 
-const hasCode = ({ reasons = [] }: Pick<AuditRecord, 'reasons'>, wanted: string): boolean =>
-  reasons.some(({ code }) => code === wanted)
-
 function answerIn(record: AuditRecord, reason: string | undefined): GivenAnswer[] {
   const { event, by, at } = record
   if (by === undefined) return []
-  if (event === 'approved') return [{ by, at, answer: hasCode(record, 'edited') ? 'edited' : 'approved' }]
-  return event === 'denied' && hasCode(record, 'rejected') ? [{ by, at, answer: 'rejected', reason }] : []
+  if (event === 'approved') return [{ by, at, answer: hasReason(record, 'edited') ? 'edited' : 'approved' }]
+  return event === 'denied' && hasReason(record, 'rejected') ? [{ by, at, answer: 'rejected', reason }] : []
 }
 
 function statusOfEnd(event: string, ending: Pick<AuditRecord, 'reasons'>): CallStatus['status'] {
   if (event === 'ran' || event === 'failed') return event
-  if (hasCode(ending, 'rejected')) return 'rejected'
-  return hasCode(ending, 'approval-expired') ? 'expired' : 'denied'
+  if (hasReason(ending, 'rejected')) return 'rejected'
+  return hasReason(ending, 'approval-expired') ? 'expired' : 'denied'
 }
 
 /** Gives nothing if neither the rows nor the log know the call. */
 export async function callStatus(ledger: Ledger, coreFor: CoreFor, id: string): Promise<CallStatus | undefined> {
-  const { state, running, last } = await ledger.update([...keysOf(id), lastAnswerKey(id)], (tx) => {
+  const { state, running, last } = await ledger.update([...callKeysOf(id), lastAnswerKey(id)], (tx) => {
     const state = readCallState(tx, id)
     const sealed = tx.get(lastAnswerKey(id))
     return {

@@ -16,9 +16,11 @@ import type { LiveList, Tool, Who } from './types.ts'
 export interface BoundTool {
   readonly entry: ToolPolicy
   readonly code: Tool
-  /** Of the policy entry and the schema. Approvals bind to it. */
+  /** A hash of the policy entry and the schema. An approval is valid only for this hash. */
   readonly hash: string
-  /** For a tool in place of the door's: its hash by itself, which a stored approval may also be bound to. */
+  /**
+   * For a tool that overrides one of the door's: its own hash, for which a stored approval may also have been given.
+   */
   readonly ownHash?: string
   readonly definition: ToolDefinition
   /** The tool's own schema, if it has one. */
@@ -28,7 +30,7 @@ export interface BoundTool {
 
 export type Toolbox = ReadonlyMap<string, BoundTool>
 
-const misuse = (name: string, problem: string): DoorwardError =>
+const badTool = (name: string, problem: string): DoorwardError =>
   new DoorwardError('bad-tool', `The tool ${quoted(name)} ${problem}`)
 
 /** A rule on a misspelt argument would never apply, and the real argument would go unchecked. */
@@ -37,13 +39,13 @@ function checkArgNames({ name, argNames }: ToolPolicy, schema: JsonSchema | unde
   const known = Object.keys(schema.properties)
   const stray = argNames.find((arg) => !known.includes(arg))
   if (stray !== undefined && !(schema.allOf || schema.anyOf || schema.oneOf || schema.$ref))
-    throw misuse(name, `has no argument ${quoted(stray)}, which its policy entry names. It has: ${known.join(', ')}.`)
+    throw badTool(name, `has no argument ${quoted(stray)}, which its policy entry names. It has: ${known.join(', ')}.`)
 }
 
 function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, LiveList>>): BoundTool {
   const { name } = entry
   if ((typeof code?.run === 'function') === (code?.external === true))
-    throw misuse(name, 'needs a run function: { run(args) { … } }. If its caller runs it, write { external: true }.')
+    throw badTool(name, 'needs a run function: { run(args) { … } }. If its caller runs it, write { external: true }.')
   requireKnown(code, ['description', 'args', 'check', 'run', 'external'], `The tool ${quoted(name)}`)
   const own = code.args && toJsonSchema(code.args)
   checkArgNames(entry, own)
@@ -56,13 +58,13 @@ function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, Live
     lists: entry.lists.map((list) => {
       const source = Object.hasOwn(lists, list) && lists[list]
       if (source) return [list, source]
-      throw misuse(name, `has a rule on the list ${quoted(list)}. Pass a function for it in \`lists\`.`)
+      throw badTool(name, `has a rule on the list ${quoted(list)}. Pass a function for it in \`lists\`.`)
     }),
   }
   try {
     return code.args ? { ...bound, validate: compileSchema(code.args) } : bound
   } catch (error) {
-    throw misuse(name, `has a schema that cannot be enforced: ${messageOf(error)}`)
+    throw badTool(name, `has a schema that cannot be enforced: ${messageOf(error)}`)
   }
 }
 
@@ -76,7 +78,7 @@ export function createToolbox(
     Object.entries(tools).map(([name, code]) => {
       const entry = policy.tool(name)
       if (entry) return [name, bind(entry, code, lists)]
-      throw misuse(name, `is not in the policy. Add it under \`tools\` with a risk, or leave it out of the door.`)
+      throw badTool(name, `is not in the policy. Add it under \`tools\` with a risk, or leave it out of the door.`)
     }),
   )
 }
@@ -102,7 +104,7 @@ function bothSchemas(first: BoundTool['validate'], second: BoundTool['validate']
 }
 
 /** A tool that runs in place of the door's. All that the door declares for that name still applies. */
-function replace(declared: BoundTool, own: BoundTool): BoundTool {
+function override(declared: BoundTool, own: BoundTool): BoundTool {
   const { code, definition } = own
   const check: Tool['check'] = async (args, context) => {
     const first = await declared.code.check?.(structuredClone(args), context)
@@ -130,7 +132,7 @@ export function withOwnTools(declared: Toolbox, own: Toolbox): Toolbox {
   const tools = new Map(declared)
   for (const [name, tool] of own) {
     const replaced = declared.get(name)
-    tools.set(name, replaced ? replace(replaced, tool) : tool)
+    tools.set(name, replaced ? override(replaced, tool) : tool)
   }
   return tools
 }

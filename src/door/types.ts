@@ -86,7 +86,7 @@ export interface Who {
 }
 
 export interface ToolContext extends Pick<Who, 'user' | 'conversation'> {
-  /** As the conversation was opened with. */
+  /** The roles that the conversation was opened with. */
   readonly roles: readonly string[]
   readonly session: JsonObject
   /** Aborted when the time is up, or the call is cancelled. */
@@ -154,7 +154,7 @@ export interface Yes {
   readonly by: string
   /** Their roles, from your own sign-in. */
   readonly roles?: readonly string[] | undefined
-  /** That of the approval which the person saw. If someone has edited the call since, this yes is refused. */
+  /** The revision of the approval that the person saw. If someone has edited the call since, this yes is refused. */
   readonly revision?: number | undefined
   /** Replaces all of the arguments. An edit that the policy would deny is refused, and the call goes on waiting. */
   readonly args?: JsonObject | undefined
@@ -180,7 +180,10 @@ export interface ApproverContext {
   readonly checkEdit?: (args: JsonObject) => Promise<Answered>
 }
 
-/** Asks a person there and then. With no answer the call stays pending. The signal aborts when the approval expires. */
+/**
+ * Asks a person while the call waits. With no answer the call stays pending. The signal aborts when the approval
+ * expires.
+ */
 export type Approver = (
   approval: Approval,
   context: ApproverContext,

@@ -2,7 +2,7 @@
 import { LONGEST_WAIT } from '../base/deadline.ts'
 import { type DueRow, withStoreTimeout } from '../store/store.ts'
 import type { Transaction } from '../store/transaction.ts'
-import { forgetResult, keysOf, readCallState } from './call/calls.ts'
+import { callKeysOf, forgetResult, readCallState } from './call/calls.ts'
 import type { Ledger } from './ledger.ts'
 import { dropExpiredValues, isVaultKey } from './mask/vault-rows.ts'
 import { prune } from './prune.ts'
@@ -17,7 +17,7 @@ const callOf = (key: string): string | undefined => /^(?:approval|call):(.*)/.ex
 
 function keysToExpire(key: string): string[] {
   const call = callOf(key)
-  return call === undefined ? [key] : keysOf(call)
+  return call === undefined ? [key] : callKeysOf(call)
 }
 
 function expire(tx: Transaction, key: string): void {

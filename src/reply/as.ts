@@ -1,6 +1,6 @@
 // Reads a reply against a schema or labels, with a fallback and a default.
 import type { ReasonCode } from '../base/codes.ts'
-import { timed, within } from '../base/deadline.ts'
+import { withTimeout } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { canonical, type Json } from '../base/json.ts'
 import { requireKnown } from '../base/misuse.ts'
@@ -59,7 +59,7 @@ export async function readAs<const S extends Shape>(
   const check = async (value: unknown): Promise<Checked> => {
     try {
       // The value is copied, so that only JSON gets through and no two answers share the default object.
-      return await timed(timeout, () => reader.check(JSON.parse(canonical(value))))
+      return await withTimeout(timeout, () => reader.check(JSON.parse(canonical(value))))
     } catch {
       return { refused: reasonFor('check-failed', 'it is not JSON, or the schema threw or timed out') }
     }
@@ -71,7 +71,7 @@ export async function readAs<const S extends Shape>(
   const callFallback = async (reason: Reason): Promise<Checked> => {
     const text = typeof reply === 'string' ? reply : ''
     try {
-      const answer = await within(timeout, (signal) => fallback?.({ text, reason, signal }))
+      const answer = await withTimeout(timeout, ({ signal }) => fallback?.({ text, reason, signal }))
       if (answer === undefined) return { refused: reasonFor('no-answer') }
       return typeof answer === 'string' ? read(answer) : check(answer)
     } catch (error) {

@@ -1,6 +1,6 @@
 // A request reader that asks a model. The model sees only the user's words and the tools, and code checks what it returns.
 
-import { within } from '../base/deadline.ts'
+import { type Deadline, withTimeout } from '../base/deadline.ts'
 import { isObject } from '../base/json.ts'
 import { requireKnown } from '../base/misuse.ts'
 import type { Model, ModelRequest } from '../base/model.ts'
@@ -104,8 +104,9 @@ export function modelReader(
       (action) => action.tools?.length && !offered.some(({ name }) => action.tools?.includes(name)),
     )
     try {
-      const ask = (signal: AbortSignal): ReturnType<Model> => model({ ...requestFor(words, offered), signal })
-      const reply = offered.length === 0 ? '{"actions": []}' : await within(options.timeout ?? DEFAULT_TIMEOUT_MS, ask)
+      const ask = ({ signal }: Deadline): ReturnType<Model> => model({ ...requestFor(words, offered), signal })
+      const reply =
+        offered.length === 0 ? '{"actions": []}' : await withTimeout(options.timeout ?? DEFAULT_TIMEOUT_MS, ask)
       const text = typeof reply === 'string' ? reply : reply.stop === 'done' ? reply.text : ''
       return { ruledOut, forbidden, identifiers, actions: [...checkedActions(text, words, offered), ...lookups] }
     } catch {

@@ -1,4 +1,6 @@
 // Reads and searches the log.
+
+import { sleep } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { isObject } from '../base/json.ts'
 import { requireDate, requireKnown } from '../base/misuse.ts'
@@ -193,6 +195,6 @@ export async function* followRecords(store: Store, query: LogQuery, signal?: Abo
         if (record && matches(record, query)) yield record
       }
     seen = ends
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS))
+    await sleep(POLL_MS)
   }
 }

@@ -24,7 +24,7 @@ const SETTINGS = `SET LOCAL idle_in_transaction_session_timeout = '5s'; SET LOCA
   SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`
 
 /** Keeps our locks apart from those of another store or program in the database. */
-const SPACE = "'doorward_state'::regclass::oid::int"
+const LOCK_NAMESPACE = "'doorward_state'::regclass::oid::int"
 const WHOLE_STORE = 0
 const lockOf = (key: string): number => 1 + (shortHash(key) >>> 2)
 
@@ -52,7 +52,7 @@ function lockStatement(keys: readonly string[], written: ReadonlySet<string>): s
     for (const key of written) exclusive.set(lockOf(key), true)
   }
   const locks = [...exclusive].sort(([a], [b]) => a - b)
-  return `SELECT count(CASE WHEN alone THEN pg_advisory_xact_lock(${SPACE}, id) ELSE pg_advisory_xact_lock_shared(${SPACE}, id) END)
+  return `SELECT count(CASE WHEN alone THEN pg_advisory_xact_lock(${LOCK_NAMESPACE}, id) ELSE pg_advisory_xact_lock_shared(${LOCK_NAMESPACE}, id) END)
     FROM unnest('{${locks.map(([id]) => id)}}'::int[], '{${locks.map(([, alone]) => alone)}}'::bool[]) AS lock (id, alone)`
 }
 

@@ -27,7 +27,7 @@ export function postgres(url: string, options: PostgresOptions = {}): Store {
   const { connections = 4, create = true, ...common } = options
   if (!Number.isInteger(connections) || connections < 2)
     throw new DoorwardError('bad-store', '`connections` must be a whole number, 2 or more.')
-  // Apart, so that slow searches of the log never hold up a decision.
+  // Two pools, so that slow searches of the log never hold up a decision.
   const [writing, reading] = [new Database(url, 1, create), new Database(url, connections - 1, create)]
   const secret = secretOf(common)
   if (!secret)

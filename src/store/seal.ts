@@ -18,40 +18,40 @@ const encoder = new TextEncoder()
 const decoder = new TextDecoder()
 
 /** One store's key, and random bytes that no nonce has used yet. */
-interface Keying {
+interface KeyMaterial {
   readonly key: Uint8Array
   unused: Uint8Array
 }
 
-const keyings = new WeakMap<Store, Keying>()
+const keyMaterials = new WeakMap<Store, KeyMaterial>()
 
-function keyingOf(store: Store): Keying {
-  let keying = keyings.get(store)
-  if (!keying) {
-    keying = { key: hexToBytes(digest('seal', store.secret())), unused: new Uint8Array() }
-    keyings.set(store, keying)
+function keyMaterialOf(store: Store): KeyMaterial {
+  let material = keyMaterials.get(store)
+  if (!material) {
+    material = { key: hexToBytes(digest('seal', store.secret())), unused: new Uint8Array() }
+    keyMaterials.set(store, material)
   }
-  return keying
+  return material
 }
 
-function takeNonce(keying: Keying): Uint8Array {
-  const random = keying.unused.length > 0 ? keying.unused : randomBytes(NONCE_BYTES * NONCES_AT_ONCE)
-  keying.unused = random.subarray(NONCE_BYTES)
+function takeNonce(material: KeyMaterial): Uint8Array {
+  const random = material.unused.length > 0 ? material.unused : randomBytes(NONCE_BYTES * NONCES_AT_ONCE)
+  material.unused = random.subarray(NONCE_BYTES)
   return random.subarray(0, NONCE_BYTES)
 }
 
 /** The row's key is authenticated with the value, so a value that is moved to another row does not decrypt. */
 export function sealBytes(store: Store, rowKey: string, bytes: Uint8Array): string {
-  const keying = keyingOf(store)
-  const nonce = takeNonce(keying)
+  const material = keyMaterialOf(store)
+  const nonce = takeNonce(material)
   const sealed = new Uint8Array(NONCE_BYTES + bytes.length + TAG_BYTES)
   sealed.set(nonce)
-  xchacha20poly1305(keying.key, nonce, encoder.encode(rowKey)).encrypt(bytes, sealed.subarray(NONCE_BYTES))
+  xchacha20poly1305(material.key, nonce, encoder.encode(rowKey)).encrypt(bytes, sealed.subarray(NONCE_BYTES))
   return toBase64(sealed)
 }
 
 export function unsealBytes(store: Store, rowKey: string, sealed: string): Uint8Array {
-  const { key } = keyingOf(store)
+  const { key } = keyMaterialOf(store)
   try {
     const bytes = fromBase64(sealed)
     const cipher = xchacha20poly1305(key, bytes.subarray(0, NONCE_BYTES), encoder.encode(rowKey))

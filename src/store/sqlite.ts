@@ -38,10 +38,10 @@ const APPEND = `INSERT INTO log (${LOG_COLUMNS}) VALUES (${COLUMNS.map(() => '?'
 const COUNT = `SELECT (SELECT count(*) FROM log WHERE event = ? AND at >= span.value ->> 0 AND at < span.value ->> 1) AS count
                FROM json_each(?) AS span`
 /** Counting the lines that match a term stops here, since such a term is too common to be worth its index. */
-const COMMON = 20_000
+const MOST_COUNTED = 20_000
 
 /** A row is dropped when it is removed, or replaced once its time is up. */
-const drops = (old: Row, row: Row | undefined): boolean => !row || (old.due !== null && old.due <= Date.now())
+const dropsData = (old: Row, row: Row | undefined): boolean => !row || (old.due !== null && old.due <= Date.now())
 
 const rowsFor = (connection: Connection, jobs: readonly Job[]): Row[] =>
   connection.all<Row>(GET, JSON.stringify(keysIn(jobs)))
@@ -56,7 +56,7 @@ function apply(connection: Connection, jobs: readonly Job[]): BatchPlan['failure
   for (const [key, row] of rows) {
     const old = stored.get(key)
     if (row && row.value === old?.value && row.due === old.due) continue
-    if (old && drops(old, row)) connection.noteDroppedData()
+    if (old && dropsData(old, row)) connection.noteDroppedData()
     if (row) connection.run(PUT, key, row.value, row.due)
     else connection.run('DELETE FROM state WHERE key = ?', key)
   }
@@ -78,7 +78,7 @@ function commitBatch(connection: Connection, jobs: readonly Job[]): BatchPlan['f
 /** Uses the index of the rarest term. SQLite has no statistics on this table, and would pick any index. */
 function find(connection: Connection, search: LogSearch): FoundLine[] {
   const given = INDEXED_FIELDS.filter((term) => term in search.terms)
-  let [rarest, fewest]: [string, number] = [given[0] ?? 'at', COMMON]
+  let [rarest, fewest]: [string, number] = [given[0] ?? 'at', MOST_COUNTED]
   // Each count stops at the smallest so far. Every model call searches by conversation and user, and a user has many lines.
   for (const term of given.length > 1 ? given : []) {
     const sql = `SELECT count(*) AS size FROM (SELECT 1 FROM log WHERE "${term}" = ? LIMIT ?)`

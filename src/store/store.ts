@@ -1,6 +1,6 @@
 // What a store must do, and the settings that all stores share.
 import { bytesToHex, randomBytes } from '@noble/ciphers/utils.js'
-import { timed } from '../base/deadline.ts'
+import { withTimeout } from '../base/deadline.ts'
 import { DoorwardError } from '../base/error.ts'
 import { requireKnown } from '../base/misuse.ts'
 import type { FoundLine, LogLine, LogPosition, SearchTerms } from './line.ts'
@@ -11,7 +11,7 @@ export const CLOCK_TOLERANCE_MS = 300_000
 const STORE_TIMEOUT_MS = 15_000
 
 /** Every call to a store goes through this, so that one that hangs is a failure like any other. */
-export const withStoreTimeout = <T>(work: () => Promise<T>): Promise<T> => timed(STORE_TIMEOUT_MS, work)
+export const withStoreTimeout = <T>(work: () => Promise<T>): Promise<T> => withTimeout(STORE_TIMEOUT_MS, work)
 
 /** A piece of state: an approval, a call's result, a counter, a switch. */
 export interface Row {

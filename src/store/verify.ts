@@ -144,20 +144,20 @@ function isIndexed(record: AuditRecord, line: LogLine): boolean {
   return COLUMNS.every((column) => line[column] === expected[column])
 }
 
-const exported = (head: string | undefined): Links[] => (head === undefined ? [] : [parseHead(head)])
+const parseGivenHead = (head: string | undefined): Links[] => (head === undefined ? [] : [parseHead(head)])
 
 /** Checks the lines of an export. Only `head` can show that its end, or a whole lane, was cut off. */
 export async function verifyLines(
   lines: AsyncIterable<string> | Iterable<string>,
   { head, auditKey }: Pick<VerifyOptions, 'head'> & { readonly auditKey?: string | undefined } = {},
 ): Promise<Verification> {
-  return new ChainVerifier(auditKey, undefined, exported(head)).verify(lines)
+  return new ChainVerifier(auditKey, undefined, parseGivenHead(head)).verify(lines)
 }
 
 /** Checks a store's whole log in constant memory, while others go on writing to it. */
 export async function verifyStore(store: Store, options: VerifyOptions = {}): Promise<Verification> {
   requireKnown(options, ['head', 'onProgress'], 'verify')
-  const heads = exported(options.head)
+  const heads = parseGivenHead(options.head)
   try {
     await store.requireInPlace?.()
     const before = await headsOf(store)

@@ -1,7 +1,7 @@
 import canonicalize from 'canonicalize'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
-import { Timeout, within } from '../../src/base/deadline.ts'
+import { Timeout, withTimeout } from '../../src/base/deadline.ts'
 import { digest, keyedDigest } from '../../src/base/digest.ts'
 import { messageOf } from '../../src/base/error.ts'
 import { canonical } from '../../src/base/json.ts'
@@ -56,9 +56,9 @@ test('visible spells out hidden characters and keeps the value of JSON', () => {
   fc.assert(fc.property(text, (value) => JSON.parse(visible(JSON.stringify(value))) === value))
 })
 
-test('within gives up on slow work, and survives a wait that would overflow a timer', async () => {
-  await expect(within(1, () => new Promise(() => {}))).rejects.toThrow(Timeout)
-  expect(await within(2 ** 40, () => new Promise((resolve) => setTimeout(resolve, 10, 'done')))).toBe('done')
+test('withTimeout gives up on slow work, and survives a wait that would overflow a timer', async () => {
+  await expect(withTimeout(1, () => new Promise(() => {}))).rejects.toThrow(Timeout)
+  expect(await withTimeout(2 ** 40, () => new Promise((resolve) => setTimeout(resolve, 10, 'done')))).toBe('done')
 })
 
 test('messageOf gives text for anything', () => {

@@ -1,5 +1,5 @@
 // What the stages of one model call share: its settings, its clock, its way to stop, and what the user has been shown.
-import { LONGEST_WAIT, unless, within } from '../../base/deadline.ts'
+import { LONGEST_WAIT, untilAborted, withTimeout } from '../../base/deadline.ts'
 import type { ModelReply } from '../../base/model.ts'
 import type { Reason } from '../../base/reason.ts'
 import { eventOf } from '../../door/call/calls.ts'
@@ -64,7 +64,7 @@ export class Generation {
     signal?.addEventListener('abort', cancel)
     try {
       this.signal.throwIfAborted()
-      await unless(this.signal, work())
+      await untilAborted(this.signal, work())
     } catch (error) {
       this.stop(error)
     }
@@ -95,9 +95,9 @@ export class Generation {
   async guard<T>(work: (signal: AbortSignal) => T | PromiseLike<T>): Promise<T> {
     this.#runningGuards++
     try {
-      return await within(GUARD_TIMEOUT_MS, (own) => {
-        const signal = AbortSignal.any([this.signal, own])
-        return unless(signal, Promise.resolve(work(signal)))
+      return await withTimeout(GUARD_TIMEOUT_MS, (deadline) => {
+        const signal = AbortSignal.any([this.signal, deadline.signal])
+        return untilAborted(signal, Promise.resolve(work(signal)))
       })
     } finally {
       this.#runningGuards--

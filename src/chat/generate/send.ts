@@ -1,5 +1,5 @@
 // The request to the model itself, within the policy's limits on tokens.
-import { unless } from '../../base/deadline.ts'
+import { untilAborted } from '../../base/deadline.ts'
 import type { Model, ModelReply, ModelRequest } from '../../base/model.ts'
 import { reserveTokens } from '../../door/tokens.ts'
 import type { Generation } from './context.ts'
@@ -52,7 +52,7 @@ async function callCounted({ core, who }: Generation, model: Model, request: Mod
   let reply: ModelReply | undefined
   try {
     signal.throwIfAborted()
-    reply = await unless(signal, call(model, { ...request, ...(onText && { onText: noteText }) }))
+    reply = await untilAborted(signal, call(model, { ...request, ...(onText && { onText: noteText }) }))
     return reply
   } finally {
     await tokens.settle(reply?.usage, reply ? [reply.text, reply.calls] : streamed)

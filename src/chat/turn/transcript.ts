@@ -1,5 +1,6 @@
 // A conversation's latest turns, stored masked and encrypted. A lock in the store lets one turn at a time use them, across processes.
 
+import { sleep } from '../../base/deadline.ts'
 import type { Json } from '../../base/json.ts'
 import type { Message, ModelCall, Part } from '../../base/model.ts'
 import { FlowState } from '../../door/flow/flow-state.ts'
@@ -137,7 +138,7 @@ export class Transcript {
         this.#renewing = setInterval(() => this.#renew().then((held) => held || controller.abort()), RENEW_MS)
         return true
       }
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS))
+      await sleep(POLL_MS)
     }
     return false
   }

@@ -1,6 +1,6 @@
 // The course of one turn: the router first, then the model, then the router as the fallback. Also its resuming and stopping.
 
-import { timed } from '../../base/deadline.ts'
+import { withTimeout } from '../../base/deadline.ts'
 import type { Model } from '../../base/model.ts'
 import { reject } from '../../door/answer.ts'
 import { contextOf } from '../../door/call/context.ts'
@@ -21,7 +21,8 @@ const LIST_TIMEOUT_MS = 5000
 /** `after` is the router's last question, which the text may answer. */
 async function route(turn: TurnState, text: string, after: Open | undefined): Promise<Routed> {
   const { core, who, signal } = turn
-  const fetch = (list: LiveList) => () => timed(LIST_TIMEOUT_MS, (deadline) => list(contextOf(who, deadline, signal)))
+  const fetch = (list: LiveList) => () =>
+    withTimeout(LIST_TIMEOUT_MS, (deadline) => list(contextOf(who, deadline, signal)))
   const lists = Object.fromEntries(core.routeLists.map(([name, list]) => [name, fetch(list)]))
   const routed = await turn.time('route', () => core.router().route(text, { lists, after }))
   if (routed.step === 'none' && Object.keys(core.policy.routes).length > 0) turn.reasons.add(routed.reason)

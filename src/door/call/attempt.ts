@@ -1,4 +1,4 @@
-// One attempt at a call: reading what the application handed over, and naming it.
+// One attempt at a call: parses what the application passed in, and derives the call's id.
 import { messageOf } from '../../base/error.ts'
 import { canonical, isObject, type JsonObject } from '../../base/json.ts'
 import { type Sealed, unseal } from '../../store/seal.ts'
@@ -18,8 +18,8 @@ export interface ParsedCall {
   readonly id: string
   readonly tool: string
   readonly args: JsonObject
-  /** The one spelling of `args`, or false if they could not be read. */
-  readonly spelling: string | false
+  /** `args` as canonical JSON, or false if they could not be parsed. */
+  readonly canonicalArgs: string | false
   readonly untyped?: boolean
   readonly refusal?: Ending
 }
@@ -48,9 +48,9 @@ export interface Attempt extends AttemptOptions {
 }
 
 /** A private copy, so that nobody who holds the original can change it after it was checked. Throws unless it is JSON. */
-export function copyArguments(args: unknown): Pick<ParsedCall, 'args' | 'spelling'> {
+export function copyArguments(args: unknown): Pick<ParsedCall, 'args' | 'canonicalArgs'> {
   if (!isObject(args)) throw new TypeError('it is not an object')
-  return { spelling: canonical(args), args: JSON.parse(JSON.stringify(args)) }
+  return { canonicalArgs: canonical(args), args: JSON.parse(JSON.stringify(args)) }
 }
 
 /** `String` would make `["pay"]` a tool's name, and throws on some objects. */
@@ -59,7 +59,7 @@ export const textOf = (value: unknown): string =>
 
 export function readCall(parts: Pick<Parts, 'readArguments'>, call: Call): ParsedCall {
   const { id, tool, args, untyped, ...rest }: Partial<Call> = call ?? {}
-  const unread = { id: textOf(id) || crypto.randomUUID(), tool: textOf(tool), args: {}, spelling: false } as const
+  const unread = { id: textOf(id) || crypto.randomUUID(), tool: textOf(tool), args: {}, canonicalArgs: false } as const
   // Providers say `arguments` or `input`. Taking that for no arguments would drop a filter and widen the call.
   const [misnamed] = args === undefined ? Object.keys(rest) : []
   if (misnamed !== undefined) return { ...unread, refusal: denied(because.misnamed(misnamed)) }
@@ -72,10 +72,10 @@ export function readCall(parts: Pick<Parts, 'readArguments'>, call: Call): Parse
   }
 }
 
-/** A call's own name is derived from all that identifies it, so an approval cannot be moved to another call. */
+/** Doorward's id for a call is a hash of all that identifies it, so an approval cannot be moved to another call. */
 export function ticketOf(core: Core, who: Who, input: ParsedCall, { cwd, batch }: AttemptOptions = {}): Ticket {
   const { user, conversation, untrusted } = who
-  const { id, tool, spelling } = input
+  const { id, tool, canonicalArgs } = input
   const { hash, retention } = core.policy
   const call = secretNameOf(
     core.ledger.store,
@@ -83,14 +83,14 @@ export function ticketOf(core: Core, who: Who, input: ParsedCall, { cwd, batch }
     conversation,
     id,
     tool,
-    spelling,
+    canonicalArgs,
     ...(cwd === undefined ? [] : [cwd]),
   )
   return { user, conversation, untrusted, call, id, tool, policy: hash, keep: retention.results, cwd, batch }
 }
 
 const questionKeyOf = ({ ledger }: Core, { user, conversation, cwd }: Ticket, input: ParsedCall): QuestionKey =>
-  `asked:${secretNameOf(ledger.store, user, conversation, input.tool, input.spelling, cwd)}`
+  `asked:${secretNameOf(ledger.store, user, conversation, input.tool, input.canonicalArgs, cwd)}`
 
 export function attemptAt(core: Core, who: Who, input: ParsedCall, options: AttemptOptions): Attempt {
   const ticket = ticketOf(core, who, input, options)

@@ -23,7 +23,7 @@ import { sealLabels, unsealLabels, type WithSealedLabels } from './labels.ts'
 
 /** What identifies a call, in the store and in the log. */
 export interface Ticket extends Omit<Who, 'profile'> {
-  /** Doorward's name for it, which is also its approval's id. It is the same on every retry and server: see `ticketOf`. */
+  /** Doorward's id for the call, and for its approval. It is the same on every retry and server: see `ticketOf`. */
   readonly call: string
   /** The id that the model or the application gave it. */
   readonly id: string
@@ -61,7 +61,7 @@ interface Definition extends SummarySettings {
 /** The only place where a call's arguments are stored. It goes as soon as the call starts or is refused. */
 export interface Waiting extends Omit<Arguments, 'logged'> {
   readonly ticket: Ticket
-  /** Of what the model asked for, whatever a person has edited since. */
+  /** The fingerprint of the model's original call, even if a person has edited it since. */
   readonly fingerprint: string
   /** The hash of the tool's policy entry and schema when the question was put. */
   readonly entry: string
@@ -69,7 +69,7 @@ export interface Waiting extends Omit<Arguments, 'logged'> {
   readonly ownSchema?: boolean
   readonly reasons: readonly Reason[]
   readonly origins: readonly Origin[]
-  /** The rows of its destinations and objects, where a refusal is noted. */
+  /** The keys of the rows for its destinations and objects. A rejection is recorded in them. */
   readonly choices: readonly string[]
   readonly askedAt: number
   readonly expiresAt: number
@@ -94,7 +94,10 @@ export interface Waiting extends Omit<Arguments, 'logged'> {
 /** A call that has started. */
 export interface Running extends Pick<Ending, 'reasons' | 'restored' | 'logged' | 'editedTo'> {
   readonly ticket: Ticket
-  /** Its caller was left to ask a person, so a report means that they agreed to these choices. */
+  /**
+   * Set if the caller asks a person itself. Its report then means that the person agreed to these destinations and
+   * objects.
+   */
   readonly asked?: { readonly by: string; readonly choices: readonly string[] } | undefined
   /** The rows of the records that it has locked. */
   readonly locks?: readonly string[]
@@ -110,7 +113,7 @@ export interface Ending {
   readonly error?: string | undefined
   /** The arguments that ran, when a person changed them: the model must be told. */
   readonly editedTo?: JsonObject
-  /** What the arguments were given, and so what the rest may echo. */
+  /** The values that were restored into the arguments. The result or the error may repeat them. */
   readonly restored?: readonly Restored[]
   readonly logged?: Pick<LoggedArguments, 'found'> | undefined
 }
@@ -120,34 +123,41 @@ export interface Ended extends Pick<Ticket, 'id' | 'tool'> {
   readonly ending: Ending
 }
 
-/** Where a call stands, unless it is about to run. */
+/** The state of a call that is not about to run. */
 export type CallState = { readonly ended: Ended } | { readonly waiting: Waiting }
 
-/** Enough to let it expire stays readable, so that a lost secret leaves nothing stuck. */
+/** The fields that expiry needs are not encrypted, so that the row can expire even if the secret is lost. */
 interface StoredWaiting extends Pick<Waiting, 'expiresAt' | 'choices'> {
   readonly ticket: WithSealedLabels<Ticket>
   readonly sealed: Sealed<Waiting>
 }
 
-type Stored =
+type StoredCall =
   | { readonly running: WithSealedLabels<Ticket>; readonly until: number }
   | WithSealedLabels<Pick<Ending, 'status'> & { readonly who: string; readonly sealed?: Sealed<Ending> }>
 
 export const approvalKey = (call: string): Key<StoredWaiting> => `approval:${call}`
-export const callKey = (call: string): Key<Stored> => `call:${call}`
-export const keysOf = (call: string): string[] => [approvalKey(call), callKey(call)]
+export const callKey = (call: string): Key<StoredCall> => `call:${call}`
+export const callKeysOf = (call: string): string[] => [approvalKey(call), callKey(call)]
 
-interface Details extends Pick<DoorEvent, 'by' | 'feature'>, Partial<Arguments> {
+interface EventDetails extends Pick<DoorEvent, 'by' | 'feature'>, Partial<Arguments> {
   readonly reasons: readonly Reason[]
 }
 
-/** The arguments to log. A restored value may have lost the cue that the ledger would know it by, so its placeholder stays. */
+/**
+ * The arguments to log. A restored value keeps its placeholder, since the log's redactor might not recognise it out of
+ * context.
+ */
 export function argumentsToLog({ args, given, restored = [] }: Partial<Arguments>): JsonObject | undefined {
   return given && restored.length > 0 ? mapStrings(given, knownMask(knownValuesOf(restored))) : args
 }
 
 /** The ledger masks what it can recognise. Restored values, and those that the finder found, are masked here. */
-export function eventOf(event: DoorEvent['event'], about: Partial<Ticket>, details: Details): Omit<DoorEvent, 'at'> {
+export function eventOf(
+  event: DoorEvent['event'],
+  about: Partial<Ticket>,
+  details: EventDetails,
+): Omit<DoorEvent, 'at'> {
   const { user, conversation, call, id, tool, policy } = about
   const { by, feature, logged, restored = [] } = details
   const mask = knownMask(knownValuesOf(restored).concat(logged?.found ?? []))
@@ -181,7 +191,7 @@ export function approvalOf(waiting: Waiting): Approval {
   }
 }
 
-export function wait(tx: Transaction, waiting: Waiting): void {
+export function storeWaiting(tx: Transaction, waiting: Waiting): void {
   const { ticket, expiresAt, choices } = waiting
   const key = approvalKey(ticket.call)
   tx.set(
@@ -191,8 +201,13 @@ export function wait(tx: Transaction, waiting: Waiting): void {
   )
 }
 
-/** Gives a call its one result. */
-export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit<Details, 'reasons'> = {}): CallState {
+/** Ends a call: stores its outcome for retries, deletes its approval and logs the end. */
+export function endCall(
+  tx: Transaction,
+  ticket: Ticket,
+  last: Ending,
+  details: Omit<EventDetails, 'reasons'> = {},
+): CallState {
   const { id, tool } = ticket
   const key = callKey(ticket.call)
   const { logged = details.logged, ...kept } = last
@@ -207,7 +222,7 @@ export function end(tx: Transaction, ticket: Ticket, last: Ending, details: Omit
 }
 
 export const denied = (...reasons: readonly Reason[]): Ending => ({ status: 'denied', reasons })
-export const UNKNOWN: Ending = { status: 'failed', reasons: [because.unknown] }
+export const UNKNOWN_ENDING: Ending = { status: 'failed', reasons: [because.unknown] }
 
 /** The waiting call, unless it has expired. An expired one is not decrypted, so that a lost secret leaves nothing stuck. */
 function stillWaiting({ expiresAt }: StoredWaiting, now: number, decrypt: () => Waiting): Waiting | undefined {
@@ -227,7 +242,7 @@ export async function waitingCalls(store: Store, call = ''): Promise<Waiting[]> 
 export const peekWaiting = async (store: Store, call: string): Promise<Waiting | undefined> =>
   (await waitingCalls(store, call)).find(({ ticket }) => ticket.call === call)
 
-/** Looks a call up, ending it if its time has run out: so no answer depends on a sweep having been by. */
+/** Reads a call's state, and ends the call if it has expired. So no answer depends on when the last cleanup ran. */
 export function readCallState(tx: Transaction, call: string): (CallState & { readonly who: string }) | undefined {
   const open = tx.get(approvalKey(call))
   if (open) {
@@ -235,14 +250,16 @@ export function readCallState(tx: Transaction, call: string): (CallState & { rea
     const waiting = stillWaiting(open, tx.now, () => tx.unseal(approvalKey(call), open.sealed))
     return waiting
       ? { who, waiting }
-      : { who, ...end(tx, unsealLabels(tx, call, open.ticket), denied(because.expired)) }
+      : { who, ...endCall(tx, unsealLabels(tx, call, open.ticket), denied(because.expired)) }
   }
   const stored = tx.get(callKey(call))
   if (!stored) return undefined
   if ('running' in stored) {
     const [running, until] = [unsealLabels(tx, call, stored.running), stored.until]
     const who = nameOfWho(running)
-    return tx.now < until ? { who, ended: { ...running, ending: UNKNOWN } } : { who, ...end(tx, running, UNKNOWN) }
+    return tx.now < until
+      ? { who, ended: { ...running, ending: UNKNOWN_ENDING } }
+      : { who, ...endCall(tx, running, UNKNOWN_ENDING) }
   }
   const { who, id, tool, status, sealed } = unsealLabels(tx, call, stored)
   const ending = sealed ? tx.unseal(callKey(call), sealed) : { status, reasons: [because.resultExpired] }

@@ -1,7 +1,7 @@
 // Step 1 of a call's path: all that can be judged without the store. That is the tool's schema, the policy's `args`
 // and the tool's own `check`.
 
-import { type Deadline, timed } from '../../base/deadline.ts'
+import { type Deadline, withTimeout } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { canonical, type JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
@@ -61,11 +61,11 @@ const refused = (given: JsonObject, refusal: Ending, restored: Arguments['restor
  * How much of the tool's schema applies. Approved arguments have been through it, and a second pass could
  * transform them twice. Edited ones have not. `untyped` ones are a model's, in a format that has only text.
  */
-type Source = 'model' | 'untyped' | 'approved' | 'edited'
+type ArgumentSource = 'model' | 'untyped' | 'approved' | 'edited'
 
 type Caller = Who & Pick<Ticket, 'cwd'>
 
-/** As much of an attempt as a check needs. */
+/** The fields of an attempt that a check needs. */
 type Checker = Pick<Attempt, 'core' | 'profile' | 'external' | 'skip' | 'needsApproval'> & { readonly ticket: Caller }
 
 async function parse(tool: BoundTool, given: JsonObject): Promise<Parsed> {
@@ -79,7 +79,7 @@ async function parse(tool: BoundTool, given: JsonObject): Promise<Parsed> {
   }
 }
 
-function weigh(objection: Objection, name: string): { asks: Reason[] } | { refusal: Ending } {
+function readObjection(objection: Objection, name: string): { asks: Reason[] } | { refusal: Ending } {
   if (objection === undefined) return { asks: [] }
   if (typeof objection === 'string') return { refusal: denied(because.objection(objection, name)) }
   if (typeof objection?.ask === 'string') return { asks: [because.objection(objection.ask, name)] }
@@ -96,11 +96,11 @@ async function fetchLists({ lists }: BoundTool, context: ToolContext): Promise<D
 }
 
 /** One check of one call. */
-interface Checking {
+interface CheckState {
   readonly core: Core
   readonly tool: BoundTool
   readonly given: JsonObject
-  readonly source: Source
+  readonly source: ArgumentSource
   readonly context: ToolContext
   readonly who: Caller
   /** Set as soon as it is known, since the message of a later error may quote these values. */
@@ -109,7 +109,7 @@ interface Checking {
 }
 
 /** Reads quoted values as their types, restores placeholders, and applies the tool's schema. */
-async function settle(checking: Checking): Promise<Parsed> {
+async function prepareArguments(checking: CheckState): Promise<Parsed> {
   const { core, tool, given, source, context, notes } = checking
   if (source === 'approved') return { args: given }
   const loose = source === 'untyped' || (source === 'model' && tool.entry.coerce)
@@ -121,11 +121,11 @@ async function settle(checking: Checking): Promise<Parsed> {
   return parse(tool, real.args)
 }
 
-async function inspect(checking: Checking): Promise<Checked> {
+async function runChecks(checking: CheckState): Promise<Checked> {
   const { core, tool, given, source, context, who, notes } = checking
   const { policy, protectedPaths } = core
   const { name } = tool.entry
-  const parsed = await settle(checking)
+  const parsed = await prepareArguments(checking)
   const made = { given, restored: checking.restored }
   if ('refusal' in parsed) return refused(given, parsed.refusal, made.restored)
 
@@ -145,7 +145,7 @@ async function inspect(checking: Checking): Promise<Checked> {
   if ((source === 'approved' || source === 'edited') && canonical(compared) !== canonical(given))
     return refused(given, denied(because.argumentsChanged), made.restored)
 
-  const verdict = weigh(await tool.code.check?.(structuredClone(args), context), name)
+  const verdict = readObjection(await tool.code.check?.(structuredClone(args), context), name)
   if ('refusal' in verdict) return { ...made, args, ...verdict }
   notes.push(...finishNotes(policy, { tool: name, args }, facts))
   return {
@@ -159,18 +159,24 @@ async function inspect(checking: Checking): Promise<Checked> {
   }
 }
 
-async function check(core: Core, who: Caller, name: string, given: JsonObject, source: Source): Promise<Checked> {
+async function check(
+  core: Core,
+  who: Caller,
+  name: string,
+  given: JsonObject,
+  source: ArgumentSource,
+): Promise<Checked> {
   const tool = core.tools.get(name)
   if (!tool) return refused(given, denied(...checkArguments(core.policy, { tool: name, args: given }).reasons))
-  let checking: Checking | undefined
+  let checking: CheckState | undefined
   const steps = (deadline: Deadline): Promise<Checked> => {
     checking = { core, tool, given, source, context: contextOf(who, deadline), who, restored: [], notes: [] }
-    return inspect(checking)
+    return runChecks(checking)
   }
   // Only the application's own functions can hang. The store has a time limit of its own.
   const mayHang = tool.validate || tool.code.check || tool.lists.length > 0
   try {
-    return await (mayHang ? timed(tool.entry.timeout, steps) : steps(new AbortController()))
+    return await (mayHang ? withTimeout(tool.entry.timeout, steps) : steps(new AbortController()))
   } catch (error) {
     return refused(given, { ...denied(because.checkFailed), error: messageOf(error) }, checking?.restored)
   }
@@ -210,7 +216,7 @@ export async function argumentsAsWritten(attempt: Attempt, tool: BoundTool, give
   const typed = untyped ? (coerce(tool.definition.parameters, given).value as JsonObject) : given
   const real = await restoreArguments(tool, typed, core.masker, ticket)
   const args = structuredClone('args' in real ? real.args : typed)
-  const parsed = await timed(tool.entry.timeout, () => parse(tool, args)).catch(() => ({ args }))
+  const parsed = await withTimeout(tool.entry.timeout, () => parse(tool, args)).catch(() => ({ args }))
   return 'args' in parsed ? parsed.args : args
 }
 

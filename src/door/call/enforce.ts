@@ -24,20 +24,20 @@ import {
   approvalKey,
   type CallState,
   callKey,
+  callKeysOf,
   denied,
   type Ending,
-  end,
+  endCall,
   eventOf,
-  keysOf,
   type Running,
   readCallState,
+  storeWaiting,
   type Waiting,
-  wait,
 } from './calls.ts'
 import type { Checked, Passed, Refused } from './check.ts'
 import { type CallDecision, decideCall, lacksOnlyRecords, type StoredFacts } from './decide.ts'
 import { CallRows } from './facts.ts'
-import { handleKey, hold } from './handles.ts'
+import { handleKey, storeUnderHandle } from './handles.ts'
 import { sealLabels } from './labels.ts'
 import { charge, resetFutureUses } from './limits.ts'
 import { withLogged } from './logged.ts'
@@ -81,7 +81,7 @@ function startCall(tx: Transaction, attempt: Attempt, decided: Decided, asked?: 
   }
   tx.delete(approvalKey(ticket.call))
   tx.set(callKey(ticket.call), { running: sealLabels(tx, ticket.call, ticket), until }, until)
-  if (external) hold(tx, handleKey(core, ticket, handle), running, until)
+  if (external) storeUnderHandle(tx, handleKey(core, ticket, handle), running, until)
 
   if (approval) noteApproved(tx, rows.flowState, rows.choices, ticket.tool)
   if (approval?.grant) grant(tx, rows.flowState, ticket.tool)
@@ -137,7 +137,7 @@ function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earli
     askedAt: tx.now,
     expiresAt: tx.now + (isForUser(attempt, decided) ? expire : expireForOthers),
   }
-  wait(tx, waiting)
+  storeWaiting(tx, waiting)
   if (questionKey) tx.set(questionKey, { id: tx.seal(questionKey, ticket.id) }, waiting.expiresAt)
   tx.record(eventOf('asked', ticket, { ...waiting, logged }))
   return { waiting }
@@ -165,7 +165,7 @@ function startObserved(tx: Transaction, attempt: Attempt, decided: Decided): Cal
   const { rows, facts } = decided
   if (questionOnly) return { ended: { ...ticket, ending: NO_QUESTION } }
   const obstacles = signal?.aborted ? [because.cancelled] : facts.switchedOff
-  if (obstacles.length > 0) return end(tx, ticket, denied(...obstacles), argumentsIn(rows.call))
+  if (obstacles.length > 0) return endCall(tx, ticket, denied(...obstacles), argumentsIn(rows.call))
   const repeats = decided.decision !== 'deny' && isLoop(tx, attempt, rows)
   const decision = repeats ? 'deny' : decided.decision
   const reasons = repeats ? [because.repeated(core.policy.repeats)] : decided.reasons
@@ -180,7 +180,8 @@ function actOnDecision(
   waiting?: Waiting,
 ): CallState | Permit | Unfetched {
   const { core, ticket, signal, proposed, asker, questionOnly } = attempt
-  const deny = (...reasons: Ending['reasons']): CallState => end(tx, ticket, denied(...reasons), argumentsIn(rows.call))
+  const deny = (...reasons: Ending['reasons']): CallState =>
+    endCall(tx, ticket, denied(...reasons), argumentsIn(rows.call))
   resetFutureUses(tx, rows.meters)
   const facts = rows.read(tx)
   const decided = { rows, facts, ...decideCall(rows.call, facts) }
@@ -205,7 +206,7 @@ function actOnDecision(
 }
 
 function keysFor({ core, ticket, external, questionKey, handle = ticket.call }: Attempt): string[] {
-  const keys = [...keysOf(ticket.call), SECRET_KEY]
+  const keys = [...callKeysOf(ticket.call), SECRET_KEY]
   if (external) keys.push(handleKey(core, ticket, handle))
   if (questionKey) keys.push(questionKey)
   return keys
@@ -230,10 +231,10 @@ function transaction(attempt: Attempt, rows: CallRows | Refused): Promise<CallSt
     if ('refusal' in rows && rows.forNow) return denyForNow(tx, attempt, rows.refusal, argumentsIn(rows))
 
     const waiting = stored?.waiting
-    if (checked.approval && !waiting) return end(tx, ticket, denied(because.noApproval))
+    if (checked.approval && !waiting) return endCall(tx, ticket, denied(because.noApproval))
     if (waiting && !isCurrent(checked, waiting)) return { waiting }
 
-    if ('refusal' in rows) return end(tx, ticket, rows.refusal, argumentsIn(rows))
+    if ('refusal' in rows) return endCall(tx, ticket, rows.refusal, argumentsIn(rows))
     return actOnDecision(tx, attempt, rows, waiting)
   })
 }

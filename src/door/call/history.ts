@@ -23,7 +23,7 @@ interface HistoryList {
 }
 
 const MOST_ENTRIES = 10_000
-/** Of one list as JSON. */
+/** The limit on the length of one list as JSON. */
 const MOST_CHARACTERS = 2_000_000
 /** Larger parts of a call are left out, so that a few long mails do not push out the calls before them. */
 const LARGEST_ARGUMENT = 4000
@@ -45,8 +45,8 @@ const MOST_WRITTEN = 16
 const entryText = (...entry: HistoryEntry): string => JSON.stringify(entry)
 const sizeOf = (value: unknown): number => JSON.stringify(value).length
 
-/** A stored call, in which a part that was left out is there but fails the rule that reads it. */
-function withGaps(call: JsonObject): JsonObject {
+/** Replaces each part of a stored call that was too large to keep with a getter that fails the rule that reads it. */
+function withThrowingGaps(call: JsonObject): JsonObject {
   const gap = { enumerable: true, get: () => fail('it reads a part of an earlier call that was too large to keep') }
   for (const [name, value] of Object.entries(call.args as JsonObject))
     if (value === TOO_LARGE) Object.defineProperty(call.args, name, gap)
@@ -139,14 +139,17 @@ export class History {
   calls(tx: Transaction, tool: string): Json[] | undefined {
     const { entries, incomplete } = this.#read(tx, `calls ${tool}`)
     if (incomplete || this.#notKept(tx).calls.includes(tool)) return undefined
-    return entries.map(([, call]) => withGaps(call as JsonObject))
+    return entries.map(([, call]) => withThrowingGaps(call as JsonObject))
   }
 
   #notKept(tx: Transaction): NotKept {
     return this.#flowState.read(tx).notKept ?? { calls: [], results: [] }
   }
 
-  /** So that a rule which is added later does not take the tool for one that never ran. */
+  /**
+   * Records that this tool's calls or results were not stored, so that a rule added later does not assume that it
+   * never ran.
+   */
   #noteNotKept(tx: Transaction, tool: string): void {
     const { rulesRead } = this.#policy
     const { calls, results } = this.#notKept(tx)

@@ -9,7 +9,7 @@ import { nameOf } from '../names.ts'
 import { because } from '../reasons.ts'
 import type { Who } from '../types.ts'
 
-/** What was used, and when last. */
+/** An amount that was used, and the time of its latest use. */
 type Use = [at: number, amount: number]
 
 /** A limit, and the row that counts toward it for one caller. */

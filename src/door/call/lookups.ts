@@ -4,7 +4,7 @@
 // both read that nothing was refunded yet. So a call that may change a record locks it while it runs, in every
 // conversation, and a decision counts only if no such call has started since its lookups were made.
 
-import { timed } from '../../base/deadline.ts'
+import { sleep, withTimeout } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import type { Json } from '../../base/json.ts'
 import type { RecordName } from '../../policy/rules/types.ts'
@@ -24,7 +24,10 @@ interface RecordLock {
   readonly until: number
 }
 
-/** The decision must wait for these lookups. None means that it must be made again from the start. */
+/**
+ * The decision must wait for these lookups. If the list is empty, the records have changed and must all be fetched
+ * again.
+ */
 export interface Unfetched {
   readonly unfetched: readonly RecordName[]
 }
@@ -38,7 +41,7 @@ const LOCK_ROW_MS = 86_400_000
  * A database may find one record under `a7`, ` A7` and `A-07`, and a model chooses the spelling. So all of them share
  * a lock. Two records that share one by chance only take turns.
  */
-function lockedAs(id: string): string {
+function lockName(id: string): string {
   const text = id.normalize('NFKD').toLowerCase()
   return String(Number(text) || text)
     .replace(/[^\p{L}\p{N}]/gu, '')
@@ -59,14 +62,14 @@ export class Lookups {
   readonly #core: Core
   readonly #who: Who
   readonly #answers = new Map<string, Fetched>()
-  readonly #patience: number
+  readonly #lockWaitMs: number
   #giveUpAt: number | undefined
 
   /** `patience` is how long to wait for another call's lock, in milliseconds. */
   constructor(core: Core, who: Who, patience: number) {
     this.#core = core
     this.#who = who
-    this.#patience = patience
+    this.#lockWaitMs = patience
   }
 
   get keys(): Key<RecordLock>[] {
@@ -105,7 +108,7 @@ export class Lookups {
 
   /** Gives a denial if a lookup fails, or if the records stay locked. */
   async #fetch({ unfetched }: Unfetched): Promise<Ending | undefined> {
-    this.#giveUpAt ??= performance.now() + this.#patience
+    this.#giveUpAt ??= performance.now() + this.#lockWaitMs
     if (performance.now() > this.#giveUpAt) return denied(because.recordBusy)
     if (unfetched.length === 0) this.#answers.clear()
     const wanted = new Map(unfetched.map((name) => [nameOfRecord(name.kind, name.id), name]))
@@ -117,13 +120,14 @@ export class Lookups {
   /** If the record is locked, it only waits a moment. The decision then asks for it again. */
   async #fetchOne({ kind, id }: RecordName): Promise<Ending | undefined> {
     const { ledger, policy, lookups } = this.#core
-    const key: Key<RecordLock> = `lock:${secretNameOf(ledger.store, kind, lockedAs(id))}`
+    const key: Key<RecordLock> = `lock:${secretNameOf(ledger.store, kind, lockName(id))}`
     const [lock] = await valuesOf(ledger.store, key)
-    if (lock && ledger.store.now() < lock.until)
-      return new Promise((resolve) => setTimeout(resolve, POLL_MS, undefined))
+    if (lock && ledger.store.now() < lock.until) return sleep(POLL_MS)
     try {
       const timeout = policy.lookups.get(kind)?.timeout ?? 0
-      const read = readResult(await timed(timeout, (deadline) => lookups[kind]?.(id, contextOf(this.#who, deadline))))
+      const read = readResult(
+        await withTimeout(timeout, (deadline) => lookups[kind]?.(id, contextOf(this.#who, deadline))),
+      )
       if ('dropped' in read) throw new TypeError('A lookup must return plain JSON data, or nothing')
       this.#answers.set(nameOfRecord(kind, id), { record: read.result, lock: key, lastCall: lock?.call })
       return undefined

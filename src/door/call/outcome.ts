@@ -1,4 +1,5 @@
-// The one way by which text from a call or from outside reaches a model: it is masked, and then shown to the guards.
+// All text from a call or from outside reaches a model through this file: it is masked, and then shown to the guards.
+// A retry passes here again, because only the unmasked result is stored. In observe mode the text passes as it is.
 // A retry passes here again, because only the unmasked result is stored. In observe mode the text passes as it is.
 
 import type { Json, JsonObject } from '../../base/json.ts'
@@ -36,7 +37,7 @@ interface Review {
 const NOT_REVIEWED: Review = { blocked: undefined, keys: [] }
 const PENDING = 'Nothing ran yet: this call waits for a person to approve it. Do not send it again; tell the user.'
 /** The reasons that quote a person or the application. The others are the door's own words. */
-const QUOTING = ['tool-check', 'rejected']
+const QUOTING_CODES = ['tool-check', 'rejected']
 
 const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value))
 
@@ -48,13 +49,13 @@ function textForModel(status: Ending['status'], { reasons, result, error, edited
   return edit + (error ? `${why} ${error}` : why)
 }
 
-function outcomeOf(stands: CallState, content: Content, notice?: string): Outcome {
+function outcomeOf(state: CallState, content: Content, notice?: string): Outcome {
   const { reasons, error } = content
-  if ('waiting' in stands) {
-    const { id, tool } = stands.waiting.ticket
-    return { status: 'pending', id, tool, reasons, forModel: PENDING, approval: approvalOf(stands.waiting) }
+  if ('waiting' in state) {
+    const { id, tool } = state.waiting.ticket
+    return { status: 'pending', id, tool, reasons, forModel: PENDING, approval: approvalOf(state.waiting) }
   }
-  const { id, tool, ending } = stands.ended
+  const { id, tool, ending } = state.ended
   const { status, result = null } = ending
   const forModel = notice ?? textForModel(status, content)
   const shared = { id, tool, reasons, forModel, ...(error !== undefined && { error }) }
@@ -65,10 +66,10 @@ function outcomeOf(stands: CallState, content: Content, notice?: string): Outcom
 /** An outcome that holds nothing but the door's own reasons. */
 export const plainOutcome = (ended: Ended): Outcome => outcomeOf({ ended }, { reasons: ended.ending.reasons })
 
-async function maskContent({ masker }: Core, vault: Vault, stands: CallState): Promise<Content> {
-  const source: Content & Pick<Ending, 'restored'> = 'waiting' in stands ? stands.waiting : stands.ended.ending
+async function maskContent({ masker }: Core, vault: Vault, state: CallState): Promise<Content> {
+  const source: Content & Pick<Ending, 'restored'> = 'waiting' in state ? state.waiting : state.ended.ending
   const known = knownValuesOf(source.restored ?? [])
-  const quotes = source.reasons.map(({ code, forModel }) => (QUOTING.includes(code) ? forModel : null))
+  const quotes = source.reasons.map(({ code, forModel }) => (QUOTING_CODES.includes(code) ? forModel : null))
   const [result, error, editedTo, ...sentences] = await masker.mask<
     [Json, string | null, JsonObject | null, ...(string | null)[]]
   >([source.result ?? null, source.error ?? null, source.editedTo ?? null, ...quotes], vault, known)
@@ -134,18 +135,18 @@ async function observeValue(core: Core, about: Who & Partial<Ticket>, value: Jso
   }
 }
 
-async function checkedOutcome(core: Core, ticket: Ticket, stands: CallState): Promise<Outcome> {
+async function checkedOutcome(core: Core, ticket: Ticket, state: CallState): Promise<Outcome> {
   const { masker, ledger, policy } = core
-  if (observes(policy) && 'ended' in stands && stands.ended.ending.status !== 'denied') {
-    const { tool, ending } = stands.ended
+  if (observes(policy) && 'ended' in state && state.ended.ending.status !== 'denied') {
+    const { tool, ending } = state.ended
     const { result = null, error } = ending
     const value = error === undefined ? result : [result, error]
     await observeValue(core, { ...ticket, tool }, value, !policy.tool(tool)?.trustedResult)
-    return outcomeOf(stands, ending)
+    return outcomeOf(state, ending)
   }
   const vault = masker.vault(ticket)
-  const content = await maskContent(core, vault, stands)
-  const outcome = outcomeOf(stands, content)
+  const content = await maskContent(core, vault, state)
+  const outcome = outcomeOf(state, content)
   const { status, tool, forModel } = outcome
   const started = status === 'ran' || status === 'failed'
   const { result = null, error } = content
@@ -154,7 +155,7 @@ async function checkedOutcome(core: Core, ticket: Ticket, stands: CallState): Pr
       ? await review(core, { ...ticket, tool }, forModel, error === undefined ? result : [result, error])
       : NOT_REVIEWED
   const given = blocked
-    ? outcomeOf(stands, { reasons: [...content.reasons, blocked.reason] }, blocked.reason.forModel)
+    ? outcomeOf(state, { reasons: [...content.reasons, blocked.reason] }, blocked.reason.forModel)
     : outcome
 
   // The door wrote a denial or a notice itself. When it comes back in a history, it must not count as an outsider's text.
@@ -169,13 +170,13 @@ async function checkedOutcome(core: Core, ticket: Ticket, stands: CallState): Pr
 
 /** A call's outcome, as a model may read it. It never rejects: if a step fails, the status stands and the text is withheld. */
 export async function maskOutcome(core: Core, ticket: Ticket, stored: CallState): Promise<Outcome> {
-  let stands = stored
+  let state = stored
   try {
     if ('ended' in stored && stored.ended.ending.pieces)
-      stands = { ended: { ...stored.ended, ending: await withLargeResult(core.ledger, stored.ended.ending) } }
-    return await checkedOutcome(core, ticket, stands)
+      state = { ended: { ...stored.ended, ending: await withLargeResult(core.ledger, stored.ended.ending) } }
+    return await checkedOutcome(core, ticket, state)
   } catch {
-    return outcomeOf(stands, { reasons: [because.notMasked] })
+    return outcomeOf(state, { reasons: [because.notMasked] })
   }
 }
 

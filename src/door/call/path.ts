@@ -3,7 +3,7 @@
 import type { Outcome } from '../types.ts'
 import { askApprover } from './approver.ts'
 import type { Attempt } from './attempt.ts'
-import { type CallState, UNKNOWN } from './calls.ts'
+import { type CallState, UNKNOWN_ENDING } from './calls.ts'
 import { type Checked, checkApproved } from './check.ts'
 import { enforce, type Permit } from './enforce.ts'
 import { maskOutcome } from './outcome.ts'
@@ -18,7 +18,7 @@ export async function admit(attempt: Attempt, checked: Checked): Promise<CallSta
   return attempt.questionOnly ? state : useApproval(attempt, state)
 }
 
-/** An approved call passes the same steps a second time, now with the arguments that the person approved. */
+/** An approved call is checked and decided a second time, now with the arguments that the person approved. */
 export async function useApproval(attempt: Attempt, state: CallState | Permit): Promise<CallState | Permit> {
   if (!('waiting' in state) || !state.waiting.approved) return state
   return enforce(attempt, await checkApproved(attempt, state.waiting))
@@ -30,7 +30,7 @@ export function complete(attempt: Attempt, state: CallState | Permit): Promise<O
   const { tools } = core.inFlight
   if (!('running' in state)) {
     // The store cannot say how a running call will end, but the process that runs it can wait and see.
-    const isRunning = 'ended' in state && state.ended.ending === UNKNOWN
+    const isRunning = 'ended' in state && state.ended.ending === UNKNOWN_ENDING
     return (isRunning && tools.get(ticket.call)) || maskOutcome(core, ticket, state)
   }
   const outcome = runTool(attempt, state)

@@ -12,17 +12,17 @@ import type { Outcome, Report, Who } from '../types.ts'
 import { type Attempt, readCall, textOf, ticketOf } from './attempt.ts'
 import {
   type CallState,
+  callKeysOf,
   denied,
   type Ending,
-  end,
+  endCall,
   eventOf,
-  keysOf,
   type Running,
   type Ticket,
-  UNKNOWN,
+  UNKNOWN_ENDING,
 } from './calls.ts'
 import { failClosed, unrecorded } from './failure.ts'
-import { handleKey, heldIn, release } from './handles.ts'
+import { handleKey, runningUnder, takeFromHandle } from './handles.ts'
 import { History } from './history.ts'
 import { storeLargeResult } from './large-result.ts'
 import { unlock } from './lookups.ts'
@@ -42,7 +42,7 @@ export function endingOf({ result, error }: Report, running: Running): Ending {
 }
 
 /** The rows and the work of the transaction that ends a running call. */
-function finishing(core: Core, running: Running, ending: Ending): [string[], (tx: Transaction) => CallState] {
+function endTransaction(core: Core, running: Running, ending: Ending): [string[], (tx: Transaction) => CallState] {
   const { ticket, asked, locks = [] } = running
   const flowState = new FlowState(core, ticket)
   const history = new History(flowState, core.policy)
@@ -61,18 +61,21 @@ function finishing(core: Core, running: Running, ending: Ending): [string[], (tx
     facts.apply(tx)
     history.addEnding(tx, ticket, ending, mayStillRun ? 'unknown' : ending.status)
     if (!mayStillRun) unlock(tx, locks, ticket.call)
-    return end(tx, ticket, ending)
+    return endCall(tx, ticket, ending)
   }
-  return [keysOf(ticket.call).concat(facts.keys, history.endingKeys(ticket.tool), locks, asked?.choices ?? []), work]
+  return [
+    callKeysOf(ticket.call).concat(facts.keys, history.endingKeys(ticket.tool), locks, asked?.choices ?? []),
+    work,
+  ]
 }
 
 /** Records how a call that the door ran has ended, and gives its outcome. It never rejects. */
 export async function recordEnd({ core, ticket }: Attempt, running: Running, ending: Ending): Promise<Outcome> {
   try {
     const stored = await storeLargeResult(core.ledger, ending, ticket.keep)
-    return await maskOutcome(core, ticket, await core.ledger.update(...finishing(core, running, stored)))
+    return await maskOutcome(core, ticket, await core.ledger.update(...endTransaction(core, running, stored)))
   } catch (error) {
-    return unrecorded(core, ticket, UNKNOWN, error)
+    return unrecorded(core, ticket, UNKNOWN_ENDING, error)
   }
 }
 
@@ -85,17 +88,17 @@ export function report(core: Core, who: Who, handle: string, reported: Report = 
     try {
       // Another report may take the newest call first. An older one under the same handle is then next.
       for (;;) {
-        const running = (await core.ledger.read([key], (tx) => heldIn(tx, key))).at(-1)
+        const running = (await core.ledger.read([key], (tx) => runningUnder(tx, key))).at(-1)
         if (!running) return plainOutcome({ ...about, ending: denied(because.notStarted) })
         ticket = running.ticket
         const ending = await storeLargeResult(core.ledger, endingOf(reported, running), ticket.keep)
-        const [keys, finish] = finishing(core, running, ending)
-        const ended = await core.ledger.update([key, ...keys], (tx) => release(tx, key, ticket) && finish(tx))
+        const [keys, finish] = endTransaction(core, running, ending)
+        const ended = await core.ledger.update([key, ...keys], (tx) => takeFromHandle(tx, key, ticket) && finish(tx))
         if (ended) return await maskOutcome(core, ticket, ended)
       }
     } catch (error) {
       // Never a denial: the caller has run the tool, so the model must not hear that nothing ran.
-      return unrecorded(core, ticket, UNKNOWN, error)
+      return unrecorded(core, ticket, UNKNOWN_ENDING, error)
     }
   })
 }

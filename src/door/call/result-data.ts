@@ -18,13 +18,13 @@ const isEnvelope = (result: Json): result is { content?: Json[]; structuredConte
   Object.keys(result).every((key) => ENVELOPE.includes(key))
 
 /** A rounded id would be another record's. */
-const exact = (_key: string, value: unknown): unknown =>
+const dropUnsafeIntegers = (_key: string, value: unknown): unknown =>
   Number.isInteger(value) && !Number.isSafeInteger(value) ? null : value
 
 function fromText(text: string): Json {
   if (!/^\s*[[{]/.test(text)) return text
   try {
-    const read = readResult(JSON.parse(text.trim(), exact))
+    const read = readResult(JSON.parse(text.trim(), dropUnsafeIntegers))
     return 'result' in read ? read.result : text
   } catch {
     return text

@@ -1,5 +1,5 @@
 // Step 4 of a call's path, and the only place where a tool runs.
-import { Timeout, timed } from '../../base/deadline.ts'
+import { Timeout, withTimeout } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { because } from '../reasons.ts'
 import type { Attempt } from './attempt.ts'
@@ -14,7 +14,7 @@ export async function runTool({ ticket, signal, extra }: Attempt, permit: Permit
   const { tool, args, running, profile } = permit
   const { code, entry } = tool
   try {
-    const result = await timed(entry.timeout, (deadline) =>
+    const result = await withTimeout(entry.timeout, (deadline) =>
       code.run?.(
         args,
         Object.assign(contextOf({ ...ticket, profile }, deadline, signal), { call: ticket.call, extra }),

@@ -19,7 +19,7 @@ import {
   textOf,
   ticketOf,
 } from './attempt.ts'
-import { denied, keysOf, readCallState } from './calls.ts'
+import { callKeysOf, denied, readCallState } from './calls.ts'
 import { checkCall, type Passed } from './check.ts'
 import { decideCall } from './decide.ts'
 import { denyForNow, NO_QUESTION } from './enforce.ts'
@@ -28,7 +28,7 @@ import { failClosed } from './failure.ts'
 import type { Unfetched } from './lookups.ts'
 import { admit, complete, useApproval } from './path.ts'
 
-const STILL_DENIES = ['disabled', 'closed', 'store-failed', 'invalid-call']
+const DENIED_IN_OBSERVE_MODE = ['disabled', 'closed', 'store-failed', 'invalid-call']
 
 /** Reads and names a call, and hands it to `steps`. Whatever they throw becomes a denial. */
 function submit<Result>(
@@ -98,7 +98,7 @@ export function resume(core: Core, who: Who, approval: string, call?: Call, sign
   const claimed = { core, signal, profile: who.profile, ticket: { ...sent, call: textOf(approval) } }
   const name = claimed.ticket.call
   return failClosed(core, claimed.ticket, async () => {
-    const state = await core.ledger.read(keysOf(name), (tx) => {
+    const state = await core.ledger.read(callKeysOf(name), (tx) => {
       const stored = readCallState(tx, name)
       if (stored?.who === nameOfWho(who) && (!call || sent.call === name)) return stored
       // A forged message must not use up or cancel the real approval.
@@ -113,7 +113,7 @@ export function resume(core: Core, who: Who, approval: string, call?: Call, sign
 /** Stops after the decision, so it stores and records nothing. In observe mode it still gives the policy's decision. */
 export async function preview(core: Core, who: Who, call: Call): Promise<Decision> {
   const decided = await decideOnly(core, who, call)
-  const stands = !observes(core.policy) || decided.reasons.some(({ code }) => STILL_DENIES.includes(code))
+  const stands = !observes(core.policy) || decided.reasons.some(({ code }) => DENIED_IN_OBSERVE_MODE.includes(code))
   return stands ? decided : { ...decided, reasons: withWould(decided.decision, decided.reasons) }
 }
 
@@ -143,7 +143,7 @@ async function decideOnly(core: Core, who: Who, call: Call): Promise<Decision> {
 }
 
 /** Whether the final arguments hold a value that the host must not show. */
-function holdsHidden({ policy }: Core, { restored }: Passed): boolean {
+function holdsHiddenValue({ policy }: Core, { restored }: Passed): boolean {
   const types = restored.map(({ placeholder }) => typeOf(placeholder))
   return types.some((type) => isSecret(type) || policy.guards[0]?.output.redact.includes(type))
 }
@@ -162,7 +162,9 @@ export async function propose(
   // The approval goes by what the person is shown, so a change to that is another call.
   // A framework that applies its own rule already holds the call, so that one stays as it is.
   const shown =
-    needsApproval || holdsHidden(core, checked) ? unasked.call : { id: input.id, tool: input.tool, args: checked.args }
+    needsApproval || holdsHiddenValue(core, checked)
+      ? unasked.call
+      : { id: input.id, tool: input.tool, args: checked.args }
   const state = await submit(core, who, shown, { signal, questionOnly: true }, (attempt) => admit(attempt, checked))
   if ('status' in state || ('ended' in state && state.ended.ending === NO_QUESTION)) return unasked
   return { ...unasked, call: shown, waits: 'waiting' in state && !state.waiting.approved }

@@ -21,7 +21,7 @@ import type { Who } from '../types.ts'
 
 /** What is kept of one message of the user's. */
 export interface StoredMessage {
-  /** Of the words, by which the message is known if it is sent again. */
+  /** A hash of the message's text, by which it is recognised if it is sent again. */
   readonly hash: string
   /** Its first words, for approvers to read. No decision depends on them. */
   readonly start?: string
@@ -40,7 +40,7 @@ interface OldMessage {
 export type StoredSighting = Sighting & { readonly batch?: string | undefined }
 
 export interface FactRow extends Omit<Fact, 'seen' | 'evidence'> {
-  /** Some sighting is evidence. If none is, a decision has no need to decrypt `seen`. */
+  /** True if one of the sightings counts as evidence. Otherwise a decision need not decrypt `seen`. */
   readonly admits?: boolean
   readonly seen?: Sealed<StoredSighting[]>
 }
@@ -111,7 +111,7 @@ export class FlowState {
     return `fact:${this.hash(subject)}`
   }
 
-  /** Holds the hash of the first record that bore this name. */
+  /** This row holds the hash of the first record that had this name. */
   nameKey(kind: string, name: string): Key<string> {
     return `name:${this.hash(`${kind}=${name.toLowerCase()}`)}`
   }

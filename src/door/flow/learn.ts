@@ -19,13 +19,13 @@ import { type FactRow, type FlowState, factRow, type StoredSighting } from './fl
 
 /** So many facts are kept for the whole of `redact.expire`. Further ones in that time are kept only for the task at hand. */
 const MOST_FACTS = 20_000
-const BRIEFLY_MS = 60 * 60_000
+const SHORT_EXPIRY_MS = 60 * 60_000
 // Past any of these the door learns less, and so asks more.
 const MOST_SIGHTINGS = 8
 const MOST_READERS = 50
 const MOST_SHARED_NAMES = 200
 
-/** Stores who bears each name, and gives the names that two records now bear. */
+/** Stores which record has each name, and returns the names that several records now share. */
 function noteNames(
   tx: Transaction,
   flowState: FlowState,
@@ -47,7 +47,7 @@ function noteNames(
 /** Of a value's sightings, the strongest evidence is kept. */
 const strength = ({ field, trusted, name, insiderLink }: StoredSighting): number =>
   (field ? 1 : 0) + (name ? 1 : 0) + (trusted || insiderLink ? 2 : 0)
-const spelling = ({ batch, ...seen }: StoredSighting): string => JSON.stringify(seen)
+const sightingKey = ({ batch, ...seen }: StoredSighting): string => JSON.stringify(seen)
 
 function noteSightings(
   tx: Transaction,
@@ -67,7 +67,7 @@ function noteSightings(
     const row = factRow(tx, key)
     const distinct = new Map<string, StoredSighting>()
     for (const seen of [...(row?.seen ? tx.unseal(key, row.seen) : []), ...fresh])
-      if (!distinct.has(spelling(seen))) distinct.set(spelling(seen), seen)
+      if (!distinct.has(sightingKey(seen))) distinct.set(sightingKey(seen), seen)
     const kept = [...distinct.values()].sort((a, b) => strength(b) - strength(a)).slice(0, MOST_SIGHTINGS)
     const evidence = kept.some(isEvidence) && { admits: true }
     tx.set(
@@ -103,7 +103,7 @@ export function factsOfResult(flowState: FlowState, tool: ToolPolicy, result: Js
     // Rows expire, so the count starts again once the first that it counted have.
     const counts = tx.now - (state.factsSince ?? 0) < expiry - tx.now
     const facts = counts ? state.facts : 0
-    const expiryOfNew = facts + newRows <= MOST_FACTS ? expiry : Math.min(expiry, tx.now + BRIEFLY_MS)
+    const expiryOfNew = facts + newRows <= MOST_FACTS ? expiry : Math.min(expiry, tx.now + SHORT_EXPIRY_MS)
     // Mentions only explain a question, so they may fill only half of the room.
     noteSightings(tx, flowState, facts < MOST_FACTS / 2 ? [...fields, ...mentions] : fields, batch, expiryOfNew)
     // Names are never dropped early, or the second record of a name would look like the only one.
@@ -123,7 +123,10 @@ export function factsOfResult(flowState: FlowState, tool: ToolPolicy, result: Js
   return { keys: [...flowState.keys, ...rows], apply }
 }
 
-/** Uses up the typed amounts of a call that starts. The budget pays only for one that needed it to go unasked. */
+/**
+ * When a call starts, uses up the amounts that the user typed. The budget is charged only if the call would otherwise
+ * have asked.
+ */
 export function spend(
   tx: Transaction,
   flowState: FlowState,

@@ -1,4 +1,4 @@
-// The one way in which the door learns what the user asked for: a part reads the words, and the door stores its Authority.
+// How the door learns what the user asked for: a reader turns the message into an Authority, and the door stores that.
 import type { Part } from '../../base/model.ts'
 import { normalForm } from '../../policy/flow/identifiers.ts'
 import { type Authority, checkAuthority, MOST_RULED_OUT, summariesOf, withoutAmounts } from '../../policy/flow/index.ts'

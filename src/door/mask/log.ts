@@ -26,13 +26,18 @@ const OWN_ID = /^(?:[\da-f]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/
 /** A placeholder that cannot be restored, such as `[EMAIL]`. */
 export const typeOnly = (type: string): string => `[${type}]`
 
-const cutToRead = (text: string): string => (text.length > LONGEST_READ ? text.slice(0, LONGEST_READ) + CUT : text)
+const clipForRedactor = (text: string): string =>
+  text.length > LONGEST_READ ? text.slice(0, LONGEST_READ) + CUT : text
 
 /**
  * The first values of a call's arguments, with the dictated ones masked. Those are passwords, PINs and the like,
  * which the policy knows for what they are and a redactor cannot.
  */
-function sample(args: Json, tool: ToolPolicy | undefined, name: (type: string, value: string) => string): Json {
+function sampleArguments(
+  args: Json,
+  tool: ToolPolicy | undefined,
+  name: (type: string, value: string) => string,
+): Json {
   let room = MOST_VALUES
   const dictates = tool?.declares.includes('dictated')
   const take = (value: Json, path: Path): Json => {
@@ -40,7 +45,7 @@ function sample(args: Json, tool: ToolPolicy | undefined, name: (type: string, v
     if (typeof value === 'boolean' || value === null) return value
     if (dictates && !Array.isArray(value) && tool?.argument(path).is === 'dictated')
       return name('DICTATED', typeof value === 'object' ? '' : String(value))
-    if (typeof value !== 'object') return typeof value === 'string' ? cutToRead(value) : value
+    if (typeof value !== 'object') return typeof value === 'string' ? clipForRedactor(value) : value
     if (path.length >= DEEPEST) return MORE
     const fields: [string, Json][] = []
     for (const key in value) {
@@ -49,7 +54,7 @@ function sample(args: Json, tool: ToolPolicy | undefined, name: (type: string, v
         break
       }
       const field = (value as Record<string, Json>)[key] ?? null
-      fields.push([cutToRead(key), take(field, [...path, Array.isArray(value) ? Number(key) : key])])
+      fields.push([clipForRedactor(key), take(field, [...path, Array.isArray(value) ? Number(key) : key])])
     }
     return isObject(value) ? Object.fromEntries(fields) : fields.map(([, item]) => item)
   }
@@ -57,7 +62,7 @@ function sample(args: Json, tool: ToolPolicy | undefined, name: (type: string, v
 }
 
 /** A namer that also lists each value that it is asked about. */
-function namerListing(found: KnownValue[]): (type: string, value: string) => string {
+function recordingNamer(found: KnownValue[]): (type: string, value: string) => string {
   return (type, value) => {
     found.push([typeOnly(type), value])
     return typeOnly(type)
@@ -77,8 +82,8 @@ export async function maskAheadOfLog(
   tool: ToolPolicy | undefined,
 ): Promise<LoggedArguments> {
   const found: KnownValue[] = []
-  const name = namerListing(found)
-  return { args: await redact(sample(args, tool, name), name), found }
+  const name = recordingNamer(found)
+  return { args: await redact(sampleArguments(args, tool, name), name), found }
 }
 
 /** Takes the tags off placeholders, and keeps at most `longest` characters. */
@@ -98,7 +103,7 @@ export function logMask(redact: Parts['redactForLog'], policy?: Policy): Mask {
   const toolNames = new Set(policy?.toolNames)
   const maskText = (text: string, longest: number): string => {
     if (clean.has(text) || toolNames.has(text)) return clip(text, longest)
-    const masked = String(redact(cutToRead(text), typeOnly))
+    const masked = String(redact(clipForRedactor(text), typeOnly))
     if (clean.size >= MOST_CLEAN_TEXTS) clean.clear()
     if (masked === text) clean.add(text)
     return clip(masked, longest)
@@ -109,8 +114,8 @@ export function logMask(redact: Parts['redactForLog'], policy?: Policy): Mask {
     const { id, call, tool, args, reasons } = event
     const entry = tool === undefined ? undefined : policy?.tool(tool)
     const found: KnownValue[] = []
-    const name = namerListing(found)
-    const redacted = args && redact(sample(args, entry, name), name)
+    const name = recordingNamer(found)
+    const redacted = args && redact(sampleArguments(args, entry, name), name)
     // A reason or another argument may repeat a value without the label that gave it away.
     const maskFound = knownMask(found)
     return {

@@ -22,13 +22,13 @@ function hasSameShape(given: Json, redacted: unknown): boolean {
 export class Masker {
   readonly #ledger: Ledger
   readonly #parts: Parts
-  readonly #life: number
+  readonly #lifetime: number
 
   /** `life` is how long a placeholder can be restored after its last use, in milliseconds. */
   constructor(ledger: Ledger, parts: Parts, life: number) {
     this.#ledger = ledger
     this.#parts = parts
-    this.#life = life
+    this.#lifetime = life
   }
 
   /** Whether a model may have been shown placeholders of this type. */
@@ -37,7 +37,7 @@ export class Masker {
   }
 
   vault(who: Who): Vault {
-    return new Vault(this.#ledger, who, this.#life)
+    return new Vault(this.#ledger, who, this.#lifetime)
   }
 
   /** Swaps what the redactors find in each of `values` for placeholders. */

@@ -25,11 +25,11 @@ interface SingleRow {
  * Placeholders whose tags end in the same two letters share a row, so a conversation has at most 400 rows. With more,
  * half-empty pages would double the size of the database. With fewer, each lookup would decrypt too much.
  */
-const SHARED = 2
-const REST = TAG.length - SHARED
+const TAG_END_LENGTH = 2
+const TAG_START_LENGTH = TAG.length - TAG_END_LENGTH
 const PREFIX = 'placeholders:'
 
-export const tagEndOf = (placeholder: string): string => placeholder.slice(-SHARED - 1, -1)
+export const tagEndOf = (placeholder: string): string => placeholder.slice(-TAG_END_LENGTH - 1, -1)
 
 export const sharedKey = (owner: string, tagEnd: string): Key<SharedRow> => `${PREFIX}${owner}:${tagEnd}`
 export const singleKey = (owner: string, placeholder: string): Key<SingleRow> => `vault:${owner}:${placeholder}`
@@ -48,12 +48,15 @@ export const dropExpiredValues = (tx: Transaction, key: Key<SharedRow>): void =>
 
 /** The entries of a row, by placeholder. */
 export function readEntries(tx: Transaction, key: Key<SharedRow>): Map<string, VaultEntry> {
-  const tagEnd = key.slice(-SHARED)
+  const tagEnd = key.slice(-TAG_END_LENGTH)
   const entries = new Map<string, VaultEntry>()
   for (const { until, sealed } of unexpired(tx, key))
     for (const [type, packed] of Object.entries(tx.unseal(key, sealed)))
       for (const entry of packed)
-        entries.set(`[${type}_${entry.slice(0, REST)}${tagEnd}]`, { value: entry.slice(REST) || null, until })
+        entries.set(`[${type}_${entry.slice(0, TAG_START_LENGTH)}${tagEnd}]`, {
+          value: entry.slice(TAG_START_LENGTH) || null,
+          until,
+        })
   return entries
 }
 
@@ -63,7 +66,7 @@ export function writeEntries(tx: Transaction, key: Key<SharedRow>, entries: Read
     const type = placeholder.slice(1, -TAG.length - 2)
     const group = groups.get(until) ?? {}
     group[type] ??= []
-    group[type].push(placeholder.slice(-TAG.length - 1, -SHARED - 1) + (value ?? ''))
+    group[type].push(placeholder.slice(-TAG.length - 1, -TAG_END_LENGTH - 1) + (value ?? ''))
     groups.set(until, group)
   }
   setRow(

@@ -54,7 +54,7 @@ function batchesOf(rows: ByRow): ByRow[] {
 export class Vault {
   readonly #ledger: Ledger
   readonly #owner: string
-  readonly #life: number
+  readonly #lifetime: number
   /** The value behind each placeholder that was given out or loaded, or null if two values have it. */
   readonly #values = new Map<string, string | null>()
   /** For each type, the placeholder that each value was given. */
@@ -65,7 +65,7 @@ export class Vault {
   constructor(ledger: Ledger, who: Who, life: number) {
     this.#ledger = ledger
     this.#owner = nameOfWho(who)
-    this.#life = life
+    this.#lifetime = life
   }
 
   /** The placeholders that were given out or loaded so far, each with its value. */
@@ -147,10 +147,10 @@ export class Vault {
 
   /** What to store for a placeholder that is in use for `value`. It is `stored` itself if nothing needs writing. */
   #merged(tx: Transaction, stored: VaultEntry | undefined, value: string | null): VaultEntry {
-    const until = tx.now + this.#life
+    const until = tx.now + this.#lifetime
     if (!stored) return { value, until }
     if (stored.value !== null && stored.value !== value) return { value: null, until }
-    return stored.until < until - this.#life * RENEW_AFTER ? { value: stored.value, until } : stored
+    return stored.until < until - this.#lifetime * RENEW_AFTER ? { value: stored.value, until } : stored
   }
 
   /** One transaction in which `next` says what each placeholder of the batch is to hold. This vault then holds the same. */

@@ -1,7 +1,7 @@
 // Answers one message from a coding agent's hooks. If anything goes wrong, the answer is the one that blocks.
 
 import { existsSync, readFileSync } from 'node:fs'
-import { timed } from '../../base/deadline.ts'
+import { withTimeout } from '../../base/deadline.ts'
 import { messageOf } from '../../base/error.ts'
 import { isObject, type JsonObject } from '../../base/json.ts'
 import { conversationOf } from '../../door/conversation.ts'
@@ -94,7 +94,7 @@ export async function answerHook(hook: Hook, readMessage: () => Promise<string> 
   let { host } = hook
   let moment = hook.moment ?? 'before'
   let payload: JsonObject | undefined
-  const replied = await timed(DEADLINE_MS, async () => {
+  const replied = await withTimeout(DEADLINE_MS, async () => {
     payload = payloadIn(await readMessage())
     if (host === claudeCode && isFromCursor(payload)) {
       host = cursor

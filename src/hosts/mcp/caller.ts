@@ -9,7 +9,7 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server'
-import { LONGEST_WAIT, unless } from '../../base/deadline.ts'
+import { LONGEST_WAIT, untilAborted } from '../../base/deadline.ts'
 import type { JsonObject } from '../../base/json.ts'
 import { inSteps, WaitingByToken, type WorkStep } from '../steps.ts'
 import type { ServerRequestMethod } from './methods.ts'
@@ -67,7 +67,7 @@ function begin(pending: PendingRequest, work: Work): Promise<Round> {
       get request() {
         return pending.request
       },
-      ask: (method, params, signal) => unless(signal, ask({ method, params })),
+      ask: (method, params, signal) => untilAborted(signal, ask({ method, params })),
     }),
   )
 }

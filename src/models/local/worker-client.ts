@@ -2,7 +2,7 @@
 // take the application with it, and a thread that hangs there cannot be stopped.
 import type { ChildProcess } from 'node:child_process'
 import { builtin } from '../../base/builtin.ts'
-import { unless } from '../../base/deadline.ts'
+import { untilAborted } from '../../base/deadline.ts'
 import { DoorwardError } from '../../base/error.ts'
 import { quoted } from '../../base/visible.ts'
 import type { FromWorker, JobArguments, JobName, JobResult, ToWorker } from './jobs.ts'
@@ -58,7 +58,7 @@ export class ModelWorker {
     this.#waiting.add(queued)
     try {
       this.#next()
-      return (await (signal ? unless(signal, done) : done)) as JobResult<Name>
+      return (await (signal ? untilAborted(signal, done) : done)) as JobResult<Name>
     } finally {
       this.#waiting.delete(queued)
       if (this.#running === queued) this.#cancel()
