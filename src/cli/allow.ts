@@ -46,7 +46,18 @@ export async function prepareRules(
   return { lines, write: await preparePolicyEdit(file, additions) }
 }
 
+/** After the command's first word, such an option could be meant for either program. A guess could widen the policy. */
+function refuseLateOptions(words: readonly string[]): void {
+  const option = words.slice(1).find((word) => /^--(?:dry-run|tool|policy)(?:=|$)/.test(word))
+  if (option === undefined) return
+  throw badInput(
+    `The policy is unchanged. If ${option.split('=')[0]} is meant for doorward allow, put it before the command. ` +
+      'If it is part of the command, put the whole command in quotes.',
+  )
+}
+
 async function run(words: string[], flags: Flags): Promise<void> {
+  refuseLateOptions(words)
   const { shellWord } = await import('../hosts/command.ts')
   // One word is a whole command line in quotes. Several have been split by the user's shell.
   const line = words.length === 1 ? await textOf(words[0], undefined) : words.map(shellWord).join(' ')
@@ -70,7 +81,11 @@ export function define(program: Command): void {
     .passThroughOptions()
     .addHelpText(
       'after',
-      examples('doorward allow npm run dev', "doorward allow 'rm -rf dist && git push origin docs'"),
+      examples(
+        'doorward allow npm run dev',
+        'doorward allow --dry-run npm run dev',
+        "doorward allow 'rm -rf dist && git push origin docs'",
+      ),
     )
     .action(run)
 }

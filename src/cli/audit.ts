@@ -22,8 +22,11 @@ function report(found: Verification, { head, json }: VerifyFlags, exported: bool
   const lines = [`The log verifies: ${count(found.records, 'record')}${from}.`, `Head: ${found.head}`]
   if (head !== undefined) lines.push('It holds the head that you gave.')
   else if (exported) lines.push('Only --head can show that the end of an export was cut off.')
-  else if (found.keyed) lines.push('Keep the head elsewhere: with --head, a store put back to an older copy shows too.')
-  else lines.push('Keep the head elsewhere: with no key, only --head shows a log that was rewritten whole.')
+  else
+    lines.push(
+      "The head is the last record's number and hash. Save it somewhere else, and pass it as --head next time.",
+      `Only that can show that the log was ${found.keyed ? 'put back to an older copy' : 'rewritten from the start'}.`,
+    )
   return print(...lines)
 }
 

@@ -42,13 +42,17 @@ async function oneCall(tool: string | undefined, args: string | undefined, { fil
   return { tool, args: objectOf(await textOf(args, file), 'The text of the arguments') }
 }
 
-function explain(tool: string, { decision, reasons, args }: Decision, { ownSchema }: Flags): string[] {
+function explain(tool: string, { decision, reasons, args }: Decision, { ownSchema, user }: Flags): string[] {
   const lines = [
     `${decision}: ${quoted(tool)} ${MEANING[decision]}${reasons[0]?.rule === 'mode' ? ', if the policy were enforced' : ''}`,
   ]
   for (const { code, message, rule } of reasons) lines.push(`  ${message}`, `    ${code}${rule ? `, by ${rule}` : ''}`)
   if (!ownSchema && reasons.some(({ code }) => code === 'unknown-argument'))
     lines.push('  If the tool brings its own schema, add --own-schema.')
+  if (reasons.some(({ code }) => code === 'fact-missing'))
+    lines.push('  This command runs no tool and no lookup. Give the records with --facts: see doorward check --help.')
+  if (user === undefined && reasons.some(({ code, message }) => code === 'rule-failed' && message.includes('user.')))
+    lines.push('  To say who is asking, add --user.')
   return decision === 'deny' ? lines : [...lines, `  The tool would get: ${JSON.stringify(args)}`]
 }
 
@@ -108,6 +112,7 @@ export function define(program: Command): void {
         `doorward check read_note '{"path": "ideas.md"}'`,
         `doorward check write_note '{"path": "ideas.md", "text": "Hi"}' --untrusted`,
         `doorward check pick_up '{"object": "cup"}' --list objects=cup,key`,
+        `doorward check refund '{"id": "7"}' --user ana --facts '{"lookup": {"order": {"7": {"customer": "ana"}}}}'`,
         'doorward check --jsonl < calls.jsonl',
       ),
     )

@@ -54,7 +54,7 @@ async function addToPolicy(policy: Policy, { entries, risks }: Draft): Promise<P
     writeFileSync(file, text)
     throw new DoorwardError('bad-tools', `These tools do not fit the policy, so it is unchanged.\n${messageOf(error)}`)
   })
-  await print(`Added to ${basename(file)} ${tallyOf(risks)}. Read them through before you rely on them.`)
+  await print(`Added ${tallyOf(risks)}. Read them through in ${basename(file)} before you rely on them.`)
   return grown
 }
 
@@ -148,6 +148,11 @@ export async function draftFromServers(words: readonly string[], flags: ServerFl
     ...target,
   ]
   await print('', ...adviceOnEntry(existing, servers))
+  if (list)
+    await print(
+      `The entry reads the servers from ${list}. If that file is your client's settings,`,
+      'first move the servers to another file, and name that file after --servers.',
+    )
   // A second entry must not replace the first. One that is read from a file of servers is the same entry again.
   const key = name ?? (existing && !list ? `doorward-${digest(target.join(' ')).slice(0, 6)}` : 'doorward')
   await printJson({ mcpServers: { [key]: { command: process.execPath, args } } }, 2)

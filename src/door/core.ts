@@ -70,7 +70,8 @@ function checkOptions(options: CoreOptions<unknown>): void {
   if (missing !== undefined)
     throw new DoorwardError(
       'bad-option',
-      `The policy's rules read lookup.${missing}. Pass a function for it in \`lookups\`.`,
+      `The policy's rules read lookup.${missing}. Pass a function for it in \`lookups\`. ` +
+        'For doorward serve or doorward mcp, name a module that exports `lookups` with --lookups FILE.',
     )
 }
 

@@ -122,7 +122,12 @@ function resultLines(tool: Definition): string[] {
   const settings = Object.entries(guessResult(tool)).flatMap(([key, fields]) =>
     fields.length > 0 ? `${key}: ${listOf(fields)}` : [],
   )
-  return settings.length > 0 ? [`  result: { ${settings.join(', ')} } # add trusted or insiders to be asked less`] : []
+  if (settings.length === 0) return []
+  return [
+    '  # To be asked less, list the fields with addresses under destinations and readers,',
+    '  # and the fields that no stranger can write under trusted (docs/reference/rules.md#declaring-results).',
+    `  result: { ${settings.join(', ')} }`,
+  ]
 }
 
 function entryOf(given: Definition, { isSuspect }: DraftOptions): { lines: string[]; risk: Risk } {
@@ -136,7 +141,7 @@ function entryOf(given: Definition, { isSuspect }: DraftOptions): { lines: strin
   const lines = [
     ...(tool.description.trim() ? [comment('It says', tool.description)] : []),
     ...(claims.length > 0 ? [comment('Its server claims', claims.join(', '))] : []),
-    ...(tool.resultFields?.length ? [comment('Its results had', tool.resultFields.join(', '))] : []),
+    ...(tool.resultFields?.length ? [comment('Fields of its result', tool.resultFields.join(', '))] : []),
     `${scalar(tool.name)}:`,
     `  risk: ${risk} # ${why}`,
     ...(isLookup ? ['  does: [look up]'] : []),

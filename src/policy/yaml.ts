@@ -9,6 +9,7 @@ type Fail = (node: Node, problem: string) => never
 /** Keys and values, with each alias counted as all that it stands for. */
 const MOST_NODES = 1_000_000
 const TOO_DEEP = `It is nested more than ${MAX_DEPTH} levels deep`
+const QUOTE_IN_BRACES = 'Inside { braces }, put quotes around a value that holds a comma or a bracket.'
 
 /** What pasting leaves in a file, and the parser's messages do not name. */
 const LEFTOVERS = [
@@ -41,7 +42,12 @@ export async function parseYaml(
   const [error] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0])
   if (error) {
     const leftover = LEFTOVERS.find(([pattern]) => pattern.test(text))
-    const hint = leftover ? ` Line ${lineAt(text.search(leftover[0]))} ${leftover[1]}` : ''
+    const needsQuotes = /^Unexpected flow-(?:seq|map)-start/.test(error.message)
+    const hint = leftover
+      ? ` Line ${lineAt(text.search(leftover[0]))} ${leftover[1]}`
+      : needsQuotes
+        ? ` ${QUOTE_IN_BRACES}`
+        : ''
     throw invalidPolicy([`${name}:${lineAt(error.pos[0])}: ${CAUSES[error.code] ?? error.message}.${hint}`])
   }
   expand(yaml, document, (node, problem) => {
@@ -80,6 +86,9 @@ function checkKeys(yaml: Yaml, map: YAMLMap, fail: Fail): void {
   for (const { key, value } of map.items) {
     if (!yaml.isScalar(key)) fail(map, 'A key must be plain text.')
     const name = String(key.source)
+    // In `{ say: Sorry, not now }`, YAML reads the words after the comma as a key with no value.
+    if (map.flow && value === null && key.type === 'PLAIN' && /[\s)]|[.!?]$/.test(name))
+      fail(key, `A comma cuts this value in two. ${QUOTE_IN_BRACES}`)
     if (keys.has(name)) fail(key, `The key "${name}" is written twice. Keep one.`)
     keys.add(name)
     if (name === '<<' && !(yaml.isSeq(value) ? value.items : [value]).every(yaml.isMap))

@@ -105,6 +105,16 @@ describe('init and check', () => {
     expect(readdirSync(cwd)).toEqual(['doorward.yaml'])
   })
 
+  test('says which flag gives a rule the record or the user that it lacks', async () => {
+    const rules = { own: { when: 'lookup.order[args.id].owner != user.id', then: 'deny' } }
+    const tools = { refund: { risk: 'sensitive', args: { id: { is: 'object' } }, rules } }
+    const cwd = scratch()
+    writeFileSync(join(cwd, 'doorward.yaml'), JSON.stringify({ version: 1, lookups: { order: {} }, tools }))
+    const check = (...flags) => doorward(['check', 'refund', '{"id": "7"}', ...flags], { cwd })
+    expect((await check('--user', 'ana')).out).toContain('with --facts')
+    expect((await check('--facts', '{"lookup": {"order": {"7": {"owner": "ana"}}}}')).out).toContain('add --user')
+  })
+
   test('arguments that JSON.parse would alter are not judged', async () => {
     const { cwd, check } = await starter()
     const twice = '{"path": "../a", "path": "a"}'

@@ -99,6 +99,13 @@ function configOf(entry: Record<string, unknown>, name?: string): ServerConfig {
   return { name, command, args, cwd, env: { ...inheritedEnvironment(), ...expandAll(env, what, 'env') } }
 }
 
+/** Whether this is the entry that `init --mcp --servers FILE` printed for the same file. */
+function isProxyOf(file: string, config: ServerConfig): boolean {
+  if ('url' in config || !config.args.includes('mcp')) return false
+  const { args, cwd = '.' } = config
+  return args.some((arg, i) => args[i - 1] === '--servers' && resolve(cwd, arg) === resolve(file))
+}
+
 async function serversIn(file: string): Promise<ServerConfig[]> {
   const read = objectOf(await textOf(undefined, file), file)
   const entries = read.mcpServers ?? read.servers
@@ -107,7 +114,14 @@ async function serversIn(file: string): Promise<ServerConfig[]> {
   )
   if (named.length === 0)
     throw badInput(`${file} names no server. Write {"mcpServers": {"NAME": {"command": "…", "args": []}}}.`)
-  return named.map(([name, entry]) => configOf(isObject(entry) ? entry : {}, name))
+  const configs = named.map(([name, entry]) => configOf(isObject(entry) ? entry : {}, name))
+  const proxy = configs.find((config) => isProxyOf(file, config))
+  if (proxy)
+    throw badInput(
+      `${titleOf(proxy)} in ${file} is a proxy for that same file, so it would start itself without end. ` +
+        'Keep the real servers in a file of their own, and name that file after --servers.',
+    )
+  return configs
 }
 
 export async function serversOf(

@@ -1,6 +1,6 @@
 // How a server is reached, and what that tells about it.
 import { existsSync, realpathSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { quoted } from '../../base/visible.ts'
 
 /** A server has a name if it is one of several. */
@@ -60,10 +60,27 @@ export function secretsOf(configs: readonly ServerConfig[]): string[] {
 }
 
 /** The folders that a server's command line names: most likely, those that it serves. */
-export function foldersOf(config: ServerConfig): string[] {
+function foldersOf(config: ServerConfig): string[] {
   if ('url' in config) return []
   const named = config.args.filter(Boolean).map((arg) => resolve(config.cwd ?? '.', arg))
   return named.filter((path) => existsSync(path) && statSync(path).isDirectory()).map((path) => realpathSync(path))
+}
+
+/**
+ * The same folders, as a policy in the working folder should name them. One that the server is given by a relative path
+ * inside the project stays relative, so that the policy still holds in a colleague's clone.
+ */
+export function portableFoldersOf(config: ServerConfig): string[] {
+  if ('url' in config) return []
+  return config.args.flatMap((arg) =>
+    foldersOf({ ...config, args: [arg] }).map((folder) => {
+      const steps = relative(realpathSync('.'), folder).split(sep)
+      const staysAbsolute = [arg, config.cwd ?? '.', steps.join(sep)].some(isAbsolute) || steps[0] === '..'
+      if (staysAbsolute) return folder
+      // The dot keeps a folder whose name starts with ~ from being read as a home folder.
+      return folder === realpathSync('.') ? '.' : ['.', ...steps].join('/')
+    }),
+  )
 }
 
 /** Where a relative path starts is the server's choice. These are the likely places. */

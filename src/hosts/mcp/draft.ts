@@ -4,7 +4,7 @@ import { quoted } from '../../base/visible.ts'
 import { type Definition, type Draft, definitionOf, draftPolicy } from '../../draft/index.ts'
 import { isSuspect } from '../../scan/suspect.ts'
 import { Catalog, type CatalogOptions } from './catalog.ts'
-import { type ClientSetup, foldersOf, qualifiedName, type ServerConfig } from './config.ts'
+import { type ClientSetup, portableFoldersOf, qualifiedName, type ServerConfig } from './config.ts'
 import { closeAll, connectAll, forEachServer } from './connect.ts'
 import { type Definitions, INSTRUCTIONS, isSame, pinNew, readLock } from './lock.ts'
 import { isReserved } from './methods.ts'
@@ -43,7 +43,7 @@ async function definitionsOf(server: Upstream): Promise<Definitions> {
 }
 
 function toolsToDraft(config: ServerConfig, definitions: Definitions, { warnOnce }: ClientSetup): Definition[] {
-  const served = foldersOf(config)
+  const served = portableFoldersOf(config)
   const roots = 'url' in config || served.length > 0 ? served : ['.']
   return [...definitions].flatMap(([name, tool]) => {
     try {

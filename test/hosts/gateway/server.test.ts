@@ -254,7 +254,7 @@ test('from no policy to an enforced one, on the command line', async () => {
   expect((await doorward(['init', '--seen'], { cwd })).out).toContain('3 tools')
   const file = join(cwd, 'doorward.yaml')
   const drafted = readFileSync(file, 'utf8')
-  expect(drafted).toMatch(/# Its results had: id, total\n\s+get_order:\n\s+risk: safe/)
+  expect(drafted).toMatch(/# Fields of its result: id, total\n\s+get_order:\n\s+risk: safe/)
   expect(drafted).toContain('result: { kind: order, id: id }')
   writeFileSync(file, drafted.replace('risk: sensitive', 'risk: dangerous'))
   expect(await turn('--hold', '0')).toMatchObject({ ran: 0, code: 0 })

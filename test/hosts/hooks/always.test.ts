@@ -90,6 +90,12 @@ test('doorward allow makes a question the last, and changes nothing else', async
   expect(JSON.stringify(await send('PreToolUse', shell('rm -rf dist')))).toContain('doorward allow')
   expect((await cli('allow', 'cat .env')).code).toBe(1)
   expect((await cli('allow', '--dry-run', 'rm -rf dist')).out).toContain('Would add')
+  for (const words of [
+    ['rm -rf dist', '--dry-run'],
+    ['rm', '-rf', 'dist', '--policy=other.yaml'],
+  ])
+    expect(await cli('allow', ...words)).toMatchObject({ code: 1, err: expect.stringContaining('before the command') })
+  expect((await cli('allow', '--dry-run', 'teamtool --dry-run')).out).toContain('allow: teamtool --dry-run')
   expect(policy()).toBe(before)
   expect((await cli('allow', 'rm', '-rf', 'dist')).out).toContain('tools.Bash.args.command.shell.allow: rm -rf dist')
   expect(policy().replace(/\n +allow:\n +- rm -rf dist/g, '')).toBe(before)

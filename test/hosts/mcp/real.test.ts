@@ -143,3 +143,19 @@ test('what the policy does not list is no way round, and a task comes back maske
   expect(textOf(await client.call('prompts/get', { name: 'simple-prompt' }))).toContain('no tool named')
   expect(textOf(await client.call('simulate-research-query', { topic: KEY }))).toMatch(/Report: \[SECRET_\w+\]/)
 })
+
+test('a draft names a folder of the project as the server was given it, so that the policy can be shared', async () => {
+  const cwd = scratch()
+  for (const folder of ['docs', 'data']) mkdirSync(join(cwd, folder))
+  await init(cwd, real('filesystem', 'docs', join(cwd, 'data')))
+  expect(readFileSync(join(cwd, 'doorward.yaml'), 'utf8')).toMatch(/root: \["\.\/docs", "[^."].*data"\]/)
+})
+
+test('a file of servers cannot hold its own proxy', async () => {
+  const entry = { command: 'no-such-program', args: ['mcp', '--servers', 'servers.json'] }
+  const cwd = scratch()
+  writeFileSync(join(cwd, 'servers.json'), JSON.stringify({ mcpServers: { doorward: entry } }))
+  const { code, err } = await doorward(['init', '--mcp', '--servers', 'servers.json'], { cwd })
+  expect(code).toBe(1)
+  expect(err).toContain('would start itself')
+})
