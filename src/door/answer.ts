@@ -6,7 +6,7 @@ import { canonical, type JsonObject } from '../base/json.ts'
 import { requireKnown, requireName } from '../base/misuse.ts'
 import type { Reason } from '../base/reason.ts'
 import type { Origin } from '../policy/flow/index.ts'
-import { counts, describeRequirement, isSamePerson, unmet } from '../policy/rules/approvers.ts'
+import { describeRequirement, isSamePerson, qualifies, unmetRequirements } from '../policy/rules/approvers.ts'
 import { readRoles } from '../policy/rules/profile.ts'
 import type { ApproverRequirement } from '../policy/rules/types.ts'
 import type { Sealed } from '../store/seal.ts'
@@ -154,16 +154,16 @@ export async function approve(ledger: Ledger, coreFor: CoreFor, id: string, yes:
     const changed = edit && canonical(edit.args) !== canonical(waiting.args) ? edit : undefined
     const current = changed ? withEdit(waiting, changed) : waiting
     const { ticket, signatures: earlier = [], edited = false } = current
-    const open = unmet(waiting.approvers ?? [], earlier, ticket.user)
+    const open = unmetRequirements(waiting.approvers ?? [], earlier, ticket.user)
     if (earlier.some((one) => isSamePerson(one.by, by)))
       return { refused: because.approvedBefore(describeRequirements(open)) }
-    if (open.length > 0 && !open.some((requirement) => counts(requirement, { by, roles }, ticket.user)))
+    if (open.length > 0 && !open.some((requirement) => qualifies(requirement, { by, roles }, ticket.user)))
       return { refused: because.notAnApprover(describeRequirements(open)) }
     const refusal = changed && refuseEdit(changed.obstacles)
     if (refusal) return refusal
 
     const signatures = [...earlier, { by, roles }]
-    const stillOpen = unmet(current.approvers ?? [], signatures, ticket.user)
+    const stillOpen = unmetRequirements(current.approvers ?? [], signatures, ticket.user)
     const approved: Waiting = {
       ...current,
       signatures,

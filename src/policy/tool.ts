@@ -105,7 +105,7 @@ function compileTool(
   const { args: properties = {}, summary, ...settings } = written as JsonObject
   const parts = specsIn(all)
   const schema = toSchema(all, false)
-  const check = compile(all, schema, at.child('args'))
+  const check = compileCheck(all, schema, at.child('args'))
   return {
     hash: digest(canonical([name, settings, withResolvedRoots({ properties }, all)])),
     schema,
@@ -127,7 +127,7 @@ function compileTool(
   }
 }
 
-function compile(all: ArgumentSpec, schema: JsonObject, at: SettingPath): ToolPolicy['check'] {
+function compileCheck(all: ArgumentSpec, schema: JsonObject, at: SettingPath): ToolPolicy['check'] {
   try {
     return compileArguments(all, schema)
   } catch (error) {

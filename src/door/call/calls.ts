@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../base/json.ts'
 import type { Reason } from '../../base/reason.ts'
 import { visible } from '../../base/visible.ts'
 import type { Origin } from '../../policy/flow/index.ts'
-import { type Signature, unmet } from '../../policy/rules/approvers.ts'
+import { type Signature, unmetRequirements } from '../../policy/rules/approvers.ts'
 import type { ApproverRequirement, RuleRecord } from '../../policy/rules/types.ts'
 import { type SummarySettings, summarize } from '../../policy/summary.ts'
 import type { JsonSchema } from '../../schema/index.ts'
@@ -183,7 +183,7 @@ export function approvalOf(waiting: Waiting): Approval {
     ...(ticket.cwd !== undefined && { cwd: ticket.cwd }),
     origins,
     records,
-    approvers: unmet(approvers, signatures, ticket.user),
+    approvers: unmetRequirements(approvers, signatures, ticket.user),
     approvedBy: signatures.map(({ by }) => by),
     approved: approved !== undefined,
     askedAt: new Date(askedAt).toISOString(),

@@ -6,7 +6,7 @@ import type { Reason } from '../../base/reason.ts'
 import type { FlowContext } from '../../policy/flow/index.ts'
 import { allowOrAsk, approversFor, type Decision, ruleDenials } from '../../policy/index.ts'
 import { applyRules, NO_RULES, type RuleResults } from '../../policy/rules/apply.ts'
-import { unmet } from '../../policy/rules/approvers.ts'
+import { unmetRequirements } from '../../policy/rules/approvers.ts'
 import type { ApproverRequirement, RuleData } from '../../policy/rules/types.ts'
 import { because } from '../reasons.ts'
 import type { Passed } from './check.ts'
@@ -57,7 +57,7 @@ export function decideCall(call: Passed, facts: StoredFacts): CallDecision {
 
   const denied = denials(call, facts, rules)
   if (denied.length > 0) return answer('deny', denied)
-  if (approval && unmet(approvers, approval.signatures ?? [], known.user).length === 0)
+  if (approval && unmetRequirements(approvers, approval.signatures ?? [], known.user).length === 0)
     return answer('allow', [approval.edited ? because.edited : because.approved])
   const asks = [...call.asks, ...facts.overLimits.ask]
   const { decision, reasons } = allowOrAsk({ ...call, asks }, rules, { untrusted: known.untrusted, known })

@@ -11,7 +11,7 @@ import { canonical } from '../../base/json.ts'
 import { originsOf } from '../../policy/flow/index.ts'
 import { observes, withWould } from '../../policy/mode.ts'
 import { recordsToShow } from '../../policy/rules/apply.ts'
-import { unmet } from '../../policy/rules/approvers.ts'
+import { unmetRequirements } from '../../policy/rules/approvers.ts'
 import { summarySettingsOf } from '../../policy/summary.ts'
 import { SECRET_KEY, type Transaction } from '../../store/transaction.ts'
 import { grant, noteApproved, spend } from '../flow/learn.ts'
@@ -100,7 +100,7 @@ function startCall(tx: Transaction, attempt: Attempt, decided: Decided, asked?: 
 
 /** Whether the user who asked can answer the question alone. */
 const isForUser = ({ ticket: { user } }: Attempt, { rows, approvers }: Decided): boolean =>
-  unmet(approvers, [{ by: user, roles: rows.call.profile?.roles ?? [] }], user).length === 0
+  unmetRequirements(approvers, [{ by: user, roles: rows.call.profile?.roles ?? [] }], user).length === 0
 
 /** `earlier` is an approval that no longer suffices. The people who gave it need not answer again. */
 function openQuestion(tx: Transaction, attempt: Attempt, decided: Decided, earlier?: Waiting): CallState {

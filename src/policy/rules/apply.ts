@@ -18,7 +18,7 @@ export interface RuleResults {
   readonly read: readonly RuleRecord[]
 }
 
-/** For all the conditions of one call together. It takes about a tenth of a second to use them up. */
+/** The limit on work for all the conditions of one call together. It is about a tenth of a second. */
 const MOST_STEPS = 1_000_000
 const MOST_SHOWN = 10
 const LARGEST_SHOWN = 20_000
@@ -66,7 +66,7 @@ export function applyRules(rules: ToolRules, data: RuleData): RuleResults {
     const unfetchedBefore = trace.unfetched.length
     try {
       if (rule.applies(data, trace)) applying[rule.decision].push(rule)
-      // The condition was settled without them.
+      // The condition had a result without the lookups that it asked for, so they are not needed.
       trace.unfetched.length = unfetchedBefore
     } catch (error) {
       const reason =
@@ -95,7 +95,7 @@ function valuesAt(value: Json | undefined, path: readonly string[]): (Json | und
   return key !== undefined && isObject(value) ? valuesAt((value as Record<string, Json>)[key], rest) : [value]
 }
 
-/** The names of the arguments that these `allow` rules tie down in this call, such as `to` or `payee.iban`. */
+/** The names of the arguments that these `allow` rules constrain in this call, such as `to` or `payee.iban`. */
 export function constrainedBy(allowing: readonly OwnerRule[], args: Json): string[] {
   // A loop over a mapping tests its keys and not its values. A test of the domain says nothing of a second address.
   const holds = ({ path, partly }: ConstrainedArgument): boolean =>

@@ -13,26 +13,29 @@ const plainName = (name: string): string => name.normalize('NFKC').trim().toLowe
 /** "Bo" and "bo " are one person, so another spelling neither makes a second approver nor hides the user who asked. */
 export const isSamePerson = (a: string, b: string): boolean => plainName(a) === plainName(b)
 
-/** `user` is the one who asked for the call. */
-export const counts = ({ roles, self }: ApproverRequirement, { by, roles: held }: Signature, user: string): boolean =>
-  hasAnyRole(held, roles) && (self || !isSamePerson(by, user))
+/** Whether this person's approval counts toward the requirement. `user` is the one who asked for the call. */
+export const qualifies = (
+  { roles, self }: ApproverRequirement,
+  { by, roles: held }: Signature,
+  user: string,
+): boolean => hasAnyRole(held, roles) && (self || !isSamePerson(by, user))
 
-const whoCounts = ({ roles, self }: ApproverRequirement): string => JSON.stringify([roles.toSorted(), self])
+const groupKey = ({ roles, self }: ApproverRequirement): string => JSON.stringify([roles.toSorted(), self])
 
 /**
  * The requirements that are not met yet, each with the number of people who are still missing. One person may meet
  * several, so of those for the same people only the largest is given: one manager and two managers are not three.
  */
-export function unmet(
+export function unmetRequirements(
   requirements: readonly ApproverRequirement[],
   signatures: readonly Signature[],
   user: string,
 ): ApproverRequirement[] {
   const largest = new Map<string, ApproverRequirement>()
   for (const one of requirements)
-    if (one.count > (largest.get(whoCounts(one))?.count ?? 0)) largest.set(whoCounts(one), one)
+    if (one.count > (largest.get(groupKey(one))?.count ?? 0)) largest.set(groupKey(one), one)
   return [...largest.values()].flatMap((requirement) => {
-    const count = requirement.count - signatures.filter((signature) => counts(requirement, signature, user)).length
+    const count = requirement.count - signatures.filter((signature) => qualifies(requirement, signature, user)).length
     return count > 0 ? { ...requirement, count } : []
   })
 }

@@ -16,7 +16,7 @@ import { isReserved, type Names, Translation } from './translate.ts'
 import { checkAllowCondition } from './trust.ts'
 import type { LookupPolicy, OwnerRule, RecordSource, RuleSources, ToolRules } from './types.ts'
 
-/** As much of a tool's entry as rules need. */
+/** The fields of a tool's entry that rules need. */
 interface ToolWithRules {
   readonly risk: string
   readonly schema: JsonSchema

@@ -1,6 +1,14 @@
 // The one place that uses the CEL library: it parses conditions, and evaluates their translations.
 import type { ASTNode, Environment } from '@marcbachmann/cel-js'
-import { ConditionError, type Evaluation, FUNCTIONS, fail, MissingCall, MissingRecord, spend } from './functions.ts'
+import {
+  ConditionError,
+  type Evaluation,
+  FUNCTIONS,
+  fail,
+  MissingCall,
+  MissingRecord,
+  spendSteps,
+} from './functions.ts'
 import { syntaxAdvice } from './habits.ts'
 import type { Translation } from './translate.ts'
 import type { OwnerRule } from './types.ts'
@@ -86,7 +94,7 @@ export class Engine {
       try {
         const result = evaluate()
         // `||` and `exists` go on after an error, so the limit is checked once more.
-        spend(this.#run, 0)
+        spendSteps(this.#run, 0)
         return typeof result === 'boolean' ? result : fail('its result is not true or false')
       } catch (error) {
         // The library's own messages may quote a value.

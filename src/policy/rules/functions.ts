@@ -46,7 +46,7 @@ export function fail(problem: string): never {
   throw new ConditionError(problem)
 }
 
-export function spend({ trace }: Pick<Evaluation, 'trace'>, steps: number): void {
+export function spendSteps({ trace }: Pick<Evaluation, 'trace'>, steps: number): void {
   trace.steps -= steps
   if (trace.steps < 0) fail('it needs too many steps for data of this size')
 }
@@ -64,13 +64,13 @@ const finite = (value: number): number => (Number.isFinite(value) ? value : fail
 
 function textIn(run: Evaluation, value: unknown): string {
   if (typeof value !== 'string') return mismatch('text', value)
-  spend(run, value.length / CHARACTERS_A_STEP)
+  spendSteps(run, value.length / CHARACTERS_A_STEP)
   return value
 }
 
 function listIn(run: Evaluation, value: unknown): unknown[] {
   if (!Array.isArray(value)) return mismatch('a list', value)
-  spend(run, value.length)
+  spendSteps(run, value.length)
   return value
 }
 
@@ -108,7 +108,7 @@ function clockTime(ms: number, timeZone: string): Date {
 
 /** Sizes and positions count whole characters. The library's positions count an emoji as two. */
 function charactersIn(run: Evaluation, value: unknown): string[] {
-  spend(run, textIn(run, value).length / 20)
+  spendSteps(run, textIn(run, value).length / 20)
   return Array.from(value as string)
 }
 
@@ -127,9 +127,9 @@ function decimalIn(text: string): number {
     : fail('it converts a number of over 15 digits. Compare long ids as text')
 }
 
-function spelling(run: Evaluation, value: unknown): string {
+function canonicalText(run: Evaluation, value: unknown): string {
   const text = canonical(value)
-  spend(run, text.length / 10)
+  spendSteps(run, text.length / 10)
   return text
 }
 
@@ -139,7 +139,7 @@ function equal(run: Evaluation, a: unknown, b: unknown): boolean {
   // "7" and 7 would be unequal in silence, and a rule that should deny would then let the call through.
   if (typeof a !== typeof b)
     fail(`it compares ${describe(a)} with ${describe(b)}. Convert one with string() or double()`)
-  return typeof a === 'object' ? spelling(run, a) === spelling(run, b) : a === b
+  return typeof a === 'object' ? canonicalText(run, a) === canonicalText(run, b) : a === b
 }
 
 /** Below zero if `a` comes first. */
@@ -161,7 +161,7 @@ function fieldOf(from: unknown, key: unknown): unknown {
 }
 
 /** It does not read the field, which may be a part of an earlier call that was too large to keep. */
-function isIn(from: object, key: string): boolean {
+function hasField(from: object, key: string): boolean {
   const field = Object.getOwnPropertyDescriptor(from, key)
   return field?.value !== undefined || field?.get !== undefined
 }
@@ -195,7 +195,7 @@ export const FUNCTIONS = {
     const value = fieldOf(from, key)
     return value === undefined ? fail(`${label} is not there. If that may happen, test it with has() or in`) : value
   },
-  has: (_, from: unknown, key: string) => (isObject(from) ? isIn(from, key) : mismatch('a mapping', from)),
+  has: (_, from: unknown, key: string) => (isObject(from) ? hasField(from, key) : mismatch('a mapping', from)),
 
   record: (run, from: RecordName['from'], kind: string, id: unknown) => {
     const record = findRecord(run, from, kind, id)
@@ -211,7 +211,7 @@ export const FUNCTIONS = {
   },
   allRecords: (run, kind: string) => {
     const { records, incomplete } = run.data.seen(kind)
-    spend(run, records.size)
+    spendSteps(run, records.size)
     return incomplete
       ? fail(`some ${kind} records of this conversation are no longer kept`)
       : Object.fromEntries(records)
@@ -251,7 +251,7 @@ export const FUNCTIONS = {
   string: (_, value: unknown) => (typeof value === 'object' ? mismatch('text or a number', value) : String(value)),
   matches: (run, value: unknown, pattern: number) => {
     // A pattern reads text far more slowly than a comparison does.
-    spend(run, textIn(run, value).length / 5)
+    spendSteps(run, textIn(run, value).length / 5)
     return run.patterns[pattern]?.test(value as string)
   },
   substring,
@@ -270,7 +270,7 @@ export const FUNCTIONS = {
   /** What a loop goes over: a list's items, or a mapping's keys. Each item costs as many steps as the loop's body. */
   loop: (run, value: unknown, steps: number) => {
     const items = isObject(value) ? keysIn(run, value) : listIn(run, value)
-    spend(run, items.length * steps)
+    spendSteps(run, items.length * steps)
     return items.map((_, at) => fieldOf(items, at))
   },
   size: (run, value: unknown) =>
@@ -280,7 +280,9 @@ export const FUNCTIONS = {
   min: (run, list: unknown) => extreme(run, list, -1),
   max: (run, list: unknown) => extreme(run, list, 1),
   indices: (run, list: unknown) => [...listIn(run, list).keys()],
-  distinct: (run, list: unknown) => [...new Map(listIn(run, list).map((item) => [spelling(run, item), item])).values()],
+  distinct: (run, list: unknown) => [
+    ...new Map(listIn(run, list).map((item) => [canonicalText(run, item), item])).values(),
+  ],
   flatten: (run, list: unknown) => listIn(run, list).flatMap((inner) => listIn(run, inner)),
   keys: keysIn,
   values: (run, mapping: unknown) => keysIn(run, mapping).map((key) => fieldOf(mapping, key)),

@@ -34,7 +34,7 @@ export const call = (name: FunctionName, ...codes: readonly string[]): string =>
 export const numberCode = (value: number): string => (/^-?\d+$/.test(String(value)) ? `${value}.0` : String(value))
 
 /** The term's code. It throws if the term is known to be of none of these types. */
-export function expect({ code, shape: { type } }: Term, place: string, ...types: readonly ValueType[]): string {
+export function codeAs({ code, shape: { type } }: Term, place: string, ...types: readonly ValueType[]): string {
   if (type === 'any' || types.includes(type)) return code
   throw new Error(`${place} takes ${types.map((one) => TYPE_WORDS[one]).join(' or ')}, but gets ${TYPE_WORDS[type]}.`)
 }
@@ -42,7 +42,7 @@ export function expect({ code, shape: { type } }: Term, place: string, ...types:
 /** Data holds times as text, so text beside a time is read as one. */
 function asTime(term: Term): Term {
   if (term.shape.type === 'time') return term
-  if (term.literal === undefined) return { code: call('time', expect(term, 'A time', 'string', 'number')), shape: TIME }
+  if (term.literal === undefined) return { code: call('time', codeAs(term, 'A time', 'string', 'number')), shape: TIME }
   try {
     return { code: numberCode(timeIn(term.literal)), shape: TIME }
   } catch {
@@ -95,19 +95,19 @@ function arithmetic(operator: string, left: Term, right: Term): Term {
   } else if (isDuration(left) ? isNumber(right) : isDuration(right) && isNumber(left) && operator === '*')
     return result(left, right, DURATION)
   const types: ValueType[] = operator === '+' ? ['number', 'string', 'array'] : ['number']
-  for (const term of [left, right]) expect(term, operator, ...types)
+  for (const term of [left, right]) codeAs(term, operator, ...types)
   const known = [left.shape, right.shape].filter(({ type }) => type !== 'any')
   if (known.some(({ type }) => type !== known[0]?.type)) throw new Error('+ takes two values of the same type.')
   if (known[0]?.type === 'array') return result(left, right, listOf(commonShape([left.shape, right.shape]).items))
   return result(left, right, operator === '+' ? commonShape(known) : NUMBER)
 }
 
-export function binary(operator: string, left: Term, right: Term): Term {
+export function translateOperator(operator: string, left: Term, right: Term): Term {
   const test = (code: string): Term => ({ code, shape: BOOLEAN })
   switch (operator) {
     case '&&':
     case '||':
-      return test(`(${expect(left, operator, 'boolean')} ${operator} ${expect(right, operator, 'boolean')})`)
+      return test(`(${codeAs(left, operator, 'boolean')} ${operator} ${codeAs(right, operator, 'boolean')})`)
     case '==':
     case '!=':
       checkChoice(left, right.literal)
@@ -117,13 +117,13 @@ export function binary(operator: string, left: Term, right: Term): Term {
     case '>':
     case '<=':
     case '>=': {
-      for (const term of [left, right]) expect(term, operator, 'number', 'string', 'time', 'duration')
+      for (const term of [left, right]) codeAs(term, operator, 'number', 'string', 'time', 'duration')
       const [a, b] = comparable(left, right, operator)
       const less = operator === '<' || operator === '>=' ? call('less', a, b) : call('less', b, a)
       return test(operator.endsWith('=') ? `!${less}` : less)
     }
     case 'in': {
-      const all = expect(right, 'in', 'array', 'object')
+      const all = codeAs(right, 'in', 'array', 'object')
       const items = right.shape.items ?? ANY
       checkChoice(left, right.literal)
       commonShape(isTemporal(items) || isTemporal(left.shape) ? [left.shape, items] : [])
@@ -143,14 +143,14 @@ interface Helper {
 
 const unary = (name: FunctionName, types: readonly ValueType[], gives: (shape: ValueShape) => ValueShape): Helper => ({
   takes: [1, 1],
-  make: (shown, term) => ({ code: call(name, expect(term, shown, ...types)), shape: gives(term.shape) }),
+  make: (shown, term) => ({ code: call(name, codeAs(term, shown, ...types)), shape: gives(term.shape) }),
 })
 
 /** One of CEL's own methods on text, which takes `count` more texts. */
 const textMethod = (count: number, shape: ValueShape): Helper => ({
   takes: [count + 1, count + 1],
   make(shown, ...terms) {
-    const [receiver, ...rest] = terms.map((term) => call('text', expect(term, shown, 'string')))
+    const [receiver, ...rest] = terms.map((term) => call('text', codeAs(term, shown, 'string')))
     return { code: `${receiver}.${shown.slice(0, -2)}(${rest.join(', ')})`, shape }
   },
 })
@@ -159,8 +159,8 @@ const textMethod = (count: number, shape: ValueShape): Helper => ({
 const positionMethod = (name: FunctionName, type: ValueType, shape: ValueShape): Helper => ({
   takes: [2, 3],
   make(shown, whole, first = whole, position) {
-    const last = position ? expect(position, shown, 'number') : 'null'
-    return { code: call(name, expect(whole, shown, 'string'), expect(first, shown, type), last), shape }
+    const last = position ? codeAs(position, shown, 'number') : 'null'
+    return { code: call(name, codeAs(whole, shown, 'string'), codeAs(first, shown, type), last), shape }
   },
 })
 
@@ -171,15 +171,15 @@ const timePart = (unit?: string): Helper => ({
     if (term.shape.type === 'duration' && unit)
       return { code: call('truncate', call('divide', term.code, numberCode(UNITS[unit] ?? 1))), shape: NUMBER }
     if (typeof zone.literal === 'string') new Intl.DateTimeFormat('en', { timeZone: zone.literal })
-    const date = call('date', asTime(term).code, expect(zone, shown, 'string'))
+    const date = call('date', asTime(term).code, codeAs(zone, shown, 'string'))
     return { code: `double(${date}.${shown})`, shape: NUMBER }
   },
 })
 
-const span = (unit: string): Helper => ({
+const durationHelper = (unit: string): Helper => ({
   takes: [1, 1],
   make: (shown, term) => ({
-    code: call('multiply', expect(term, shown, 'number'), numberCode(UNITS[unit] ?? 1)),
+    code: call('multiply', codeAs(term, shown, 'number'), numberCode(UNITS[unit] ?? 1)),
     shape: DURATION,
   }),
 })
@@ -188,7 +188,7 @@ const extreme = (name: 'min' | 'max'): Helper => ({
   takes: [1, Number.POSITIVE_INFINITY],
   make(shown, first, ...rest) {
     const terms = [first, ...rest]
-    if (rest.length === 0) return { code: call(name, expect(first, shown, 'array')), shape: first.shape.items ?? ANY }
+    if (rest.length === 0) return { code: call(name, codeAs(first, shown, 'array')), shape: first.shape.items ?? ANY }
     return {
       code: call(name, `[${terms.map(({ code }) => code)}]`),
       shape: commonShape(terms.map(({ shape }) => shape)),
@@ -215,7 +215,7 @@ const HELPERS: Readonly<Record<string, Helper>> = {
   round: {
     takes: [1, 2],
     make: (shown, value, places = { code: '0.0', shape: NUMBER }) => ({
-      code: call('round', expect(value, shown, 'number'), expect(places, shown, 'number')),
+      code: call('round', codeAs(value, shown, 'number'), codeAs(places, shown, 'number')),
       shape: NUMBER,
     }),
   },
@@ -231,10 +231,10 @@ const HELPERS: Readonly<Record<string, Helper>> = {
   contains: {
     takes: [2, 2],
     make(shown, whole, part = whole) {
-      if (whole.shape.type === 'array') return binary('in', part, whole)
+      if (whole.shape.type === 'array') return translateOperator('in', part, whole)
       const sought =
-        whole.shape.type === 'string' ? expect(part, shown, 'string') : expect(part, shown, 'string', 'number')
-      return { code: call('includes', expect(whole, shown, 'string', 'array'), sought), shape: BOOLEAN }
+        whole.shape.type === 'string' ? codeAs(part, shown, 'string') : codeAs(part, shown, 'string', 'number')
+      return { code: call('includes', codeAs(whole, shown, 'string', 'array'), sought), shape: BOOLEAN }
     },
   },
   lowerAscii: textMethod(0, TEXT),
@@ -246,16 +246,16 @@ const HELPERS: Readonly<Record<string, Helper>> = {
   join: {
     takes: [1, 2],
     make: (shown, list, separator = { code: '""', shape: TEXT }) => ({
-      code: call('join', expect(list, shown, 'array'), expect(separator, shown, 'string')),
+      code: call('join', codeAs(list, shown, 'array'), codeAs(separator, shown, 'string')),
       shape: TEXT,
     }),
   },
 
   timestamp: { takes: [1, 1], make: (_, term) => asTime(term) },
   duration: { takes: [1, 1], make: (_, term) => durationOf(term) },
-  days: span('d'),
-  hours: span('h'),
-  minutes: span('m'),
+  days: durationHelper('d'),
+  hours: durationHelper('h'),
+  minutes: durationHelper('m'),
   getFullYear: timePart(),
   getMonth: timePart(),
   getDate: timePart(),
@@ -269,7 +269,7 @@ const HELPERS: Readonly<Record<string, Helper>> = {
 const SPECIAL = ['has', 'matches', 'all', 'exists', 'exists_one', 'filter', 'map', 'last']
 
 /** `termsOf` is called once the name is known to exist, since an unknown function is the better thing to report. */
-export function helper(name: string, termsOf: () => readonly Term[]): Term {
+export function translateCall(name: string, termsOf: () => readonly Term[]): Term {
   const found = Object.hasOwn(HELPERS, name) ? HELPERS[name] : undefined
   if (!found)
     throw new Error(

@@ -58,6 +58,6 @@ export function profileOf({ user, roles, session }: UserInput): UserProfile {
   }
 }
 
-/** With no roles wanted, anyone has what it takes. */
+/** If no roles are wanted, everyone qualifies. */
 export const hasAnyRole = (held: readonly string[] = [], wanted: readonly string[] = []): boolean =>
   wanted.length === 0 || wanted.some((role) => held.includes(role))

@@ -5,7 +5,7 @@ import { suggest } from '../../base/suggest.ts'
 import { quoted } from '../../base/visible.ts'
 import { type LinearPattern, linearPattern } from '../../schema/pattern.ts'
 import { FAMILIAR_NAMES } from './habits.ts'
-import { binary, call, expect, helper, numberCode, type Term } from './operations.ts'
+import { call, codeAs, numberCode, type Term, translateCall, translateOperator } from './operations.ts'
 import {
   ANY,
   BOOLEAN,
@@ -42,7 +42,7 @@ export const LOOPS = ['all', 'exists', 'exists_one', 'filter', 'map']
 const ROOTS = ['args', 'user', 'session', 'seen', 'calls', 'lookup', 'now']
 const USER = mappingOf({ id: TEXT, roles: listOf(TEXT) }, false)
 const STATUS: ValueShape = { ...TEXT, choices: ['ran', 'failed', 'unknown'] }
-/** With every defined name written out. */
+/** The limit on a condition's syntax nodes, with every defined name expanded. */
 const MOST_PARTS = 5000
 const HOW_TO_DECLARE = {
   seen: "Give a tool's result a kind and an id.",
@@ -51,7 +51,7 @@ const HOW_TO_DECLARE = {
 }
 
 const text = (value: string): string => JSON.stringify(value)
-const sourceOf = ({ input, start, end }: ASTNode): string => input.slice(start, end).replace(/\s+/g, ' ')
+const sourceText = ({ input, start, end }: ASTNode): string => input.slice(start, end).replace(/\s+/g, ' ')
 
 export const isReserved = (name: string): boolean => ROOTS.includes(name) || name.startsWith('_') || name === 'cel'
 
@@ -72,7 +72,7 @@ export class Translation {
   constructor(condition: ASTNode, names: Names) {
     this.#names = names
     try {
-      this.code = expect(this.#value(condition, new Map()), 'A condition', 'boolean')
+      this.code = codeAs(this.#value(condition, new Map()), 'A condition', 'boolean')
     } catch (error) {
       // The error is shown at the rule's line, and the mistake may be in a definition that the rule uses.
       const inside = this.#expanding.at(-1)
@@ -86,7 +86,7 @@ export class Translation {
   #value(node: ASTNode, variables: Variables): Translated {
     const term = this.#term(node, variables)
     if (term.code) return term
-    throw new Error(`${sourceOf(node)} is incomplete. Write seen.KIND[id], lookup.KIND[id] or calls.TOOL.`)
+    throw new Error(`${sourceText(node)} is incomplete. Write seen.KIND[id], lookup.KIND[id] or calls.TOOL.`)
   }
 
   #term(node: ASTNode, variables: Variables): Translated {
@@ -122,20 +122,20 @@ export class Translation {
       }
       case '?:': {
         const [test, ...branches] = node.args.map(value) as [Term, Term, Term]
-        const code = `(${expect(test, '?', 'boolean')} ? ${branches.map((one) => `dyn(${one.code})`).join(' : ')})`
+        const code = `(${codeAs(test, '?', 'boolean')} ? ${branches.map((one) => `dyn(${one.code})`).join(' : ')})`
         return { code, shape: commonShape(branches.map(({ shape }) => shape)) }
       }
       case '!_':
-        return { code: `!${expect(value(node.args), '!', 'boolean')}`, shape: BOOLEAN }
+        return { code: `!${codeAs(value(node.args), '!', 'boolean')}`, shape: BOOLEAN }
       case '-_':
-        return binary('*', literal(-1), value(node.args))
+        return translateOperator('*', literal(-1), value(node.args))
       case 'in':
         return this.#membership(value(node.args[0]), node.args[1], variables)
       case '.?':
       case '[?]':
         throw new Error('Optional fields are tested with has().')
       default:
-        return binary(node.op, value(node.args[0]), value(node.args[1]))
+        return translateOperator(node.op, value(node.args[0]), value(node.args[1]))
     }
   }
 
@@ -163,18 +163,18 @@ export class Translation {
     const name = typeof key.literal === 'string' ? key.literal : undefined
     if (source && source.kind === undefined) return this.#kind(source.root, name)
     if (source?.kind && !source.isRecord) {
-      const code = call('record', text(source.root), text(source.kind), expect(key, 'An id', 'string', 'number'))
+      const code = call('record', text(source.root), text(source.kind), codeAs(key, 'An id', 'string', 'number'))
       return { code, shape: ANY, source: { ...source, isRecord: true } }
     }
     if (source?.kind && source.root === 'seen' && name && (this.#names.seen.get(source.kind)?.length ?? 0) > 1)
       return { code: call('recordField', from.code, key.code, text(source.kind)), shape: ANY }
 
     const advice = name && (shape.type === 'array' || shape.type === 'string') && FAMILIAR_NAMES.get(name)
-    if (advice) throw new Error(`${sourceOf(node)} is not a field. ${advice}`)
-    expect(from, name ? `.${name}` : '[...]', ...(name ? (['object'] as const) : (['array', 'object'] as const)))
+    if (advice) throw new Error(`${sourceText(node)} is not a field. ${advice}`)
+    codeAs(from, name ? `.${name}` : '[...]', ...(name ? (['object'] as const) : (['array', 'object'] as const)))
     const field = name === undefined ? (shape.type === 'array' ? shape.items : undefined) : this.#field(shape, name)
     if (name && field?.optional && shape === this.#names.args) this.#optional.add(name)
-    return { code: call('get', from.code, key.code, text(sourceOf(node))), shape: field ?? ANY }
+    return { code: call('get', from.code, key.code, text(sourceText(node))), shape: field ?? ANY }
   }
 
   #field(shape: ValueShape, name: string): ValueShape | undefined {
@@ -216,7 +216,7 @@ export class Translation {
     if (source?.kind && !source.isRecord)
       return { code: call('hasRecord', text(source.root), text(source.kind), item.code), shape: BOOLEAN }
     if (shape === this.#names.args) this.#tested.add(String(item.literal))
-    return binary('in', item, this.#value(node, variables))
+    return translateOperator('in', item, this.#value(node, variables))
   }
 
   /** A method's receiver comes first in `nodes`. */
@@ -228,7 +228,7 @@ export class Translation {
       const from = this.#value(first.args[0], variables)
       this.#field(from.shape, first.args[1])
       if (from.shape === this.#names.args) this.#tested.add(first.args[1])
-      return { code: call('has', expect(from, 'has()', 'object'), text(first.args[1])), shape: BOOLEAN }
+      return { code: call('has', codeAs(from, 'has()', 'object'), text(first.args[1])), shape: BOOLEAN }
     }
     if (name === 'matches') {
       const pattern = second && this.#value(second, variables).literal
@@ -236,7 +236,7 @@ export class Translation {
         throw new Error("matches() takes a pattern that is written out, as in matches('^a+$').")
       const place = numberCode(this.patterns.push(linearPattern(pattern)) - 1)
       return {
-        code: call('matches', expect(this.#value(first, variables), 'matches()', 'string'), place),
+        code: call('matches', codeAs(this.#value(first, variables), 'matches()', 'string'), place),
         shape: BOOLEAN,
       }
     }
@@ -249,7 +249,7 @@ export class Translation {
         ? this.#bind(second.args, rest, variables)
         : this.#loop(name, first, second.args, rest, variables)
     }
-    return helper(name, () => nodes.map((node) => this.#value(node, variables)))
+    return translateCall(name, () => nodes.map((node) => this.#value(node, variables)))
   }
 
   #bind(variable: string, [bound, body]: readonly ASTNode[], variables: Variables): Term {
@@ -269,9 +269,9 @@ export class Translation {
     const shape = all.shape.items ?? ANY
     const ran = call('equal', call('get', variable, text('status'), text('status')), text('ran'))
     const own = tests.map((test) =>
-      expect(this.#value(test, new Map(variables).set(variable, shape)), 'last()', 'boolean'),
+      codeAs(this.#value(test, new Map(variables).set(variable, shape)), 'last()', 'boolean'),
     )
-    const items = call('loop', expect(all, 'last()', 'array'), numberCode(this.#parts - partsBefore))
+    const items = call('loop', codeAs(all, 'last()', 'array'), numberCode(this.#parts - partsBefore))
     const matching = `${items}.filter(${variable}, ${[ran, ...own].join(' && ')})`
     return { code: call('lastCall', matching, text(tools.join(' or '))), shape }
   }
@@ -284,10 +284,10 @@ export class Translation {
     const mapped = name === 'map' ? terms.pop() : undefined
     const codes = [
       variable,
-      ...terms.map((test) => expect(test, `${name}()`, 'boolean')),
+      ...terms.map((test) => codeAs(test, `${name}()`, 'boolean')),
       ...(mapped ? [mapped.code] : []),
     ]
-    const items = call('loop', expect(all, `${name}()`, 'array', 'object'), numberCode(this.#parts - partsBefore))
+    const items = call('loop', codeAs(all, `${name}()`, 'array', 'object'), numberCode(this.#parts - partsBefore))
     const shape = mapped ? listOf(mapped.shape) : name === 'filter' ? listOf(item) : BOOLEAN
     return { code: `${items}.${name}(${codes.join(', ')})`, shape }
   }

@@ -1,4 +1,5 @@
-// What an `allow` condition may read, and which arguments it ties down. It runs on conditions that translate.ts accepts.
+// Checks what an `allow` condition reads, and finds which arguments it constrains. It runs on conditions that
+// translate.ts accepts.
 import type { ASTNode } from '@marcbachmann/cel-js'
 import { LOOPS, type Names } from './translate.ts'
 import type { ConstrainedArgument } from './types.ts'
@@ -17,7 +18,7 @@ interface Derivation {
   readonly fromModel: boolean
   /** The model chose which items this list has, though not what each is. Joined or added up, they can spell anything. */
   readonly arranged?: boolean | undefined
-  /** The arguments that are tied down whenever it is true. */
+  /** The arguments that are constrained whenever it is true. */
   readonly constrains?: readonly ConstrainedArgument[]
 }
 
@@ -55,10 +56,13 @@ function isUntrustedId({ root, keys: [kind = '', ...rest] }: DataPath, names: Na
   })
 }
 
-const tie = ({ path }: Derivation, to: Derivation, partly = false): ConstrainedArgument[] =>
+const constraintOn = ({ path }: Derivation, to: Derivation, partly = false): ConstrainedArgument[] =>
   path?.root === 'args' && !to.fromModel && !path.keys.includes('*') ? [{ path: path.keys, partly }] : []
 
-/** Of two conditions of which either may be the true one, only what both tie down is sure. */
+/**
+ * If either of two conditions may be the true one, only the arguments that both constrain are certain to be
+ * constrained.
+ */
 function inBoth(
   left: readonly ConstrainedArgument[] = [],
   right: readonly ConstrainedArgument[] = [],
@@ -134,7 +138,7 @@ function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
         const arranged = computed(receiver, ...parts).fromModel
         if (name === 'filter') return { ...receiver, path: isRecordPath(item.path) ? item.path : undefined, arranged }
         if (name === 'map') return { fromModel: parts.at(-1)?.fromModel ?? true, arranged }
-        // `all` is true of an empty list, so it ties down its own items and no other argument.
+        // `all` is true of an empty list, so it constrains its own items and no other argument.
         const isOwn = ({ path }: ConstrainedArgument): boolean =>
           receiver.path?.root === 'args' && startsWith(path, receiver.path.keys)
         const constrains = parts[0]?.constrains?.filter(
@@ -146,7 +150,7 @@ function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
       const ties = (name === 'endsWith' && EMAIL_DOMAIN.test(affix)) || (name === 'startsWith' && SITE.test(affix))
       return {
         ...computed(receiver, ...rest.map((part) => used(part))),
-        constrains: ties ? tie(receiver, computed(), true) : [],
+        constrains: ties ? constraintOn(receiver, computed(), true) : [],
       }
     }
     default: {
@@ -157,15 +161,18 @@ function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
       const constrains = {
         '&&': [...(left.constrains ?? []), ...(right.constrains ?? [])],
         '||': inBoth(left.constrains, right.constrains),
-        '==': [...tie(left, right), ...tie(right, left)],
-        in: tie(left, right),
+        '==': [...constraintOn(left, right), ...constraintOn(right, left)],
+        in: constraintOn(left, right),
       }[node.op as string]
       return { ...computed(left, right), constrains: constrains ?? [] }
     }
   }
 }
 
-/** Throws if the condition reads anything that an outsider can write. Otherwise it gives the arguments that it ties down. */
+/**
+ * Throws if the condition reads anything that an outsider can write. Otherwise it returns the arguments that it
+ * constrains.
+ */
 export function checkAllowCondition(condition: ASTNode, names: Names): readonly ConstrainedArgument[] {
   const whole = derive(condition, new Map(), names)
   requireTrusted(whole, names)

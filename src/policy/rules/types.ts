@@ -55,11 +55,11 @@ export interface Trace {
   readonly unfetched: RecordName[]
 }
 
-/** An argument that an `allow` condition ties to a value which the model cannot choose. */
+/** An argument that an `allow` condition requires to match a value which the model cannot choose. */
 export interface ConstrainedArgument {
   /** Such as `['cc']`. A list's items have the path of the list. */
   readonly path: readonly string[]
-  /** Only its domain or its site is tied, which holds only if it is a single address. */
+  /** Only its domain or its site must match. That counts only if the argument is a single address. */
   readonly partly: boolean
 }
 
