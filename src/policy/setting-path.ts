@@ -105,3 +105,5 @@ export class SettingPath {
     }
   }
 }
+
+export const QUOTE_IN_BRACES = 'Inside { braces }, put quotes around a value that holds a comma or a bracket.'

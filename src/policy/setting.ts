@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from '../base/json.ts'
 import { suggest } from '../base/suggest.ts'
 import { visible } from '../base/visible.ts'
-import type { SettingPath } from './setting-path.ts'
+import { QUOTE_IN_BRACES, type SettingPath } from './setting-path.ts'
 
 /** One setting: its JSON Schema for editors, and the function that checks it and gives its loaded form. */
 export interface Setting<T> {
@@ -148,6 +148,9 @@ export function section<F extends Fields, Needed extends keyof F & string = neve
       if (!isObject(value)) return at.fail(`must be a mapping with settings such as ${known.slice(0, 4).join(', ')}.`)
       const entries = at.each([...new Set([...Object.keys(value), ...required])], (key) => {
         const field = Object.hasOwn(fields, key) ? fields[key] : undefined
+        // In `{ say: Sorry, not now }`, YAML reads the words after the comma as a key with no value.
+        if (!field && value[key] === null && /[\s)]|[.!?]$/.test(key))
+          return at.child(key).fail(`is not a setting. ${QUOTE_IN_BRACES}`)
         if (!field) return at.child(key).fail(`is not a setting. ${suggest(key, known)}`)
         if (!Object.hasOwn(value, key)) return at.fail(`needs "${key}". ${field.schema.description ?? ''}`.trim())
         return [key, field.read(value[key], at.child(key))]

@@ -1,7 +1,7 @@
 // Turns a policy's text into data, and finds the line of a setting. JSON is YAML too, so it takes the same way.
 import type { Document, Node, YAMLError, YAMLMap } from 'yaml'
 import { MAX_DEPTH } from '../base/json.ts'
-import { invalidPolicy, type SettingKey } from './setting-path.ts'
+import { invalidPolicy, QUOTE_IN_BRACES, type SettingKey } from './setting-path.ts'
 
 type Yaml = typeof import('yaml')
 type Fail = (node: Node, problem: string) => never
@@ -9,7 +9,6 @@ type Fail = (node: Node, problem: string) => never
 /** Keys and values, with each alias counted as all that it stands for. */
 const MOST_NODES = 1_000_000
 const TOO_DEEP = `It is nested more than ${MAX_DEPTH} levels deep`
-const QUOTE_IN_BRACES = 'Inside { braces }, put quotes around a value that holds a comma or a bracket.'
 
 /** What pasting leaves in a file, and the parser's messages do not name. */
 const LEFTOVERS = [
@@ -86,9 +85,6 @@ function checkKeys(yaml: Yaml, map: YAMLMap, fail: Fail): void {
   for (const { key, value } of map.items) {
     if (!yaml.isScalar(key)) fail(map, 'A key must be plain text.')
     const name = String(key.source)
-    // In `{ say: Sorry, not now }`, YAML reads the words after the comma as a key with no value.
-    if (map.flow && value === null && key.type === 'PLAIN' && /[\s)]|[.!?]$/.test(name))
-      fail(key, `A comma cuts this value in two. ${QUOTE_IN_BRACES}`)
     if (keys.has(name)) fail(key, `The key "${name}" is written twice. Keep one.`)
     keys.add(name)
     if (name === '<<' && !(yaml.isSeq(value) ? value.items : [value]).every(yaml.isMap))
