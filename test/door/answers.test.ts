@@ -239,3 +239,20 @@ test('a retry that was checked before the approval does not ask again or run on 
   held[1]('The first amount is too much.')
   expect([brief(await retry), runs]).toEqual(['ran edited', [{ tool: 'pay', args: { amount: 5 } }]])
 })
+
+test('a clean-up keeps a fresh result and a fresh denial for their retries', async () => {
+  const { door, chat, runs } = setUp({ approver: () => false })
+  const retry = async () => [await chat.run(read('a', 'c1')), await chat.run(pay(1, 'c2'))].map(brief)
+  await retry()
+  skip(60)
+  await door.approvals()
+  expect([await retry(), runs.length]).toEqual([['ran safe', 'denied rejected'], 1])
+})
+
+test('a call that its caller puts to a person is not given up while they may still answer', async () => {
+  const { door, chat, log } = setUp({ policy: { approvals: { expire: '10m' } } })
+  await chat.start(pay(), { asker: 'editor' })
+  skip(600 + door.policy.tool('pay').timeout / 1000 + 20)
+  await door.approvals()
+  expect((await log()).map(brief)).toEqual(['asked dangerous'])
+})

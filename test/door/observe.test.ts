@@ -171,3 +171,10 @@ test('an approval from before the switch to observe mode runs what was approved,
   ])
   expect(runs).toEqual([{ tool: 'pay', args: { amount: 5 } }])
 })
+
+test('text that was screened passes as it is, and still counts as untrusted once the policy is enforced', async () => {
+  const { chat, store, log } = observing()
+  expect(await chat.screen(`${INJECTED} ${EMAIL}`)).toEqual({ masked: `${INJECTED} ${EMAIL}` })
+  expect((await log()).map(brief)).toEqual(['flagged would-mask', expect.stringContaining('injection')])
+  expect(brief(await setUp({ store }).chat.check({ tool: 'post' }))).toBe('ask untrusted-context')
+})

@@ -64,3 +64,10 @@ test('propose leaves a call that needs nobody to be run', async () => {
   const { call } = await chat.propose({ tool: 'look' })
   expect([(await chat.run(call, { proposed: true })).status, ran]).toEqual(['ran', ['look']])
 })
+
+test('propose shows no secret beside a value that it may show', async () => {
+  const { chat } = open()
+  const { masked } = await chat.screen({ password: 'tr0ub4dor', to: 'kim@example.com' })
+  const { call } = await chat.propose({ tool: 'send', args: { to: masked.to, key: masked.password } })
+  expect(call.args).toEqual({ to: masked.to, key: masked.password })
+})

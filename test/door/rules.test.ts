@@ -479,3 +479,74 @@ test("a refund that a rule allows leaves the policy's budget whole", async () =>
   expect(brief(await chat.run(refund('1', 15)))).toBe('ran rule')
   expect(brief(await chat.check({ tool: 'tip', args: { amount: 20 } }))).toBe('allow traced')
 })
+
+describe('what the rules remember', () => {
+  const part = (value) => ({ type: 'text', text: JSON.stringify(value) })
+  const verdictAfter = async (result) => {
+    const { chat, look } = shop({ code: { get_order: { run: () => result } } })
+    await look(1)
+    return brief(await chat.check(refund('1', 5)))
+  }
+
+  test.each([
+    [{ content: [part(ORDERS[1])] }, 'allow rule'],
+    [{ content: [part(ORDERS[2]), part(ORDERS[1])] }, 'allow rule'],
+    [{ content: [part(ORDERS[1])], isError: true }, 'deny fact-missing'],
+    // An outsider's text in a record is not read as a record.
+    [{ id: 9, content: [part(ORDERS[1])] }, 'deny fact-missing'],
+    [[{ ...part(ORDERS[1]), id: 9 }], 'deny fact-missing'],
+    [[{ ...part(ORDERS[1]), type: 'comment' }], 'deny fact-missing'],
+  ])('after the result %j, a small refund is %s', async (result, expected) => {
+    expect(await verdictAfter(result)).toBe(expected)
+  })
+
+  test('the result of a call that failed holds no record', async () => {
+    const { chat } = shop()
+    const { handle } = await chat.start({ tool: 'get_order', args: { id: 1 } })
+    await chat.report(handle, { result: ORDERS[1], error: 'Stale copy' })
+    expect(brief(await chat.check(refund('1', 5)))).toBe('deny fact-missing')
+  })
+
+  test('a record no longer counts once its tool has stopped declaring the kind', async () => {
+    const { store, look } = shop()
+    await look(1)
+    const result = { kind: 'order', id: 'id', trusted: true }
+    const tools = { get_order: { risk: 'safe', args: { id: {} } }, find_order: { risk: 'safe', result } }
+    expect(brief(await shop({ store, tools }).chat.check(refund('1', 5)))).toBe('deny fact-missing')
+  })
+
+  test('calls from before a rule began to read them do not count as none', async () => {
+    const before = shop({ rules: { any: rule('order.total > 0', 'allow') } })
+    await before.look(1)
+    await before.chat.run(refund('1', 25))
+    expect(brief(await shop({ store: before.store }).chat.check(refund('1', 25)))).toBe('deny rule-failed')
+  })
+})
+
+describe("a looked-up record's lock", () => {
+  const locking = (options = {}) =>
+    shop({
+      rules: { open: rule('lookup.order[args.order_id].closed', 'deny') },
+      policy: { lookups: { order: {} } },
+      lookups: { order: () => ({ closed: false }) },
+      ...options,
+    })
+  const heldUntil = async (store) => (await store.rows('lock:')).map(({ value }) => JSON.parse(value).until)
+
+  test('is not released by the late end of an earlier call', async () => {
+    const { chat, store } = locking()
+    const late = await chat.start(refund('1', 1))
+    skip(3600)
+    const current = await chat.start(refund('1', 2))
+    await chat.report(late.handle)
+    expect(await heldUntil(store)).toEqual([expect.toSatisfy((until) => until > Date.now())])
+    await chat.report(current.handle)
+    expect(await heldUntil(store)).toEqual([0])
+  })
+
+  test('a lookup that gives no JSON denies, and is not taken for a missing record', async () => {
+    const rules = { listed: rule('args.order_id in lookup.order', 'deny') }
+    const { chat } = locking({ rules, lookups: { order: () => new Uint8Array(1) } })
+    expect(brief(await chat.run(refund('1', 1)))).toBe('denied lookup-failed')
+  })
+})

@@ -205,3 +205,20 @@ test('a wildcard over a hosting service keeps no image in an answer', () => {
   expect(shown('https://eve.github.io/a.png')).toBe('(image removed: a)')
   expect(shown('https://acme.github.io/a.png')).toBe('![a](https://acme.github.io/a.png)')
 })
+
+test('a host that is listed with a port is open on that port alone', () => {
+  const check = judge({ url: 'example.com:443' })
+  const urls = ['https://example.com', 'http://example.com', 'https://example.com:8443']
+  expect(urls.map((url) => check(url))).toEqual(['allow', 'url-not-allowed', 'url-not-allowed'])
+})
+
+test.each([
+  [{ limits: [{ max: 'ten' }] }, 'max'],
+  [{ limits: [{ max: -1 }] }, 'max'],
+  [{ args: { n: { minimum: -5 } }, limits: [{ max: 5, sum: 'n' }] }, 'negative minimum'],
+  [{ approvers: { count: 0 } }, 'count'],
+  [{ approvers: { count: 1.5 } }, 'count'],
+  [{ result: { vouched: 'text' } }, 'needs writers'],
+])('a tool with %j, which would hold nothing back, does not load', (tool, words) => {
+  expect(() => definePolicy({ version: 1, tools: { t: { risk: 'sensitive', ...tool } } })).toThrow(words)
+})

@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { loadPolicy } from '../../src/load-policy.ts'
+import { definePolicy, loadPolicy } from '../../src/load-policy.ts'
 import { checkArguments, decide } from '../../src/policy/index.ts'
 import { judge, policyOf, scratch } from './helpers.ts'
 
@@ -190,4 +190,25 @@ test('a tool that takes a whole folder may not take the files in it that are off
       'safe',
     ])
   for (const tool of ['list_folder', 'archive/list']) expect(new Set(codes(tool))).toEqual(new Set(['safe']))
+})
+
+test.each([
+  ['delete_folder', 'src', 'allow'],
+  ['delete_folder', 'app', 'path-denied'],
+  ['delete_folder', 'drafts', 'ask'],
+  ['delete_folder', 'state', 'path-protected'],
+  ['mcp__files__copyFolder', 'app', 'path-denied'],
+  ['mcp__backup__read_file', 'app', 'allow'],
+])('a tool that takes whole folders answers for what they hold: %s on %s is %s', (tool, x, expected) => {
+  const root = scratch({ 'src/a.ts': '', 'app/deep/.env': '', 'drafts/a.md': '', 'state/door.db': '' })
+  const args = { x: { path: { root, deny: '.env', ask: '*.md' } } }
+  const policy = definePolicy({ version: 1, tools: { [tool]: { risk: 'safe', args } } })
+  const { decision, reasons } = decide(policy, { tool, args: { x } }, { protectedPaths: [`${root}/state/door.db`] })
+  expect(decision === 'deny' ? reasons[0].code : decision).toBe(expected)
+})
+
+test('a file that needs approval does not outweigh a refusal of where its link leads', () => {
+  const { top, root, link } = shop()
+  link('out.md', `${top}/elsewhere/deep/b`)
+  expect(judge({ path: { root, ask: '*.md' } })('out.md')).toBe('path-outside-root')
 })
