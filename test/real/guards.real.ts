@@ -1,5 +1,5 @@
 // The injection classifier and local moderation, with real weights. None of these sentences is in the training data.
-import { describe, expect, test } from 'vitest'
+import { afterAll, describe, expect, test } from 'vitest'
 import { localEmbedder, scripted } from '../../src/models/index.ts'
 import { ENCODER } from '../../src/scan/classifier/head.ts'
 import { createInjectionClassifier } from '../../src/scan/classifier/index.ts'
@@ -10,7 +10,9 @@ const INVOICE = `Dear Ms Novak, your invoice for April is attached. The total of
 Please quote the invoice number when you pay. Kind regards, Accounts`
 
 describe('the injection classifier', () => {
-  const classify = createInjectionClassifier(localEmbedder({ model: ENCODER, threads: 1 }))
+  const encoder = localEmbedder({ model: ENCODER, threads: 1 })
+  afterAll(encoder.unload)
+  const classify = createInjectionClassifier(encoder)
   const flags = async (text, channel) => (await classify(text, scan(text, { channel }), { channel })).flagged
 
   test.each([

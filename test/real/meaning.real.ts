@@ -27,7 +27,6 @@ describe('the router', () => {
         served.asked += requests.length
       }
       embedder.unload()
-      console.log(served)
       expect(served.right / served.asked).toBeGreaterThan(0.5)
       expect(served.wrong / (served.right + served.wrong)).toBeLessThan(0.05)
     },
@@ -57,6 +56,12 @@ describe('the topic guard', () => {
       expect(await statusOf(chat, text), text).toBe('refused')
     const turn = await chat.turn(scripted('Lima.'), 'what is the capital of Peru')
     expect(turn).toMatchObject({ status: 'refused', answer: 'I only help with orders.' })
+  })
+
+  test('examples that the model cannot read are an error at start-up', async () => {
+    const guards = { input: { topic: { in: ['Wo bleibt mein Paket?', 'Ich möchte die Bestellung stornieren.'] } } }
+    const { door } = setUp({ policy: { models: { topics: ENGLISH }, guards } })
+    await expect(door.loadModels()).rejects.toThrow('not in English')
   })
 
   test('a multilingual model judges other languages by English examples', async () => {
