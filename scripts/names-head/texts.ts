@@ -24,6 +24,22 @@ const TERMS =
   )
 const random = allFakers.base
 
+/** The lines under each `[heading]` of a file beside this one. */
+function sectionsOf(file: string): [heading: string, lines: string[]][] {
+  const [, ...sections] = readFileSync(new URL(file, import.meta.url), 'utf8').split(/^\[/m)
+  return sections.map((section) => {
+    const [heading = '', ...lines] = section.trim().split('\n')
+    return [heading.slice(0, -1), lines.map((line) => line.replaceAll('\\n', '\n'))]
+  })
+}
+
+const SENTENCES = sectionsOf('sentences.txt') as [Locale, string[]][]
+const WORDS = new Map(sectionsOf('words.txt').map(([list, lines]) => [list, lines.join(' ').split(', ')]))
+
+function listedWord(list: string, locale: Locale): string {
+  return random.helpers.arrayElement(WORDS.get(`${list} ${locale}`) ?? WORDS.get(list) ?? [])
+}
+
 function fullName({ person }: Faker, locale: Locale): string {
   const [first, last] = [person.firstName(), person.lastName()]
   if (FAMILY_NAME_FIRST.includes(locale)) return last + first
@@ -32,12 +48,16 @@ function fullName({ person }: Faker, locale: Locale): string {
     { weight: 2, value: `${first} ${person.firstName()} ${last}` },
     { weight: 1, value: `${last}, ${first}` },
     { weight: 1, value: `${last.toUpperCase()} ${first}` },
+    { weight: 1, value: `${first} ${last.toUpperCase()}` },
+    { weight: 1, value: `${first}-${person.firstName()} ${last}-${person.lastName()}` },
+    { weight: LATIN.includes(locale) ? 2 : 0.01, value: `${first} ${listedWord('particle', locale)} ${last}` },
   ])
 }
 
-/** Most of Faker's cities are invented. The names of time zones add real, well-known ones. */
+/** Most of Faker's cities are invented. A list of towns and the names of time zones add real ones. */
 function placeName({ location }: Faker, locale: Locale): string {
-  if (!LATIN.includes(locale) || random.datatype.boolean(0.6)) return location.city()
+  if (!LATIN.includes(locale) || random.datatype.boolean(0.45)) return location.city()
+  if (random.datatype.boolean(0.6)) return listedWord('town', locale)
   return (location.timeZone().split('/').at(-1) as string).replaceAll('_', ' ')
 }
 
@@ -74,19 +94,11 @@ const SLOTS: Record<string, { type?: string; fill: (faker: Faker, locale: Locale
   color: { fill: ({ color }) => color.human() },
 }
 
-function sentencesByLocale(): [Locale, string[]][] {
-  const [, ...sections] = readFileSync(new URL('sentences.txt', import.meta.url), 'utf8').split(/^\[/m)
-  return sections.map((section) => {
-    const [heading = '', ...lines] = section.trim().split('\n')
-    return [heading.slice(0, -1) as Locale, lines.map((line) => line.replaceAll('\\n', '\n'))]
-  })
-}
-
 function filled(template: string, locale: Locale): LabelledText {
   let text = ''
   const spans: Span[] = []
   for (const [at, piece] of template.split(/\{(\w+)\}/).entries()) {
-    const slot = at % 2 ? SLOTS[piece] : undefined
+    const slot = at % 2 ? (SLOTS[piece] ?? { fill: () => listedWord(piece, locale) }) : undefined
     const isForeign = slot?.type && LATIN.includes(locale) && random.datatype.boolean(0.35)
     const from = isForeign ? random.helpers.arrayElement(ABROAD) : locale
     const value = slot ? slot.fill(allFakers[from], from) : piece
@@ -110,7 +122,7 @@ function recased(text: string): string {
 export function* labelledTexts(rounds: number): Generator<LabelledText> {
   for (const [seed, faker] of Object.values(allFakers).entries()) faker.seed(seed)
   for (let round = 0; round < rounds; round++)
-    for (const [locale, sentences] of sentencesByLocale()) {
+    for (const [locale, sentences] of SENTENCES) {
       for (const value of LONE_VALUES) yield filled(value, locale)
       const left = random.helpers.shuffle(sentences)
       while (left.length > 0) {

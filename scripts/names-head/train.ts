@@ -2,13 +2,13 @@
 // It needs the runtime and the fetched encoder: npx tsx scripts/names-head/train.ts
 import { writeFileSync } from 'node:fs'
 import { fakerBASE as random } from '@faker-js/faker'
+import { dot } from '../../src/base/vectors.ts'
 import { meanOf, wordRows } from '../../src/models/local/names.ts'
-import { dot } from '../../src/models/local/names-head.ts'
 import { loadNetwork, softmax } from '../../src/models/local/network.ts'
 import { labelledTexts } from './texts.ts'
 
 const LABELS = ['O', 'PER', 'LOC', 'ADDRESS']
-const ROUNDS = 14
+const ROUNDS = 20
 const EPOCHS = 12
 const RATE = 0.004
 const DECAY = 0.003

@@ -1,16 +1,10 @@
 // Doorward's own head for names and places, on the token vectors of a multilingual encoder.
 // scripts/names-head/train.ts writes the weights. The last number of each label's list is its bias.
+import { dot } from '../../base/vectors.ts'
 import HEAD from './names-head.json' with { type: 'json' }
 
 export const HEAD_LABELS: readonly string[] = Object.keys(HEAD)
 const WEIGHTS = Object.values(HEAD).map((weights) => Float32Array.from(weights))
-
-/** Over the length of `vector`. */
-export function dot(vector: Float32Array, weights: Float32Array): number {
-  let sum = 0
-  for (let i = 0; i < vector.length; i++) sum += (vector[i] as number) * (weights[i] as number)
-  return sum
-}
 
 /** The score of each label for one token's vector. */
 export const headScores = (vector: Float32Array): Float32Array =>

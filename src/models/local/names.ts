@@ -22,22 +22,33 @@ const JOINT = /^(?:[ \u00a0]*|['’-])$/
 const LABEL = /^[\p{L} /]{1,24}:/gmu
 const SURE = 0.9
 
+/** Beside a word that is surely part of a name, this share of the threshold is enough: half a name is a leak. */
+const BESIDE_A_NAME = 0.4
+
 interface Word {
   readonly text: string
   readonly start: number
 }
 
-/** `threshold` is how sure the model must be that a word is part of a name or a place. */
+/** A word that may be part of a name or a place. */
+interface Candidate extends Span {
+  /** It counts even with no such word beside it. */
+  readonly isSure: boolean
+}
+
+/** `threshold` is how sure the model must be of one word in a name or a place. */
 export async function findNames(model: Network, text: string, threshold: number): Promise<Span[]> {
   const inLabel = new Uint8Array(text.length)
   for (const { 0: label, index } of text.matchAll(LABEL)) inLabel.fill(1, index, index + label.length)
-  const found = new Map<number, Span>()
+  const found = new Map<number, Candidate>()
   const look = async (types: (string | undefined)[], spell?: (word: string) => string): Promise<void> => {
     for await (const { word, rows } of wordRows(model, text, spell)) {
       const { start } = word
-      const scores = meanOf(model.readsWholeWords ? rows : rows.slice(0, 1))
-      const type = typeOf(softmax(scores), types, inLabel[start] ? Math.max(threshold, SURE) : threshold)
-      if (type && !found.has(start)) found.set(start, { type, start, end: start + word.text.length })
+      if (found.get(start)?.isSure || !/[\p{L}\p{N}]/u.test(word.text)) continue
+      const { type, chance } = likeliest(softmax(meanOf(model.readsWholeWords ? rows : rows.slice(0, 1))), types)
+      const isSure = chance >= (inLabel[start] ? Math.max(threshold, SURE) : threshold)
+      if (type && chance >= threshold * BESIDE_A_NAME)
+        found.set(start, { type, start, end: start + word.text.length, isSure })
     }
   }
   const types = typesOf(model)
@@ -101,23 +112,26 @@ function isUncasedProse(text: string): boolean {
 
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
-/** The likeliest type, if all types together are likely enough: a word split between name and place is still private. */
-function typeOf(row: number[], types: (string | undefined)[], threshold: number): string | undefined {
+/** The likeliest type, with the chance of all types together: a word split between name and place is still private. */
+function likeliest(row: number[], types: (string | undefined)[]): { type: string | undefined; chance: number } {
   const chances = row.map((chance, label) => (types[label] ? chance : 0))
-  const total = chances.reduce((sum, chance) => sum + chance, 0)
-  return total >= threshold ? types[chances.indexOf(Math.max(...chances))] : undefined
+  return { type: types[chances.indexOf(Math.max(...chances))], chance: chances.reduce((sum, one) => sum + one, 0) }
 }
 
-/** Joins neighbours of one type. Punctuation alone is never a span, and never ends one. */
-function joined(words: readonly Span[], text: string): Span[] {
-  const spans: { type: string; start: number; end: number }[] = []
-  for (const { type, start, end } of words) {
-    if (!/[\p{L}\p{N}]/u.test(text.slice(start, end))) continue
+function areNeighbours(first: Span, second: Span, text: string): boolean {
+  const afterInitial = /(?:^|[ .])\p{Lu}$/u.test(text.slice(Math.max(first.start, first.end - 2), first.end))
+  const gap = text.slice(first.end, second.start)
+  return JOINT.test(afterInitial ? gap.replace(/^\./, '') : gap)
+}
+
+/** Joins neighbours, unless both are sure and differ in type. A span takes the type of its sure words, and needs one. */
+function joined(words: readonly Candidate[], text: string): Span[] {
+  const spans: Candidate[] = []
+  for (const word of words) {
     const last = spans.at(-1)
-    const afterInitial = last && /(?:^|[ .])\p{Lu}$/u.test(text.slice(Math.max(last.start, last.end - 2), last.end))
-    const gap = last ? text.slice(last.end, start) : ''
-    if (last?.type === type && JOINT.test(afterInitial ? gap.replace(/^\./, '') : gap)) last.end = end
-    else spans.push({ type, start, end })
+    const differs = last?.isSure && word.isSure && last.type !== word.type
+    if (!last || differs || !areNeighbours(last, word, text)) spans.push(word)
+    else spans[spans.length - 1] = { ...(last.isSure ? last : word), start: last.start, end: word.end }
   }
-  return spans
+  return spans.filter(({ isSure }) => isSure).map(({ type, start, end }) => ({ type, start, end }))
 }
