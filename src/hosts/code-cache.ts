@@ -1,6 +1,16 @@
 // Runs a bundle that scripts/quick-start.ts has built. Compiling it would take longer than most commands and hook calls
 // do, so V8's compiled code is kept in a file beside it. Whoever can write that file could rewrite the bundle as well.
-import { closeSync, existsSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { Script } from 'node:vm'
 
 export interface CompiledBundle {
@@ -18,13 +28,13 @@ export interface Bundle {
 }
 
 /**
- * V8 accepts a cache for any source of the same length. So our cache starts with a stamp that changes whenever the
- * file does.
+ * V8 accepts a cache for any source of the same length, and from any Node with the same version of V8. So our cache
+ * starts with a stamp that changes whenever the file or Node does.
  */
 function stampOf(file: string): Buffer {
   const { ino, size, ctimeMs } = statSync(file)
   // V8 reads what follows in place only if it starts at a multiple of eight bytes.
-  return Buffer.from(`${ino} ${size} ${ctimeMs}`.padEnd(64), 'latin1')
+  return Buffer.from(`${ino} ${size} ${ctimeMs} ${process.version} ${process.arch}`.padEnd(128), 'latin1')
 }
 
 function readCache(file: string, stamp: Buffer): Buffer | undefined {
@@ -42,12 +52,20 @@ function readCache(file: string, stamp: Buffer): Buffer | undefined {
  * only time.
  */
 export function writeCache(file: string, content: () => string | Buffer): void {
+  const draft = `${file}.${process.pid}`
   try {
-    const draft = `${file}.${process.pid}`
     // Opened first, so that nothing is computed for a folder that is read-only.
     const descriptor = openSync(draft, 'wx', 0o644)
-    writeFileSync(descriptor, content())
-    closeSync(descriptor)
+    try {
+      writeFileSync(descriptor, content())
+      // V8 checks only a cache's length, and crashes on one that a power cut has left with a hole in it.
+      fsyncSync(descriptor)
+    } catch {
+      rmSync(draft)
+      return
+    } finally {
+      closeSync(descriptor)
+    }
     renameSync(draft, file)
   } catch {
     // The next process does the work again.

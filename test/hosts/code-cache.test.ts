@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimes
 import { join, resolve } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { readBundle } from '../../src/hosts/code-cache.ts'
+import { readBundle, writeCache } from '../../src/hosts/code-cache.ts'
 import { doorward, launch, scratch } from '../cli/run.ts'
 
 const loadBundle = (file, use) => readBundle(file, use).compile()
@@ -34,10 +34,25 @@ test('changed code runs, even if it keeps its length and its date', () => {
   expect([bundle.isCached, answerOf(bundle)]).toEqual([false, 'new'])
 })
 
-test.each([0, 30, 100])('a cache that was cut to %i bytes does no harm', (length) => {
+test.each([0, 30, 200])('a cache that was cut to %i bytes does no harm', (length) => {
   const file = cachedBundle()
   writeFileSync(`${file}.use.v8`, readFileSync(`${file}.use.v8`).subarray(0, length))
   expect(answerOf(loadBundle(file, 'use'))).toBe('old')
+})
+
+test('a cache from another release of Node is not used', () => {
+  const file = cachedBundle()
+  const cache = readFileSync(`${file}.use.v8`, 'latin1')
+  writeFileSync(`${file}.use.v8`, cache.replace(process.version, process.version.replace(/\d/g, '0')), 'latin1')
+  expect(loadBundle(file, 'use').isCached).toBe(false)
+})
+
+test('a write that fails leaves no file behind', () => {
+  const folder = scratch()
+  writeCache(join(folder, 'cache'), () => {
+    throw new Error('The disk is full')
+  })
+  expect(readdirSync(folder)).toEqual([])
 })
 
 test('a cache is named after a command, and never after a word that was typed', async () => {
