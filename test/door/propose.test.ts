@@ -53,6 +53,22 @@ test('a call that was not proposed opens no question', async () => {
   expect([reasons[0].code, await door.approvals()]).toEqual(['not-asked', []])
 })
 
+test.each([
+  ['throws', () => Promise.reject(new Error('broken'))],
+  ['hangs', () => new Promise(() => {})],
+])('a call waits for a person if its own rule for approval %s', async (_, needsApproval) => {
+  const ran = []
+  const tools = { look: { run: () => ran.push('look') } }
+  const door = createDoor({
+    policy: { version: 1, tools: { look: { risk: 'safe', timeout: '1s' } } },
+    tools,
+    store: memory(),
+  })
+  const chat = door.conversation({ id: 'c', user: 'u' })
+  const { call, waits } = await chat.propose({ tool: 'look' }, { needsApproval })
+  expect([waits, (await chat.run(call, { proposed: true })).status, ran]).toEqual([true, 'pending', []])
+})
+
 test('a result in JSON is masked as a value', async () => {
   const model = scripted('Fine.')
   await open().chat.ask(model, [{ role: 'tool', id: '1', tool: 'look', content: '{"phone":{"number":"5551234567"}}' }])

@@ -203,8 +203,15 @@ export async function checkCall(checker: Checker, { tool, args, untyped, refusal
   if (refusal) return { ...refused({}, refusal), unreadable: true }
   const { core, ticket, profile, needsApproval } = checker
   const checked = await check(core, { ...ticket, profile }, tool, args, untyped ? 'untyped' : 'model')
-  if ('refusal' in checked || !needsApproval || !(await needsApproval(structuredClone(checked.args)))) return checked
-  return { ...checked, asks: [...checked.asks, because.objection("The tool's own code asks for approval.", tool)] }
+  if ('refusal' in checked || !needsApproval) return checked
+  // A refusal would be forgotten after `propose`, whereas a question is stored and holds the call back.
+  const question = await withTimeout(checked.tool.entry.timeout, () =>
+    needsApproval(structuredClone(checked.args)),
+  ).then(
+    (asks) => (asks ? "The tool's own code asks for approval." : undefined),
+    () => "The tool's own rule for approval threw or timed out.",
+  )
+  return question ? { ...checked, asks: [...checked.asks, because.objection(question, tool)] } : checked
 }
 
 /**
