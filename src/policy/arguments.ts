@@ -74,6 +74,7 @@ function judgeOtherRecipients(
 ): void {
   for (const [name, value] of Object.entries(given)) {
     if (!value || !RECIPIENT_NAME.test(name) || restrictsValues(fields.get(name))) continue
+    if (isNoAddress(name, value, fields.get(name))) continue
     const [, ruled] =
       [...fields].find(
         ([other, spec]) => RECIPIENT_NAME.test(other) && specsIn(spec).some((part) => hasConstraint(part, 'recipient')),
@@ -83,6 +84,12 @@ function judgeOtherRecipients(
     const spec = Array.isArray(value) ? { ...items, constraints: [], items } : items
     applyConstraints(spec, value, childPath(arg, name), progress)
   }
+}
+
+/** A `cc` may be a flag, and a `reply_to` is often the id of the message that is answered. */
+function isNoAddress(name: string, value: Json, spec: ArgumentSpec | undefined): boolean {
+  if (typeof value === 'boolean' || spec?.is === 'object') return true
+  return /^reply[_-]?to$/i.test(name) && typeof value !== 'object' && /^[\w.:=/+-]+$/.test(String(value))
 }
 
 const restrictsValues = (spec: ArgumentSpec | undefined): boolean =>

@@ -179,6 +179,15 @@ describe('copies of a mail', () => {
     ])
   })
 
+  test('but not if it is a flag, or the id of a message', () => {
+    for (const more of [{ cc: true }, { reply_to: 42 }, { replyTo: 'msg_18c2-f0' }])
+      expect(codes(policyOf({ to }), more)).toEqual(['safe'])
+    const reply_to = '<a1@mail.example.net>'
+    expect(codes(policyOf({ to, reply_to: { is: 'object' } }), { reply_to })).toEqual(['safe'])
+    for (const more of [{ reply_to }, { reply_to: 'eve%example.net' }, { cc: 'eve' }])
+      expect(codes(policyOf({ to }), more)).not.toEqual(['safe'])
+  })
+
   test('unless it has a rule of its own, or the rule is on the sender', () => {
     const cc = 'eve@example.net'
     for (const args of [{ to, cc: { recipient: '*' } }, { to, cc: { enum: [cc] } }, { from: to }])
