@@ -89,6 +89,19 @@ const WHOLE_FOLDER_VERB =
 export const takesWholeFolders = (name: string, does: readonly string[] = []): boolean =>
   [name.replace(/^mcp__.*?__|^.*\//, ''), ...does].flatMap(wordsInName).some((word) => WHOLE_FOLDER_VERB.test(word))
 
+/**
+ * An MCP server may start a relative path in the folder where it runs, or in the folder that it serves. A host that
+ * cannot rewrite the path does not know which, so the path must pass when it is read either way.
+ */
+function alsoFromRoot(check: ToolPolicy['check']): ToolPolicy['check'] {
+  return (given, context, unlisted) => {
+    const here = check(given, context, unlisted)
+    if (context.cwd === undefined || here.reasons.length > 0) return here
+    const { reasons, asks } = check(given, { ...context, cwd: undefined }, unlisted)
+    return { ...here, reasons, asks: here.asks.length > 0 ? here.asks : asks }
+  }
+}
+
 function compileTool(
   read: SettingValue<ReturnType<typeof fieldsOfTool>>,
   written: unknown,
@@ -105,7 +118,8 @@ function compileTool(
   const { args: properties = {}, summary, ...settings } = written as JsonObject
   const parts = specsIn(all)
   const schema = toSchema(all, false)
-  const check = compileCheck(all, schema, at.child('args'))
+  const compiled = compileCheck(all, schema, at.child('args'))
+  const check = name.includes('/') ? alsoFromRoot(compiled) : compiled
   return {
     hash: digest(canonical([name, settings, withResolvedRoots({ properties }, all)])),
     schema,

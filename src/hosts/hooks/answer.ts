@@ -57,7 +57,9 @@ function withPolicyToolNames(host: Host, { toolNames }: Policy): Host {
     ...host,
     call(payload) {
       const { alias, ...call } = host.call(payload)
-      return alias && !toolNames.includes(call.tool) && toolNames.includes(alias.tool) ? { ...call, ...alias } : call
+      if (!alias || toolNames.includes(call.tool) || !toolNames.includes(alias.tool)) return call
+      // An MCP server stays in the folder where the agent started it, wherever the agent's shell has gone since.
+      return { ...call, ...alias, cwd: alias.tool.includes('/') ? host.startFolder(payload) : call.cwd }
     },
   }
 }

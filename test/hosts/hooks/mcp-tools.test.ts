@@ -1,4 +1,6 @@
 // A hook judges a call to an MCP server by the entry that `init --mcp` wrote for that server, and by no other.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { project } from './project.ts'
 
@@ -28,6 +30,25 @@ test('under each name that a host and the proxy give the tool', async () => {
     )
   }
   expect(await cli('allow', 'mcp__other__read')).toMatchObject({ code: 1, err: expect.stringContaining('init --mcp') })
+})
+
+test('a relative path must pass wherever the server may start it', async () => {
+  const env = { CLAUDE_PROJECT_DIR: '' }
+  const { send, call, cwd, editPolicy } = await project('claude-code', { env })
+  const entry = (name, root) =>
+    `  ${name}/read: { risk: safe, args: { path: { path: { root: ${root}, deny: ./private } } } }\n`
+  editPolicy((text) => text + entry('files', '.') + entry('notes', 'notes'))
+  for (const folder of ['src', 'notes']) mkdirSync(join(cwd, folder))
+  async function decision(server, path, started, shellFolder = started) {
+    env.CLAUDE_PROJECT_DIR = join(cwd, started)
+    const answer = await send('PreToolUse', { ...call(`mcp__${server}__read`, { path }), cwd: join(cwd, shellFolder) })
+    return answer?.hookSpecificOutput.permissionDecision
+  }
+  expect(await decision('files', 'private/pay.csv', '.', 'src')).toBe('deny')
+  expect(await decision('files', 'private/pay.csv', 'src')).toBe('deny')
+  expect(await decision('notes', 'package.json', '.', 'notes')).toBe('deny')
+  expect(await decision('files', 'README.md', '.', 'src')).toBeUndefined()
+  expect(await decision('notes', 'notes/todo.md', '.', 'src')).toBeUndefined()
 })
 
 test('Gemini CLI names the server beside the tool', async () => {
