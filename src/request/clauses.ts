@@ -198,7 +198,9 @@ class ClauseList {
 
 export function clausesOf(sentence: readonly Word[]): Clause[] {
   const list = new ClauseList()
-  const isPolite = has(sentence[0], 'please') || has(sentence.at(-1), 'please')
+  const isPolite =
+    (has(sentence[0], 'please') || has(sentence.at(-1), 'please')) &&
+    !sentence.some((_, at) => matchLength('seeksAdvice', sentence, at) > 0)
   for (const segment of segmentsOf(sentence)) {
     const { clauses, openCommand } = list
     const { joint, words } = segment

@@ -92,14 +92,18 @@ function commandByDuty(words: readonly Word[]): Command | undefined {
   return length > 0 ? commandByParticiple(words.slice(0, at), words.slice(at + length)) : undefined
 }
 
-/** As in "I need order 7 cancelled", but not "I need a.txt deleted by mistake", where the participle only describes. */
+/** As in "I need order 7 cancelled", but not "I need a.txt deleted today back", where the participle only describes. */
 function commandByWish(words: readonly Word[]): Command | undefined {
   const start = matchLength('wish', words)
+  if (start === 0) return undefined
   const wanted = words.slice(start)
   const at = subjectLength(wanted)
   const [subject, next] = [wanted.slice(0, at), wanted[at + 1]]
-  const describes = subject.some(isPreposition) || (next && !has(next, 'to', 'beforeCommand'))
-  return start > 0 && !describes ? commandByParticiple(subject, wanted.slice(at)) : undefined
+  const asksForSomethingElse = (word: Word, place: number): boolean =>
+    place > at && (matchLength('pastTime', wanted, place) > 0 || has(word, 'back') || verbForms().past.has(word.key))
+  const describes =
+    subject.some(isPreposition) || (next && !has(next, 'to', 'beforeCommand')) || wanted.some(asksForSomethingElse)
+  return describes ? undefined : commandByParticiple(subject, wanted.slice(at))
 }
 
 export function commandIn(words: readonly Word[]): Command | undefined {

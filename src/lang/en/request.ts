@@ -92,6 +92,8 @@ export const request: RequestPack = {
       /^(?:(?:can|could|would|will) you|(?:(?:i|we) (?:would |also |just )?|id |wed )(?:like|want|need|have)(?: you)? to|(?:note that )?you (?:\w+ )?(?:(?:have|need) to|should|must)|(?:make|be) sure to|(?:dont|do not) (?:forget|hesitate) to|remember to|(?:your|the) (?:task|job) is to|help (?:me|us)(?: to)?|go ahead|after that|lets|try to|time to|you (?:can|may)|feel free to|(?:is there )?any chance you (?:can|could)|(?:it would|itd) be \w+ if you (?:could|would)|(?:i would|id) \w+ it if you (?:could|would)|i was wondering if you could|do you think you could)\b/,
     wish: /^(?:(?:can|could|may) (?:i|we) (?:please )?(?:get|have)|(?:(?:i|we) (?:would )?|id |wed )(?:like|want|need)|(?:get|request)(?= an? ))\b/,
     mayI: /^(?:can|could|may) (?:i|we)\b(?! (?:please )?(?:get|have)\b)/,
+    seeksAdvice: /^(?:or|safe(?:ly)?|without|whether|what|how|tell|advise|let (?:me|us) know)\b/,
+    pastTime: /^(?:yesterday|ago|earlier|just now|last (?:\w+day|night|week|month|year|time))\b/,
     beforeGerund: /^(?:would|do) you (?:please )?mind\b/,
     mustBe: /^(?:should|must|can|(?:needs?|has|have) to) be\b/,
     retraction:

@@ -161,6 +161,10 @@ export interface RequestPatterns {
   readonly wish: RegExp
   /** Words that ask whether something is possible, and ask for it only beside a `please`: "can I". */
   readonly mayI: RegExp
+  /** Words that show such a question to ask for advice, even with a `please`: can I delete it "safely"? */
+  readonly seeksAdvice: RegExp
+  /** Words that show a participle before them to describe a thing: the file sent to Bo "last week". */
+  readonly pastTime: RegExp
   /** Words that lead up to a command whose verb is a gerund: "would you mind" sending it. */
   readonly beforeGerund: RegExp
   /** Words between an object and the participle of what is asked for: a.txt "should be" deleted. */
