@@ -127,10 +127,16 @@ function decimalIn(text: string): number {
     : fail('it converts a number of over 15 digits. Compare long ids as text')
 }
 
+/** A list can hold another list many times over, and so be far longer as text than it was work to make. */
+function spendOnParts(run: Evaluation, value: unknown): void {
+  spendSteps(run, typeof value === 'string' ? Math.max(value.length / 10, 1) : 1)
+  if (typeof value !== 'object' || value === null) return
+  for (const part of Array.isArray(value) ? value : Object.entries(value).flat()) spendOnParts(run, part)
+}
+
 function canonicalText(run: Evaluation, value: unknown): string {
-  const text = canonical(value)
-  spendSteps(run, text.length / 10)
-  return text
+  spendOnParts(run, value)
+  return canonical(value)
 }
 
 function equal(run: Evaluation, a: unknown, b: unknown): boolean {

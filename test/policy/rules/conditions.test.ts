@@ -135,6 +135,14 @@ test('work is bounded, in loops and in patterns', () => {
   expect(outcome("args.id.matches('^(a+)+$')", { id: `${'a'.repeat(50_000)}!` })).toBe(false)
 })
 
+test.each(['s == s', 'size(s.distinct()) > 0', 's in [s]', 'args.items.exists(item, s == s)'])(
+  'a list that is doubled 40 times runs out of steps in %s',
+  (use) => {
+    const doubled = `cel.bind(s, [1], ${'cel.bind(s, [s, s], '.repeat(40)}${use}${')'.repeat(41)}`
+    expect(outcome(doubled, { items: Array(100).fill({ sku: 'a', price: 1 }) }).message).toContain('too many steps')
+  },
+)
+
 describe('at load', () => {
   test.each([
     ['args.amout > 5', 'no argument "amout" under args. Did you mean "amount"?'],
