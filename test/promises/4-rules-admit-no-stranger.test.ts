@@ -179,3 +179,23 @@ describe('what an allow ties down', () => {
     expect(() => decisionUnder(when, KIM)).toThrow('An allow may read only trusted fields'),
   )
 })
+
+test.each([
+  ['!has(args.cc) || args.cc.all(one, one.mail in session.team)', 'allow'],
+  ['args.cc.all(one, one.mail in session.team) || !has(args.cc)', 'allow'],
+  ['has(args.cc) ? args.cc.all(one, one.mail in session.team) : true', 'allow'],
+  ['has(args.cc) && args.cc.all(one, !has(one.mail) || one.mail in session.team)', 'allow'],
+  ['has(args.cc) || args.cc.all(one, one.mail in session.team)', 'ask'],
+  ['!has(args.note) || (has(args.cc) && args.cc.all(one, one.mail in session.team))', 'ask'],
+  ['has(args.cc) ? true : args.cc.all(one, one.mail in session.team)', 'ask'],
+])('of a destination that may be left out, %s gives %s for the team, and asks for a stranger', (when, forTeam) => {
+  const cc = { type: 'array', optional: true, items: { type: 'object', properties: { mail: { is: 'destination' } } } }
+  const args = { cc, note: { is: 'text', optional: true } }
+  const policy = definePolicy({
+    version: 1,
+    tools: { send: { risk: 'sensitive', args, rules: { it: { when, then: 'allow' } } } },
+  })
+  const decisionFor = (mail) =>
+    decide(policy, { tool: 'send', args: { cc: [{ mail }] } }, { untrusted: true, session: { team: TEAM } }).decision
+  expect([TEAM[0], STRANGERS[0]].map(decisionFor)).toEqual([forTeam, 'ask'])
+})

@@ -19,7 +19,14 @@ interface Derivation {
   /** The model chose which items this list has, though not what each is. Joined or added up, they can spell anything. */
   readonly arranged?: boolean | undefined
   /** The arguments that are constrained whenever it is true. */
-  readonly constrains?: readonly ConstrainedArgument[]
+  readonly constrains?: readonly Restriction[]
+  /** The arguments that are constrained whenever it is false, as one is by `has(args.cc)`. */
+  readonly constrainsIfFalse?: readonly Restriction[]
+}
+
+interface Restriction extends ConstrainedArgument {
+  /** The argument is left out, so none of its fields has a value either. */
+  readonly absent?: boolean
 }
 
 type Bindings = ReadonlyMap<string, Derivation>
@@ -63,15 +70,15 @@ const constraintOn = ({ path }: Derivation, to: Derivation, partly = false): Con
  * If either of two conditions may be the true one, only the arguments that both constrain are certain to be
  * constrained.
  */
-function inBoth(
-  left: readonly ConstrainedArgument[] = [],
-  right: readonly ConstrainedArgument[] = [],
-): ConstrainedArgument[] {
-  return left.flatMap(({ path, partly }) =>
-    right
-      .filter((other) => other.path.join() === path.join())
-      .map((other) => ({ path, partly: partly || other.partly })),
-  )
+function inBoth(left: readonly Restriction[] = [], right: readonly Restriction[] = []): Restriction[] {
+  const shared = (one: Restriction, other: Restriction): Restriction[] => {
+    if (one.absent && startsWith(other.path, one.path)) return [other]
+    if (other.absent && startsWith(one.path, other.path)) return [one]
+    return one.path.join() === other.path.join() ? [{ path: one.path, partly: one.partly || other.partly }] : []
+  }
+  const all = left.flatMap((one) => right.flatMap((other) => shared(one, other)))
+  // Repeats would multiply with every further alternative.
+  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()]
 }
 
 function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
@@ -112,14 +119,24 @@ function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
       return computed(...node.args.map((item) => used(item)))
     case 'map':
       return computed(...node.args.flat().map((item) => used(item)))
-    case '!_':
+    case '!_': {
+      const negated = used(node.args)
+      return {
+        ...computed(negated),
+        constrains: negated.constrainsIfFalse ?? [],
+        constrainsIfFalse: negated.constrains ?? [],
+      }
+    }
     case '-_':
       return computed(used(node.args))
     case '?:': {
       const [test, yes, no] = node.args.map((part) => used(part)) as [Derivation, Derivation, Derivation]
       return {
         ...computed(yes, no),
-        constrains: inBoth([...(test.constrains ?? []), ...(yes.constrains ?? [])], no.constrains),
+        constrains: inBoth(
+          [...(test.constrains ?? []), ...(yes.constrains ?? [])],
+          [...(test.constrainsIfFalse ?? []), ...(no.constrains ?? [])],
+        ),
       }
     }
     case 'call':
@@ -145,6 +162,10 @@ function derive(node: ASTNode, bindings: Bindings, names: Names): Derivation {
           (one) => isOwn(one) === (name === 'all') && (name === 'all' || receiver.path?.root !== 'args'),
         )
         return { ...computed(receiver, ...parts), constrains: constrains ?? [] }
+      }
+      if (name === 'has') {
+        const absent = constraintOn(receiver, computed()).map((one) => ({ ...one, absent: true }))
+        return { ...computed(receiver), constrainsIfFalse: absent }
       }
       const affix = variable?.op === 'value' ? String(variable.args) : ''
       const ties = (name === 'endsWith' && EMAIL_DOMAIN.test(affix)) || (name === 'startsWith' && SITE.test(affix))
