@@ -1,6 +1,7 @@
 // Collects the objections to one command line, and counts the work against the limits.
 
 import { Question, Violation } from '../policy/constraints/constraint.ts'
+import type { DeniedFileList } from '../policy/constraints/denied-files.ts'
 import type { Access, FileJudge } from '../policy/constraints/files.ts'
 import { type Location, locate } from '../policy/constraints/locate.ts'
 import type { ProgramCatalog } from './catalog.ts'
@@ -58,6 +59,8 @@ export class Findings {
   readonly tasks: Map<string, TaskVerdict>
   /** How many entries have been looked through in whole folders. */
   entriesSeen = 0
+  /** The denied files in each folder that the line searches. A large project takes most of a second to list. */
+  readonly deniedFiles = new Map<string, DeniedFileList>()
   /** Where each folder that the line names leads. Its files mostly share a few. */
   readonly #folders = new Map<string, string>()
   #steps = 0

@@ -1,7 +1,7 @@
 // Asks before a search of a whole folder would print lines of a denied file.
 // Masking alone is not enough: some hosts cannot mask a command's output, and a pipe can encode it.
 import type { Violation } from '../policy/constraints/constraint.ts'
-import { deniedFilesIn, textOfFile } from '../policy/constraints/denied-files.ts'
+import { type DeniedFileList, deniedFilesIn, textOfFile } from '../policy/constraints/denied-files.ts'
 import { withoutFound } from './find.ts'
 import type { Findings } from './findings.ts'
 import { folderAt } from './folders.ts'
@@ -101,9 +101,15 @@ function mayShow(command: Command, text: string): boolean {
   return command.words.includes('') || required.some((one) => searched.includes(fold(one)))
 }
 
+function listDenied(folder: string, findings: Findings): DeniedFileList {
+  const list = deniedFilesIn([folder], (path) => hidesContent(findings.files({ named: path, target: path }, 'read')))
+  findings.spend(list.entries >> 6)
+  findings.deniedFiles.set(folder, list)
+  return list
+}
+
 /** `piped` says whether the command's standard input comes from another command. */
 export function judgeSearch(command: Command, piped: boolean, findings: Findings): void {
-  const isDenied = (path: string): boolean => hidesContent(findings.files({ named: path, target: path }, 'read'))
   for (const word of searchedBy(command, piped)) {
     const folder = folderAt(word, command.cwd, findings)
     if (!folder) continue
@@ -111,8 +117,8 @@ export function judgeSearch(command: Command, piped: boolean, findings: Findings
     const location = { named: folder, target: folder }
     findings.judgeFile(location, 'read')
     if (findings.files(location, 'read')) continue
-    const { files, entries, isComplete } = deniedFilesIn([folder], isDenied)
-    findings.spend(entries >> 6)
+    const { files, isComplete } = findings.deniedFiles.get(folder) ?? listDenied(folder, findings)
+    findings.spend(files.length >> 6)
     const reached = files.filter(
       (file) => !skips(command, file.slice(folder.length + 1)) && !isLeftOutByGit(command, file),
     )

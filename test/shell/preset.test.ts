@@ -1,6 +1,6 @@
-import { symlinkSync, writeFileSync } from 'node:fs'
+import fs, { symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratch } from '../policy/helpers.ts'
 import cases from './cases.json' with { type: 'json' }
 import { lines, shellProject } from './helpers.ts'
@@ -434,4 +434,14 @@ test('listing git push allows a plain push, and neither force nor deletion', () 
   const judge = shell({ preset: 'coding', allow: ['git push origin'] })
   const pushes = ['origin menu', 'origin +menu', 'origin :menu', 'https://example.com/x']
   expect(pushes.map((words) => judge(`git push ${words}`))).toEqual(['allow', 'ask', 'ask', 'ask'])
+})
+
+test('a line that searches one folder many times lists it once, and still judges each search', () => {
+  const top = scratch({ '.env': 'TOKEN=hunter2', 'src/a.ts': '' })
+  const judge = shell({ root: top, preset: 'coding' })
+  const list = vi.spyOn(fs, 'readdirSync')
+  onTestFinished(() => list.mockRestore())
+  expect(judge('grep -r one .; grep -r two .; grep -r three .')).toBe('allow')
+  expect(list.mock.calls.filter(([folder]) => /src.?$/.test(String(folder)))).toHaveLength(1)
+  expect(judge('grep -r one .; grep -r hunter .')).toBe('ask')
 })

@@ -35,11 +35,18 @@ function listingOf(prefix: string, isDenied: (path: string) => boolean): Listing
   return { folders, denied, entries: all.length }
 }
 
+export interface DeniedFileList {
+  readonly files: readonly string[]
+  /** How many files and folders were looked at, and whether that was all of them. */
+  readonly entries: number
+  readonly isComplete: boolean
+}
+
 export function deniedFilesIn(
   tops: readonly string[],
   isDenied: (path: string) => boolean,
   cache?: { listingOf(folder: string, read: () => Listing): Listing },
-): { files: string[]; entries: number; isComplete: boolean } {
+): DeniedFileList {
   const { sep } = builtin('node:path')
   const folders = new Set(tops)
   const files: string[] = []
