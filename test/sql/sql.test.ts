@@ -1,8 +1,9 @@
-// The `sql` constraint. The queries are only judged, except by the last test, which runs them on a database in memory.
+// The `sql` constraint. The queries are only judged, except by the tests that run them on a database in memory.
 import { DatabaseSync } from '@photostructure/sqlite'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { decide, definePolicy, loadPolicy } from '../../src/index.ts'
+import { sized } from '../support/size.ts'
 
 const policyWith = (sql) => ({ version: 1, tools: { query: { risk: 'safe', args: { text: { sql } } } } }) as const
 
@@ -154,4 +155,38 @@ test('a name that SQL Server would take for a second statement needs AS', async 
   ])
     expect(anyTable(query), query).toBe('sql-unparsed')
   expect(anyTable('SELECT open, p.close, size * close, max(close) AS close FROM p ORDER BY open')).toBe('allow')
+})
+
+test('in no allowed query does SQLite plan to write, or to open another table', () => {
+  const database = new DatabaseSync(':memory:')
+  database.exec('CREATE TABLE orders (a); CREATE TABLE secrets (a)')
+  const { rootpage } = database.prepare("SELECT rootpage FROM sqlite_master WHERE name = 'orders'").get()
+  const words = (...parts) =>
+    fc.tuple(...parts.map((part) => (typeof part === 'string' ? fc.constant(part) : part))).map((all) => all.join(' '))
+  const table = fc.constantFrom('orders', 'orders', 'x', 'secrets', '"Secrets"', 'main.secrets')
+  const { query } = fc.letrec<{ query: string; inner: string; value: string }>((tie) => ({
+    inner: fc.oneof({ maxDepth: 2 }, fc.constant('SELECT 1 AS a'), tie('query')),
+    value: fc.oneof(fc.constant('a'), words('a IN', table), words('a IN (', table, ')'), words('(', tie('inner'), ')')),
+    query: fc.oneof(
+      words('SELECT', tie('value'), 'FROM', table),
+      words(fc.constantFrom('WITH', 'WITH RECURSIVE'), table, 'AS (', tie('inner'), ') SELECT a FROM', table),
+    ),
+  }))
+  let planned = 0
+  const property = fc.property(query, (text) => {
+    if (judge(text) !== 'allow') return
+    let plan = []
+    try {
+      plan = database.prepare(`EXPLAIN ${text}`).all()
+      planned++
+    } catch {
+      // A query that SQLite cannot run opens nothing.
+    }
+    expect(
+      plan.filter(({ opcode, p2 }) => opcode === 'OpenWrite' || (opcode === 'OpenRead' && p2 !== rootpage)),
+    ).toEqual([])
+  })
+  fc.assert(property, { numRuns: sized(1000, 20_000) })
+  database.close()
+  expect(planned).toBeGreaterThan(50)
 })
