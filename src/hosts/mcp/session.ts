@@ -185,13 +185,16 @@ export class ProxySession {
     const { wait, warnOnce, approveWith } = this.options
     const done = new AbortController()
     const signal = AbortSignal.any([caller.signal, done.signal])
-    const elsewhere = (timeout?: number): Promise<boolean> => this.#door.answered(approval.id, { signal, timeout })
+    // If the store fails, the wait ends, and the door says what is wrong when the call is made again.
+    const elsewhere = (): Promise<boolean> =>
+      this.#door.answered(approval.id, { signal, timeout: wait }).catch(() => false)
     warnOnce(`${approval.tool} waits for a person: ${approveWith(approval.id)}`)
     try {
       if (takesForms(caller) && mayApprove(approval, this.#person)) {
-        const form = elicit(this.#door, approval, caller, this.#person, signal).catch(() => elsewhere(wait))
-        await Promise.race([form, elsewhere()])
-      } else await elsewhere(wait)
+        const form = elicit(this.#door, approval, caller, this.#person, signal).catch(elsewhere)
+        // One failed look at the store is no reason to take the form away from the person.
+        await Promise.race([form, this.#door.answered(approval.id, { signal }).catch(() => form)])
+      } else await elsewhere()
     } finally {
       done.abort()
     }
