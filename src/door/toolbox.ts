@@ -42,6 +42,31 @@ function checkArgNames({ name, argNames }: ToolPolicy, schema: JsonSchema | unde
     throw badTool(name, `has no argument ${quoted(stray)}, which its policy entry names. It has: ${known.join(', ')}.`)
 }
 
+type Compiled = Pick<BoundTool, 'hash' | 'validate'>
+
+function compile(entry: ToolPolicy, args: Tool['args'], described: JsonSchema | undefined): Compiled {
+  // A default may be made anew at each start, and is already in the arguments that were approved.
+  const hash = digest(JSON.stringify([entry.hash, described], (key, value) => (key === 'default' ? undefined : value)))
+  try {
+    return args ? { hash, validate: compileSchema(args) } : { hash }
+  } catch (error) {
+    throw badTool(entry.name, `has a schema that cannot be enforced: ${messageOf(error)}`)
+  }
+}
+
+/** The JSON Schema that each entry was last joined to, with its text at that time, since it may be edited. */
+const LAST_COMPILED = new WeakMap<ToolPolicy, { schema: JsonSchema; text: string; compiled: Compiled }>()
+
+/** An adapter joins the same schemas to the policy for every request. */
+function compileOnce(entry: ToolPolicy, schema: JsonSchema): Compiled {
+  const text = JSON.stringify(schema)
+  const last = LAST_COMPILED.get(entry)
+  if (last?.schema === schema && last.text === text) return last.compiled
+  const compiled = compile(entry, schema, schema)
+  LAST_COMPILED.set(entry, { schema, text, compiled })
+  return compiled
+}
+
 function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, LiveList>>): BoundTool {
   const { name } = entry
   if ((typeof code?.run === 'function') === (code?.external === true))
@@ -49,22 +74,16 @@ function bind(entry: ToolPolicy, code: Tool, lists: Readonly<Record<string, Live
   requireKnown(code, ['description', 'args', 'check', 'run', 'external'], `The tool ${quoted(name)}`)
   const own = code.args && toJsonSchema(code.args)
   checkArgNames(entry, own)
-  const bound: BoundTool = {
+  return {
     entry,
     code,
-    // A default may be made anew at each start, and is already in the arguments that were approved.
-    hash: digest(JSON.stringify([entry.hash, own], (key, value) => (key === 'default' ? undefined : value))),
     definition: { name, description: entry.description ?? code.description ?? '', parameters: own ?? entry.schema },
     lists: entry.lists.map((list) => {
       const source = Object.hasOwn(lists, list) && lists[list]
       if (source) return [list, source]
       throw badTool(name, `has a rule on the list ${quoted(list)}. Pass a function for it in \`lists\`.`)
     }),
-  }
-  try {
-    return code.args ? { ...bound, validate: compileSchema(code.args) } : bound
-  } catch (error) {
-    throw badTool(name, `has a schema that cannot be enforced: ${messageOf(error)}`)
+    ...(own && own === code.args ? compileOnce(entry, own) : compile(entry, code.args, own)),
   }
 }
 

@@ -183,3 +183,14 @@ test('a tool whose end cannot be recorded has an unknown outcome, and no result'
   expect(brief(outcome)).toBe('failed outcome-unknown store-failed')
   expect(JSON.stringify(outcome)).not.toContain('Unrecorded')
 })
+
+test("a conversation's schema that was edited since its last use is enforced as it now stands", async () => {
+  const door = createDoor({ policy: { version: 1, tools: { count: { risk: 'safe' } } }, store: memory() })
+  const args = { type: 'object', properties: { upTo: { type: 'integer', maximum: 9 } } }
+  const tools = { count: { args, run: () => 'counted' } }
+  const decisionIn = async (id) =>
+    (await door.conversation({ id, user: 'ana', tools }).check({ tool: 'count', args: { upTo: 5 } })).decision
+  expect([await decisionIn('a'), await decisionIn('b')]).toEqual(['allow', 'allow'])
+  args.properties.upTo.maximum = 3
+  expect(await decisionIn('c')).toBe('deny')
+})

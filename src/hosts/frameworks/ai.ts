@@ -7,6 +7,7 @@ import { cannotGate, tooOld, unsupported } from './errors.ts'
 import { copyWith, type FrameworkAnswer, Gate, valueOrThrow } from './gate.ts'
 import { guardLanguageModel } from './language-model.ts'
 import type { GuardOptions } from './options.ts'
+import { oncePerSchema } from './schemas.ts'
 
 export { Refusal } from './errors.ts'
 export type { GuardOptions } from './options.ts'
@@ -44,6 +45,8 @@ async function lastOf(returned: unknown): Promise<unknown> {
   for await (last of returned as AsyncIterable<unknown>);
   return last
 }
+
+const schemaOf = oncePerSchema((inputSchema: unknown) => sdk.asSchema(inputSchema))
 
 function wrap(gate: Gate, name: string, tool: AiTool, schema: sdk.Schema): object {
   const { needsApproval } = tool
@@ -89,7 +92,7 @@ export function guard<Model extends object, Tools extends Record<string, object>
     throw tooOld('ai', '6', 'cannot pause a call for approval')
   const tools = Object.entries<AiTool>(options.tools ?? {}).map(([name, tool]) => {
     if (!tool.execute || tool.type?.startsWith('provider')) throw cannotGate(name)
-    const schema = sdk.asSchema(tool.inputSchema)
+    const schema = schemaOf(tool.inputSchema)
     const parameters = schema.jsonSchema
     if (parameters instanceof Promise)
       throw unsupported(`The schema of the tool ${quoted(name)} is a promise. Await it first.`)

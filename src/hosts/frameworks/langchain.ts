@@ -9,6 +9,7 @@ import { cannotGate, tooOld } from './errors.ts'
 import { copyWith, type FrameworkAnswer, Gate, type GatedCall } from './gate.ts'
 import { canPause, decisionOn, type GraphConfig, type InterruptDecision, pause } from './interrupts.ts'
 import type { GuardOptions } from './options.ts'
+import { oncePerSchema } from './schemas.ts'
 
 export { Refusal } from './errors.ts'
 export type { GuardOptions } from './options.ts'
@@ -50,6 +51,9 @@ function messageOf({ outcome, passed }: GatedCall<unknown>): unknown {
   })
 }
 
+/** LangChain describes what a zod 4 schema gives, in which an argument with a default is required. */
+const parametersOf = oncePerSchema((schema: Schema) => toJsonSchema(schema) ?? asOffered(schema))
+
 function wrap(gate: Gate, tool: LangChainTool): LangChainTool {
   const { name } = tool
   return copyWith(tool, {
@@ -84,11 +88,10 @@ export function guard<Model extends object, T extends { readonly name: string } 
   const tools = (options.tools ?? []) as unknown as LangChainTool[]
   const hosted = tools.find(({ invoke }) => !invoke)
   if (hosted) throw cannotGate(hosted.name)
-  // LangChain describes what a zod 4 schema gives, in which an argument with a default is required.
   const described = tools.map(({ name, description, schema }) => ({
     name,
     description,
-    parameters: toJsonSchema(schema) ?? asOffered(schema),
+    parameters: parametersOf(schema),
   }))
   const gate = new Gate(door, options, described)
   return {

@@ -7,6 +7,7 @@ import { cannotGate, tooOld, unsupported } from './errors.ts'
 import { copyWith, Gate, valueOrThrow } from './gate.ts'
 import { guardLanguageModel } from './language-model.ts'
 import type { GuardOptions } from './options.ts'
+import { oncePerSchema } from './schemas.ts'
 
 export { Refusal } from './errors.ts'
 export type { GuardOptions } from './options.ts'
@@ -29,13 +30,15 @@ interface MastraTool {
   execute?(input: unknown, context: MastraContext): unknown
 }
 
+const parametersOf = oncePerSchema(toJsonSchema)
+
 function schemaOf(name: string, tool: MastraTool): JsonSchema {
   const { id, execute, inputSchema, suspendSchema } = tool
   if (!execute) throw cannotGate(name)
   // A tool does not carry Mastra's version, but `createTool()` has set this field since 1.33.
   if (id && !('transform' in tool))
     throw tooOld('@mastra/core', '1.33', 'cannot pause for some calls of a tool and not for others')
-  const schema = inputSchema ? toJsonSchema(inputSchema) : { type: 'object', properties: {} }
+  const schema = inputSchema ? parametersOf(inputSchema) : { type: 'object', properties: {} }
   if (id && schema && !suspendSchema) return schema
   throw unsupported(
     `The tool ${quoted(name)} must come from createTool(), and must not suspend itself: the door runs a call once.`,
