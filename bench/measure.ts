@@ -35,6 +35,8 @@ async function timeRound(work: () => unknown): Promise<number> {
 export const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN
 
 const [WARM_RUNS, WARM_MS] = [3000, 5000]
+/** Enough for a row whose code an earlier row of its process has already run. */
+export const SHORT_WARM_MS = 1000
 
 /**
  * Runs all sides equally often before they are timed. V8 compiles a function by how often it has run, so a warm-up of
@@ -46,8 +48,8 @@ export async function warmUp(sides: readonly (() => unknown)[], ms = WARM_MS): P
 }
 
 /** `compare` for work that a long-lived process does again and again. */
-export async function compareWarm(match: Match, ours: () => unknown, theirs: () => unknown): Promise<Row> {
-  if (isWanted(match)) await warmUp([ours, theirs])
+export async function compareWarm(match: Match, ours: () => unknown, theirs: () => unknown, ms?: number): Promise<Row> {
+  if (isWanted(match)) await warmUp([ours, theirs], ms)
   return compare(match, ours, theirs)
 }
 

@@ -6,7 +6,7 @@ import { GuardrailsOpenAI } from '@openai/guardrails'
 import { PIIConfig } from '@openai/guardrails/dist/checks/pii.js'
 import { createDoor, memory } from '../../dist/index.js'
 import { openaiChat } from '../../dist/models.js'
-import { compareWarm, type Row } from '../measure.ts'
+import { compareWarm, type Row, SHORT_WARM_MS } from '../measure.ts'
 import { scanner } from '../peers/guards.ts'
 import { openLedger } from '../peers/ledger.ts'
 
@@ -69,6 +69,7 @@ export async function* rows(): AsyncGenerator<Row> {
         { job, through: 'library', peer: '@openai/guardrails, with no scan or log' },
         ours,
         theirs,
+        size === '200 B' ? undefined : SHORT_WARM_MS,
       )
       const assembled = async (): Promise<void> => {
         const who = { user: 'kim', conversation: crypto.randomUUID(), call: crypto.randomUUID() }

@@ -17,7 +17,7 @@ import {
   type Store,
 } from '../../dist/index.js'
 import { sqlite } from '../../dist/sqlite.js'
-import { compare, compareWarm, type Match, type Row } from '../measure.ts'
+import { compare, compareWarm, type Match, type Row, SHORT_WARM_MS } from '../measure.ts'
 
 const args = { query: { type: 'string', maxLength: 200 }, limit: { type: 'integer' } } as const
 const policy = definePolicy({
@@ -96,11 +96,16 @@ async function* rowsIn(folder: string): AsyncGenerator<Row> {
   )
   yield await compareWarm(floor('Run a call, in memory', 'the decision alone'), () => run(inMemory), decision)
   yield await compareWarm(floor('Run a call, on SQLite', commits), () => run(onDisk), bare())
-  yield await compareWarm(floor('Start and report a call, on SQLite', commits), () => startAndReport(onDisk), bare())
-  yield await compareWarm(floor('Run 64 calls at once, on SQLite', commits), together, bare(64))
+  yield await compareWarm(
+    floor('Start and report a call, on SQLite', commits),
+    () => startAndReport(onDisk),
+    bare(),
+    SHORT_WARM_MS,
+  )
+  yield await compareWarm(floor('Run 64 calls at once, on SQLite', commits), together, bare(64), SHORT_WARM_MS)
   await Promise.all(Array.from({ length: 1000 }, () => onDisk.run(call('refund'))))
   const rejoin = (): unknown => run(onDisk, 'search', { rejoin: true })
-  yield await compareWarm(floor('Run with `rejoin` while 1,000 calls wait', commits), rejoin, bare())
+  yield await compareWarm(floor('Run with `rejoin` while 1,000 calls wait', commits), rejoin, bare(), SHORT_WARM_MS)
   yield await compare(floor('Run a call that returns 5 MB', commits), () => run(onDisk, 'download'), bare(1, LARGE), 3)
   // Last, since LangGraph turns on async hooks, which slow every promise in the process.
   yield await approval()

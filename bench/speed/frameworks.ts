@@ -4,7 +4,7 @@
 import { equal, match } from 'node:assert'
 import { createRequire, register } from 'node:module'
 import { createDoor, memory } from '../../dist/index.js'
-import { compareWarm, type Match, type Row } from '../measure.ts'
+import { compare, isWanted, type Match, type Row, warmUp } from '../measure.ts'
 
 const TESTS = new URL('../../test/frameworks/', import.meta.url)
 // The frameworks are installed beside their tests, where neither this file nor the adapters would look.
@@ -22,6 +22,8 @@ const ASSEMBLED = 'Mastra, secretlint, aidefence, a chained log'
 const { z } = createRequire(TESTS)('zod')
 const WORDS = 'The meeting starts at noon, and the room is still the same one. '.split(/(?<= )/)
 const LONG_ANSWER = Array.from({ length: 500 }, (_, at) => WORDS[at % WORDS.length])
+/** A stream runs much of the code that pausing has warmed. */
+const [PAUSE_WARM_MS, STREAM_WARM_MS] = [8000, 3000]
 const REQUEST = 'Pay kim@example.com'
 const door = createDoor({
   policy: { version: 1, tools: { pay: { risk: 'dangerous' }, search: { risk: 'safe' } } },
@@ -41,7 +43,7 @@ const FRAMEWORKS: [name: string, entry: string, filter?: Filter][] = [
       const { piiMiddleware } = await import('langchain')
       const settings = { strategy: 'redact', applyToOutput: true, applyToToolResults: true }
       return [
-        'piiMiddleware',
+        'piiMiddleware, which lets the stream pass unmasked',
         { middleware: ['email', 'credit_card', 'ip'].map((type) => piiMiddleware(type, settings)) },
       ]
     },
@@ -116,22 +118,22 @@ export async function* rows(): AsyncGenerator<Row> {
   for (const [name, entry, filter] of FRAMEWORKS) {
     const { approve, approveAssembled, stream } = await requestsTo(entry)
     const matchOf = (job: string, peer: string): Match => ({ job: `${name}: ${job}`, through: 'adapter', peer })
-    yield await compareWarm(matchOf('pause and approve', 'Its own approval, with no guard or log'), approve, () =>
-      approve({}),
-    )
-    yield await compareWarm(matchOf('pause and approve', `Its own approval, ${ASSEMBLED}`), approve, approveAssembled)
+    const pausing = matchOf('pause and approve', 'Its own approval, with no guard or log')
+    const approveBare = (): Promise<void> => approve({})
+    if (isWanted(pausing)) await warmUp([approve, approveBare, approveAssembled], PAUSE_WARM_MS)
+    yield await compare(pausing, approve, approveBare)
+    yield await compare({ ...pausing, peer: `Its own approval, ${ASSEMBLED}` }, approve, approveAssembled)
 
-    const ours = await compareWarm(matchOf('a call and 500 chunks', 'No guard'), stream, () => stream({}))
-    if (!filter) {
+    const streaming = matchOf('a call and 500 chunks', 'No guard')
+    const [peer, settings] = (await filter?.()) ?? []
+    const [streamBare, streamFiltered] = [() => stream({}), () => stream(settings)]
+    if (isWanted(streaming)) await warmUp([stream, streamBare, ...(peer ? [streamFiltered] : [])], STREAM_WARM_MS)
+    const ours = await compare(streaming, stream, streamBare)
+    if (!peer) {
       yield { ...ours, floor: true }
       continue
     }
-    const [peer, settings] = await filter()
-    const theirs = await compareWarm(
-      ours,
-      () => stream(settings),
-      () => stream({}),
-    )
+    const theirs = await compare(ours, streamFiltered, streamBare)
     yield { ...ours, peer, theirs: theirs.ours }
     const added = (row: Row): number => Math.max(0, row.ours - row.theirs)
     yield { ...matchOf('of that, added to an unguarded run', peer), ours: added(ours), theirs: added(theirs) }

@@ -36,10 +36,11 @@ const LAST = 'Goodbye.'
 const MOST_IN_ROUND = 10
 const MOST_BEFORE_RENEWAL = 100
 const OPEN_STREAMS = 1000
-/** The sides take turns, so that a busy machine slows all alike. The first rounds are not counted. */
-const [WARM_ROUNDS, ROUNDS, ROUND_MS] = [5, 10, 200]
+/** The sides take turns, so that a busy machine slows all alike. The first round is not counted. */
+const [WARM_ROUNDS, ROUNDS, ROUND_MS] = [1, 10, 200]
 
-const WARM_MS = 20_000
+/** The first job warms the code that all requests share. */
+const [FIRST_WARM_MS, LATER_WARM_MS] = [20_000, 8000]
 
 const HEAD = { id: 'chatcmpl-1', created: 1, model: 'm' }
 const chunk = (delta: object, finish_reason: string | null = null): string =>
@@ -191,7 +192,7 @@ export async function* rows(): AsyncGenerator<Row> {
       // Each side warms up on conversations of its own, so that the timed ones start at their stated size.
       await warmUp(
         [direct, ...started].map((target) => renewing(() => clientOf(target))),
-        WARM_MS,
+        job === jobs[0]?.[0] ? FIRST_WARM_MS : LATER_WARM_MS,
       )
       const [alone = 0, ours = 0, ...others] = await timesOf([direct, ...started].map(clientOf))
       for (const [at, peer] of ['LiteLLM, regex guard', 'Portkey, regex guard'].entries())

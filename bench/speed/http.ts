@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { compareWarm, type Row } from '../measure.ts'
+import { compare, isWanted, type Row, warmUp } from '../measure.ts'
 
 const TOKENS = { agent: crypto.randomUUID(), approver: crypto.randomUUID() }
 const TOOLS = Array.from({ length: 20 }, (_, i) => `tool_${i}`)
@@ -123,11 +123,11 @@ export async function* rows(): AsyncGenerator<Row> {
     const [ourPort = 0, theirPort = 0, keepingPort = 0] = await Promise.all(servers.map(portOf))
     for (const [job, callers, work, peer, keeping] of JOBS) {
       const ours = load(ourPort, TOKENS.approver, callers, work)
-      const theirs = load(theirPort, TOKENS.agent, callers, work)
       const match = { job: callers > 1 ? `${job}, ${callers} at once` : job, through: 'HTTP', peer } as const
-      yield await compareWarm(match, ours, theirs)
-      if (!keeping) continue
-      yield await compareWarm({ ...match, peer: keeping }, ours, load(keepingPort, TOKENS.agent, callers, work))
+      const peers = new Map([[peer, load(theirPort, TOKENS.agent, callers, work)]])
+      if (keeping) peers.set(keeping, load(keepingPort, TOKENS.agent, callers, work))
+      if (isWanted(match)) await warmUp([ours, ...peers.values()])
+      for (const [name, side] of peers) yield await compare({ ...match, peer: name }, ours, side)
     }
   } finally {
     await Promise.all(servers.map((server) => server.kill() && once(server, 'close')))
