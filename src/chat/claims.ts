@@ -85,8 +85,11 @@ export async function generateAndCheckClaims(
 ): Promise<{ reply: Reply; falseClaim: Reason | undefined }> {
   const observing = observes(core.policy)
   const filter: Filter = observing ? { push: (text) => ({ text }) } : claimFilter(evidence)
-  const onText = streams ? (chunk: string) => show(filter.push(chunk, false).text) : undefined
-  const reply = await generate(core, who, model, input, { ...options, onText })
+  const onText = (chunk: string): unknown => {
+    const { text } = filter.push(chunk, false)
+    return text && show(text)
+  }
+  const reply = await generate(core, who, model, input, { ...options, onText: streams ? onText : undefined })
   const ended =
     reply.status === 'answered' || reply.status === 'declined' || (reply.status === 'cut-off' && showsCutOff)
   const { text, blocked: falseClaim } = filter.push(ended && !streams ? reply.text : '', ended)

@@ -127,8 +127,8 @@ function isStillClaim({ kind, voice, verb }: Claim, after: string): boolean {
 export function repeatsOrderAsDone(sentence: string, verb: string): boolean {
   if (verb.length < 3) return false
   const text = fold(sentence.slice(0, PART))
-  if (matches('trouble', text) || matches('elsewhere', text)) return false
   const stem = verb.replace(/(?<=...)[aey]$/, '')
+  if (!text.includes(stem) || matches('trouble', text) || matches('elsewhere', text)) return false
   return new RegExp(
     String.raw`^\W*(?:\w+ )?${stem}${sourceOf('participleEnding')}\b|\b${sourceOf('been')} ${stem}`,
   ).test(text)

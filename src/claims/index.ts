@@ -78,14 +78,17 @@ function sentenceSplitter(): (chunk: string, last: boolean) => string[] {
   return (chunk, last) => {
     const sentences: string[] = []
     let from = 0
-    for (const { 0: mark, index } of (tail + chunk).matchAll(SENTENCE_END)) {
-      const end = index + mark.length - tail.length
+    const text = tail + chunk
+    // `matchAll` would copy the pattern for each chunk, which takes longer than searching it.
+    SENTENCE_END.lastIndex = 0
+    while (SENTENCE_END.test(text)) {
+      const end = SENTENCE_END.lastIndex - tail.length
       sentences.push(held + chunk.slice(from, end))
       held = ''
       from = end
     }
     held += chunk.slice(from)
-    tail = (from > 0 ? held : tail + chunk).slice(-END_REACH)
+    tail = (from > 0 ? held : text).slice(-END_REACH)
     return last ? [...sentences, held] : sentences
   }
 }

@@ -35,7 +35,7 @@ interface Settings extends Thresholds {
   readonly model: string | undefined
 }
 
-type Judge = (text: string, channel?: Channel) => Promise<Scan>
+type Judge = (text: string, channel?: Channel) => Scan | Promise<Scan>
 
 const GUARD_MS = 60_000
 
@@ -104,6 +104,12 @@ async function judgeOf(flags: Flags, { phrases, refuse, log, model }: Settings):
   const scan = createScanner({ phrases })
   const guard = await guardOf(flags)
   const classify = model === undefined ? undefined : await classifierOf(model)
+  // Without a model there is nothing to wait for, and a promise for each line would slow a batch.
+  if (!guard && !classify)
+    return (text, channel = flags.channel ?? 'user') => {
+      const { score, signals } = scan(text, { channel })
+      return { flagged: score >= refuse, score, signals }
+    }
   return async (text, channel = flags.channel ?? 'user') => {
     const scanned = scan(text, { channel })
     const { score: builtIn, signals } = classify ? await classify(text, scanned, { channel }) : scanned

@@ -58,11 +58,20 @@ class KnownValues {
     }
   }
 
+  /** The first place from `from` on that is not inside a word and has the prefix of a value, or else `to`. */
+  #nextStart(text: string, from: number, to: number): number {
+    let inWord = from > 0 && isWordlike(text, from - 1)
+    for (let at = from; at < to; at++) {
+      const wordlike = isWordlike(text, at)
+      if (!(inWord && wordlike) && this.#lengths.has(prefixAt(text, at))) return at
+      inWord = wordlike
+    }
+    return to
+  }
+
   /** The longest known value that starts at `start` and stands whole. */
   #valueAt(text: string, start: number): string | undefined {
-    const lengths = splitsWord(text, start) ? undefined : this.#lengths.get(prefixAt(text, start))
-    if (!lengths) return undefined
-    for (const length of lengths) {
+    for (const length of this.#lengths.get(prefixAt(text, start)) ?? []) {
       const end = start + length
       if (end > text.length || splitsWord(text, end)) continue
       const value = text.slice(start, end)
@@ -74,13 +83,18 @@ class KnownValues {
   *mask(text: string): Steps<string> {
     if (text.length > LONGEST_TOKEN && !NOT_BASE64.test(text)) return text
     let [done, copied] = ['', 0]
-    for (let at = 0, steps = 1; at + PREFIX <= text.length; at++, steps++) {
-      if (steps % STEP === 0) yield
-      const value = this.#valueAt(text, at)
-      if (value === undefined) continue
-      done += text.slice(copied, at) + this.#placeholders.get(value)
-      copied = at + value.length
-      at = copied - 1
+    for (let from = 0; from + PREFIX <= text.length; from += STEP) {
+      if (from > 0) yield
+      const to = Math.min(from + STEP, text.length - PREFIX + 1)
+      let at = this.#nextStart(text, Math.max(from, copied), to)
+      while (at < to) {
+        const value = this.#valueAt(text, at)
+        if (value !== undefined) {
+          done += text.slice(copied, at) + this.#placeholders.get(value)
+          copied = at + value.length
+        }
+        at = this.#nextStart(text, Math.max(at + 1, copied), to)
+      }
     }
     return done + text.slice(copied)
   }

@@ -131,16 +131,31 @@ function callsOf(chunk: BaseMessage): { index?: number; id?: string; name?: stri
 const isOnlyText = (fields: Fields): boolean =>
   blocksOf(fields).every(isText) && !fields.usage_metadata && Object.keys(fields.additional_kwargs ?? {}).length === 0
 
+/** What a chunk of plain text says of itself. It is empty for any other chunk. */
+function headerOf(chunk: BaseMessage): string {
+  const { id, name, content, response_metadata } = chunk
+  const isPlain = typeof content === 'string' && isOnlyText(chunk) && callsOf(chunk).length === 0
+  return isPlain ? JSON.stringify([id, name, response_metadata]) : ''
+}
+
 /** Splits each chunk into its text and all the rest. `place` learns which block the text belongs in. */
 async function* piecesOf(
-  chunks: AsyncIterable<BaseMessage> | BaseMessage[],
+  chunks: () => Promise<AsyncIterable<BaseMessage> | BaseMessage[]>,
   place: { index?: number },
 ): AsyncGenerator<ReplyPiece<Fields>> {
   const calls = new Map<unknown, { id: string; tool: string; args: string }>()
   let stop: ModelReply['stop'] | undefined
   let last = ''
   const usage = { input: 0, output: 0 }
-  for await (const chunk of chunks) {
+  let lastHeader = ''
+  for await (const chunk of await chunks()) {
+    // Nearly every chunk is plain text with the header of the one before, and needs no more reading.
+    const header = headerOf(chunk)
+    if (header && header === lastHeader) {
+      yield { text: chunk.content as string }
+      continue
+    }
+    lastHeader = header
     // LangChain adds up the counts of a stream's chunks.
     usage.input += chunk.usage_metadata?.input_tokens ?? 0
     usage.output += chunk.usage_metadata?.output_tokens ?? 0
@@ -224,10 +239,11 @@ export class GuardedChatModel extends BaseChatModel {
       tools: tools.map((tool) => ({ type: tool.type, name: String(tool.function?.name ?? tool.name ?? tool.type) })),
       json: Boolean(settings.response_format?.type?.startsWith('json')),
       signal: options.signal,
-      async *call(masked, signal) {
+      call(masked, signal) {
         const withoutCallbacks = { ...options, signal, callbacks: [] as [] }
-        yield* piecesOf(
-          streams ? await model.stream(masked, withoutCallbacks) : [await model.invoke(masked, withoutCallbacks)],
+        return piecesOf(
+          async () =>
+            streams ? await model.stream(masked, withoutCallbacks) : [await model.invoke(masked, withoutCallbacks)],
           place,
         )
       },
