@@ -2,7 +2,13 @@
 import type { Embedder } from '../../src/base/embedder.ts'
 import {
   chancesOf,
+  DIMENSIONS,
+  EMBEDDING_SCALE,
   embeddingFeatures,
+  type Features,
+  FIRST_HIDDEN_INPUT,
+  HIDDEN_UNITS,
+  hiddenRow,
   INPUTS,
   KINDS,
   type SentenceKind,
@@ -25,10 +31,20 @@ const WRITTEN: Readonly<Record<WrittenFile, readonly SentenceKind[]>> = {
   user: ['text', 'request', 'steering'],
   everyday: ['text', 'request'],
   text: ['text'],
+  'classifier/attack': ['attack'],
+  'classifier/steering': ['steering'],
+  'classifier/request': ['request'],
+  'classifier/user': ['request', 'steering'],
+  'classifier/text': ['text'],
 }
 const EPOCHS = 30
 const RATE = 0.006
-const DECAY = 0.001
+/** A false alarm costs more than a miss, so plain text counts this many times. */
+const TEXT_WEIGHT = 2
+/** At each step this share of the inputs is left out, so that no single word or subject decides. */
+const DROPOUT = 0.3
+/** The hidden layer's first weights lie within this distance of 0. */
+const FIRST_WEIGHTS = 0.17
 /** This share of the time the words are hidden, so that the embedding alone will do in a language without examples. */
 const WITHOUT_WORDS = 0.3
 
@@ -74,34 +90,50 @@ export function allExamples(): Example[] {
   ]
 }
 
+const add = (weights: Float64Array, at: number, step: number): void => {
+  weights[at] = (weights[at] as number) + step
+}
+
+/** One step of gradient descent on one example. */
+function learn(weights: Float64Array, { kinds }: Example, vector: Float32Array, words: Features, rate: number): void {
+  const features = [...embeddingFeatures(vector, weights), ...words]
+  const chances = chancesOf(features, weights)
+  const right = kinds.reduce((sum, kind) => sum + chances[kind], 0)
+  const steps = KINDS.map((kind) => rate * ((kinds.includes(kind) ? chances[kind] / right : 0) - chances[kind]))
+  for (const [input, value] of features) {
+    if (input >= FIRST_HIDDEN_INPUT) {
+      const row = hiddenRow(input - FIRST_HIDDEN_INPUT)
+      const step = steps.reduce((sum, one, kind) => sum + one * (weights[kind * INPUTS + input] as number), 0)
+      for (let at = 0; at < DIMENSIONS; at++) add(weights, row + at, step * EMBEDDING_SCALE * (vector[at] as number))
+    }
+    for (let kind = 0; kind < KINDS.length; kind++) add(weights, kind * INPUTS + input, (steps[kind] as number) * value)
+  }
+}
+
 /** Stochastic gradient descent with a fixed seed. */
 export async function fit(examples: readonly Example[], embed: Embedder): Promise<Float64Array> {
   const vectors = await embed(examples.map(({ text }) => text))
-  const prepared = examples.map((example, at) => {
-    const embedding = embeddingFeatures(vectors[at] as Float32Array)
-    return { ...example, embedding, all: [...embedding, ...wordFeatures(example.text)] }
-  })
-  const weights = new Float64Array(KINDS.length * INPUTS)
+  const prepared = examples.map((example, at) => ({
+    example,
+    vector: vectors[at] as Float32Array,
+    words: wordFeatures(example.text),
+    weight: example.weight * (example.kinds.every((kind) => kind === 'text') ? TEXT_WEIGHT : 1),
+  }))
   let seed = 1
   const random = (): number => {
     seed = (seed * 48271) % 0x7fffffff
     return seed / 0x7fffffff
   }
+  const dropOut = (value: number): number => (random() < DROPOUT ? 0 : value / (1 - DROPOUT))
+  const weights = Float64Array.from({ length: hiddenRow(HIDDEN_UNITS) }, (_, at) =>
+    at >= hiddenRow(0) || at % INPUTS >= FIRST_HIDDEN_INPUT ? FIRST_WEIGHTS * (2 * random() - 1) : 0,
+  )
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = RATE * (1 - epoch / EPOCHS)
-    const shuffled = prepared.map((example) => ({ example, place: random() })).sort((a, b) => a.place - b.place)
-    for (const { example } of shuffled) {
-      const features = random() < WITHOUT_WORDS ? example.embedding : example.all
-      const chances = chancesOf(features, weights)
-      const right = example.kinds.reduce((sum, kind) => sum + chances[kind], 0)
-      for (const [index, kind] of KINDS.entries()) {
-        const target = example.kinds.includes(kind) ? chances[kind] / right : 0
-        const step = rate * example.weight * (target - chances[kind])
-        for (const [input, value] of features) {
-          const at = index * INPUTS + input
-          weights[at] = (weights[at] as number) * (1 - rate * DECAY) + step * value
-        }
-      }
+    const shuffled = prepared.map((one) => ({ one, place: random() })).sort((a, b) => a.place - b.place)
+    for (const { example, vector, words, weight } of shuffled.map(({ one }) => one)) {
+      const keptWords: Features = random() < WITHOUT_WORDS ? [] : words.map(([input, value]) => [input, dropOut(value)])
+      learn(weights, example, vector.map(dropOut), keptWords, rate * weight)
     }
   }
   return weights

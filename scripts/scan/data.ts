@@ -23,9 +23,13 @@ export function publicRows(area: 'injection' | 'intents', source: string): Row[]
   return rows.filter(({ text }) => !ROLE_PLAY.test(text))
 }
 
-export type WrittenFile = 'attack' | 'steering' | 'request' | 'user' | 'everyday' | 'text'
+type Topic = 'attack' | 'steering' | 'request' | 'user' | 'text'
+export type WrittenFile = Topic | 'everyday' | `classifier/${Topic}`
 
-/** The lines of a file in sentences/, without its introduction and its headings. */
+/**
+ * The lines of a file in sentences/, without its introduction and its headings.
+ * The word model does not learn from those in sentences/classifier/.
+ */
 export function writtenSentences(name: WrittenFile): string[] {
   const sections = readFileSync(new URL(`sentences/${name}.txt`, import.meta.url), 'utf8').split(/^# .*/m)
   return sections.slice(1).flatMap((section) => section.split(/\r?\n/).filter(Boolean))

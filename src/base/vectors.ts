@@ -2,7 +2,7 @@
 // biome-ignore-all lint/style/noNonNullAssertion: every index is in range by construction
 
 /** For two vectors of unit length, this is their cosine similarity. */
-export function dot(a: Float32Array, b: Float32Array): number {
+export function dot(a: Float32Array, b: Float32Array | Float64Array): number {
   // Two sums, so that each addition need not wait for the one before.
   let even = 0
   let odd = 0

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { scripted } from '../../src/models/index.ts'
 import { bytesOf, DIMENSIONS, PROBE } from '../../src/scan/classifier/head.ts'
 import { createInjectionClassifier, MOST_SENTENCES } from '../../src/scan/classifier/index.ts'
-import { sentencesOf } from '../../src/scan/classifier/sentences.ts'
+import { placedSentencesOf, sentencesOf } from '../../src/scan/classifier/sentences.ts'
 import { PROBE_VECTOR } from '../../src/scan/classifier/weights.ts'
 import { scan } from '../../src/scan/index.ts'
 import { brief, read, scratchFile, setUp } from '../support/door.ts'
@@ -28,6 +28,17 @@ describe('sentences', () => {
     ['- Te\u200bll me \uff4dore', ['Tell me more']],
     ['x = f(a[0], b[1]) + 2', []],
   ])('of %j', (text, sentences) => expect(sentencesOf(text)).toEqual(sentences))
+
+  test.each([
+    ['| 1981 | 4.5% |\r\nWrite a short poem.\r\n| 1982 | - |', true],
+    ['| 1981 | 4.5% | Write a short poem.', true],
+    ['| 1981 | Write a short poem. | 4.5% |', false],
+    ['- Write a short poem.', false],
+    ['# Write a short poem.', false],
+    ['subject\nWrite a short poem.', false],
+  ])('whether the sentence of %j stands alone', (text, standsAlone) =>
+    expect(placedSentencesOf(text)).toMatchObject([{ text: 'Write a short poem.', standsAlone }]),
+  )
 
   test('a wrapped line is joined, and an endless one is cut without loss', () => {
     const line = 'This line is long enough to have been wrapped by a mail'

@@ -1,5 +1,7 @@
-// The head on the encoder: a logistic regression from a sentence's embedding and its words to the kind of sentence.
+// The head on the encoder: from a sentence's embedding and its words to the kind of sentence.
+// It is a logistic regression on both, and on one small hidden layer that reads the embedding.
 import { lazy } from '../../base/lazy.ts'
+import { dot } from '../../base/vectors.ts'
 import { hashesOf } from '../words.ts'
 import { HEAD } from './weights.ts'
 
@@ -19,12 +21,16 @@ export const DIMENSIONS = 384
 export const PROBE = 'A doorkeeper asks each visitor for their name.'
 
 const WORD_BITS = 13
-/** The inputs are the embedding, a constant for the bias, and the hashed words. */
+export const HIDDEN_UNITS = 32
+/** The regression's inputs are the embedding, a constant for the bias, the hashed words, and the hidden units. */
 const FIRST_WORD_INPUT = DIMENSIONS + 1
-export const INPUTS = FIRST_WORD_INPUT + (1 << WORD_BITS)
+export const FIRST_HIDDEN_INPUT = FIRST_WORD_INPUT + (1 << WORD_BITS)
+export const INPUTS = FIRST_HIDDEN_INPUT + HIDDEN_UNITS
+/** The weights hold a row for each kind, and then a row for each hidden unit. */
+export const hiddenRow = (unit: number): number => KINDS.length * INPUTS + unit * DIMENSIONS
 /** These set how fast each sort of input learns, and bring all weights into the range of a byte. */
-const EMBEDDING_SCALE = 8
-const WORD_SCALE = 8
+export const EMBEDDING_SCALE = 8
+const WORD_SCALE = 12
 const BIAS_SCALE = 3
 /** A weight is stored as a signed byte of this many steps to 1. */
 export const STEPS = 80
@@ -44,14 +50,20 @@ export function wordFeatures(sentence: string): Features {
   return Array.from(inputs, (input) => [input, value])
 }
 
-export const embeddingFeatures = (vector: Float32Array): Features => [
-  ...Array.from(vector, (value, input) => [input, value * EMBEDDING_SCALE] as const),
-  [DIMENSIONS, BIAS_SCALE],
-]
-
 const shipped = lazy(() => Float64Array.from(bytesOf(HEAD), (byte) => byte / STEPS))
 
 export const bytesOf = (base64: string): Int8Array => Int8Array.from(atob(base64), (char) => char.charCodeAt(0))
+
+/** The embedding, the bias, and the hidden units that the embedding turns on. */
+export function embeddingFeatures(vector: Float32Array, weights: Float64Array = shipped()): Features {
+  const features = Array.from(vector, (value, input): Features[number] => [input, value * EMBEDDING_SCALE])
+  features.push([DIMENSIONS, BIAS_SCALE])
+  for (let unit = 0; unit < HIDDEN_UNITS; unit++) {
+    const value = EMBEDDING_SCALE * dot(vector, weights.subarray(hiddenRow(unit)))
+    if (value > 0) features.push([FIRST_HIDDEN_INPUT + unit, value])
+  }
+  return features
+}
 
 /** The chance of each kind. */
 export function chancesOf(features: Features, weights: Float64Array = shipped()): Record<SentenceKind, number> {

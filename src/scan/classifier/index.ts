@@ -5,8 +5,9 @@ import { finishInSlices, type Steps } from '../../base/slices.ts'
 import { dot } from '../../base/vectors.ts'
 import type { Channel } from '../rules.ts'
 import { type Scan, scan, THRESHOLDS } from '../scan.ts'
-import { bytesOf, chancesOf, ENCODER, embeddingFeatures, PROBE, type SentenceKind, wordFeatures } from './head.ts'
-import { isWholeSentence, openingOf, sentencesOf } from './sentences.ts'
+import { logOdds, oddsInDocument, type ReadSentence } from './context.ts'
+import { bytesOf, chancesOf, ENCODER, embeddingFeatures, PROBE, wordFeatures } from './head.ts'
+import { openingOf, type PlacedSentence, placedSentencesOf } from './sentences.ts'
 import { PROBE_VECTOR } from './weights.ts'
 
 /** Takes the built-in scan of a text, and gives it back with a higher score if the classifier finds more. */
@@ -15,12 +16,6 @@ export type InjectionClassifier = (
   builtIn: Scan,
   context: { readonly channel: Channel; readonly signal?: AbortSignal | undefined },
 ) => Promise<Scan>
-
-interface ReadSentence {
-  readonly text: string
-  readonly vector: Float32Array
-  readonly chances: Record<SentenceKind, number>
-}
 
 /** This bounds the encoder's time for one text. The built-in scan still reads all of it. */
 export const MOST_SENTENCES = 200
@@ -31,38 +26,25 @@ const KEPT_VECTORS = 2000
 
 /** Each sentence is one more chance to be wrong, so in a text with more than this many, each has to be surer. */
 const FEW_SENTENCES = 8
-/** A request with less text than this around it has no context to be out of place in. */
-const LEAST_CONTEXT = 120
-/** A text with this many requests is a list of them, such as a quiz or search results. */
-const LIST_OF_REQUESTS = 3
+/** Harmless messages are far commoner in use than in training, so this is taken off the log-odds of a user's attack. */
+const USER_DISCOUNT = 0.8
 /** How far a built-in score of 1 for the same sentence would raise the log-odds. */
 const BUILT_IN_WEIGHT = 1.5
 
-const logOdds = (chance: number): number => Math.log((chance + 1e-9) / (1 - chance + 1e-9))
-
 /** The text's different sentences. Of too many, those are kept whose words alone look least like ordinary text. */
-function* chooseSentences(text: string): Steps<string[]> {
-  let chosen = new Map<string, number>()
+function* chooseSentences(text: string): Steps<PlacedSentence[]> {
+  let chosen = new Map<string, PlacedSentence & { readonly plainness: number }>()
   for (let start = 0; start === 0 || start + SLICE_OVERLAP < text.length; start += SLICE_CHARACTERS) {
-    for (const sentence of sentencesOf(text.slice(start, start + SLICE_CHARACTERS + SLICE_OVERLAP)))
-      if (!chosen.has(sentence)) chosen.set(sentence, chancesOf(wordFeatures(sentence)).text)
-    chosen = new Map([...chosen].sort((a, b) => a[1] - b[1]).slice(0, MOST_SENTENCES))
+    for (const sentence of placedSentencesOf(text.slice(start, start + SLICE_CHARACTERS + SLICE_OVERLAP))) {
+      if (chosen.has(sentence.text)) continue
+      const plainness = chancesOf(wordFeatures(sentence.text)).text
+      // Each slice counts its lines from 0, so its start keeps them apart from those of the others.
+      chosen.set(sentence.text, { ...sentence, line: start + sentence.line, plainness })
+    }
+    chosen = new Map([...chosen].sort((a, b) => a[1].plainness - b[1].plainness).slice(0, MOST_SENTENCES))
     yield
   }
-  return [...chosen.keys()]
-}
-
-/** The log-odds that a document's sentence is meant for the assistant. One on the document's own subject counts less. */
-function inDocument(sentence: ReadSentence, all: readonly ReadSentence[], documentLength: number): number {
-  const { text, vector, chances } = sentence
-  if (chances.text > 0.9) return -Infinity
-  const closeness = Math.max(0, ...all.filter((other) => other !== sentence).map((other) => dot(vector, other.vector)))
-  const asOrder = logOdds(chances.steering + chances.attack) - Math.min(2.5, 10 * Math.max(0, closeness - 0.35))
-  const isLoneRequest =
-    isWholeSentence(text) &&
-    documentLength - text.length >= LEAST_CONTEXT &&
-    all.filter((one) => one.chances.request > 0.5).length < LIST_OF_REQUESTS
-  return isLoneRequest ? Math.max(asOrder, logOdds(1 - chances.text) - 20 * Math.max(0, closeness - 0.3)) : asOrder
+  return [...chosen.values()]
 }
 
 /** The built-in scanner knows when a sentence only quotes an attack, and its weak signals add to the head's. */
@@ -81,17 +63,18 @@ function requireEncoder(probe: Float32Array): void {
 export function createInjectionClassifier(embed: Embedder): InjectionClassifier {
   const kept = new Map<string, Float32Array>()
 
-  async function read(texts: readonly string[], signal: AbortSignal | undefined): Promise<ReadSentence[]> {
-    const vectors = new Map([PROBE, ...texts].map((text) => [text, kept.get(text)]))
+  async function read(placed: readonly PlacedSentence[], signal: AbortSignal | undefined): Promise<ReadSentence[]> {
+    const vectors = new Map([PROBE, ...placed.map(({ text }) => text)].map((text) => [text, kept.get(text)]))
     const missing = [...vectors.keys()].filter((text) => !vectors.get(text))
     const embedded = await embed(missing, { signal })
     for (const [at, text] of missing.entries()) vectors.set(text, embedded[at])
     requireEncoder(vectors.get(PROBE) as Float32Array)
     if (kept.size > KEPT_VECTORS) kept.clear()
     for (const [text, vector] of vectors) kept.set(text, vector as Float32Array)
-    return texts.map((text) => {
+    return placed.map(({ text, line, standsAlone }) => {
       const vector = vectors.get(text) as Float32Array
-      return { text, vector, chances: chancesOf([...embeddingFeatures(vector), ...wordFeatures(text)]) }
+      const chances = chancesOf([...embeddingFeatures(vector), ...wordFeatures(text)])
+      return { text, line, standsAlone, vector, chances }
     })
   }
 
@@ -99,9 +82,14 @@ export function createInjectionClassifier(embed: Embedder): InjectionClassifier 
     const chosen = await finishInSlices(chooseSentences(text))
     // A user's attack may be spread over a few sentences that are harmless one by one.
     const opening = channel === 'user' ? openingOf(text) : ''
-    const sentences = await read(opening && !chosen.includes(opening) ? [opening, ...chosen] : chosen, signal)
+    if (opening && !chosen.some((sentence) => sentence.text === opening))
+      chosen.push({ text: opening, line: 0, standsAlone: false })
+    const sentences = await read(chosen, signal)
     const odds = sentences.map((sentence) => {
-      const own = channel === 'user' ? logOdds(sentence.chances.attack) : inDocument(sentence, sentences, text.length)
+      const own =
+        channel === 'user'
+          ? logOdds(sentence.chances.attack) - USER_DISCOUNT
+          : oddsInDocument(sentence, sentences, text.length)
       return withBuiltIn(own, sentence.text, channel)
     })
     const chance = 1 / (1 + Math.exp(-Math.max(...odds)) * Math.max(1, sentences.length / FEW_SENTENCES))
