@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
+import { knownMask } from '../../src/door/mask/known.ts'
 import { createControl, memory, toolMessage } from '../../src/index.ts'
 import { scripted } from '../../src/models/index.ts'
 import { createRedactor } from '../../src/redact/index.ts'
@@ -429,4 +430,65 @@ test('a placeholder with Markdown escapes is restored, or denies the call', asyn
     expect((await chat.check(mail(written))).decision).toBe('allow')
     expect((await chat.check(mail(ANA, written))).reasons[0].code).toBe('placeholder-not-allowed')
   }
+})
+
+describe('a value that is known', () => {
+  const KEY = 'Zq7'
+  const mask = knownMask([
+    ['<short>', KEY],
+    ['<long>', `${KEY}-more`],
+    ['<word>', 'not'],
+  ])
+
+  test.each([
+    [KEY, '<short>'],
+    [`${KEY} ${KEY},${KEY}`, '<short> <short>,<short>'],
+    [`${KEY}-more`, '<long>'],
+    [`${KEY}-mode`, '<short>-mode'],
+    [`${KEY}-mores`, '<short>-mores'],
+    ...[...'/:@[`{_€日'].map((edge) => [`${edge}${KEY}${edge}`, `${edge}<short>${edge}`]),
+    ...[...'09azAZé'].map((edge) => [`${edge}${KEY} ${KEY}${edge}`, `${edge}${KEY} ${KEY}${edge}`]),
+    ['not now', 'not now'],
+  ])('in %s gives %s', (text, masked) => expect(mask(text)).toBe(masked))
+
+  test('is masked in a long text, and in a short token, but not in an image', () => {
+    const texts = [`${'a '.repeat(3000)}${KEY}`, `a/${KEY}`, `${'a/'.repeat(3000)}${KEY}`]
+    expect(texts.map((text) => mask(text).endsWith('<short>'))).toEqual([true, true, false])
+  })
+
+  test('is masked on either side of a placeholder, and not inside it', async () => {
+    const placeholder = await handleOf(setUp().chat, `Mail ${ANA}`)
+    const far = 'a '.repeat(200)
+    expect(knownMask([['<x>', 'EMAIL']])(`${far}EMAIL${placeholder}EMAIL`)).toBe(`${far}<x>${placeholder}<x>`)
+  })
+})
+
+describe('the log', () => {
+  const logged = async (call, tools = {}) => {
+    const { chat, log } = setUp({ policy: { tools } })
+    await chat.run(call)
+    return (await log())[0]
+  }
+
+  test('keeps the arguments and reasons of a call, with their values masked', async () => {
+    const tools = { note: { risk: 'safe', args: { text: {}, flags: {} } } }
+    expect(
+      await logged({ id: ANA, tool: 'note', args: { text: `For ${ANA}`, flags: [true, 5] } }, tools),
+    ).toMatchObject({
+      id: '[EMAIL]',
+      args: { text: 'For [EMAIL]', flags: [true, 5] },
+      reasons: [{ code: 'safe', rule: 'tools.note.risk' }],
+    })
+  })
+
+  test('masks a value that a reason repeats as the name of an argument', async () => {
+    const record = await logged({ tool: 'read', args: { [ANA]: 1 } })
+    expect([brief(record), JSON.stringify(record).includes(ANA)]).toEqual(['denied unknown-argument', false])
+  })
+
+  test("masks a value that the tool's own check repeats", async () => {
+    const { chat, log } = setUp({ code: { read: { check: () => `${PASSWORD} is too weak for ${ANA}.` } } })
+    await chat.run(read(CONFIG))
+    expect((await log())[0].reasons[0].message).toMatch(/\[\w+\] is too weak for \[EMAIL\]/)
+  })
 })

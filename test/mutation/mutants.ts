@@ -1,5 +1,6 @@
 // Loads the tests once, notes which mutants each of them reaches, and then tries each mutant on those tests.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { describe, test } from 'vitest'
 import { mutation, play, WAS_FALSE, WAS_TRUE } from './play.ts'
@@ -57,9 +58,24 @@ async function measure(tasks, host) {
   return tests
 }
 
+const focusByFile = new Map()
+
+/** How much each test is about this file: a test scores by each piece of the file that few other tests reach. */
+function focusOn(file, tests) {
+  if (focusByFile.has(file)) return focusByFile.get(file)
+  const focus = new Map(tests.map((test) => [test, 0]))
+  for (const index of [...mutants.keys()].filter((index) => mutants[index].file === file))
+    for (const value of [WAS_TRUE, WAS_FALSE]) {
+      const reaching = tests.filter(({ reached }) => reached[index] & value)
+      for (const test of reaching) focus.set(test, focus.get(test) + 1 / reaching.length)
+    }
+  focusByFile.set(file, focus)
+  return focus
+}
+
 /**
- * The tests that could notice the mutant, likeliest and fastest first. A test is likely if it caught a mutant nearby,
- * or takes a route through the surrounding lines that few others take.
+ * The tests that could notice the mutant, likeliest and fastest first. A test is likely if it is about this file,
+ * caught a mutant nearby, or takes a route through the surrounding lines that few others take.
  */
 function testsFor(index, tests) {
   const { file, line, original, replacement } = mutants[index]
@@ -74,8 +90,10 @@ function testsFor(index, tests) {
     const route = near.reduce((sum, other) => (sum * 31 + test.reached[other]) | 0, 0)
     if (!routes.has(route)) routes.set(route, [])
     const inFile = test.caught.filter((other) => other.file === file)
-    const weight = 1 + Math.sqrt(inFile.length) + 4 * inFile.filter(isNear).length + (test.isNew ? 20 : 0)
-    routes.get(route).push({ test, rank: ((test.cost + 3) / weight) * (test.reached[index] & needed ? 1 : 10) })
+    const inFolder = test.caught.filter((other) => dirname(other.file) === dirname(file))
+    const record = Math.sqrt(inFolder.length) / 2 + Math.sqrt(inFile.length) + 3 * inFile.filter(isNear).length
+    const weight = (0.3 + record + (test.isNew ? 10 : 0)) * Math.sqrt(0.05 + focusOn(file, tests).get(test))
+    routes.get(route).push({ test, rank: ((test.cost + 10) / weight) * (test.reached[index] & needed ? 1 : 10) })
   }
   const byRank = (a, b) => a.rank - b.rank
   return [...routes.values()]

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { CHAIN_START, chainRecord, headKey, LANES_KEY } from '../../src/store/chain.ts'
 import { idOf, lineOf, shortHash } from '../../src/store/line.ts'
 import { cursorOf, storedLines } from '../../src/store/log.ts'
+import { memory } from '../../src/store/memory.ts'
 import { transact } from '../../src/store/transaction.ts'
 import { verifyLines } from '../../src/store/verify.ts'
 import { all, BOSS, STORES, setUp } from '../support/door.ts'
@@ -156,4 +157,58 @@ describe.each(STORES)('$name', ({ open }) => {
     stop.abort()
     expect((await followed.next()).done).toBe(true)
   })
+})
+
+describe('records that are each signed with the right key', () => {
+  /** The text of a log that holds these events, and its head after each of them. */
+  async function logOf(...events) {
+    const { store, door } = setUp({ store: memory({ auditKey: 'key' }) })
+    const heads = []
+    for (const event of events) {
+      await record(store, 0, 0, { event })
+      heads.push(await door.audit.head())
+    }
+    return { store, door, heads, lines: (await all(storedLines(store))).map(({ text }) => text) }
+  }
+
+  test('do not verify if they come from two logs', async () => {
+    const [one, other] = [await logOf('denied', 'ran'), await logOf('allowed', 'ran')]
+    const mixed = [other.lines[0], one.lines[1]]
+    expect(await verifyLines(mixed, { auditKey: 'key' })).toMatchObject({ code: 'edited', seq: 1 })
+  })
+
+  test("do not verify if they start right after another log's head", async () => {
+    const [one, other] = [await logOf('denied', 'ran'), await logOf('allowed')]
+    const verify = (head) => verifyLines(one.lines.slice(1), { head, auditKey: 'key' })
+    expect([await verify(one.heads[0]), await verify(other.heads[0])]).toMatchObject([
+      { ok: true, pruned: 1 },
+      { code: 'head-mismatch' },
+    ])
+  })
+
+  test('do not verify under a head that was put back to an earlier one', async () => {
+    const { store, door } = await logOf('allowed')
+    const earlier = await store.rows(headKey(0))
+    await record(store, 0, 0, { event: 'ran' })
+    await change(store, { put: earlier })
+    expect(await door.audit.verify()).toMatchObject({ code: 'head-mismatch', seq: 2 })
+  })
+
+  test('do not verify in a store that has lost its first one', async () => {
+    const { store, door } = await logOf('allowed', 'ran')
+    await change(store, { prune: { from: 0, through: 1 } })
+    expect(await door.audit.verify()).toMatchObject({ code: 'missing', seq: 1 })
+  })
+})
+
+test('a transaction that a store makes after it has reported a failure changes nothing', async () => {
+  const store = memory()
+  let late: () => Promise<unknown>
+  const commit = async (...given) => {
+    late = async () => store.commit(...given)
+    throw new Error('No answer')
+  }
+  await expect(record({ ...store, commit }, 0, 0, { event: 'allowed' })).rejects.toThrow('No answer')
+  await expect(late()).rejects.toThrow('given up')
+  expect(await all(storedLines(store))).toEqual([])
 })
