@@ -57,6 +57,8 @@ export class Findings {
   runsHarmfulTask = false
   /** The tasks that have been looked into, shared with the findings for each task's own commands. */
   readonly tasks: Map<string, TaskVerdict>
+  /** The tasks whose commands have been judged as part of this line. */
+  readonly includedTasks = new Set<string>()
   /** How many entries have been looked through in whole folders. */
   entriesSeen = 0
   /** The denied files in each folder that the line searches. A large project takes most of a second to list. */

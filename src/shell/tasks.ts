@@ -79,7 +79,10 @@ export function passesAsTask(command: Command, passesByName: boolean, shell: She
   findings.runsHarmfulTask ||= verdict === 'harms'
   if (verdict === 'harms' || passesByName) return verdict !== 'harms'
   if (verdict !== 'passes' || !body.isComplete || command.path !== undefined) return false
-  // Judged once more as part of the line, so that the files which it changes count as edits.
+  // Judged once more as part of the line, so that the files which it changes count as edits. Once is enough, and the
+  // work would otherwise double with each task that starts another twice.
+  if (findings.includedTasks.has(key)) return true
+  findings.includedTasks.add(key)
   for (const line of body.lines) shell.script(line, body.folder)
   return true
 }

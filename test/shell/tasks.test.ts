@@ -108,3 +108,9 @@ test('a build of many files, and variables that never end, need no question', ()
   const Makefile = `A = $(A) $(A)\nbuild: ${files.join(' ')}\n\tls $(A)\n${files.map((file) => `${file}:\n\tcc -o ${file}\n`).join('')}`
   expect(shell({ root: scratch({ '.git/HEAD': '', Makefile }), preset: 'coding' })('make build')).toBe('allow')
 })
+
+test('scripts that each start the next one twice do not double the work', () => {
+  const chain = Array.from({ length: 16 }, (_, n) => [`step${n}`, `npm run step${n + 1}; npm run step${n + 1}`])
+  const top = scratch({ 'package.json': JSON.stringify({ scripts: { ...Object.fromEntries(chain), step16: 'tsc' } }) })
+  expect(shell({ root: top, preset: 'coding' })('npm run step0')).toBe('allow')
+})
