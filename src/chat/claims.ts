@@ -20,6 +20,11 @@ import type { AskOptions, Input, Reply } from './generate/types.ts'
 import { type Receipts, receiptsInLog } from './receipts.ts'
 import { closingText } from './turn/sentences.ts'
 
+export interface ClaimCheckOptions extends AskOptions {
+  /** For the gateway: the ids of the calls for which its client sent a result. The client may have made one itself. */
+  readonly ranByClient?: ReadonlySet<string>
+}
+
 interface ClaimCheck {
   readonly evidence: ClaimEvidence
   readonly streams: boolean
@@ -110,7 +115,7 @@ export async function askAndCheckClaims(
   who: Who,
   model: Model,
   input: Input,
-  options: AskOptions,
+  { ranByClient, ...options }: ClaimCheckOptions,
 ): Promise<Reply> {
   requireModel(model)
   const { messages, shape } = planOf(core, input, options)
@@ -126,7 +131,7 @@ export async function askAndCheckClaims(
     }
   }
   try {
-    const receipts = await receiptsInLog(core, who, messages)
+    const receipts = await receiptsInLog(core, who, messages, ranByClient)
     const evidence = evidenceOf(core, messages, receipts)
     const check = { evidence, streams: Boolean(options.onText), showsCutOff: true, show }
     const attempt = (retryReason?: Reason): ReturnType<typeof generateAndCheckClaims> => {

@@ -43,7 +43,13 @@ async function loggedCalls({ ledger }: Core, { user, conversation }: Who): Promi
   return [[...calls.values()], count < MOST_RECORDS]
 }
 
-export async function receiptsInLog(core: Core, who: Who, messages: readonly Message[]): Promise<Receipts> {
+/** `ranByClient` counts only for a call of which the log has no record. */
+export async function receiptsInLog(
+  core: Core,
+  who: Who,
+  messages: readonly Message[],
+  ranByClient?: ReadonlySet<string>,
+): Promise<Receipts> {
   const [logged, isAll] = await loggedCalls(core, who)
   const { approvalId: nameOf } = conversationOf(core, who)
   const request = messages.findLastIndex(({ role }) => role === 'user')
@@ -54,7 +60,8 @@ export async function receiptsInLog(core: Core, who: Who, messages: readonly Mes
   const byId = new Map(logged.toReversed().map((one) => [one.id, one]))
   const records = new Map([...past, ...current].map((call) => [call, byName.get(nameOf(call)) ?? byId.get(call.id)]))
   // The log never hears of a tool that the door does not run. It has no record of one of its own only if that never started.
-  const ranNow = (call: ModelCall): boolean => records.get(call)?.ran ?? !(isAll && core.tools.has(call.tool))
+  const ranNow = (call: ModelCall): boolean =>
+    records.get(call)?.ran ?? (ranByClient?.has(call.id) || !(isAll && core.tools.has(call.tool)))
 
   // An application may drop old calls from the history, and the calls of an agent that this one called were never in it.
   const inHistory = new Set(records.values())

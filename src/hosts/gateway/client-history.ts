@@ -27,6 +27,8 @@ export class ClientHistory {
   readonly replies: PastReply[] = []
   /** The tool of each call, by its id. */
   readonly calls = new Map<string, string>()
+  /** The ids of the calls whose results are not marked as errors. */
+  readonly succeeded = new Set<string>()
   /** The results that follow the last reply. */
   readonly newResults: ClientResult[] = []
   /** A hash that is the same for a retry of this request, and differs for any other. */
@@ -67,6 +69,7 @@ export class ClientHistory {
       },
       result: (id, tool, text) => {
         this.endsWithUser = false
+        if (!failed.includes(id)) this.succeeded.add(id)
         this.newResults.push({ id, tool: this.calls.get(id), text, failed: failed.includes(id) })
         return hashing.result(id, tool, text)
       },

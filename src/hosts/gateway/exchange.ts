@@ -1,6 +1,7 @@
 // One request of a client, with what every step of answering it needs.
 import type { JsonObject } from '../../base/json.ts'
 import type { ModelReply, ModelRequest } from '../../base/model.ts'
+import type { ClaimCheckOptions } from '../../chat/claims.ts'
 import { type ConversationOptions, coreOf, type Door } from '../../chat/door.ts'
 import { newId } from '../../chat/generate/calls.ts'
 import { isBroken } from '../../chat/generate/reasons.ts'
@@ -122,14 +123,16 @@ export class Exchange {
       show?.({ text, fields: reader.textFields })
     }
     const messages = readMessages(walk, (text) => identity.untrusted || memory.isQuote(text))
-    const reply = await tools.forModel(door(), this.who).ask(model, messages, {
+    const options: ClaimCheckOptions = {
       tools: [...tools.shown.keys()],
       signal,
       onText,
       timeout: MODEL_TIMEOUT_MS,
       checkClaims: true,
+      ranByClient: this.history.succeeded,
       ...(api.wantsJson(body) && !onRaw && { schema: {} }),
-    })
+    }
+    const reply = await tools.forModel(door(), this.who).ask(model, messages, options)
 
     signal.throwIfAborted()
     const [reason] = reply.reasons

@@ -20,6 +20,15 @@ describe.each(APIS)('%s', (api) => {
     ])
   })
 
+  test('an answer may rest on a result whose call the gateway never issued', async () => {
+    const elsewhere = await setup([calling(['get_order', { order: 'A' }]), 'Unused.'])
+    const first = elsewhere.agent(api, { run: () => 'Shipped on Monday.' })
+    await first.say('Where is order A?')
+    const { agent, sent } = await setup(['It left on Monday.'])
+    expect((await agent(api).send(first.history.slice(0, 3))).text).toBe('It left on Monday.')
+    expect(sent()).not.toContain('No tool call has worked')
+  })
+
   const changes = {
     'without the call and its result': (history) => [history[0], ...history.slice(3)],
     'without its beginning': (history) => history.slice(1),
