@@ -92,6 +92,21 @@ export class Transaction {
     this.#write(key, { text: undefined, value, due })
   }
 
+  /**
+   * `set` for a row that is one long sealed value, given as JSON. Base64 needs no escapes, so the row's text is made
+   * without reading it again. Gives that text, for `hasText`.
+   */
+  setSealed<Value>(key: Key<Sealed<Value>>, json: string, due: number): string {
+    const text = `"${sealJson(this.#store, key, json)}"`
+    this.#write(key, { text, value: undefined, due })
+    return text
+  }
+
+  /** Whether the row is stored as exactly this text. It is not parsed. */
+  hasText(key: string, text: string): boolean {
+    return this.#slot(key)?.text === text
+  }
+
   delete(key: string): void {
     if (this.has(key)) this.#write(key, null)
   }
@@ -99,11 +114,6 @@ export class Transaction {
   /** Encrypts a part of the row under `key`. Whatever may hold personal data or a secret goes through this. */
   seal<Value>(key: string, value: Value): Sealed<Value> {
     return seal(this.#store, key, value)
-  }
-
-  /** `seal` for a value that is JSON text already. */
-  sealJson<Value>(key: string, json: string): Sealed<Value> {
-    return sealJson(this.#store, key, json)
   }
 
   unseal<Value>(key: string, sealed: Sealed<Value>): Value {

@@ -31,9 +31,9 @@ const LARGEST_RESULT = 20_000
 /** Stored in place of an argument that was left out. */
 const TOO_LARGE = '\0too large'
 
-/** A list as this process wrote it. It counts only while the row still holds `sealed`, so other processes may write too. */
+/** A list as this process wrote it. It counts only while the row still has the text `stored`, so other processes may write too. */
 interface WrittenList {
-  readonly sealed: string
+  readonly stored: string
   readonly texts: Map<string, string>
   readonly incomplete: boolean
 }
@@ -93,10 +93,10 @@ export class History {
   }
 
   /** A copy of the list with each entry as JSON. It is decrypted only if this process did not write it last. */
-  #readAsText(tx: Transaction, name: string): Omit<WrittenList, 'sealed'> {
+  #readAsText(tx: Transaction, name: string): Omit<WrittenList, 'stored'> {
     const [list] = this.#rows(name)
     const last = this.#written.get(list)
-    if (last && !tx.isDue(list) && last.sealed === tx.get(list)) return { ...last, texts: new Map(last.texts) }
+    if (last && !tx.isDue(list) && tx.hasText(list, last.stored)) return { ...last, texts: new Map(last.texts) }
     const { entries, incomplete } = this.#read(tx, name)
     return { texts: new Map(entries.map((entry) => [entry[0], JSON.stringify(entry)])), incomplete }
   }
@@ -115,11 +115,10 @@ export class History {
       incomplete = true
     }
     const json = `{"entries":[${[...texts.values()].join()}],"incomplete":${incomplete}}`
-    const sealed = tx.sealJson<HistoryList>(list, json)
-    tx.set(list, sealed, tx.now + this.#policy.redact.expire)
+    const stored = tx.setSealed(list, json, tx.now + this.#policy.redact.expire)
     if (!tx.has(mark)) tx.set(mark, true)
     if (this.#written.size >= MOST_WRITTEN && !this.#written.has(list)) this.#written.clear()
-    this.#written.set(list, { sealed, texts, incomplete })
+    this.#written.set(list, { stored, texts, incomplete })
   }
 
   get #written(): Map<string, WrittenList> {
