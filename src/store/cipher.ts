@@ -9,10 +9,15 @@ const ALGORITHM = 'chacha20-poly1305'
 /** For fewer bytes, setting up Node's cipher takes longer than it saves. */
 const LONG_BYTES = 2048
 
-/** Workers and browsers have no such module, and some builds of it lack the cipher. */
+/** Browsers have no such module. Other runtimes have one that lacks the cipher, and some of them list it all the same. */
 const nodeCrypto = lazy(() => {
-  const node = globalThis.process?.getBuiltinModule?.('node:crypto')
-  return node?.getCiphers?.().includes(ALGORITHM) ? node : false
+  try {
+    const node = globalThis.process.getBuiltinModule('node:crypto')
+    node.createCipheriv(ALGORITHM, new Uint8Array(32), new Uint8Array(12), { authTagLength: TAG_BYTES })
+    return node
+  } catch {
+    return false
+  }
 })
 
 const wordsOf = (bytes: Uint8Array): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer)

@@ -1,5 +1,5 @@
 import { xchacha20poly1305 } from '@noble/ciphers/chacha.js'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { decrypt, encrypt } from '../../src/store/cipher.ts'
 
 /** Bytes at an odd offset of their buffer, as a slice of a larger array may be. */
@@ -21,4 +21,17 @@ test('a long value does not open once it is cut or edited, or under another key 
       expect(() => decrypt(key, bound, changed)).toThrow()
   expect(() => decrypt(bytesOf(32, 5), bound, sealed)).toThrow()
   expect(() => decrypt(key, bytesOf(9, 5), sealed)).toThrow()
+})
+
+test('a runtime whose node:crypto lacks the cipher gives the same bytes', async () => {
+  const bytes = bytesOf(3000, 4)
+  const sealed = encrypt(key, nonce, bound, bytes)
+  const other = await import('../../src/store/cipher.ts?fresh')
+  const lacking = vi.spyOn(process.getBuiltinModule('node:crypto'), 'createCipheriv').mockImplementation(() => {
+    throw new Error('Unknown cipher')
+  })
+  onTestFinished(() => lacking.mockRestore())
+  expect(hex(other.encrypt(key, nonce, bound, bytes))).toBe(hex(sealed))
+  expect(hex(other.decrypt(key, bound, sealed))).toBe(hex(bytes))
+  expect(lacking).toHaveBeenCalledOnce()
 })
