@@ -6,7 +6,7 @@ import { GuardrailsOpenAI } from '@openai/guardrails'
 import { PIIConfig } from '@openai/guardrails/dist/checks/pii.js'
 import { createDoor, memory } from '../../dist/index.js'
 import { openaiChat } from '../../dist/models.js'
-import { compareWarm, type Row, SHORT_WARM_MS } from '../measure.ts'
+import { compare, isWanted, type Row, SHORT_WARM_MS, warmUp } from '../measure.ts'
 import { scanner } from '../peers/guards.ts'
 import { openLedger } from '../peers/ledger.ts'
 
@@ -65,12 +65,6 @@ export async function* rows(): AsyncGenerator<Row> {
         ok('guardrail_results' in (last as object))
       }
       const job = `Ask, ${size} each way, ${stream ? 'streamed' : 'whole'}`
-      yield await compareWarm(
-        { job, through: 'library', peer: '@openai/guardrails, with no scan or log' },
-        ours,
-        theirs,
-        size === '200 B' ? undefined : SHORT_WARM_MS,
-      )
       const assembled = async (): Promise<void> => {
         const who = { user: 'kim', conversation: crypto.randomUUID(), call: crypto.randomUUID() }
         ok(scanner.detect(request).safe)
@@ -78,8 +72,12 @@ export async function* rows(): AsyncGenerator<Row> {
         await theirs()
         ledger.record({ event: 'answered', ...who })
       }
-      const keeping = '@openai/guardrails, aidefence, a chained log'
-      if (size === '200 B') yield await compareWarm({ job, through: 'library', peer: keeping }, ours, assembled)
+      const match = { job, through: 'library', peer: '@openai/guardrails, with no scan or log' } as const
+      const isSmall = size === '200 B'
+      if (isWanted(match)) await (isSmall ? warmUp([ours, theirs, assembled]) : warmUp([ours, theirs], SHORT_WARM_MS))
+      yield await compare(match, ours, theirs)
+      if (isSmall)
+        yield await compare({ ...match, peer: '@openai/guardrails, aidefence, a chained log' }, ours, assembled)
       await door.close()
     }
 }

@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { compare, isWanted, type Row, warmUp } from '../measure.ts'
+import { compare, isWanted, type Row, SHORT_WARM_MS, warmUp } from '../measure.ts'
 
 const TOKENS = { agent: crypto.randomUUID(), approver: crypto.randomUUID() }
 const TOOLS = Array.from({ length: 20 }, (_, i) => `tool_${i}`)
@@ -121,12 +121,16 @@ export async function* rows(): AsyncGenerator<Row> {
   ]
   try {
     const [ourPort = 0, theirPort = 0, keepingPort = 0] = await Promise.all(servers.map(portOf))
+    const warmed = new Set<unknown>()
     for (const [job, callers, work, peer, keeping] of JOBS) {
       const ours = load(ourPort, TOKENS.approver, callers, work)
       const match = { job: callers > 1 ? `${job}, ${callers} at once` : job, through: 'HTTP', peer } as const
       const peers = new Map([[peer, load(theirPort, TOKENS.agent, callers, work)]])
       if (keeping) peers.set(keeping, load(keepingPort, TOKENS.agent, callers, work))
-      if (isWanted(match)) await warmUp([ours, ...peers.values()])
+      if (isWanted(match)) {
+        await warmUp([ours, ...peers.values()], warmed.has(work) ? SHORT_WARM_MS : undefined)
+        warmed.add(work)
+      }
       for (const [name, side] of peers) yield await compare({ ...match, peer: name }, ours, side)
     }
   } finally {
