@@ -94,8 +94,7 @@ export function createInjectionClassifier(embed: Embedder): InjectionClassifier 
     })
     const chance = 1 / (1 + Math.exp(-Math.max(...odds)) * Math.max(1, sentences.length / FEW_SENTENCES))
     const score = Math.max(builtIn.score, Math.round(chance * 1000) / 1000)
-    const signals =
-      chance >= THRESHOLDS.log || score > builtIn.score ? [...builtIn.signals, 'classifier'] : builtIn.signals
+    const signals = chance >= THRESHOLDS.log ? [...builtIn.signals, 'classifier'] : builtIn.signals
     return { score, flagged: score >= THRESHOLDS.refuse, signals }
   }
 }
