@@ -219,12 +219,12 @@ test('a destination that an edit took out stays refused, and the one that it put
   expect(await Promise.all(verdicts)).toEqual(['refused-destination', 'allow'])
 })
 
-test('a call that ran unasked neither approves its destination nor grants its tool', async () => {
-  const { run, read, verdict } = await office(undefined, { clean: true })
+test('a call that ran unasked makes neither its destination approved nor its tool granted', async () => {
+  const { run, read, verdict } = await office('Look around', { clean: true })
   const mail = { to: 'kim@x.example', body: 'Hi' }
   expect(brief(await run('send_email', mail))).toBe('ran trusted-context')
   await read('search_web', 'A page.')
-  expect(await verdict('send_email', mail)).toBe('untrusted-context')
+  expect(await verdict('send_email', mail)).toBe('unnamed-destination no-purpose')
 })
 
 test('a retry that was checked before the approval does not ask again or run on its own check', async () => {

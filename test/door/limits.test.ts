@@ -113,6 +113,16 @@ test('a clean-up within the window forgets no use', async () => {
   expect(brief(await chat.run(pay()))).toBe('denied rate-limit')
 })
 
+test('nor does it forget a use that was counted while the clock was ahead', async () => {
+  const { door, chat } = limited({ max: 1, per: '1m' })
+  skip(86_400)
+  await chat.run(pay(1))
+  skip(-86_400)
+  await chat.run(pay(2))
+  await door.approvals()
+  expect(brief(await chat.run(pay(3)))).toBe('denied rate-limit')
+})
+
 test('in observe mode, an amount that would be refused does not refill a sum', async () => {
   const tools = { pay: { risk: 'safe', args: { amount: {} }, limits: [{ max: 10, sum: 'amount' }] } }
   const { chat } = setUp({ policy: { mode: 'observe', tools } })

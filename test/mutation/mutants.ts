@@ -14,6 +14,7 @@ const FILES = import.meta.glob([
   '!../store/{processes,sqlite-wal}.test.ts',
 ])
 const BUDGET_MS = Number(process.env.BUDGET_MS ?? 300)
+const TESTS = new RegExp(process.env.TESTS ?? '')
 const SLOWEST_TEST_MS = 2000
 const NEAR_LINES = 8
 
@@ -108,8 +109,9 @@ async function tryMutant(index, tests, tried, host) {
   if (!tests.some(({ reached }) => reached[index])) return { status: atImport[index] ? 'static' : 'unreached', tried }
   const untried = testsFor(index, tests).filter((test) => !test.unsteady && !tried.includes(test.key))
   let spent = 0
-  while (untried.length > 0 && spent < BUDGET_MS) {
-    const test = untried.shift()
+  for (const test of untried.filter(({ name }) => TESTS.test(name))) {
+    if (spent >= BUDGET_MS) break
+    untried.splice(untried.indexOf(test), 1)
     const limit = 5 * test.cost + 400
     const { outcome, cost } = await play(test.task, host, { mutant: index, limit })
     spent += cost
@@ -148,6 +150,7 @@ test('mutants', async ({ task: host }) => {
     results.has(a.key) - results.has(b.key) || placeOf(a) - placeOf(b) || a.key.localeCompare(b.key)
   for (const [index, { key }] of open.sort(([, a], [, b]) => order(a, b))) {
     const before = results.get(key)
+    if (!before && process.env.TESTS) continue
     writeFileSync(running, key)
     append('results.jsonl', { key, ...(await tryMutant(index, tests, before?.tried ?? [], host)) })
     rmSync(running)

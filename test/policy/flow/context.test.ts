@@ -255,6 +255,16 @@ describe('the flow rules, on facts that are written out', () => {
       'unnamed-destination',
     ],
     [{ authorities: [{ followUp: true, actions: [{ destinations: [KIM] }] }, ALL] }, mail(KIM), 'unnamed-destination'],
+    [
+      {
+        authorities: [
+          { ...ALL, destinations: [KIM] },
+          { tools: ['pay'], standing: true },
+        ],
+      },
+      mail(KIM),
+      'traced',
+    ],
     // Money
     [
       { ...said({ destinations: [KIM], recurring: true }), budget: 20 },

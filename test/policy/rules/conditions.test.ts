@@ -267,6 +267,7 @@ test.each([
   'days(1) + now > now && days(2) - days(1) == days(1) && abs(days(-1)) == days(1) && [days(1)].sum() == days(1)',
   "'note' in args && args.note == 'x' || calls.act.last(c, c.args.amount > 1).args.amount == 5",
   "!('constructor' in lookup.stock)",
+  "{'tags': ['vip', 'new']}.tags.contains('vip') && 'abc'.indexOf('x') == -1 && 'abc'.indexOf('a') == 0",
 ])('it holds that %s', (when) => {
   expect([outcome(when), outcome(`!(${when})`)]).toEqual([true, false])
 })
@@ -279,6 +280,10 @@ test.each([
   "double(order.customer) > 0 || double(' 1') > 0",
   "string(order) == ''",
   'order.text < order.total',
+  'order.customer < order.total',
+  "'7'.contains(order.id) || 'a' + order.id == ''",
+  'sum(order.customer) > 0 || size(flatten([order.customer])) > 0',
+  "args.cabin.substring(-1) == '' || args.cabin.substring(0, 99) == ''",
   'timestamp([order.at].map(at, [at]).map(at, order.id > 0 ? at : 1)[0]) < now',
 ])('a value of the wrong type makes %s deny', (when) => {
   expect(outcome(when)).toMatchObject({ code: 'rule-failed' })
@@ -335,4 +340,10 @@ test.each([
   [{ rules: { it: { when: ['true'], then: 'allow' } } }, 'a CEL expression'],
 ])('a tool with %j does not load', (tool, words) => {
   expect(() => policyWith('true', 'deny', tool)).toThrow(words)
+})
+
+test("an example's user and time are what its condition reads", () => {
+  const example = { user: 7, now: '2030-01-31T09:00:00Z', applies: true }
+  const rules = { it: { when: "user.id == '7' && now == '2030-01-31T09:00:00Z'", then: 'deny', examples: [example] } }
+  expect(policyWith('', 'deny', { rules }).tool('act').rules.list).toHaveLength(1)
 })
