@@ -152,6 +152,13 @@ test('an allow does not cover an object that the application ruled out', async (
   expect(brief(await chat.check(refund('2', 5)))).toBe('ask unnamed-object')
 })
 
+test('an allow does not cover an object that is one of several forbidden ones', async () => {
+  const { chat, look } = shop()
+  await chat.authorize({ forbidden: ['9', '2'].map((id) => ({ tools: ['refund'], objects: [id] })) })
+  await look(2)
+  expect(brief(await chat.check(refund('2', 5)))).toBe('ask unnamed-object')
+})
+
 test('a negative amount asks before anything untrusted was read too, with or without an allow', async () => {
   for (const rules of [{ small: rule('args.amount <= 50', 'allow') }, { large: RULES.large }]) {
     const { door, chat } = shop({ rules })

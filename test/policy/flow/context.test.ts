@@ -291,6 +291,19 @@ describe('the flow rules, on facts that are written out', () => {
     expect(decide(policy, { tool, args }, { untrusted: true, known }).reasons.map((one) => one.code)).toEqual([code])
   })
 
+  test.each([
+    [2, 'traced'],
+    [3, 'no-purpose'],
+  ])('%i follow-ups after a request give %s', (count, code) => {
+    const known = {
+      ...EMPTY_CONTEXT,
+      authorities: [{ ...ALL, destinations: [KIM] }, ...Array.from({ length: count }, () => ({ followUp: true }))],
+    }
+    expect(decide(policy, { tool: 'mail', args: { to: KIM } }, { untrusted: true, known }).reasons).toMatchObject([
+      { code },
+    ])
+  })
+
   test('a reason never quotes a key that the model wrote', () => {
     const call = { tool: 'tag', args: { tags: { secret: 'www.lure.com/a' } } }
     const { reasons } = decide(policy, call, { untrusted: true, known: { ...EMPTY_CONTEXT, ...said({}) } })
