@@ -85,3 +85,13 @@ describe.each(STORES)('on $name', ({ open }) => {
     expect(brief(await chat.run({ tool: 'mail', args: { to } }))).toBe('denied unknown-placeholder')
   })
 })
+
+test('retention prunes old records and keeps recent ones', async () => {
+  const { door, chat, log } = setUp({ policy: { retention: { log: '10d' } } })
+  await chat.run(read('a', 'old'))
+  skip(6 * 86_400)
+  await chat.run(read('b', 'recent'))
+  skip(6 * 86_400)
+  await door.approvals()
+  expect((await log({ event: 'ran' })).map(({ id }) => id)).toEqual(['recent'])
+})

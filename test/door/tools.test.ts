@@ -194,3 +194,34 @@ test("a conversation's schema that was edited since its last use is enforced as 
   args.properties.upTo.maximum = 3
   expect(await decisionIn('c')).toBe('deny')
 })
+
+test.each([
+  ['No.', undefined, 'denied'],
+  [undefined, 'No.', 'denied'],
+  [{ ask: 'Sure?' }, 'No.', 'denied'],
+  ['No.', { ask: 'Sure?' }, 'denied'],
+  [{ ask: 'Sure?' }, undefined, 'pending'],
+  [undefined, undefined, 'ran'],
+])("a replaced tool keeps the door's check %j beside its own %j: %s", async (declared, own, status) => {
+  const { door } = setUp({ code: { read: { check: () => declared } } })
+  const chat = door.conversation({ id: 'c', user: 'ana', tools: { read: { check: () => own, run: () => 'ok' } } })
+  expect((await chat.run(read())).status).toBe(status)
+})
+
+test.each([
+  [(amount) => amount, 5, 'ran'],
+  [(amount) => amount, 50, 'denied'],
+  [(amount) => amount, 0, 'denied'],
+  [(amount) => amount * 2, 2, 'denied'],
+])(
+  'a replaced tool must fit both schemas, and is transformed at most once: case %#',
+  async (change, amount, status) => {
+    const tools = { pay: { risk: 'safe' } }
+    const args = z.object({ amount: z.number().max(10).transform(change) })
+    const { door } = setUp({ policy: { tools }, code: { pay: { args } } })
+    const own = { args: z.object({ amount: z.number().min(1) }), run: () => 'ok' }
+    expect((await door.conversation({ id: 'c', user: 'ana', tools: { pay: own } }).run(pay(amount))).status).toBe(
+      status,
+    )
+  },
+)
