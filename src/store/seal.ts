@@ -1,16 +1,18 @@
 // Encrypts the parts of rows that may hold personal data or a secret.
+import { xchacha20poly1305 } from '@noble/ciphers/chacha.js'
 import { hexToBytes, randomBytes } from '@noble/ciphers/utils.js'
 import { fromBase64, toBase64 } from '../base/base64.ts'
 import { digest } from '../base/digest.ts'
 import { DoorwardError } from '../base/error.ts'
-import { decrypt, encrypt, NONCE_BYTES } from './cipher.ts'
 import type { Store } from './store.ts'
 
 /** An encrypted value, carrying its type: base64 of a random nonce, the XChaCha20-Poly1305 ciphertext and its tag. */
 export type Sealed<Value> = string & { readonly sealed?: Value }
 
+const NONCE_BYTES = 24
 /** Asking for random bytes costs as much as encrypting a row, however few are asked for. Each nonce is used once. */
 const NONCES_AT_ONCE = 128
+const TAG_BYTES = 16
 
 const encoder = new TextEncoder()
 const decoder = new TextDecoder()
@@ -41,13 +43,19 @@ function takeNonce(material: KeyMaterial): Uint8Array {
 /** The row's key is authenticated with the value, so a value that is moved to another row does not decrypt. */
 export function sealBytes(store: Store, rowKey: string, bytes: Uint8Array): string {
   const material = keyMaterialOf(store)
-  return toBase64(encrypt(material.key, takeNonce(material), encoder.encode(rowKey), bytes))
+  const nonce = takeNonce(material)
+  const sealed = new Uint8Array(NONCE_BYTES + bytes.length + TAG_BYTES)
+  sealed.set(nonce)
+  xchacha20poly1305(material.key, nonce, encoder.encode(rowKey)).encrypt(bytes, sealed.subarray(NONCE_BYTES))
+  return toBase64(sealed)
 }
 
 export function unsealBytes(store: Store, rowKey: string, sealed: string): Uint8Array {
   const { key } = keyMaterialOf(store)
   try {
-    return decrypt(key, encoder.encode(rowKey), fromBase64(sealed))
+    const bytes = fromBase64(sealed)
+    const cipher = xchacha20poly1305(key, bytes.subarray(0, NONCE_BYTES), encoder.encode(rowKey))
+    return cipher.decrypt(bytes.subarray(NONCE_BYTES))
   } catch {
     throw wrongSecret()
   }
