@@ -84,7 +84,7 @@ const hook = (name: string, source = `src/hosts/hooks/${name}.ts`): UserConfig =
   treeshake: { moduleSideEffects: false },
   inputOptions: { makeAbsoluteExternalsRelative: false },
   minify: true,
-  outputOptions: { codeSplitting: false, comments: false },
+  outputOptions: { codeSplitting: false, comments: false, exports: 'named' },
   dts: false,
   checks: { pluginTimings: false },
 })

@@ -8,7 +8,13 @@ import { createRedactor, type Span } from '../../src/redact/index.ts'
 import { loadSets } from '../data.ts'
 import { figures, type Row } from './pii.ts'
 
-const SPACY = { en: ['en_core_web_lg', 'en_core_web_trf'], es: ['es_core_news_md'] }
+const ENGLISH = ['en_core_web_lg', 'en_core_web_trf']
+
+/** A source in another language ends in that language's code. */
+function spacyModelsFor(source: string): string[] {
+  const [, language] = /-(es|de|fr)$/.exec(source) ?? []
+  return language ? [`${language}_core_news_md`] : ENGLISH
+}
 
 const [model = '', python] = process.argv.slice(3)
 const ner = localNer({ model, threads: 1 })
@@ -20,7 +26,7 @@ for (const [source, rows] of loadSets<Row>('pii', 'test')) {
   for (const text of texts) withModel.push((await redactor.textWith(ner, text)).spans)
   const found: Record<string, Span[][]> = { Doorward: texts.map(redactor.find), 'Doorward with NER': withModel }
   if (python)
-    for (const spacy of SPACY[source.endsWith('-es') ? 'es' : 'en']) {
+    for (const spacy of spacyModelsFor(source)) {
       const script = join(import.meta.dirname, 'presidio.py')
       const output = execFileSync(python, [script, spacy], { input: JSON.stringify(texts), maxBuffer: Infinity })
       found[`Presidio, ${spacy}`] = JSON.parse(output.toString())
