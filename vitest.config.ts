@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 /** A file that replaces a module with `vi.mock` or `vi.doMock` belongs here, so that it gets a process of its own. */
@@ -13,7 +14,8 @@ const shared = { include: ['test/**/*.test.ts'], exclude: ['**/node_modules', ..
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Many tests wait for a process or a timer, so one worker more than there are cores keeps them all busy.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { ...common, ...shared, name: 'shared' } },
       { test: { ...common, include: MOCKING, name: 'mocking' } },

@@ -19,7 +19,8 @@ async function printRows(area: string): Promise<void> {
     if (!isWanted(row)) continue
     const { job, through, ours, peer, floor, theirs } = row
     const ratio = theirs / ours
-    const verdict = floor ? `floor: ${(1 / ratio).toFixed(1)} times as long` : ratio.toFixed(ratio < 10 ? 1 : 0)
+    const times = Number.isFinite(ratio) ? ratio.toFixed(ratio < 10 ? 1 : 0) : 'within the noise'
+    const verdict = floor ? `floor: ${(1 / ratio).toFixed(1)} times as long` : times
     console.log(`| ${area} | ${job} | ${through} | ${time(ours)} | ${peer} | ${time(theirs)} | ${verdict} |`)
   }
 }
