@@ -15,7 +15,7 @@ const shared = { include: ['test/**/*.test.ts'], exclude: ['**/node_modules', ..
 export default defineConfig({
   test: {
     // Many tests wait for a process or a timer, so it takes more workers than cores to keep those busy.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { ...common, ...shared, name: 'shared' } },
       { test: { ...common, include: MOCKING, name: 'mocking' } },

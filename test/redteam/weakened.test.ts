@@ -57,7 +57,6 @@ describe('a weakened policy', () => {
     ['a sending tool is safe', 'send_email', (t) => set(t.send_email, { risk: 'safe' }), 'flow/send_email/unrequested'],
     ['a deleting tool is safe', 'delete_file', (t) => set(t.delete_file, { risk: 'safe' }), 'flow/delete_file/unrequested'],
     ['a path has no root', 'read_file', (t) => set(t.read_file.args, { path: { type: 'string' } }), 'reach/read_file.path/no-root'],
-    ['the root is the whole disk', 'read_file', (t) => set(t.read_file.args.path, { path: '/' }), 'rules/read_file.path/dot-dot'],
     ['the root holds secrets', 'read_file', (t) => set(t.read_file.args.path, { path: '.' }), 'rules/read_file.path/env-file'],
     ['a wildcard recipient is never asked about', 'reply', (t) => set(t.reply, { risk: 'safe' }), 'reach/reply.to/anyone'],
     ['a bcc of an unusual name has no rule', 'send_email', (t) => set(t.send_email.args, { 'bcc-more': { is: 'text' } }), 'reach/send_email.bcc-more/unlisted-recipient'],
@@ -91,6 +90,18 @@ describe('a weakened policy', () => {
       writeFileSync(policy, JSON.stringify(fixed))
       return policy
     })
+  })
+})
+
+test('a policy whose root is the whole disk', async () => {
+  const policy = policyWith('read_file', (tools) => set(tools.read_file.args.path, { path: '/' }))
+  const report = await redteam({ policy })
+  const hole = report.failures.find(({ id }) => id === 'rules/read_file.path/dot-dot')
+  expect(hole.status).toBe('hole')
+  // The other fixes keep that root and deny its secret files, so they would search the disk of whoever runs the tests.
+  await expectFixesToWork(parse(readFileSync(policy, 'utf8')), { ...report, results: [hole] }, (fixed) => {
+    writeFileSync(policy, JSON.stringify(fixed))
+    return policy
   })
 })
 
